@@ -1,0 +1,140 @@
+package tezling.cluster;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.MiniYARNCluster;
+
+/**
+ * Runs HDFS and YARN in this JVM until it is killed. scripts/minicluster.sh starts it.
+ *
+ * <p>Arguments: the cluster's directory, the directory of Tez's and Hadoop's jars, and any number
+ * of key=value settings, which override those in minicluster-site.xml. Once the cluster takes jobs,
+ * its site files are in conf/ and the file "ready" exists.
+ */
+public final class Launcher {
+  private static final String SETTINGS = "minicluster-site.xml";
+
+  /** What clients and containers need to know of the addresses that the daemons chose. */
+  private static final String[] ADDRESSES = {
+    "fs.defaultFS",
+    YarnConfiguration.RM_ADDRESS,
+    YarnConfiguration.RM_ADMIN_ADDRESS,
+    YarnConfiguration.RM_SCHEDULER_ADDRESS,
+    YarnConfiguration.RM_WEBAPP_ADDRESS,
+  };
+
+  private final Path dir;
+  private final Path jars;
+  private final Configuration site = new Configuration(false);
+
+  private Launcher(Path dir, Path jars, String[] settings) {
+    this.dir = dir;
+    this.jars = jars;
+    site.addResource(SETTINGS);
+    site.set(
+        YarnConfiguration.YARN_APPLICATION_CLASSPATH,
+        dir.resolve("conf") + "," + jars.resolve("hadoop/*"));
+    site.set("hadoop.tmp.dir", dir.resolve("tmp").toString());
+    for (String setting : settings) {
+      String[] pair = setting.split("=", 2);
+      site.set(pair[0], pair[1]);
+    }
+  }
+
+  public static void main(String[] args) throws InterruptedException {
+    try {
+      String[] settings = Arrays.copyOfRange(args, 2, args.length);
+      new Launcher(Paths.get(args[0]), Paths.get(args[1]), settings).start();
+    } catch (Throwable e) {
+      // The daemons' threads would keep a half-started cluster alive.
+      e.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    }
+    Thread.currentThread().join();
+  }
+
+  private void start() throws Exception {
+    Configuration conf = new YarnConfiguration(new HdfsConfiguration());
+    for (Map.Entry<String, String> setting : site) {
+      conf.set(setting.getKey(), setting.getValue());
+    }
+
+    FileSystem fs = startHdfs(conf).getFileSystem();
+    conf.set("fs.defaultFS", fs.getUri().toString());
+    fs.mkdirs(fs.getHomeDirectory());
+    fs.copyFromLocalFile(
+        new org.apache.hadoop.fs.Path(jars.resolve("tez.tar.gz").toUri()),
+        new org.apache.hadoop.fs.Path("/apps/tez.tar.gz"));
+
+    Configuration running = startYarn(conf).getConfig();
+    for (String key : ADDRESSES) {
+      site.set(key, running.get(key));
+    }
+    writeSiteFiles();
+    Files.createFile(dir.resolve("ready"));
+  }
+
+  private MiniDFSCluster startHdfs(Configuration conf) throws IOException {
+    return new MiniDFSCluster.Builder(new Configuration(conf), dir.resolve("hdfs").toFile())
+        .numDataNodes(count("minicluster.datanodes"))
+        .build();
+  }
+
+  private MiniYARNCluster startYarn(Configuration conf) throws Exception {
+    System.setProperty("test.build.data", dir.resolve("yarn").toString());
+    MiniYARNCluster yarn =
+        new MiniYARNCluster(
+            "nodes", 1, count("minicluster.nodemanagers"), count("minicluster.local-dirs"), 1);
+    yarn.init(conf);
+    yarn.start();
+    if (!yarn.waitForNodeManagersToConnect(60_000)) {
+      throw new IOException("the NodeManagers did not reach the ResourceManager");
+    }
+    return yarn;
+  }
+
+  private int count(String key) {
+    return Integer.parseInt(site.getTrimmed(key));
+  }
+
+  /** Puts each setting in the file where an administrator would put it. */
+  private void writeSiteFiles() throws IOException {
+    for (String name : new String[] {"core", "hdfs", "yarn", "mapred", "tez"}) {
+      Configuration file = new Configuration(false);
+      for (Map.Entry<String, String> setting : site) {
+        if (siteFileOf(setting.getKey()).equals(name)) {
+          file.set(setting.getKey(), setting.getValue());
+        }
+      }
+      try (OutputStream out = Files.newOutputStream(dir.resolve("conf/" + name + "-site.xml"))) {
+        file.writeXml(out);
+      }
+    }
+  }
+
+  private static String siteFileOf(String key) {
+    switch (key.split("\\.")[0]) {
+      case "dfs":
+        return "hdfs";
+      case "yarn":
+        return "yarn";
+      case "mapreduce":
+        return "mapred";
+      case "tez":
+      case "tezling":
+        return "tez";
+      default:
+        return "core";
+    }
+  }
+}
