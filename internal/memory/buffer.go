@@ -1,0 +1,72 @@
+package memory
+
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// Buffers from this size on are mapped outside Go's heap, where they neither
+	// wait for a collection nor raise the collector's target.
+	mapThreshold = 128 << 10
+	// Beyond this offset a buffer uses huge pages. Its head does not, so that a
+	// large buffer that is barely used stays small.
+	hugePageOffset = 2 << 20
+)
+
+// Buffer is zeroed memory that is charged to an account. Its pages become
+// resident as they are first written.
+type Buffer struct {
+	B []byte // touching it after Free is a fault
+
+	whole   []byte
+	account *Account
+	purpose Purpose
+}
+
+// Alloc returns a buffer of n bytes, or an error if the ledger has no room.
+func (a *Account) Alloc(purpose Purpose, n int) (*Buffer, error) {
+	if n < 0 {
+		return nil, fmt.Errorf("a %s buffer cannot have %d bytes", purpose, n)
+	}
+	if err := a.charge(purpose, int64(n)); err != nil {
+		return nil, err
+	}
+	b, err := allocate(n)
+	if err != nil {
+		a.refund(purpose, int64(n))
+		return nil, fmt.Errorf("allocating a %s buffer of %d bytes: %w", purpose, n, err)
+	}
+	return &Buffer{B: b, whole: b, account: a, purpose: purpose}, nil
+}
+
+func allocate(n int) ([]byte, error) {
+	if n < mapThreshold {
+		return make([]byte, n, (n+7)&^7)[:n:n], nil // the capacity aligns it for View
+	}
+	b, err := unix.Mmap(-1, 0, n, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err == nil && n >= 2*hugePageOffset {
+		adviseHugePages(b[hugePageOffset:])
+	}
+	return b, err
+}
+
+// Free gives the memory back. It does nothing on a nil or freed buffer.
+func (b *Buffer) Free() {
+	if b == nil || b.account == nil {
+		return
+	}
+	if len(b.whole) >= mapThreshold {
+		_ = unix.Munmap(b.whole) // fails only for a range that was never mapped
+	}
+	b.account.refund(b.purpose, int64(len(b.whole)))
+	*b = Buffer{}
+}
+
+// View returns aligned bytes as a slice of T, which must hold no pointers.
+func View[T any](b []byte) []T {
+	var element T
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), uintptr(len(b))/unsafe.Sizeof(element))
+}

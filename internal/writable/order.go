@@ -1,0 +1,63 @@
+package writable
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+)
+
+// Order is the twin of a RawComparator. Its functions take serialized keys.
+type Order struct {
+	Compare func(a, b []byte) int
+	// Prefix maps keys to numbers that never contradict Compare, so that most
+	// comparisons need not look at the keys.
+	Prefix func(key []byte) uint64
+	// Exact says that keys with equal prefixes are equal.
+	Exact bool
+	// Content is set when the order is that of bytes.Compare on a part of the
+	// key, and returns that part. Equal keys are then equal byte for byte.
+	Content func(key []byte) []byte
+}
+
+// Kind names the role of an Order in the catalog.
+func (Order) Kind() string { return "comparator" }
+
+// ByteOrder compares whole keys as unsigned bytes, like TezBytesComparator.
+var ByteOrder = Order{
+	Compare: bytes.Compare,
+	Prefix:  BytePrefix,
+	Content: func(key []byte) []byte { return key },
+}
+
+// Reverse returns the opposite order.
+func (o Order) Reverse() Order {
+	return Order{
+		Compare: func(a, b []byte) int { return o.Compare(b, a) },
+		Prefix:  func(key []byte) uint64 { return ^o.Prefix(key) },
+		Exact:   o.Exact,
+	}
+}
+
+// BytePrefix returns the first eight bytes of b as a number, padded with zeros.
+func BytePrefix(b []byte) uint64 {
+	switch {
+	case len(b) >= 8:
+		return binary.BigEndian.Uint64(b)
+	case len(b) >= 4: // two loads that overlap
+		return uint64(binary.BigEndian.Uint32(b))<<32 | uint64(binary.BigEndian.Uint32(b[len(b)-4:]))<<(64-8*len(b))
+	}
+	var prefix uint64
+	for i, c := range b {
+		prefix |= uint64(c) << (56 - 8*i)
+	}
+	return prefix
+}
+
+// rankOrder orders keys by a number that says all there is to say about them.
+func rankOrder(rank func(key []byte) uint64) Order {
+	return Order{
+		Compare: func(a, b []byte) int { return cmp.Compare(rank(a), rank(b)) },
+		Prefix:  rank,
+		Exact:   true,
+	}
+}
