@@ -92,6 +92,8 @@ public final class Launcher {
 
   private MiniYARNCluster startYarn(Configuration conf) throws Exception {
     System.setProperty("test.build.data", dir.resolve("yarn").toString());
+    conf.set(YarnConfiguration.NM_CONTAINER_EXECUTOR, TimedExecutor.class.getName());
+    conf.set(TimedExecutor.DIRECTORY, Files.createDirectories(dir.resolve("yarn/cpu")).toString());
     MiniYARNCluster yarn =
         new MiniYARNCluster(
             "nodes", 1, count("minicluster.nodemanagers"), count("minicluster.local-dirs"), 1);

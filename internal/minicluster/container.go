@@ -1,0 +1,170 @@
+package minicluster
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Container is what the operating system saw of one YARN container.
+type Container struct {
+	ID     string
+	Node   int // the index of its NodeManager
+	LogDir string
+
+	// Executable is the base name of the last program that its process ran,
+	// such as "java" or "tezling". It is empty for a container that was stopped
+	// before its launch script got that far.
+	Executable string
+	// Started is when the launch script ran the container's command.
+	Started time.Time
+	// CPU is user plus system time, with the launch script and child processes.
+	CPU time.Duration
+	// PeakRSS is the high-water mark of its process's resident memory, in bytes.
+	PeakRSS int64
+}
+
+// application follows the containers of one YARN application. It finds them by
+// the NodeManagers' files for that application, so no other job's can mix in.
+type application struct {
+	id         string
+	clusterDir string
+	localDirs  []string
+	logDirs    []string
+	containers map[string]*Container
+}
+
+func newApplication(clusterDir string) *application {
+	nodes := filepath.Join(clusterDir, "yarn", "nodes")
+	return &application{
+		clusterDir: clusterDir,
+		localDirs:  glob(nodes, "*/*-localDir-*"),
+		logDirs:    glob(nodes, "*/*-logDir-*"),
+		containers: make(map[string]*Container),
+	}
+}
+
+// glob matches a well-formed pattern below dir, whose own name may hold any
+// character.
+func glob(dir, pattern string) []string {
+	names, _ := fs.Glob(os.DirFS(dir), pattern)
+	for i, name := range names {
+		names[i] = filepath.Join(dir, name)
+	}
+	return names
+}
+
+func (a *application) container(id string) *Container {
+	if a.containers[id] == nil {
+		a.containers[id] = &Container{ID: id}
+	}
+	return a.containers[id]
+}
+
+// sample looks at the process of each container that is running.
+func (a *application) sample() {
+	for _, local := range a.localDirs {
+		for _, file := range glob(filepath.Join(local, "nmPrivate", a.id), "*/*.pid") {
+			if pid, err := os.ReadFile(file); err == nil {
+				a.container(filepath.Base(filepath.Dir(file))).sample(strings.TrimSpace(string(pid)))
+			}
+		}
+	}
+}
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+
+// sample leaves c as it is if the process has gone, or its id has been reused.
+func (c *Container) sample(pid string) {
+	proc := filepath.Join("/proc", pid)
+	exe, _ := os.Readlink(filepath.Join(proc, "exe"))
+	status, _ := os.ReadFile(filepath.Join(proc, "status"))
+	cwd, _ := os.Readlink(filepath.Join(proc, "cwd"))
+	peak := highWaterMark.FindSubmatch(status)
+	if peak == nil || filepath.Base(cwd) != c.ID {
+		return
+	}
+	if name := filepath.Base(exe); name != "bash" && name != "setsid" {
+		c.Executable = name
+	}
+	kB, _ := strconv.ParseInt(string(peak[1]), 10, 64)
+	c.PeakRSS = max(c.PeakRSS, kB<<10)
+}
+
+// await samples until each container that was seen has exited.
+func (a *application) await(ctx context.Context) error {
+	return poll(ctx, func() (bool, error) {
+		a.sample()
+		for id, c := range a.containers {
+			var err error
+			if c.CPU, err = readCPU(filepath.Join(a.clusterDir, "yarn", "cpu", id)); err != nil {
+				return false, fmt.Errorf("%s has not exited: %w", id, err)
+			}
+		}
+		return true, nil
+	})
+}
+
+// readCPU reads what TimedExecutor has bash's "times" print: the shell's own
+// user and system time, then those of its children.
+func readCPU(file string) (time.Duration, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return 0, err
+	}
+	times := strings.Fields(strings.ReplaceAll(string(data), ",", "."))
+	if len(times) != 4 {
+		return 0, fmt.Errorf("%s is incomplete", file)
+	}
+	return time.ParseDuration(times[2] + times[3])
+}
+
+// report fills in the containers and DAGs of a finished application.
+func (a *application) report(res *Result) error {
+	var all []Container
+	for node, logs := range a.logDirs {
+		for _, dir := range glob(filepath.Join(logs, a.id), "container_*") {
+			c := a.container(filepath.Base(dir))
+			c.Node, c.LogDir = node, dir
+			// The launch script's last words go to this file.
+			if info, err := os.Stat(filepath.Join(dir, "prelaunch.out")); err == nil {
+				c.Started = info.ModTime()
+			}
+			all = append(all, *c)
+		}
+	}
+	slices.SortFunc(all, func(a, b Container) int { return strings.Compare(a.ID, b.ID) })
+	for _, c := range all {
+		if !strings.HasSuffix(c.ID, "_000001") {
+			res.Tasks = append(res.Tasks, c)
+			continue
+		}
+		res.AM = c
+		log, err := c.Log()
+		if err != nil {
+			return err
+		}
+		res.DAGs = append(res.DAGs, parseDAGs(log)...)
+	}
+	return nil
+}
+
+// Log returns the container's syslog files, joined in the order of their names.
+func (c Container) Log() (string, error) {
+	var log strings.Builder
+	for _, file := range glob(c.LogDir, "syslog*") {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			return "", err
+		}
+		log.Write(data)
+	}
+	return log.String(), nil
+}

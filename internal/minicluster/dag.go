@@ -1,0 +1,64 @@
+package minicluster
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Counter groups, as the AM's log names them.
+const (
+	DAGCounters     = "org.apache.tez.common.counters.DAGCounter"
+	TaskCounters    = "org.apache.tez.common.counters.TaskCounter"
+	TezlingCounters = "tezling"
+)
+
+// Succeeded is the status of a DAG that did.
+const Succeeded = "SUCCEEDED"
+
+// DAG is the AM's account of a finished DAG.
+type DAG struct {
+	Number      int // from 1, within its application
+	Time        time.Duration
+	Status      string // SUCCEEDED, FAILED, KILLED or ERROR
+	Diagnostics string
+	Counters    map[string]map[string]int64 // by group, then by name
+}
+
+// Diagnostics may run over many lines.
+var dagFinished = regexp.MustCompile(
+	`\[Event:DAG_FINISHED\]: dagId=dag_\d+_\d+_(\d+), .*?timeTaken=(-?\d+), status=(\w+), diagnostics=((?s).*?), counters=(.*)`)
+
+func parseDAGs(amLog string) []DAG {
+	var dags []DAG
+	for _, m := range dagFinished.FindAllStringSubmatch(amLog, -1) {
+		number, _ := strconv.Atoi(m[1])
+		elapsed, _ := time.ParseDuration(m[2] + "ms")
+		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5])})
+	}
+	slices.SortFunc(dags, func(a, b DAG) int { return cmp.Compare(a.Number, b.Number) })
+	return dags
+}
+
+// parseCounters reads a list in which each group's name is followed by its
+// counters, as name=value.
+func parseCounters(list string) map[string]map[string]int64 {
+	counters := make(map[string]map[string]int64)
+	var group string
+	for item := range strings.SplitSeq(list, ", ") {
+		name, digits, _ := strings.Cut(item, "=")
+		value, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			group = item
+			continue
+		}
+		if counters[group] == nil {
+			counters[group] = make(map[string]int64)
+		}
+		counters[group][name] = value
+	}
+	return counters
+}

@@ -1,0 +1,36 @@
+package tezling.cluster;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.nodemanager.DefaultContainerExecutor;
+
+/**
+ * YARN's default executor, which also leaves each container's CPU time in a file named after the
+ * container. Only a process's parent learns the final figure; sampling misses the end.
+ */
+public final class TimedExecutor extends DefaultContainerExecutor {
+  /** The setting that names the files' directory. */
+  static final String DIRECTORY = "minicluster.cpu-times.dir";
+
+  private static final String SCRIPT = "\"$@\"; status=$?; times >\"$0\"; exit $status";
+
+  @Override
+  protected String[] getRunCommand(
+      String command,
+      String containerId,
+      String user,
+      Path pidFile,
+      Configuration conf,
+      Resource resource) {
+    // In POSIX mode, bash does not source the container's BASH_ENV.
+    String file = conf.get(DIRECTORY) + "/" + containerId;
+    List<String> timed = new ArrayList<>(Arrays.asList("bash", "--posix", "-c", SCRIPT, file));
+    timed.addAll(
+        Arrays.asList(super.getRunCommand(command, containerId, user, pidFile, conf, resource)));
+    return timed.toArray(new String[0]);
+  }
+}
