@@ -1,0 +1,44 @@
+package conf
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed deprecated.txt
+var deprecatedTable string
+
+// renamed maps each deprecated key to its current name, which is never itself
+// deprecated.
+var renamed = sync.OnceValue(func() map[string]string {
+	names := make(map[string]string, strings.Count(deprecatedTable, "\n"))
+	for line := range strings.Lines(deprecatedTable) {
+		if old, current, ok := strings.Cut(trim(line), " "); ok && old != "#" {
+			names[old] = current
+		}
+	}
+	return names
+})
+
+func currentName(key string) string {
+	if name, ok := renamed()[key]; ok {
+		return name
+	}
+	return key
+}
+
+// oldNamesFirst orders the keys so that, set one by one, current names win.
+func oldNamesFirst(pairs map[string]string) []string {
+	var old, current []string
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		if currentName(key) != key {
+			old = append(old, key)
+		} else {
+			current = append(current, key)
+		}
+	}
+	return append(old, current...)
+}
