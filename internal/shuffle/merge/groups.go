@@ -1,0 +1,140 @@
+package merge
+
+import (
+	"context"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// Groups is the [ipo.GroupReader] over sorted segments.
+type Groups struct {
+	// The unread values of a run, of which each takes width bytes and starts
+	// with a length of lengthSize bytes.
+	run               []byte
+	pos               int
+	width, lengthSize int
+
+	state   groupState
+	key     []byte
+	sortKey []byte // key in the form of source.key
+	prefix  uint64
+	tree    tree
+
+	keys, values int64
+	work         int
+	schema       ipo.Schema
+	ctx          context.Context
+	report       func()
+}
+
+type groupState uint8
+
+const (
+	betweenGroups groupState = iota // the winner has a key that was not yet returned
+	atRecord                        // the winner's record is the group's next value
+	afterRecord                     // the winner's record was read; its repeats are next
+)
+
+// NewGroups returns the merge of the readers. It calls report now and then, and
+// at the end, from the goroutine that reads.
+func NewGroups(ctx context.Context, schema ipo.Schema, order writable.Order, readers []*ifile.Reader, report func()) *Groups {
+	g := &Groups{tree: tree{order: order}, schema: schema, ctx: ctx, report: report}
+	g.tree.build(readers)
+	return g
+}
+
+// Schema implements [ipo.Records].
+func (g *Groups) Schema() ipo.Schema { return g.schema }
+
+// Err implements [ipo.Records].
+func (g *Groups) Err() error { return g.tree.err }
+
+// Counts returns how many keys and values were returned so far.
+func (g *Groups) Counts() (keys, values int64) {
+	if g.pos < len(g.run) {
+		return g.keys, g.values - int64((len(g.run)-g.pos)/g.width)
+	}
+	return g.keys, g.values
+}
+
+// NextKey implements [ipo.GroupReader].
+func (g *Groups) NextKey() ([]byte, bool) {
+	if g.state != betweenGroups {
+		g.skipValues()
+	}
+	t := &g.tree
+	s := t.winner()
+	if s.ended || t.err != nil {
+		g.report()
+		return nil, false
+	}
+	g.key = append(g.key[:0], s.reader.Key...)
+	g.sortKey = g.key
+	if t.order.Content != nil {
+		g.sortKey = t.order.Content(g.key)
+	}
+	g.prefix, g.state = t.nodes[0].prefix, atRecord
+	g.keys++
+	return g.key, true
+}
+
+func (g *Groups) skipValues() {
+	_, returned := g.Counts()
+	for g.state != betweenGroups {
+		g.run, g.values = nil, returned
+		g.nextValueSlow()
+	}
+	g.run, g.values = nil, returned
+}
+
+// NextValue implements [ipo.GroupReader].
+func (g *Groups) NextValue() ([]byte, bool) {
+	if pos := g.pos; pos < len(g.run) {
+		end := pos + g.width
+		g.pos = end
+		return g.run[pos+g.lengthSize : end : end], true
+	}
+	return g.nextValueSlow()
+}
+
+func (g *Groups) nextValueSlow() ([]byte, bool) {
+	t := &g.tree
+	if g.work >= pollInterval {
+		g.poll()
+	}
+	if g.state == betweenGroups {
+		return nil, false
+	}
+	s := t.winner()
+	if g.state == afterRecord {
+		if s.reader.MayRepeat() {
+			if run, width := s.reader.Repeats(); run != nil {
+				g.run, g.pos, g.width, g.lengthSize = run, width, width, writable.VIntLen(run[0])
+				g.values += int64(uint32(len(run)) / uint32(width))
+				g.work += stepCost + len(run)
+				return run[g.lengthSize:width:width], true
+			}
+		}
+		t.advance()
+		s = t.winner()
+		if t.nodes[0].prefix != g.prefix || s.ended || t.err != nil || t.compare(s.key, g.sortKey) != 0 {
+			g.state = betweenGroups
+			return nil, false
+		}
+	}
+	value := s.reader.Value
+	g.state = afterRecord
+	g.values++
+	g.work += stepCost + len(value)
+	return value[:len(value):len(value)], true
+}
+
+func (g *Groups) poll() {
+	g.work = 0
+	g.report()
+	if err := context.Cause(g.ctx); err != nil && g.tree.err == nil {
+		g.tree.err, g.state = err, betweenGroups
+	}
+}
