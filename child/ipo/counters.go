@@ -20,7 +20,6 @@ const (
 type Counter struct {
 	group, name string
 	value       atomic.Int64
-	total       *Counter // for a counter of one input or output, the task's
 }
 
 // Group returns the name of the counter's group.
@@ -33,25 +32,14 @@ func (c *Counter) Name() string { return c.name }
 func (c *Counter) Value() int64 { return c.value.Load() }
 
 // Add adds n to the total.
-func (c *Counter) Add(n int64) {
-	for ; c != nil; c = c.total {
-		c.value.Add(n)
-	}
-}
+func (c *Counter) Add(n int64) { c.value.Add(n) }
 
 // Set replaces the total.
-func (c *Counter) Set(n int64) {
-	for ; c != nil; c = c.total {
-		c.value.Store(n)
-	}
-}
+func (c *Counter) Set(n int64) { c.value.Store(n) }
 
-// Counters is the set of an attempt's counters. The zero value is an empty set,
-// and it is safe for concurrent use.
+// Counters is a set of counters. Each part of a task has its own, and the AM
+// sees their sums. The zero value is empty, and it is safe for concurrent use.
 type Counters struct {
-	task   *Counters // set in a view that Scoped returned
-	suffix string
-
 	mu     sync.Mutex
 	byName map[[2]string]*Counter
 	list   []*Counter
@@ -59,17 +47,6 @@ type Counters struct {
 
 // Get returns a counter, which starts at zero on first use.
 func (cs *Counters) Get(group, name string) *Counter {
-	if cs.task == nil {
-		return cs.get(group, name, nil)
-	}
-	own := group
-	if group == TaskCounters {
-		own = "TaskCounter"
-	}
-	return cs.task.get(own+"_"+cs.suffix, name, cs.task.Get(group, name))
-}
-
-func (cs *Counters) get(group, name string, total *Counter) *Counter {
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	key := [2]string{group, name}
@@ -78,27 +55,15 @@ func (cs *Counters) get(group, name string, total *Counter) *Counter {
 		if cs.byName == nil {
 			cs.byName = make(map[[2]string]*Counter)
 		}
-		c = &Counter{group: group, name: name, total: total}
+		c = &Counter{group: group, name: name}
 		cs.byName[key] = c
 		cs.list = append(cs.list, c)
 	}
 	return c
 }
 
-// Scoped returns a view whose counters count twice: in their own group, and in
-// one named <group>_<suffix>. This is how Tez counts per input and output.
-func (cs *Counters) Scoped(suffix string) *Counters {
-	if cs.task != nil {
-		cs = cs.task
-	}
-	return &Counters{task: cs, suffix: suffix}
-}
-
-// All yields the attempt's counters in the order of their first use.
+// All yields the counters in the order of their first use.
 func (cs *Counters) All() iter.Seq[*Counter] {
-	if cs.task != nil {
-		cs = cs.task
-	}
 	cs.mu.Lock()
 	defer cs.mu.Unlock()
 	return slices.Values(cs.list)
