@@ -1,0 +1,281 @@
+package hdfsio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/tezpb"
+)
+
+const (
+	// maxSplitSize bounds a split that an event leaves in a file. Java's protobuf
+	// reader has the same limit.
+	maxSplitSize = 64 << 20
+	// parallelInspections is how many files of a split are looked at together.
+	parallelInspections = 8
+)
+
+// Input constructs the twin of MRInput, which reads a task's split of some
+// files. It is an [ipo.NewInput], and its result an [ipo.Inspector].
+func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
+	var payload tezpb.MRInputUserPayload
+	if err := proto.Unmarshal(c.Payload, &payload); err != nil {
+		return nil, fmt.Errorf("decoding the payload of MRInput: %w", err)
+	}
+	if payload.Splits != nil {
+		return nil, errors.New("the payload of MRInput still holds all splits; the data source needs MRInputSplitDistributor as its initializer")
+	}
+	settings, err := conf.WithPayload(c.Config, payload.GetConfigurationBytes())
+	if err != nil {
+		return nil, fmt.Errorf("decoding the settings of MRInput: %w", err)
+	}
+	in := &input{
+		Context: c,
+		systems: f,
+		job:     formats.Job{Conf: settings, Catalog: c.Catalog, NewAPI: settings.Bool("mapred.mapper.new-api", false)},
+		byEvent: settings.Bool("mapreduce.tez.splits.via.events", true),
+		event:   make(chan ipo.InputData, 1),
+		ready:   make(chan struct{}),
+	}
+	close(in.ready) // as in Tez, although Open may still wait for the split
+
+	names := apiOf(in.job)
+	in.format = settings.Trimmed(names.inputKey, names.defaultInput)
+	in.grouped = payload.GetGroupingEnabled() || in.format == names.groupedInput
+	if !in.grouped {
+		if _, err := in.newReader(in.format); err != nil {
+			return nil, err
+		}
+	}
+	if err := settings.Err(); err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+type input struct {
+	*ipo.Context
+	systems *FileSystems
+	job     formats.Job
+	format  string
+	grouped bool // the split names the format
+	byEvent bool // else the split is in the job's local files
+
+	ready    chan struct{}
+	event    chan ipo.InputData
+	hadEvent bool
+	count    *ipo.Counter
+	records  *splitReader
+}
+
+func (in *input) newReader(class string) (formats.Reader, error) {
+	format, err := ipo.Find[formats.Input](in.Catalog, class)
+	if err != nil {
+		return nil, err
+	}
+	return format(in.job)
+}
+
+func (in *input) Inspect(ctx context.Context, peek func() ([]ipo.InputData, error)) error {
+	if in.Physical == 0 {
+		return nil
+	}
+	split, err := in.peekSplit(ctx, peek)
+	if err != nil {
+		return err
+	}
+	_, ranges, err := in.plan(ctx, split, nil)
+	if err != nil {
+		return err
+	}
+	// Erasure coding and encryption belong to a file, not to its directory.
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelInspections)
+	seen := make(map[vfs.Path]bool)
+	for _, r := range ranges {
+		if !seen[r.Path] {
+			seen[r.Path] = true
+			group.Go(func() error { return r.FS.Inspect(ctx, r.Path) })
+		}
+	}
+	return group.Wait()
+}
+
+func (in *input) peekSplit(ctx context.Context, peek func() ([]ipo.InputData, error)) (splits.Split, error) {
+	if !in.byEvent {
+		split, _, err := splits.FromJobFiles(in.jobFilesDir(), in.Attempt.Task)
+		return split, err
+	}
+	events, err := peek()
+	if err != nil {
+		return splits.Split{}, err
+	}
+	if len(events) != 1 {
+		return splits.Split{}, fmt.Errorf("MRInput takes one split, and got %d", len(events))
+	}
+	return in.splitOf(ctx, events[0], false)
+}
+
+// plan returns the reader for a split and its ranges, or the reason why it needs
+// Java, as far as that shows without asking a file system.
+func (in *input) plan(ctx context.Context, split splits.Split, counters *ipo.Counters) (formats.Reader, []formats.Range, error) {
+	if in.grouped != (split.Format != "") {
+		return nil, nil, errors.New("MRInput and its split disagree on whether splits are grouped")
+	}
+	class := in.format
+	if in.grouped {
+		class = split.Format
+	}
+	reader, err := in.newReader(class)
+	if err != nil {
+		return nil, nil, err
+	}
+	ranges := make([]formats.Range, len(split.Ranges))
+	for i, r := range split.Ranges {
+		fsys, path, err := in.systems.resolve(in.job.Conf, counters, r.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		ranges[i] = formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length}
+		if err := reader.Inspect(ctx, ranges[i]); err != nil {
+			return nil, nil, fileError("reading", path, err)
+		}
+	}
+	return reader, ranges, nil
+}
+
+func (in *input) Init(context.Context) (ipo.MemoryRequest, error) {
+	in.count = in.Counters.Get(ipo.TaskCounters, "INPUT_RECORDS_PROCESSED")
+	return ipo.MemoryRequest{}, nil
+}
+
+func (in *input) Start(context.Context, int64) error {
+	if in.Physical > 1 {
+		return fmt.Errorf("MRInput takes one split, but the task has %d; use MultiMRInput", in.Physical)
+	}
+	return nil
+}
+
+func (in *input) Handle(event ipo.Event) error {
+	data, ok := event.(ipo.InputData)
+	switch {
+	case !ok:
+		return fmt.Errorf("MRInput cannot handle an event of type %T", event)
+	case in.hadEvent || in.Physical == 0:
+		return errors.New("MRInput got more splits than the task has")
+	}
+	in.hadEvent = true
+	in.event <- data
+	return nil
+}
+
+func (in *input) Ready() <-chan struct{} { return in.ready }
+
+func (in *input) Open(ctx context.Context) (ipo.Records, error) {
+	if in.Physical == 0 {
+		return in.noRecords(), nil
+	}
+	split, err := in.takeSplit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	in.Counters.Get(ipo.TaskCounters, "INPUT_SPLIT_LENGTH_BYTES").Add(split.Length)
+	reader, ranges, err := in.plan(ctx, split, in.Counters)
+	if err != nil {
+		return nil, err
+	}
+	in.records = &splitReader{ctx: ctx, format: reader, rest: ranges, total: split.Length, count: in.count, progress: in.Progress}
+	// Some formats learn their schema from the first file.
+	in.records.advance()
+	if err := in.records.Err(); err != nil {
+		return nil, err
+	}
+	return in.records, nil
+}
+
+// noRecords stands for the split of a task that has none.
+func (in *input) noRecords() ipo.Reader {
+	in.Progress.SetFraction(1)
+	reader, err := in.newReader(in.format)
+	if err != nil {
+		return emptyReader{} // only a split could have named the format
+	}
+	return emptyReader{reader.Schema()}
+}
+
+func (in *input) takeSplit(ctx context.Context) (splits.Split, error) {
+	if !in.byEvent {
+		split, size, err := splits.FromJobFiles(in.jobFilesDir(), in.Attempt.Task)
+		in.Counters.Get(ipo.TaskCounters, "SPLIT_RAW_BYTES").Add(int64(size))
+		return split, err
+	}
+	select {
+	case event := <-in.event:
+		return in.splitOf(ctx, event, true)
+	case <-ctx.Done():
+		return splits.Split{}, context.Cause(ctx)
+	}
+}
+
+func (in *input) jobFilesDir() string {
+	dir := strings.TrimPrefix(in.job.Conf.Get("tez.mr.framework.task-local-resource.dir", "."), "file:")
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(in.WorkDir, dir)
+}
+
+// splitOf decodes an event. If its split is in a file, the task that consumes it
+// deletes that file.
+func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool) (splits.Split, error) {
+	if event.Path == "" {
+		return splits.FromProto(event.Payload)
+	}
+	var counters *ipo.Counters
+	if consume {
+		counters = in.Counters
+	}
+	fsys, path, err := in.systems.resolve(in.job.Conf, counters, event.Path)
+	if err != nil {
+		return splits.Split{}, err
+	}
+	file, err := fsys.Open(ctx, path, 0, vfs.ToEnd)
+	if err != nil {
+		return splits.Split{}, err
+	}
+	defer func() { _ = file.Close() }()
+	if file.Size() > maxSplitSize {
+		return splits.Split{}, fmt.Errorf("the split in %s has %d bytes, above the limit of %d; group fewer files", path, file.Size(), maxSplitSize)
+	}
+	b, err := io.ReadAll(file)
+	if err != nil {
+		return splits.Split{}, err
+	}
+	split, err := splits.FromProto(b)
+	if err != nil {
+		return split, fileError("reading", path, err)
+	}
+	if consume {
+		err = fsys.Delete(ctx, path)
+	}
+	return split, err
+}
+
+func (in *input) Close() error {
+	if in.records != nil {
+		in.records.end()
+	}
+	return nil
+}

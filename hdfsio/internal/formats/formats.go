@@ -1,0 +1,82 @@
+// Package formats holds the twins of Hadoop's input and output formats: how
+// records lie in a file. MRInput and MROutput find them in the catalog, and keep
+// splits, file names, commit and counters to themselves.
+package formats
+
+import (
+	"context"
+	"io"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/conf"
+)
+
+// Job is what a format knows of the job that uses it.
+type Job struct {
+	Conf    *conf.Conf
+	Catalog *ipo.Catalog
+	NewAPI  bool // the format is that of the mapreduce package, not of mapred
+}
+
+// Range is the part of a file that belongs to a task.
+type Range struct {
+	FS            vfs.FS
+	Path          vfs.Path
+	Start, Length int64
+}
+
+// Input is the twin of an InputFormat. It does no I/O, and gives an
+// *ipo.Unsupported for settings that need Java.
+type Input func(Job) (Reader, error)
+
+// Kind implements [ipo.Twin].
+func (Input) Kind() string { return "input format" }
+
+// Reader yields the records of one range after another.
+type Reader interface {
+	ipo.Reader
+	// Inspect returns an *ipo.Unsupported if only Java can read the range.
+	Inspect(ctx context.Context, r Range) error
+	// Open closes the present range and turns to r.
+	Open(ctx context.Context, r Range) error
+	// Consumed returns about how many bytes of the present range are done.
+	Consumed() int64
+	// Close frees all that the reader holds.
+	Close()
+}
+
+// Output is the twin of an OutputFormat. It does no I/O, and gives an
+// *ipo.Unsupported for settings that need Java.
+type Output func(Job) (Layout, error)
+
+// Kind implements [ipo.Twin].
+func (Output) Kind() string { return "output format" }
+
+// Layout is an output format with its settings.
+type Layout interface {
+	// Extension returns what the format adds to the names of its files.
+	Extension() string
+	// NewWriter starts a file's content. A file that must exist although the
+	// processor never opened its output has the zero schema and no records.
+	NewWriter(file io.Writer, schema ipo.Schema) (Writer, error)
+}
+
+// Writer puts records into one file.
+type Writer interface {
+	ipo.Writer
+	// Close writes what is left and frees the writer. The file stays open.
+	Close() error
+}
+
+func (j Job) codec(class string) (*codec.Codec, error) {
+	c, err := ipo.Find[codec.Codec](j.Catalog, class)
+	if err != nil {
+		return nil, err
+	}
+	if c, err = c.Configure(j.Conf); err != nil {
+		return nil, err
+	}
+	return &c, nil
+}

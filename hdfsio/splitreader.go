@@ -1,0 +1,118 @@
+package hdfsio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/hdfsio/internal/vfs"
+)
+
+// reportEvery is the number of records between updates of counters and progress,
+// and between looks at the context.
+const reportEvery = 64
+
+// splitReader yields the records of a split's ranges in order.
+type splitReader struct {
+	ctx     context.Context
+	format  formats.Reader
+	current formats.Range
+	rest    []formats.Range
+	ended   bool
+	err     error
+
+	done, total int64 // bytes in the ranges before the current one, and in all
+	unreported  int64
+	count       *ipo.Counter
+	progress    *ipo.Progress
+}
+
+func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
+
+func (s *splitReader) Err() error { return s.err }
+
+func (s *splitReader) Next() (key, value []byte, ok bool) {
+	if s.unreported == reportEvery {
+		s.report(min(s.format.Consumed(), s.current.Length))
+	}
+	for !s.ended {
+		if key, value, ok = s.format.Next(); ok {
+			s.unreported++
+			return key, value, true
+		}
+		if err := s.format.Err(); err != nil {
+			s.fail(fileError("reading", s.current.Path, err))
+		} else {
+			s.advance()
+		}
+	}
+	return nil, nil, false
+}
+
+// advance turns to the next range, or ends the records.
+func (s *splitReader) advance() {
+	s.done += s.current.Length
+	switch s.report(0); {
+	case s.ended:
+	case len(s.rest) == 0:
+		s.progress.SetFraction(1)
+		s.end()
+	default:
+		s.current, s.rest = s.rest[0], s.rest[1:]
+		if err := s.format.Open(s.ctx, s.current); err != nil {
+			s.fail(fileError("reading", s.current.Path, err))
+		}
+	}
+}
+
+// report publishes the progress, given that within the current range, and ends
+// the records if the attempt is over.
+func (s *splitReader) report(consumed int64) {
+	s.flushCount()
+	s.progress.Tick()
+	s.progress.SetFraction(float64(s.done+consumed) / float64(max(s.total, 1)))
+	if s.ctx.Err() != nil {
+		s.fail(context.Cause(s.ctx))
+	}
+}
+
+func (s *splitReader) flushCount() {
+	s.count.Add(s.unreported)
+	s.unreported = 0
+}
+
+func (s *splitReader) fail(err error) {
+	s.err = err
+	s.end()
+}
+
+// end frees the buffers at once, for the task's other parts to use.
+func (s *splitReader) end() {
+	if s.ended {
+		return
+	}
+	s.ended = true
+	s.flushCount()
+	s.progress.SetSize(0, s.count.Value()) // Tez reports no bytes for MRInput
+	s.format.Close()
+}
+
+// fileError names the file, unless err does.
+func fileError(doing string, path vfs.Path, err error) error {
+	if named, ok := errors.AsType[*fs.PathError](err); ok && named.Path == path.String() {
+		return err
+	}
+	if obstacle, ok := errors.AsType[*ipo.Unsupported](err); ok {
+		return ipo.Unsupportedf(obstacle.Code, "%s %s: %s", doing, path, obstacle.Reason)
+	}
+	return fmt.Errorf("%s %s: %w", doing, path, err)
+}
+
+type emptyReader struct{ schema ipo.Schema }
+
+func (e emptyReader) Schema() ipo.Schema               { return e.schema }
+func (emptyReader) Err() error                         { return nil }
+func (emptyReader) Next() (key, value []byte, ok bool) { return nil, nil, false }
