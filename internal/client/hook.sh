@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Every bash in a task's container sources this file, through BASH_ENV. The one
+# that is about to start this container's TezChild starts tezling in its place.
+# In any other, and if tezling cannot run on this node, nothing happens.
+case ${BASH_EXECUTION_STRING-} in
+*java\ *\ org.apache.tez.runtime.task.TezChild\ *" ${CONTAINER_ID-} "*)
+  case ${BASH_SOURCE[0]} in
+  */*) tezling_binary=${BASH_SOURCE[0]%/*}/tezling ;;
+  *) tezling_binary=./tezling ;;
+  esac
+  # A trial run, because there is no way back to the JVM from a crash.
+  if "$tezling_binary" container >/dev/null; then
+    # The string is shell code, with the redirections to the container's logs.
+    eval "exec \"\$tezling_binary\" container $BASH_EXECUTION_STRING"
+  fi
+  echo "tezling: $tezling_binary does not run on this node, so this container is a JVM" >&2
+  unset tezling_binary
+  ;;
+esac

@@ -1,0 +1,28 @@
+package memory
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestLedgerCountsAndRefuses(t *testing.T) {
+	ledger := NewLedger(8 << 20)
+	account := From(NewContext(t.Context(), ledger.Open()))
+	for _, size := range []int{0, 9, mapThreshold, 6 << 20} {
+		buffer, err := account.Alloc(Sort, size)
+		if err != nil || len(buffer.B) != size || account.Held() != int64(size) {
+			t.Fatalf("%d bytes: %v, with %d held", size, err, account.Held())
+		}
+		for i := range View[uint64](buffer.B) {
+			View[uint64](buffer.B)[i]++
+		}
+		if _, err := ledger.Open().Alloc(Fetch, 8<<20-size+1); err == nil || !strings.Contains(err.Error(), "fetch") {
+			t.Errorf("beyond the limit: %v", err)
+		}
+		buffer.Free()
+		buffer.Free()
+		if account.Held() != 0 {
+			t.Errorf("%d bytes held after Free", account.Held())
+		}
+	}
+}
