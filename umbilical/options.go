@@ -1,0 +1,78 @@
+package umbilical
+
+import (
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/security"
+)
+
+// Options says where the AM is and who calls it.
+type Options struct {
+	Address     string // host:port
+	ContainerID string
+	Token       security.Token // the one with the alias SessionToken
+	Config      ipo.Config     // the container's settings; nil means the defaults
+	// TaskCounters lists the AM's enum TaskCounter in order; nil means that of
+	// Tez 0.10. Counters that the AM lacks are not sent.
+	TaskCounters []string
+	Log          *slog.Logger // may be nil
+}
+
+// settings is what the configuration says about the umbilical.
+type settings struct {
+	rpc ipc.Options
+
+	refusedPatience time.Duration // for an AM that is not there
+	silentPatience  time.Duration // for one that does not answer a dial
+	callTimeout     time.Duration // 0 for none
+
+	maxPoll         time.Duration
+	interval        time.Duration
+	counterInterval time.Duration
+	batch, backlog  int
+	counters        counterRules
+}
+
+func readSettings(o Options) (settings, error) {
+	c := conf.Over(o.Config)
+	millis := func(key string, def, least int64) time.Duration {
+		const year = 365 * 24 * 3600 * 1000 // keeps "never" from overflowing
+		return time.Duration(min(max(c.Int64(key, def), least), year)) * time.Millisecond
+	}
+	login, err := security.NewTokenLogin(o.Token, c.Get("hadoop.rpc.protection", ""))
+	if err != nil {
+		return settings{}, fmt.Errorf("hadoop.rpc.protection: %w", err)
+	}
+	s := settings{
+		rpc: ipc.Options{
+			Protocol: amwire.Protocol, Auth: login,
+			MaxReply:     max(c.Int("ipc.maximum.response.length", 0), 0),
+			PingInterval: millis("ipc.ping.interval", 0, 0),
+		},
+		refusedPatience: time.Duration(c.Int("ipc.client.connect.max.retries", 10)) * millis("ipc.client.connect.retry.interval", 1000, 0),
+		silentPatience:  millis("tez.task.timeout-ms", 300_000, 0),
+		callTimeout:     millis("ipc.client.rpc-timeout.ms", 120_000, 0),
+		maxPoll:         millis("tez.task.get-task.sleep.interval-ms.max", 200, 1),
+		interval:        millis("tez.task.am.heartbeat.interval-ms.max", 100, 1),
+		counterInterval: millis("tez.task.am.heartbeat.counter.interval-ms.max", 4000, 0),
+		batch:           max(c.Int("tez.task.max-events-per-heartbeat", 500), 1),
+		backlog:         max(c.Int("tez.task.max-event-backlog", 10_000), 1),
+		counters: counterRules{
+			taskCounters: o.TaskCounters,
+			maxCounters:  c.Int("tez.counters.max", 1200),
+			maxGroups:    c.Int("tez.counters.max.groups", 500),
+			maxName:      c.Int("tez.counters.counter-name.max-length", 64),
+			maxGroupName: c.Int("tez.counters.group-name.max-length", 256),
+		},
+	}
+	if o.TaskCounters == nil {
+		s.counters.taskCounters = amwire.TaskCounters
+	}
+	return s, c.Err()
+}
