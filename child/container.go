@@ -1,0 +1,81 @@
+// Package child is the container: it takes tasks from the AM, one after another,
+// and runs each attempt's inputs, processor and outputs. It knows no concrete
+// one of those; they come from the catalog that it is given.
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/umbilical"
+)
+
+// Options are the services that a container is made of.
+type Options struct {
+	AM *umbilical.Client
+	// Task holds what all of the container's tasks have in common. The fields
+	// that describe an attempt are filled in for each.
+	Task ipo.Task
+	// Begin, if set, is called with each new task before anything else is done
+	// for it. The function it returns is called when the attempt is over.
+	Begin func(*umbilical.Task) (end func())
+}
+
+type container struct {
+	Options
+	ledger *memory.Ledger
+
+	lastID  int                // of the latest part's unique id
+	last    ipo.AttemptID      // the attempt before this one
+	started map[[2]string]bool // by vertex and name, the inputs that this DAG has auto-started
+}
+
+// Run runs tasks until the container should exit, and returns why:
+// [umbilical.ErrDismissed] when the AM has no more use for it, the cause of
+// ctx when that is done, and any other error when it cannot go on. A task that
+// fails is reported to the AM and does not end the loop.
+func Run(ctx context.Context, options Options) error {
+	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
+	for {
+		task, err := c.AM.NextTask(ctx)
+		if err == nil {
+			err = c.attend(ctx, task)
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		debug.FreeOSMemory()
+	}
+}
+
+// attend sees one attempt through. An error means that the container must exit.
+func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
+	if c.Begin != nil {
+		defer c.Begin(task)()
+	}
+	if c.started == nil || task.Attempt.DAG != c.last.DAG {
+		c.started = make(map[[2]string]bool)
+	}
+	c.last = task.Attempt
+
+	account := c.ledger.Open()
+	a := c.newAttempt(memory.NewContext(ctx, account), task)
+	a.task.Log.Info("starting attempt", "attempt", task.Attempt.String(), "vertex", task.VertexName)
+	if err := a.build(); err != nil {
+		a.end(system, err)
+	}
+	a.session = c.AM.Attend(ctx, task, a.status)
+	unclean := a.supervise(ctx)
+	if held := account.Held(); unclean == nil && held != 0 {
+		unclean = fmt.Errorf("attempt %s kept %d bytes of buffers", task.Attempt, held)
+	}
+	return errors.Join(a.report(ctx), unclean)
+}

@@ -1,0 +1,165 @@
+package child
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"github.com/tezling/tezling/child/ipo"
+)
+
+// execute takes the attempt through its steps. A step that fails ends the
+// attempt, and part.call then skips the rest of the parts' code.
+func (a *attempt) execute() {
+	if a.ctx.Err() != nil {
+		return
+	}
+	a.initialize()
+	if err := a.grantMemory(); err != nil {
+		a.end(system, err)
+	}
+	if a.ctx.Err() != nil {
+		return
+	}
+	a.run()
+	events := a.close()
+	for i, out := range a.outputs {
+		out.send(events[i]...)
+	}
+	a.end(system, a.checkLimits())
+}
+
+func (a *attempt) initialize() {
+	serially := a.settings.Bool("tez.task.initialize-processor-io-serially", false)
+	processorFirst := a.settings.Bool("tez.task.initialize-processor-first", false)
+	var running sync.WaitGroup
+	for _, p := range a.parts {
+		running.Go(func() { _ = p.call(p.initialize) })
+		if serially || processorFirst && p == a.processor.part {
+			running.Wait()
+		}
+	}
+	running.Wait()
+}
+
+func (p *part) initialize() (err error) {
+	p.live = true
+	if twin, ok := p.twin.(ipo.Initializer); ok {
+		p.request, err = twin.Init(p.attempt.ctx)
+	}
+	return err
+}
+
+// run runs the processor, with events flowing for exactly that long.
+func (a *attempt) run() {
+	edges := &ipo.Edges{Commit: a.commit}
+	for _, in := range a.inputs {
+		source := in.source()
+		edges.Inputs = append(edges.Inputs, source)
+		// As in Tez, only the container's first task of a vertex has its inputs
+		// started for it, since later ones may have cached what they hold.
+		if key := [2]string{a.spec.VertexName, source.Name}; !a.container.started[key] {
+			a.container.started[key] = true
+			_ = source.Start()
+		}
+	}
+	for _, out := range a.outputs {
+		edges.Outputs = append(edges.Outputs, out.sink())
+	}
+
+	routing, stopRouting := context.WithCancel(a.ctx)
+	var router sync.WaitGroup
+	router.Go(func() { a.route(routing) })
+	defer router.Wait()
+	defer stopRouting()
+
+	_ = a.processor.call(func() error {
+		err := a.processor.Run(a.ctx, edges)
+		// An input's own error is the root of whatever the processor made of it.
+		_ = a.checkInputs()
+		return err
+	})
+}
+
+func (a *attempt) checkInputs() error {
+	for _, in := range a.inputs {
+		_ = in.call(in.readError)
+	}
+	return context.Cause(a.ctx)
+}
+
+func (a *attempt) commit(ctx context.Context) error {
+	if err := a.checkInputs(); err != nil {
+		return err
+	}
+	var pending []*output
+	for _, out := range a.outputs {
+		if committer, ok := out.Output.(ipo.Committer); ok {
+			_ = out.call(func() error {
+				needed, err := committer.Prepare(ctx)
+				if needed {
+					pending = append(pending, out)
+				}
+				return err
+			})
+		}
+	}
+	if len(pending) > 0 && a.ctx.Err() == nil {
+		if err := a.session.CanCommit(ctx); err != nil {
+			return err
+		}
+	}
+	for _, out := range pending {
+		_ = out.call(func() error { return out.Output.(ipo.Committer).Commit(ctx) })
+	}
+	return context.Cause(a.ctx)
+}
+
+// close closes the parts in Tez's order, and returns each output's events.
+func (a *attempt) close() [][]ipo.Event {
+	for _, in := range a.inputs {
+		_ = in.call(in.close)
+	}
+	events := make([][]ipo.Event, len(a.outputs))
+	for i, out := range a.outputs {
+		_ = out.call(func() (err error) {
+			events[i], err = out.Close(a.ctx)
+			return err
+		})
+	}
+	_ = a.processor.call(a.processor.close)
+	return events
+}
+
+// close closes an input or a processor, once.
+func (p *part) close() error {
+	closer, ok := p.twin.(io.Closer)
+	if !ok || !p.live {
+		return nil
+	}
+	p.live = false
+	return closer.Close()
+}
+
+// release cleans up after an attempt that has ended without success.
+func (a *attempt) release() {
+	if a.succeeded() {
+		return
+	}
+	cleanUp := func(p *part, f func() error) {
+		if err := guard(f); err != nil {
+			a.task.Log.Warn("cleaning up", "part", p.String(), "error", err)
+		}
+	}
+	for _, in := range a.inputs {
+		cleanUp(in.part, in.close)
+	}
+	for _, out := range a.outputs {
+		if out.live {
+			cleanUp(out.part, func() error { out.Abort(); return nil })
+		}
+	}
+	if a.processor != nil {
+		cleanUp(a.processor.part, a.processor.close)
+	}
+}

@@ -1,0 +1,145 @@
+package child
+
+import (
+	"fmt"
+	"regexp"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/umbilical"
+	"github.com/tezling/tezling/yarn"
+)
+
+// counterGroup holds tezling's own counters.
+const counterGroup = "tezling"
+
+// meter holds what the attempt's status is measured against.
+type meter struct {
+	began      time.Time
+	cpu, gc    time.Duration // the container's, when the attempt began
+	ticks      uint64        // of all parts, at the last status
+	perIO      bool
+	writeLimit int64
+}
+
+func newMeter(settings *conf.Conf) *meter {
+	return &meter{
+		began:      time.Now(),
+		cpu:        yarn.ReadUsage().CPU,
+		gc:         gcPauses(),
+		perIO:      settings.Bool("tez.task.generate.counters.per.io", false),
+		writeLimit: settings.Int64("tez.task.local-fs.write-limit.bytes", -1),
+	}
+}
+
+func gcPauses() time.Duration {
+	var stats debug.GCStats
+	debug.ReadGCStats(&stats)
+	return stats.PauseTotal
+}
+
+// status is called for each heartbeat, one call at a time.
+func (a *attempt) status(full bool) umbilical.Status {
+	var ticks uint64
+	for _, p := range a.parts {
+		ticks += p.context.Progress.Ticks()
+	}
+	usage := yarn.ReadUsage()
+	status := umbilical.Status{Progress: a.progress(), Alive: ticks != a.meter.ticks, UsedMemory: usage.Resident}
+	a.meter.ticks = ticks
+	if !full {
+		return status
+	}
+	if err := a.checkLimits(); err != nil {
+		a.end(system, err)
+	}
+	status.Counters = a.sumCounters()
+	a.meter.count(status.Counters, usage)
+	for _, p := range a.parts {
+		if p.id.Role != umbilical.Processor {
+			bytes, records := p.context.Progress.Size()
+			status.Statistics = append(status.Statistics, umbilical.Statistic{Name: p.id.Edge, Bytes: bytes, Records: records})
+		}
+	}
+	return status
+}
+
+// progress is the processor's own figure, or else the mean of its inputs'.
+func (a *attempt) progress() float32 {
+	if a.processor == nil {
+		return 0
+	}
+	done := a.processor.context.Progress.Fraction()
+	if done == 0 {
+		for _, in := range a.inputs {
+			done += in.context.Progress.Fraction() / float64(len(a.inputs))
+		}
+	}
+	if !(done > 0) { // NaN too
+		return 0
+	}
+	return float32(min(done, 1))
+}
+
+func (a *attempt) sumCounters() *ipo.Counters {
+	sums := new(ipo.Counters)
+	for _, p := range a.parts {
+		for c := range p.context.Counters.All() {
+			value := c.Value()
+			sums.Get(c.Group(), c.Name()).Add(value)
+			if a.meter.perIO && p.id.Role != umbilical.Processor && c.Group() != ipo.FileSystemCounters {
+				sums.Get(p.ownGroup(c.Group()), c.Name()).Add(value)
+			}
+		}
+	}
+	return sums
+}
+
+// ownGroup returns the name that a group has for this input or output alone.
+func (p *part) ownGroup(group string) string {
+	if group == ipo.TaskCounters {
+		group = "TaskCounter"
+	}
+	role := "_INPUT_"
+	if p.id.Role == umbilical.Output {
+		role = "_OUTPUT_"
+	}
+	return group + "_" + cleanName(p.context.VertexName) + role + cleanName(p.id.Edge)
+}
+
+var notInWord = regexp.MustCompile(`\W`)
+
+// cleanName makes a vertex's name fit for a counter group, as Tez does.
+func cleanName(name string) string {
+	name = notInWord.ReplaceAllString(name, "_")
+	return name[:min(len(name), 40)]
+}
+
+// count adds the counters that describe the process.
+func (m *meter) count(counters *ipo.Counters, usage yarn.Usage) {
+	heap := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(heap)
+	set := func(name string, value int64) { counters.Get(ipo.TaskCounters, name).Set(value) }
+	set("GC_TIME_MILLIS", (gcPauses() - m.gc).Milliseconds())
+	set("CPU_MILLISECONDS", (usage.CPU - m.cpu).Milliseconds())
+	set("WALL_CLOCK_MILLISECONDS", time.Since(m.began).Milliseconds())
+	set("PHYSICAL_MEMORY_BYTES", usage.Resident)
+	set("VIRTUAL_MEMORY_BYTES", usage.Virtual)
+	set("COMMITTED_HEAP_BYTES", int64(heap[0].Value.Uint64()-heap[1].Value.Uint64()))
+	counters.Get(counterGroup, "NATIVE_TASKS").Set(1)
+}
+
+// checkLimits holds the attempt to the site's limit on local writes.
+func (a *attempt) checkLimits() error {
+	limit := a.meter.writeLimit
+	if limit < 0 {
+		return nil
+	}
+	if written := a.sumCounters().Get(ipo.FileSystemCounters, "FILE_BYTES_WRITTEN").Value(); written > limit {
+		return fmt.Errorf("%w: it wrote %d bytes to local disks, and tez.task.local-fs.write-limit.bytes is %d", ipo.ErrFatal, written, limit)
+	}
+	return nil
+}
