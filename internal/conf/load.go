@@ -10,14 +10,14 @@ import (
 	"sync"
 )
 
-// hadoopFiles are the files that every Configuration holds once a task has
-// used a file system and MRInput or MROutput, in the order that they apply.
-// Tez's own site file is not among them: it reaches a task through tez-conf.pb.
+// hadoopFiles are the files that every Configuration of a Java task holds, in
+// the order in which TezChild initializes the classes that add them. Tez's own
+// site file is not among them: it reaches a task through tez-conf.pb.
 var hadoopFiles = []string{
 	"core-default.xml", "core-site.xml", "hadoop-site.xml",
-	"hdfs-default.xml", "hdfs-rbf-default.xml", "hdfs-site.xml", "hdfs-rbf-site.xml",
 	"mapred-default.xml", "mapred-site.xml",
 	"yarn-default.xml", "yarn-site.xml",
+	"hdfs-default.xml", "hdfs-rbf-default.xml", "hdfs-site.xml", "hdfs-rbf-site.xml",
 }
 
 // Load returns the settings of a container whose working directory is dir,

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -155,6 +156,11 @@ func decodeCharset(name string, r io.Reader) (io.Reader, error) {
 	}
 	charset, err := ianaindex.IANA.Encoding(name)
 	if charset == nil || err != nil {
+		// Java also takes informal names. This table cannot come first, as it
+		// reads Latin-1 as windows-1252.
+		charset, err = htmlindex.Get(name)
+	}
+	if err != nil {
 		return nil, errors.New("unknown encoding: save the file as UTF-8")
 	}
 	return charset.NewDecoder().Reader(r), nil
