@@ -82,15 +82,15 @@ javac_into() {
 }
 
 # compile prints the directory of a class's compiled form, or nothing for a class from a jar.
-# It compiles again when any source of the class's package has changed.
+# It compiles the class's whole package, and again when any of that has changed.
 compile() {
 	local source=$sources/${1//.//}.java classes new
 	[[ -f $source ]] || return 0
-	classes=$jars/classes/$1-$(cat "$(dirname "$source")"/*.java | cksum | cut -d' ' -f1)
+	classes=$jars/classes/${1%.*}-$(cat "$(dirname "$source")"/*.java | cksum | cut -d' ' -f1)
 	if [[ ! -d $classes ]]; then
 		mkdir -p "$jars/classes"
 		new=$(mktemp -d "$jars/classes/new.XXXXXX")
-		javac_into "$new" "$source" || {
+		javac_into "$new" "$(dirname "$source")"/*.java || {
 			rm -rf "$new"
 			die "$source does not compile"
 		}

@@ -81,21 +81,32 @@ func (a *application) sample() {
 
 var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
-// sample leaves c as it is if the process has gone, or its id has been reused.
+// sample looks at the container's first process. That is a shell while the
+// launch script runs, and stays one if it starts a JVM, which is its child.
 func (c *Container) sample(pid string) {
-	proc := filepath.Join("/proc", pid)
-	exe, _ := os.Readlink(filepath.Join(proc, "exe"))
-	status, _ := os.ReadFile(filepath.Join(proc, "status"))
-	cwd, _ := os.Readlink(filepath.Join(proc, "cwd"))
+	name := program(pid)
+	if name == "bash" || name == "setsid" {
+		list, _ := os.ReadFile(filepath.Join("/proc", pid, "task", pid, "children"))
+		children := strings.Fields(string(list))
+		i := slices.IndexFunc(children, func(child string) bool { return program(child) == "java" })
+		if i < 0 {
+			return
+		}
+		pid, name = children[i], "java"
+	}
+	status, _ := os.ReadFile(filepath.Join("/proc", pid, "status"))
+	cwd, _ := os.Readlink(filepath.Join("/proc", pid, "cwd"))
 	peak := highWaterMark.FindSubmatch(status)
 	if peak == nil || filepath.Base(cwd) != c.ID {
-		return
-	}
-	if name := filepath.Base(exe); name != "bash" && name != "setsid" {
-		c.Executable = name
+		return // the process has gone, or its id has been reused
 	}
 	kB, _ := strconv.ParseInt(string(peak[1]), 10, 64)
-	c.PeakRSS = max(c.PeakRSS, kB<<10)
+	c.Executable, c.PeakRSS = name, max(c.PeakRSS, kB<<10)
+}
+
+func program(pid string) string {
+	exe, _ := os.Readlink(filepath.Join("/proc", pid, "exe"))
+	return filepath.Base(exe)
 }
 
 // await samples until each container that was seen has exited.

@@ -85,8 +85,13 @@ public final class Launcher {
   }
 
   private MiniDFSCluster startHdfs(Configuration conf) throws IOException {
+    // Under the NodeManagers' host name, or no task would be local and each would wait for a
+    // better place.
+    String[] hosts = new String[count("minicluster.datanodes")];
+    Arrays.fill(hosts, "localhost");
     return new MiniDFSCluster.Builder(new Configuration(conf), dir.resolve("hdfs").toFile())
-        .numDataNodes(count("minicluster.datanodes"))
+        .numDataNodes(hosts.length)
+        .hosts(hosts)
         .build();
   }
 

@@ -1,8 +1,11 @@
 package tezling.cluster;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -32,5 +35,27 @@ public final class TimedExecutor extends DefaultContainerExecutor {
     timed.addAll(
         Arrays.asList(super.getRunCommand(command, containerId, user, pidFile, conf, resource)));
     return timed.toArray(new String[0]);
+  }
+
+  /**
+   * A container's JVM is the child of a shell. If both got the signal, the shell would die first
+   * and nobody would collect the JVM's times. So the shell is spared, and exits with its child.
+   */
+  @Override
+  protected void killContainer(String pid, Signal signal) throws IOException {
+    Optional<ProcessHandle> jvm =
+        ProcessHandle.of(Long.parseLong(pid))
+            .filter(leader -> runs(leader, "bash"))
+            .flatMap(shell -> shell.children().filter(child -> runs(child, "java")).findAny());
+    if (jvm.isEmpty() || (signal != Signal.TERM && signal != Signal.KILL)) {
+      super.killContainer(pid, signal);
+      return;
+    }
+    Stream.concat(jvm.get().descendants(), jvm.stream())
+        .forEach(signal == Signal.TERM ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
+  }
+
+  private static boolean runs(ProcessHandle process, String program) {
+    return process.info().command().orElse("").endsWith("/" + program);
   }
 }

@@ -1,0 +1,54 @@
+# docs/development.md describes the targets.
+
+TOOLS := .cache/tools
+CLUSTER := scripts/minicluster.sh
+
+# Recipes read these from the environment, so that the shell never parses their values.
+SCALE ?= 1
+RUNS ?= 3
+WORKLOADS ?= .
+export SCALE RUNS WORKLOADS
+override INPUT := $(value INPUT)
+export INPUT
+
+PACKAGES ?= ./...
+
+.PHONY: bin/tezling test test-short lint demo bench generate tools clean
+
+# Go knows best whether the binary is stale.
+bin/tezling:
+	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/tezling
+
+# Packages are tested in separate processes, which share one cluster.
+test: $(TOOLS)/gotestsum
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) $(TOOLS)/gotestsum -- -count=1 -timeout=20m $(PACKAGES)
+
+test-short:
+	go test -short $(PACKAGES)
+
+lint: $(TOOLS)/golangci-lint
+	go vet ./...
+	$(TOOLS)/golangci-lint run ./...
+	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
+	$(CLUSTER) lint
+
+demo:
+	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"}
+
+bench:
+	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
+
+generate:
+	go generate ./...
+
+tools: $(TOOLS)/benchstat $(TOOLS)/golangci-lint $(TOOLS)/gotestsum
+
+$(TOOLS)/benchstat: PACKAGE = golang.org/x/perf/cmd/benchstat
+$(TOOLS)/golangci-lint: PACKAGE = github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+$(TOOLS)/gotestsum: PACKAGE = gotest.tools/gotestsum
+$(TOOLS)/%: tools/go.mod
+	go build -C tools -o ../$@ $(PACKAGE)
+	@touch $@
+
+clean:
+	rm -rf bin dist .cache

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+
+	"github.com/tezling/tezling/internal/minicluster"
+)
+
+// input fills a job's input directory.
+type input struct {
+	description string
+	upload      func(c *minicluster.Cluster, dir string) error
+}
+
+func zipfInput(size int64) input {
+	return input{
+		description: fmt.Sprintf("%.4g MB of Zipf-distributed words", float64(size)/mb),
+		upload: func(c *minicluster.Cluster, dir string) error {
+			return c.Put(path.Join(dir, "words"), minicluster.ZipfText(1, size))
+		},
+	}
+}
+
+// localInput is a file, or the files directly in a directory.
+func localInput(name string) (input, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return input{}, err
+	}
+	files := []string{name}
+	if info.IsDir() {
+		if files, err = visibleFiles(name); err != nil {
+			return input{}, err
+		}
+	}
+	return input{
+		description: name,
+		upload: func(c *minicluster.Cluster, dir string) error {
+			for i, file := range files {
+				// HDFS refuses some names and Hadoop skips others. Only the
+				// extension matters, as it picks the decompressor.
+				if err := putFile(c, file, path.Join(dir, strconv.Itoa(i)+extension.FindString(file))); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}, nil
+}
+
+var extension = regexp.MustCompile(`\.\w+$`)
+
+// visibleFiles skips what Hadoop takes for hidden, and subdirectories.
+func visibleFiles(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	var files []string
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && name[0] != '_' {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no files to read", dir)
+	}
+	return files, nil
+}
+
+func putFile(c *minicluster.Cluster, local, remote string) error {
+	f, err := os.Open(local)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return c.Put(remote, f)
+}
