@@ -14,6 +14,8 @@
 package amwire
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -49,6 +51,18 @@ func (m Method) Call() []byte {
 	b = writable.AppendUTF(writable.AppendUTF(b, Protocol), m.Name)
 	b = writable.AppendInt32(writable.AppendInt64(b, protocolVersion), methodsHash)
 	return appendClass(writable.AppendInt32(b, 1), m.parameter)
+}
+
+// ReadCall reads the start of a call.
+func ReadCall(d *writable.Decoder) Method {
+	for _, m := range []Method{GetTask, Heartbeat, CanCommit} {
+		if start := m.Call(); bytes.HasPrefix(d.Rest(), start) {
+			d.Raw(len(start))
+			return m
+		}
+	}
+	d.Fail(errors.New("the call is not one of the umbilical's"))
+	return Method{}
 }
 
 // Result returns the start of a reply, to which the result's fields are appended.

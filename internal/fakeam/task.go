@@ -1,0 +1,53 @@
+package fakeam
+
+import (
+	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/security"
+	"github.com/tezling/tezling/umbilical"
+)
+
+const absent, present, noLength = 0, 1, -1
+
+func encodeDismissal() []byte {
+	b := append(writable.AppendBool(amwire.GetTask.Result(), true), absent)
+	return append(amwire.AppendInts(b, noLength), absent)
+}
+
+func encodeTask(t umbilical.Task) []byte {
+	b := append(writable.AppendBool(amwire.GetTask.Result(), false), present)
+	b = writable.AppendUTF(writable.AppendUTF(amwire.AppendAttempt(b, t.Attempt), t.DAGName), t.VertexName)
+	b = appendDescriptor(amwire.AppendInts(b, t.Parallelism), t.Processor)
+	b = amwire.AppendList(amwire.AppendList(b, t.Inputs, appendEdge), t.Outputs, appendEdge)
+	b = amwire.AppendList(append(b, present), t.Groups, func(b []byte, g umbilical.Group) []byte {
+		return appendDescriptor(amwire.AppendList(writable.AppendText(b, g.Name), g.Members, writable.AppendText), g.Descriptor)
+	})
+	b = writable.AppendVInt(append(b, present), int64(len(t.Config)))
+	for key, value := range t.Config {
+		b = amwire.AppendInts(writable.AppendText(writable.AppendText(b, key), value), noLength)
+	}
+	b = amwire.AppendList(b, t.Resources, func(b []byte, r umbilical.Resource) []byte {
+		return writable.AppendInt64(writable.AppendInt64(writable.AppendUTF(writable.AppendUTF(b, r.Name), r.URI), r.Size), r.ModTime)
+	})
+	if t.Credentials == nil {
+		return append(b, absent)
+	}
+	return appendCredentials(append(b, present, present), t.Credentials)
+}
+
+func appendEdge(b []byte, e umbilical.Edge) []byte {
+	return appendDescriptor(amwire.AppendInts(writable.AppendUTF(b, e.Name), e.Physical), e.Descriptor)
+}
+
+func appendDescriptor(b []byte, d umbilical.Descriptor) []byte {
+	if b = writable.AppendText(b, d.Class); len(d.Payload) == 0 {
+		return amwire.AppendInts(b, noLength)
+	}
+	const payloadVersion = 0
+	return amwire.AppendInts(writable.AppendBytes(b, d.Payload), payloadVersion)
+}
+
+func appendCredentials(b []byte, c *security.Credentials) []byte {
+	body, _ := c.MarshalBinary() // never fails
+	return append(b, body...)
+}
