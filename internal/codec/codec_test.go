@@ -3,6 +3,7 @@ package codec
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"io/fs"
@@ -18,7 +19,10 @@ import (
 	"github.com/tezling/tezling/internal/conf"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still choose another
+	goleak.VerifyTestMain(m)
+}
 
 func (c Codec) name() string { return strings.TrimPrefix(c.Class, hadoopPackage) }
 

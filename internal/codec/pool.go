@@ -44,7 +44,7 @@ type reader struct {
 func (r *reader) Read(p []byte) (n int, err error) {
 	for n == 0 && r.err == nil && len(p) > 0 {
 		n, r.err = r.decoder.Read(p)
-		if r.err != nil && r.err != io.EOF {
+		if r.err != nil && r.err != io.EOF { //nolint:errorlint // only the bare value marks an end
 			r.err = fmt.Errorf("decompressing %s data: %w", r.format, r.err)
 		}
 	}
@@ -90,7 +90,7 @@ func (w *writer) Close() error {
 
 // cutShort is for places where a stream may not end.
 func cutShort(err error) error {
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // only the bare value marks an end
 		return io.ErrUnexpectedEOF
 	}
 	return err

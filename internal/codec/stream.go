@@ -96,7 +96,7 @@ func (d *streamDecoder) open(_ Codec, r io.Reader) {
 func (d *streamDecoder) Read(p []byte) (int, error) {
 	if !d.inStream {
 		_, err := d.input.Peek(1)
-		if err == io.EOF && d.mayEnd {
+		if err == io.EOF && d.mayEnd { //nolint:errorlint // only the bare value marks an end
 			return 0, io.EOF
 		}
 		if err == nil {

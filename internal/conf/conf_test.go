@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/zlib"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -19,6 +20,11 @@ import (
 
 	"github.com/tezling/tezling/internal/pb/tezpb"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still choose another
+	m.Run()
+}
 
 func write(t testing.TB, path, content string) {
 	t.Helper()
@@ -332,5 +338,19 @@ func BenchmarkWithPayload(b *testing.B) {
 	payload := EncodePayload(maps.Collect(mustPayload(b, nil, zlibPayload(marshal(b, hiveSized()...))).Raw()))
 	for b.Loop() {
 		mustPayload(b, nil, payload)
+	}
+}
+
+// BenchmarkPreload reads the defaults from the jars on CLASSPATH.
+func BenchmarkPreload(b *testing.B) {
+	classpath := os.Getenv("CLASSPATH")
+	if classpath == "" {
+		b.Skip("set CLASSPATH to the output of: scripts/minicluster.sh classpath")
+	}
+	dir := container(b)
+	for b.Loop() {
+		if err := mustLoad(b, dir, classpath).Preload(); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

@@ -93,7 +93,7 @@ func (x *MRInputUserPayload) GetSortSplitsEnabled() bool {
 // MRSplits holds the splits that a client computed.
 type MRSplits struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Splits        []*MRSplit             `protobuf:"bytes,1,rep,name=splits" json:"splits,omitempty"`
+	Splits        []*MRSplit             `protobuf:"bytes,2,rep,name=splits" json:"splits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -199,7 +199,7 @@ const file_tezpb_mrinput_proto_rawDesc = "" +
 	"\x10grouping_enabled\x18\x03 \x01(\bR\x0fgroupingEnabled\x12.\n" +
 	"\x13sort_splits_enabled\x18\x04 \x01(\bR\x11sortSplitsEnabled\"8\n" +
 	"\bMRSplits\x12,\n" +
-	"\x06splits\x18\x01 \x03(\v2\x14.tezling.tez.MRSplitR\x06splits\"T\n" +
+	"\x06splits\x18\x02 \x03(\v2\x14.tezling.tez.MRSplitR\x06splits\"T\n" +
 	"\aMRSplit\x12(\n" +
 	"\x10split_class_name\x18\x01 \x01(\tR\x0esplitClassName\x12\x1f\n" +
 	"\vsplit_bytes\x18\x02 \x01(\fR\n" +
