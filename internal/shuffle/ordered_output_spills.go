@@ -1,0 +1,244 @@
+package shuffle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/shuffle/disk"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/merge"
+	"github.com/tezling/tezling/internal/shuffle/sorter"
+)
+
+// minMergeWidth is how many spills a merge may read at once however small its grant.
+const minMergeWidth = 16
+
+// spills turns an ordered output's runs into the files that are served.
+type spills struct {
+	*orderedOutput
+	dirs   *disk.Dirs
+	writer *ifile.Writer
+	width  int // the most spills to merge at once
+
+	runs           int     // the runs written so far
+	named          int     // the scratch files made so far
+	unmerged       []spill // what awaits the final merge
+	served         []string
+	events         []ipo.Event // one for each served file, unless sent already
+	partitionSizes []int64
+}
+
+// spill is a closed file of segments, one for each partition.
+type spill struct {
+	file  *disk.File
+	index []ifile.Extent
+}
+
+// segmentWriter appends one partition's records and reports whether there were any.
+type segmentWriter func(partition int) (bool, error)
+
+func newSpills(ctx context.Context, o *orderedOutput, grant int64) (*spills, error) {
+	writer, err := ifile.NewWriter(memory.From(ctx), nil, o.edge.codec)
+	if err != nil {
+		return nil, err
+	}
+	return &spills{
+		orderedOutput:  o,
+		dirs:           disk.New(o.LocalDirs, o.Counters),
+		writer:         writer,
+		width:          min(o.edge.sortFactor, max(int(grant/ifile.WindowSize), minMergeWidth)),
+		partitionSizes: make([]int64, o.Physical),
+	}, nil
+}
+
+// add writes a run. One that needs no merge goes straight to where it is served.
+func (s *spills) add(ctx context.Context, run *sorter.Run) error {
+	segments := func(partition int) (bool, error) { return run.WritePartition(ctx, partition, s.writer) }
+	switch {
+	case !s.finalMerge:
+		payload, err := s.serve(fmt.Sprintf("%s_%d", s.UniqueID, s.runs), run.Bytes, segments)
+		if err != nil {
+			return err
+		}
+		payload.SpillId, payload.LastEvent = new(int32(s.runs)), &run.Last
+		if event := s.announcer.movement(payload); s.pipelined && !run.Last {
+			s.Send(event)
+		} else {
+			s.events = append(s.events, event)
+		}
+	case run.Last && s.runs == 0:
+		if err := s.serveWhole(run.Bytes, segments); err != nil {
+			return err
+		}
+	case run.Records > 0:
+		written, err := s.writeScratch(run.Bytes, segments)
+		if err != nil {
+			return err
+		}
+		if s.runs > 0 { // Tez takes the first spill for the output itself
+			s.counters.extraSpills.Add(1)
+			s.counters.spillBytesWritten.Add(written.file.Size())
+		}
+		s.unmerged = append(s.unmerged, written)
+	}
+	s.runs++
+	s.counters.spilledRecords.Add(run.Records)
+	return nil
+}
+
+// finish merges what needs it, and returns the events that are yet to be sent.
+func (s *spills) finish(ctx context.Context) ([]ipo.Event, error) {
+	for len(s.unmerged) > s.width {
+		// Merging the smallest, and first just enough of them that later merges
+		// are full, moves the fewest bytes.
+		slices.SortStableFunc(s.unmerged, func(a, b spill) int { return cmp.Compare(a.file.Size(), b.file.Size()) })
+		err := s.merge(ctx, (len(s.unmerged)-2)%(s.width-1)+2, func(size int64, segments segmentWriter) error {
+			written, err := s.writeScratch(size, segments)
+			if err == nil {
+				s.unmerged = append(s.unmerged, written)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(s.unmerged) > 0 {
+		if err := s.merge(ctx, len(s.unmerged), s.serveWhole); err != nil {
+			return nil, err
+		}
+	}
+	return s.events, nil
+}
+
+// merge gives the merged segments of the first n spills to write, then deletes those.
+func (s *spills) merge(ctx context.Context, n int, write func(size int64, segments segmentWriter) error) error {
+	sources := s.unmerged[:n]
+	files, readers := make([]*disk.File, n), make([]*ifile.Reader, n)
+	paths := make([]string, n)
+	var size int64
+	for i, source := range sources {
+		file, err := s.dirs.Open(source.file.Name())
+		if err != nil {
+			return err
+		}
+		defer func() { _ = file.Close() }() // it is only read
+		files[i], paths[i], readers[i] = file, file.Path(), ifile.NewReader(memory.From(ctx), s.edge.codec)
+		defer readers[i].Free()
+		size += file.Size()
+	}
+	var active []*ifile.Reader
+	err := write(size, func(partition int) (bool, error) {
+		active = active[:0]
+		for i, source := range sources {
+			if extent := source.index[partition]; !extent.Empty() {
+				readers[i].Reset(paths[i], files[i], extent)
+				active = append(active, readers[i])
+			}
+		}
+		if len(active) == 0 {
+			return false, nil
+		}
+		records, err := merge.Write(ctx, s.writer, s.edge.order, active, s.Progress)
+		s.counters.spilledRecords.Add(records)
+		return true, err
+	})
+	if err != nil {
+		return err
+	}
+	s.counters.spillBytesRead.Add(size)
+	for _, source := range sources {
+		s.warn(source.file.Remove())
+	}
+	s.unmerged = s.unmerged[n:]
+	return nil
+}
+
+func (s *spills) writeScratch(size int64, segments segmentWriter) (spill, error) {
+	s.named++
+	return s.write(path.Join(s.edge.scratchDir(s.UniqueID), fmt.Sprintf("spill_%d.out", s.named)), size, segments)
+}
+
+// write makes a file of about the given size before compression.
+func (s *spills) write(name string, size int64, segments segmentWriter) (spill, error) {
+	if s.edge.codec != nil {
+		size /= 4 // a guess that is too low only makes the file move on
+	}
+	file, err := s.dirs.Create(name, size)
+	if err != nil {
+		return spill{}, err
+	}
+	defer func() { _ = file.Close() }() // for the paths that have an error already
+	s.writer.Reset(file)
+	index := make([]ifile.Extent, s.Physical)
+	for partition := range index {
+		switch filled, err := segments(partition); {
+		case err != nil:
+			return spill{}, err
+		case filled || !s.announcer.listEmpty:
+			if index[partition], err = s.writer.Close(); err != nil {
+				return spill{}, err
+			}
+		default:
+			index[partition].Offset = s.writer.Offset()
+		}
+	}
+	if err := s.writer.Flush(); err != nil {
+		return spill{}, err
+	}
+	return spill{file, index}, file.Close()
+}
+
+// serveWhole writes the output's one and only file.
+func (s *spills) serveWhole(size int64, segments segmentWriter) error {
+	payload, err := s.serve(s.UniqueID, size, segments)
+	if err == nil {
+		s.events = append(s.events, s.announcer.movement(payload))
+	}
+	return err
+}
+
+// serve writes the two files of a path component, and returns the way to them.
+func (s *spills) serve(component string, size int64, segments segmentWriter) (*tezpb.DataMovementEventPayload, error) {
+	s.served = append(s.served, component)
+	written, err := s.write(s.edge.dataFile(component), size, segments)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.dirs.WriteFile(s.edge.indexFile(component), ifile.AppendIndex(nil, written.index)); err != nil {
+		return nil, err
+	}
+	for partition, extent := range written.index {
+		s.partitionSizes[partition] += extent.Raw
+		s.counters.rawBytes.Add(extent.Raw)
+	}
+	s.counters.fileBytes.Add(written.file.Size())
+	s.counters.chunks.Set(int64(len(s.served)))
+	return s.announcer.location(component, written.index), nil
+}
+
+// free gives back the buffer and deletes the scratch files.
+func (s *spills) free() {
+	s.writer.Free()
+	if s.named > 0 {
+		s.warn(s.dirs.RemoveAll(s.edge.scratchDir(s.UniqueID)))
+	}
+}
+
+func (s *spills) removeServed() {
+	for _, component := range s.served {
+		s.warn(s.dirs.RemoveAll(s.edge.outputDir(component)))
+	}
+}
+
+func (s *spills) warn(err error) {
+	if err != nil {
+		s.Log.Warn("A shuffle file stays until the application ends", "error", err)
+	}
+}

@@ -1,0 +1,212 @@
+package sorter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync/atomic"
+
+	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// Config says how to sort and where the runs go.
+type Config struct {
+	Order      writable.Order
+	Partitions int
+	Partition  func(key, value []byte) int
+	// ByKey says that Partition looks at the key alone, which allows grouping.
+	ByKey bool
+	// Memory is the most to take from the ledger, though never under 8 KiB.
+	Memory int64
+	// Parallel allows work on other goroutines, beside the caller's.
+	Parallel bool
+
+	// Spill takes each run, one at a time, and perhaps on another goroutine.
+	Spill func(context.Context, *Run) error
+	// Count is told now and then of further records and their bytes.
+	Count func(records, bytes int64)
+	// Tick is called now and then during long work, from any goroutine.
+	Tick func()
+
+	badPartition error
+}
+
+func (c *Config) entry(key, value []byte, at uint32) entry {
+	return entry{prefix: c.Order.Prefix(key), at: at, tag: c.partitionOf(key, value)}
+}
+
+func (c *Config) partitionOf(key, value []byte) uint32 {
+	p := c.Partition(key, value)
+	if uint(p) >= uint(c.Partitions) {
+		c.badPartition = fmt.Errorf("the partitioner chose partition %d, but the output has %d", p, c.Partitions)
+		return 0
+	}
+	return uint32(p)
+}
+
+const (
+	minMemory  = 8 << 10
+	maxMemory  = math.MaxUint32 // offsets have 32 bits
+	maxScratch = 512 << 10      // stays in the cache
+	// A run ends at this many records, so that a group's count cannot overflow.
+	maxRunRecords = 1 << 31
+	// The most that a record needs in a buffer besides its key and value.
+	maxOverhead = entrySize + groupHeaderSize + longHeaderSize
+	// checkInterval is the work, in bytes or so, between two checkpoints.
+	checkInterval = 256 << 10
+)
+
+var errClosed = errors.New("the sorted output is closed")
+
+// Sorter is the ipo.Writer of an ordered output. Apart from SpillSoon, its
+// methods belong to one goroutine.
+type Sorter struct {
+	batch    [batchSize]smallRecord
+	waiting  int  // records in batch
+	batching bool // small records may go to the batch
+	work     int
+	err      error
+
+	config  Config
+	ctx     context.Context
+	cancel  context.CancelCauseFunc
+	memory  *memory.Buffer
+	radix   radix
+	filling *buffer
+	// spare is the other half of the memory, once that has been split.
+	spare    *buffer
+	spilling chan error // not nil while spare is being spilled
+	strategy strategy   // written by a spill, and read after waiting for it
+	urged    atomic.Bool
+
+	// What Count has been told of the filling buffer.
+	countedRecords, countedBytes int64
+	keySpace                     [16]byte
+	valueSpace                   [8]byte
+}
+
+// New returns an empty sorter, whose memory comes from the account of ctx and
+// becomes resident as it is used. The caller must Close it.
+func New(ctx context.Context, config Config) (*Sorter, error) {
+	size := int(min(max(config.Memory, minMemory), maxMemory)) &^ (2*cacheLine - 1)
+	block, err := memory.From(ctx).Alloc(memory.Sort, size)
+	if err != nil {
+		return nil, err
+	}
+	scratch := min(size/16, maxScratch) &^ (2*cacheLine - 1)
+	s := &Sorter{config: config, memory: block}
+	s.ctx, s.cancel = context.WithCancelCause(ctx)
+	s.radix.scratch = memory.View[entry](block.B[:scratch])
+	s.filling = newBuffer(block.B[scratch:], &s.config, groupIfWorthwhile)
+	s.batching = s.filling.grouping
+	return s, nil
+}
+
+// Write adds a record. The first error sticks, though it may be returned some
+// records late, or only by Flush.
+func (s *Sorter) Write(key, value []byte) error {
+	if !s.batching || len(key) > maxShortKey || len(value) > maxShortValue {
+		return s.writeNow(key, value)
+	}
+	r := &s.batch[s.waiting%batchSize]
+	if cap(key) >= 16 && !raceDetector {
+		r.id = identifyWide(key)
+	} else {
+		r.id = identify(key)
+	}
+	r.value = values(pack(value) | uint64(len(value))<<56)
+	if s.waiting++; s.waiting < batchSize {
+		return nil
+	}
+	s.drainBatch()
+	return s.checkpoint(batchSize * entrySize)
+}
+
+func (s *Sorter) writeNow(key, value []byte) error {
+	s.add(key, value)
+	return s.checkpoint(entrySize + len(key) + len(value))
+}
+
+func (s *Sorter) drainBatch() {
+	rest := s.batch[:s.waiting]
+	s.waiting = 0
+	if s.err == nil && s.filling.grouping {
+		rest = s.filling.addRepeats(rest)
+	}
+	for i := range rest {
+		s.add(rest[i].id.short(&s.keySpace), rest[i].value.short(&s.valueSpace))
+	}
+}
+
+func (s *Sorter) add(key, value []byte) {
+	if s.err != nil || s.filling.add(key, value) {
+		return
+	}
+	// Spilling makes no room for a record that is larger than the buffer.
+	if len(key)+len(value)+maxOverhead <= len(s.filling.block) {
+		if s.spillAndGoOn(); s.err != nil || s.filling.add(key, value) {
+			return
+		}
+	}
+	s.spillAlone(key, value)
+}
+
+// checkpoint does what is too slow to do for each record, once enough work has
+// added up.
+func (s *Sorter) checkpoint(work int) error {
+	if s.work += work; s.work >= checkInterval {
+		s.check()
+	}
+	return s.err
+}
+
+func (s *Sorter) check() {
+	s.work = 0
+	if s.fail(context.Cause(s.ctx)); s.err != nil {
+		return
+	}
+	s.count()
+	s.fail(s.config.badPartition)
+	if b := s.filling; s.err == nil && b.records > 0 && (s.urged.Swap(false) || b.records >= maxRunRecords) {
+		s.spillAndGoOn()
+	}
+	s.batching = s.err == nil && s.filling.grouping
+}
+
+func (s *Sorter) count() {
+	b := s.filling
+	s.config.Count(b.records-s.countedRecords, b.bytes-s.countedBytes)
+	s.countedRecords, s.countedBytes = b.records, b.bytes
+}
+
+func (s *Sorter) fail(err error) {
+	if err != nil && s.err == nil {
+		s.err, s.batching = err, false
+	}
+}
+
+// SpillSoon asks for the buffer to be spilled at one of the next writes, full or
+// not. It may be called from any goroutine.
+func (s *Sorter) SpillSoon() { s.urged.Store(true) }
+
+// Flush hands on the last run, and returns once all have been spilled.
+func (s *Sorter) Flush() error {
+	s.drainBatch()
+	if run := s.endRun(); run != nil {
+		run.Last = true
+		s.fail(s.sortAndSpill(run, s.config.Parallel))
+	}
+	err := s.err
+	s.fail(errClosed)
+	return err
+}
+
+// Close stops any spill and frees the memory. It may be called again.
+func (s *Sorter) Close() {
+	s.fail(errClosed)
+	s.cancel(errClosed)
+	s.awaitSpill()
+	s.memory.Free()
+}
