@@ -23,10 +23,11 @@ func (a *attempt) execute() {
 	}
 	a.run()
 	events := a.close()
+	a.checkLimits()
 	for i, out := range a.outputs {
 		out.send(events[i]...)
 	}
-	a.end(system, a.checkLimits())
+	a.end(system, nil)
 }
 
 func (a *attempt) initialize() {

@@ -30,6 +30,9 @@ func (a *attempt) route(ctx context.Context) {
 	for ctx.Err() == nil {
 		delivery, err := a.session.Receive(ctx)
 		if err != nil {
+			if ctx.Err() == nil && a.session.Err() == nil {
+				a.end(system, err)
+			}
 			return
 		}
 		switch delivery.To.Role {

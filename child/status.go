@@ -53,9 +53,7 @@ func (a *attempt) status(full bool) umbilical.Status {
 	if !full {
 		return status
 	}
-	if err := a.checkLimits(); err != nil {
-		a.end(system, err)
-	}
+	a.checkLimits()
 	status.Counters = a.sumCounters()
 	a.meter.count(status.Counters, usage)
 	for _, p := range a.parts {
@@ -132,14 +130,13 @@ func (m *meter) count(counters *ipo.Counters, usage yarn.Usage) {
 	counters.Get(counterGroup, "NATIVE_TASKS").Set(1)
 }
 
-// checkLimits holds the attempt to the site's limit on local writes.
-func (a *attempt) checkLimits() error {
+// checkLimits ends an attempt that is past the site's limit on local writes.
+func (a *attempt) checkLimits() {
 	limit := a.meter.writeLimit
 	if limit < 0 {
-		return nil
+		return
 	}
 	if written := a.sumCounters().Get(ipo.FileSystemCounters, "FILE_BYTES_WRITTEN").Value(); written > limit {
-		return fmt.Errorf("%w: it wrote %d bytes to local disks, and tez.task.local-fs.write-limit.bytes is %d", ipo.ErrFatal, written, limit)
+		a.end(system, fmt.Errorf("%w: it wrote %d bytes to local disks, and tez.task.local-fs.write-limit.bytes is %d", ipo.ErrFatal, written, limit))
 	}
-	return nil
 }

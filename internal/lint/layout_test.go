@@ -23,7 +23,8 @@ var rooms = map[string][]string{
 	"security":         {},
 	"child/ipo":        {},
 	"yarn":             {"security"},
-	"umbilical":        {"child/ipo", "security"},
+	"internal/amwire":  {"child/ipo"},
+	"umbilical":        {"child/ipo", "security", "internal/amwire"},
 	"child":            {"child/ipo", "umbilical", "yarn"},
 	"hdfsio":           {"child/ipo", "security"},
 	"internal/shuffle": {"child/ipo", "security"},
@@ -32,7 +33,7 @@ var rooms = map[string][]string{
 }
 
 // unbound folders wire the rooms together, or only serve tests.
-var unbound = []string{"cmd", "scripts", "test", "internal/launch", "internal/minicluster", "internal/ipotest", "internal/lint"}
+var unbound = []string{"cmd", "scripts", "test", "internal/launch", "internal/minicluster", "internal/ipotest", "internal/fakeam", "internal/lint"}
 
 func roomOf(path string) (room string) {
 	folders := slices.Concat(base, unbound)

@@ -1,0 +1,56 @@
+// Package stock holds the twins of the processors that come with Tez and
+// Hadoop, and the one table from Java class names to twins. A twin does what its
+// class does, record for record.
+package stock
+
+import (
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+const (
+	hadoop   = "org.apache.hadoop."
+	tez      = "org.apache.tez."
+	examples = tez + "examples."
+	library  = tez + "runtime.library."
+)
+
+// Catalog returns every stock twin, bound to a container's services.
+func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
+	table := map[string]ipo.Twin{
+		examples + "WordCount$TokenProcessor":      simple(tokenizeWords),
+		examples + "WordCount$SumProcessor":        committing(sumWords),
+		examples + "OrderedWordCount$SumProcessor": simple(sumWordsToSort),
+		examples + "OrderedWordCount$NoOpSorter":   committing(writeSortedWords),
+
+		tez + "mapreduce.input.MRInput":         ipo.NewInput(files.Input),
+		library + "input.OrderedGroupedKVInput": ipo.NewInput(service.OrderedInput),
+
+		tez + "mapreduce.output.MROutput":             ipo.NewOutput(files.Output),
+		library + "output.OrderedPartitionedKVOutput": ipo.NewOutput(service.OrderedOutput),
+
+		hadoop + "mapred.TextInputFormat":                hdfsio.TextInput(),
+		hadoop + "mapreduce.lib.input.TextInputFormat":   hdfsio.TextInput(),
+		hadoop + "mapred.TextOutputFormat":               hdfsio.TextOutput(),
+		hadoop + "mapreduce.lib.output.TextOutputFormat": hdfsio.TextOutput(),
+
+		library + "partitioner.HashPartitioner":            shuffle.Hash,
+		hadoop + "mapred.lib.HashPartitioner":              shuffle.Hash,
+		hadoop + "mapreduce.lib.partition.HashPartitioner": shuffle.Hash,
+		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
+	}
+	catalog := new(ipo.Catalog)
+	for class, twin := range table {
+		catalog.Add(class, twin)
+	}
+	for _, t := range writable.Types {
+		catalog.Add(t.Class, t)
+	}
+	for _, c := range codec.All {
+		catalog.Add(c.Class, c)
+	}
+	return catalog
+}

@@ -1,0 +1,76 @@
+package stock
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// tokenizer is the twin of java.util.StringTokenizer with its default
+// delimiters: space, tab, LF, CR and FF.
+type tokenizer struct {
+	text  []byte // a delimiter, the line, then delimiters up to a whole block
+	edges []int  // where each word starts and ends
+	long  []byte
+}
+
+const (
+	blockSize = 64
+	eachByte  = 0x0101010101010101
+	highBits  = 0x80 * eachByte
+	blanks    = "                                                                "
+)
+
+// write writes a record for every word of a line, with the word as its Text key.
+func (t *tokenizer) write(line []byte, out ipo.Writer, value []byte) error {
+	text := writable.AppendDecoded(append(t.text[:0], ' '), line)
+	text = append(text, blanks[len(text)%blockSize:]...)
+	t.text = text
+
+	// Finding the edges in a bit mask, not byte by byte, saves a mispredicted
+	// branch for each word.
+	edges, before := t.edges[:0], uint64(1)
+	for at := 0; at < len(text); at += blockSize {
+		mask := delimiters((*[blockSize]byte)(text[at:]))
+		changes := mask ^ (mask<<1 | before)
+		before = mask >> (blockSize - 1)
+		for ; changes != 0; changes &= changes - 1 {
+			edges = append(edges, at+bits.TrailingZeros64(changes))
+		}
+	}
+	t.edges = edges
+
+	// The delimiter before a short word makes room for its length.
+	for i := 1; i < len(edges); i += 2 {
+		text[edges[i-1]-1] = byte(edges[i] - edges[i-1])
+	}
+	for i := 1; i < len(edges); i += 2 {
+		word := text[edges[i-1]-1 : edges[i]]
+		if len(word) > 128 {
+			t.long = writable.AppendText(t.long[:0], word[1:])
+			word = t.long
+		}
+		if err := out.Write(word, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// delimiters returns a mask with bit i set if block[i] is a delimiter.
+func delimiters(block *[blockSize]byte) (mask uint64) {
+	for i := 0; i < blockSize; i += 8 {
+		word := binary.LittleEndian.Uint64(block[i:])
+		low := word &^ highBits
+		// Each of these leaves its answer in the high bit of every byte.
+		notSpace := (low ^ ' '*eachByte) + 0x7F*eachByte
+		notVerticalTab := (low ^ '\v'*eachByte) + 0x7F*eachByte
+		fromTab := low + (0x80-'\t')*eachByte
+		pastCR := low + (0x7F-'\r')*eachByte
+		found := (^notSpace | fromTab&^pastCR&notVerticalTab) &^ word & highBits
+		mask |= (found >> 7 * 0x0102040810204080 >> 56) << i
+	}
+	return mask
+}
