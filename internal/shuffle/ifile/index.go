@@ -2,9 +2,8 @@ package ifile
 
 import (
 	"encoding/binary"
-	"fmt"
 	"hash/crc32"
-	"os"
+	"io"
 )
 
 const (
@@ -63,18 +62,21 @@ func ParseIndex(b []byte) ([]Extent, error) {
 	return index, nil
 }
 
-// ReadIndex reads the index file at path.
-func ReadIndex(path string) ([]Extent, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxPartitions*indexEntrySize+indexChecksumSize {
-		return nil, fmt.Errorf("%s: %w", path, corruptf("an index cannot have %d bytes", info.Size()))
+// ReadExtent returns one partition's entry in an index file of the given size.
+func ReadExtent(file io.ReaderAt, size int64, partition int) (Extent, error) {
+	if size > maxPartitions*indexEntrySize+indexChecksumSize {
+		return Extent{}, corruptf("an index cannot have %d bytes", size)
 	}
-	b, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
+	b := make([]byte, size)
+	if n, err := file.ReadAt(b, 0); n < len(b) {
+		return Extent{}, err
 	}
 	index, err := ParseIndex(b)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return Extent{}, err
 	}
-	return index, nil
+	if partition >= len(index) {
+		return Extent{}, corruptf("the index has %d partitions, and so no partition %d", len(index), partition)
+	}
+	return index[partition], nil
 }

@@ -90,6 +90,9 @@ func (r *Reader) Err() error { return r.err }
 // Records returns how many records of the segment were read, repeats included.
 func (r *Reader) Records() int64 { return r.records }
 
+// Left returns how many bytes of the uncompressed body were not read yet.
+func (r *Reader) Left() int64 { return int64(len(r.window)-r.pos) + r.unread() }
+
 // Next moves to the next record that spells out its key, past any repeats that
 // were not read. It returns false at the end and after an error.
 func (r *Reader) Next() bool {
@@ -198,7 +201,7 @@ func (r *Reader) slide(n int) bool {
 		return false
 	}
 	rest := r.window[r.pos:]
-	available := int64(len(rest)) + r.unread()
+	available := r.Left()
 	if int64(n) > available {
 		return r.fail(corruptf("a record runs past the end of the segment"))
 	}

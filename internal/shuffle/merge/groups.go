@@ -2,11 +2,16 @@ package merge
 
 import (
 	"context"
+	"sync/atomic"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/writable"
 )
+
+// reportInterval is in time, not records, since a processor may be slow.
+const reportInterval = 100 * time.Millisecond
 
 // Groups is the [ipo.GroupReader] over sorted segments.
 type Groups struct {
@@ -23,10 +28,11 @@ type Groups struct {
 	tree    tree
 
 	keys, values int64
-	work         int
+	due          atomic.Bool // set by the timer and by cancellation
+	timer        *time.Timer
 	schema       ipo.Schema
 	ctx          context.Context
-	report       func()
+	report       func(ended bool)
 }
 
 type groupState uint8
@@ -38,10 +44,13 @@ const (
 )
 
 // NewGroups returns the merge of the readers. It calls report now and then, and
-// at the end, from the goroutine that reads.
-func NewGroups(ctx context.Context, schema ipo.Schema, order writable.Order, readers []*ifile.Reader, report func()) *Groups {
+// at the end, when the readers may be freed, from the goroutine that reads.
+func NewGroups(ctx context.Context, schema ipo.Schema, order writable.Order, readers []*ifile.Reader, report func(ended bool)) *Groups {
 	g := &Groups{tree: tree{order: order}, schema: schema, ctx: ctx, report: report}
 	g.tree.build(readers)
+	setDue := func() { g.due.Store(true) }
+	g.timer = time.AfterFunc(reportInterval, setDue)
+	context.AfterFunc(ctx, setDue)
 	return g
 }
 
@@ -63,11 +72,13 @@ func (g *Groups) Counts() (keys, values int64) {
 func (g *Groups) NextKey() ([]byte, bool) {
 	if g.state != betweenGroups {
 		g.skipValues()
+	} else if g.due.Load() {
+		g.poll()
 	}
 	t := &g.tree
 	s := t.winner()
 	if s.ended || t.err != nil {
-		g.report()
+		g.report(true)
 		return nil, false
 	}
 	g.key = append(g.key[:0], s.reader.Key...)
@@ -101,7 +112,7 @@ func (g *Groups) NextValue() ([]byte, bool) {
 
 func (g *Groups) nextValueSlow() ([]byte, bool) {
 	t := &g.tree
-	if g.work >= pollInterval {
+	if g.due.Load() {
 		g.poll()
 	}
 	if g.state == betweenGroups {
@@ -113,7 +124,6 @@ func (g *Groups) nextValueSlow() ([]byte, bool) {
 			if run, width := s.reader.Repeats(); run != nil {
 				g.run, g.pos, g.width, g.lengthSize = run, width, width, writable.VIntLen(run[0])
 				g.values += int64(uint32(len(run)) / uint32(width))
-				g.work += stepCost + len(run)
 				return run[g.lengthSize:width:width], true
 			}
 		}
@@ -127,13 +137,13 @@ func (g *Groups) nextValueSlow() ([]byte, bool) {
 	value := s.reader.Value
 	g.state = afterRecord
 	g.values++
-	g.work += stepCost + len(value)
 	return value[:len(value):len(value)], true
 }
 
 func (g *Groups) poll() {
-	g.work = 0
-	g.report()
+	g.due.Store(false)
+	g.timer.Reset(reportInterval)
+	g.report(false)
 	if err := context.Cause(g.ctx); err != nil && g.tree.err == nil {
 		g.tree.err, g.state = err, betweenGroups
 	}

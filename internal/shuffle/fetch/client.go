@@ -1,0 +1,122 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/security"
+)
+
+const (
+	protocolName    = "mapreduce"
+	protocolVersion = "1.0.0"
+	// The services drop a connection that is idle for 5 seconds.
+	idleTimeout = 4 * time.Second
+)
+
+// errServer is the reply to a request of which any one file is missing.
+var errServer = errors.New("the shuffle service failed")
+
+// client speaks to the shuffle services of all nodes.
+type client struct {
+	transport *http.Transport
+	token     security.Token
+	query     string // the start of every query
+}
+
+func newClient(id ipo.AttemptID, o Options) *client {
+	dialer := net.Dialer{Timeout: o.Settings.connectTimeout}
+	return &client{
+		token: o.Token,
+		query: fmt.Sprintf("job=job_%d_%04d&dag=%d", id.ClusterTime, id.App, id.DAG),
+		transport: &http.Transport{
+			DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
+				conn, err := dialer.DialContext(ctx, network, addr)
+				if err != nil {
+					return nil, fmt.Errorf("%w: %w", noConnection, err)
+				}
+				if o.Settings.readTimeout > 0 {
+					conn = patientConn{conn, o.Settings.readTimeout}
+				}
+				return conn, nil
+			},
+			DisableCompression:     true,
+			DisableKeepAlives:      !o.Settings.keepAlive,
+			MaxIdleConns:           o.Settings.parallel,
+			MaxIdleConnsPerHost:    o.Settings.parallel,
+			IdleConnTimeout:        idleTimeout,
+			MaxResponseHeaderBytes: 64 << 10,
+			ReadBufferSize:         32 << 10,
+		},
+	}
+}
+
+func (c *client) close() { c.transport.CloseIdleConnections() }
+
+// get asks for sources of one lane, and returns the body of a genuine reply with
+// its length, which is -1 if unknown.
+func (c *client) get(ctx context.Context, batch []*source) (body io.ReadCloser, length int64, err error) {
+	l := batch[0].lane
+	query := fmt.Appendf(nil, "%s&reduce=%d&map=%s", c.query, l.partition, batch[0].component)
+	for _, src := range batch[1:] {
+		query = append(append(query, ','), src.component...)
+	}
+	if !c.transport.DisableKeepAlives {
+		query = append(query, "&keepAlive=true"...)
+	}
+	target := &url.URL{Scheme: "http", Host: l.address.String(), Path: "/mapOutput", RawQuery: string(query)}
+	hash, validReply := c.token.SignShuffle(l.address.port, target.RequestURI())
+	request := &http.Request{
+		Method: http.MethodGet,
+		URL:    target,
+		Header: http.Header{"name": {protocolName}, "version": {protocolVersion}, "UrlHash": {hash}},
+	}
+	reply, err := c.transport.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		return nil, 0, err
+	}
+	switch name, version := reply.Header.Get("name"), reply.Header.Get("version"); {
+	case reply.StatusCode != http.StatusOK:
+		text, _ := io.ReadAll(io.LimitReader(reply.Body, 500)) // the status is the error; this only adds to it
+		err = fmt.Errorf("status %s: %q", reply.Status, text)
+		if reply.StatusCode == http.StatusInternalServerError || reply.StatusCode == http.StatusNotFound {
+			err = fmt.Errorf("%w with %w", errServer, err)
+		}
+	case name != protocolName || version != protocolVersion:
+		err = fmt.Errorf("the service speaks %q version %q, not %s %s", name, version, protocolName, protocolVersion)
+	case !validReply(reply.Header.Get("ReplyHash")):
+		err = errors.New("the reply is not signed with the job's token")
+	default:
+		return reply.Body, reply.ContentLength, nil
+	}
+	_ = reply.Body.Close()
+	return nil, 0, err
+}
+
+// patientConn times out when the peer is silent, however long a transfer takes.
+type patientConn struct {
+	net.Conn
+	timeout time.Duration
+}
+
+func (c patientConn) Read(p []byte) (int, error) {
+	if err := c.SetReadDeadline(time.Now().Add(c.timeout)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Read(p)
+}
+
+// Write also renews the deadline of the read that waits on an idle connection.
+func (c patientConn) Write(p []byte) (int, error) {
+	if err := c.SetDeadline(time.Now().Add(c.timeout)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Write(p)
+}

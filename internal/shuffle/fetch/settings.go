@@ -1,0 +1,68 @@
+package fetch
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
+)
+
+const (
+	shuffleKey = "tez.runtime.shuffle."
+	// maxBatch keeps a request's first line within the 4 KiB that the service reads.
+	maxBatch = 75
+	maxQuery = 3900
+)
+
+// Settings are the user's choices for fetching.
+type Settings struct {
+	parallel       int
+	batch          int
+	local          bool
+	keepAlive      bool
+	connectTimeout time.Duration
+	readTimeout    time.Duration
+	failures       failurePolicy
+}
+
+// ReadSettings returns the settings of an input with the given number of physical
+// inputs, or an [*ipo.Unsupported].
+func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
+	for _, key := range []string{shuffleKey + "ssl.enable", shuffleKey + "fetch.testing.errors.enable"} {
+		if c.Bool(key, false) {
+			return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=true", key)
+		}
+	}
+	const macKey = "hadoop.security.secret-manager.key-generator.algorithm"
+	if mac := c.Trimmed(macKey, "HmacSHA1"); !strings.EqualFold(mac, "HmacSHA1") {
+		return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=%s", macKey, mac)
+	}
+	millis := func(key string, def int) time.Duration {
+		return time.Duration(max(c.Int(shuffleKey+key, def), 0)) * time.Millisecond
+	}
+	s := Settings{
+		parallel:       max(c.Int(shuffleKey+"parallel.copies", 20), 1),
+		batch:          min(max(c.Int(shuffleKey+"fetch.max.task.output.at.once", 20), 1), maxBatch),
+		local:          c.Bool("tez.runtime.optimize.local.fetch", true),
+		keepAlive:      c.Bool(shuffleKey+"keep-alive.enabled", true), // Java's default is false
+		connectTimeout: millis("connect.timeout", 180000),
+		readTimeout:    millis("read.timeout", 180000),
+		failures: failurePolicy{
+			reportAtOnce:    c.Bool(shuffleKey+"notify.readerror", true),
+			reportEvery:     max(c.Int(shuffleKey+"fetch.failures.limit", 5), 1),
+			maxRest:         millis("host.penalty.time.limit", 600000),
+			abortLimit:      c.Int(shuffleKey+"src-attempt.abort.limit", -1),
+			perHost:         c.Int(shuffleKey+"min.failures.per.host", 4),
+			hostShare:       c.Float(shuffleKey+"acceptable.host-fetch.failure.fraction", 0.2),
+			failureShare:    c.Float(shuffleKey+"max.allowed.failed.fetch.fraction", 0.5),
+			progressShare:   c.Float(shuffleKey+"min.required.progress.fraction", 0.5),
+			stallShare:      c.Float(shuffleKey+"max.stall.time.fraction", 0.5),
+			sinceCompletion: c.Bool(shuffleKey+"failed.check.since-last.completion", true),
+		},
+	}
+	if s.failures.abortLimit < 0 {
+		s.failures.abortLimit = max(15, inputs/10)
+	}
+	return s, c.Err()
+}
