@@ -37,7 +37,7 @@ func TestTextInput(t *testing.T) {
 	// The JVM cannot open a local file with a name like this unless its locale is UTF-8.
 	awkward := upload(t, merge(awkwardText, map[string]string{"données 日本語 😀": "six\n"}))
 	long := upload(t, map[string]string{
-		"many-words": "first\r\n" + strings.Repeat("a few words ", mb/4) + "\r\nlast\n",
+		"many-words": "first\r\n" + strings.Repeat("a few words ", mb/12) + "\r\nlast\n",
 		"one-word":   strings.Repeat("x", 5*mb) + "\rafter\n",
 	})
 	text := zipfText(t, 5, mb/4)
@@ -72,12 +72,12 @@ func TestTextInput(t *testing.T) {
 		count("splits of 7 bytes", awkward, splits(7, 2)),
 		count("ungrouped splits", awkward, splits(40, 0), "-disableSplitGrouping"),
 		count("splits from the client", awkward, splits(40, 2), "-generateSplitInClient"),
-		splitFile,
 		count("long lines", long, nil),
 		count("long lines across splits", long, splits(mb-1, 2)),
 		count("gzip and deflate", compressed, splits(500, 2)),
 		count("local files", "file://"+local, splits(7, 2)),
 		example{name: "only an empty file", class: minicluster.OrderedWordCount, input: awkward + "/empty", reducers: 2},
+		splitFile, // last, since its local resources call for new containers
 	)
 }
 

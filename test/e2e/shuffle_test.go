@@ -13,8 +13,8 @@ func TestOrderedWordCountOnTwoNodes(t *testing.T) {
 	compare(t, example{
 		name:     "many splits",
 		class:    minicluster.OrderedWordCount,
-		settings: splits(mb/2, 8),
-		input:    upload(t, map[string]string{"a": zipfText(t, 1, 12*mb), "b": zipfText(t, 2, 4*mb)}),
+		settings: splits(mb/8, 8),
+		input:    upload(t, map[string]string{"a": zipfText(t, 1, 6*mb), "b": zipfText(t, 2, 2*mb)}),
 		reducers: 3,
 		check: func(t *testing.T, o outcome) {
 			wantAtLeast(t, "tasks", o.tasks(), 8+3+1)
@@ -30,7 +30,7 @@ func TestOrderedWordCountOnTwoNodes(t *testing.T) {
 }
 
 func TestShuffleAndCommit(t *testing.T) {
-	large := upload(t, map[string]string{"words": zipfText(t, 3, 12*mb)})
+	large := upload(t, map[string]string{"words": zipfText(t, 3, 4*mb)})
 	small := upload(t, map[string]string{"words": zipfText(t, 4, mb/8)})
 	noLocalFetch := settings{"tez.runtime.optimize.local.fetch": "false"}
 	commit := func(version string) example {
@@ -61,8 +61,8 @@ func TestShuffleAndCommit(t *testing.T) {
 		},
 		example{
 			name: "merges on disk", class: minicluster.WordCount, input: large, reducers: 2,
-			settings: merge(splits(mb, 12), noLocalFetch, settings{
-				"tez.runtime.shuffle.fetch.buffer.percent": "0.0002",
+			settings: merge(splits(mb/2, 8), noLocalFetch, settings{
+				"tez.runtime.shuffle.fetch.buffer.percent": "0.0001",
 				"tez.runtime.io.sort.factor":               "3",
 			}),
 			check: func(t *testing.T, o outcome) {

@@ -45,8 +45,8 @@ public final class TimedExecutor extends DefaultContainerExecutor {
   protected void killContainer(String pid, Signal signal) throws IOException {
     Optional<ProcessHandle> jvm =
         ProcessHandle.of(Long.parseLong(pid))
-            .filter(leader -> runs(leader, "bash"))
-            .flatMap(shell -> shell.children().filter(child -> runs(child, "java")).findAny());
+            .filter(leader -> leader.info().command().orElse("").endsWith("/bash"))
+            .flatMap(shell -> shell.children().filter(TimedExecutor::isJvm).findAny());
     if (jvm.isEmpty() || (signal != Signal.TERM && signal != Signal.KILL)) {
       super.killContainer(pid, signal);
       return;
@@ -55,7 +55,8 @@ public final class TimedExecutor extends DefaultContainerExecutor {
         .forEach(signal == Signal.TERM ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
   }
 
-  private static boolean runs(ProcessHandle process, String program) {
-    return process.info().command().orElse("").endsWith("/" + program);
+  /** A process that is exiting no longer names its program, and is given the benefit. */
+  private static boolean isJvm(ProcessHandle process) {
+    return process.info().command().map(program -> program.endsWith("/java")).orElse(true);
   }
 }

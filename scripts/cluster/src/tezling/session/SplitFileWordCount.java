@@ -1,6 +1,7 @@
 package tezling.session;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.Text;
@@ -43,7 +44,7 @@ public final class SplitFileWordCount extends TezExampleBase {
     input.setBoolean("mapred.mapper.new-api", true);
     input.set(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, TextInputFormat.class.getName());
     input.set(FileInputFormat.INPUT_DIR, args[0]);
-    Path splits = new Path(args[1] + ".splits");
+    Path splits = FileSystem.get(conf).makeQualified(new Path(args[1] + ".splits"));
 
     Vertex tokenizer =
         Vertex.create(
