@@ -108,7 +108,7 @@ func (c *Client) Attend(ctx context.Context, t *Task, status func(full bool) Sta
 	go func() {
 		defer close(s.done)
 		err := s.beat(s.running)
-		if err != nil && !errors.Is(err, errEnded) {
+		if err != nil && !errors.Is(context.Cause(s.running), errEnded) {
 			s.mu.Lock()
 			s.failure = err
 			s.mu.Unlock()
