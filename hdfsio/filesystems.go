@@ -2,27 +2,39 @@ package hdfsio
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/dfs"
 	"github.com/tezling/tezling/hdfsio/internal/localfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/security"
 )
 
 // FileSystems reaches HDFS and the local file system for one user. The tasks of
 // a container share one. It is safe for concurrent use.
 type FileSystems struct {
-	user string
+	user        string
+	hdfs        *dfs.Pool
+	credentials atomic.Pointer[security.Credentials]
 	// wrap, if set, is put around every file system. Tests inject faults with it.
 	wrap func(vfs.FS) vfs.FS
 }
 
 // NewFileSystems returns file systems that connect when they are first used.
-func NewFileSystems(user string) *FileSystems { return &FileSystems{user: user} }
+func NewFileSystems(user string) *FileSystems {
+	return &FileSystems{user: user, hdfs: dfs.NewPool(user)}
+}
+
+// SetCredentials replaces the user's tokens, as each DAG does. Simple
+// authentication, the only kind that HDFS is reached with, takes none of them.
+func (f *FileSystems) SetCredentials(c *security.Credentials) { f.credentials.Store(c) }
 
 // Close drops all connections. Call it between tasks, so that an idle container
 // puts no load on the cluster; later use connects again.
-func (f *FileSystems) Close() error { return nil }
+func (f *FileSystems) Close() error { return f.hdfs.Close() }
 
 // Open reads the file at a Hadoop path, for as long as ctx lasts.
 func (f *FileSystems) Open(ctx context.Context, config ipo.Config, path string) (io.ReadCloser, error) {
@@ -53,8 +65,12 @@ func (f *FileSystems) resolve(config ipo.Config, counters *ipo.Counters, path st
 		return nil, p, err
 	}
 	var fsys vfs.FS
-	switch p.Scheme {
-	case "file":
+	switch {
+	case p.Scheme == "hdfs":
+		fsys, err = f.hdfs.FS(config, counters, p)
+	case p.Scheme == "file" && p.Authority != "":
+		err = fmt.Errorf("the local path %s names a host; write it as file:///path", p)
+	case p.Scheme == "file":
 		fsys, err = localfs.New(config, counters)
 	default:
 		err = vfs.Unsupportedf("the file system of %s has no Go twin", p)

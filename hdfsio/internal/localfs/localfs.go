@@ -17,12 +17,12 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/conf"
 )
 
 const (
@@ -42,16 +42,21 @@ type fileSystem struct {
 
 // New returns the local file system. It does no I/O. Counters may be nil.
 func New(config ipo.Config, counters *ipo.Counters) (vfs.FS, error) {
-	umask, err := vfs.Umask(config)
+	c := conf.Over(config)
+	if err := vfs.Require(c, "fs.file.impl", "org.apache.hadoop.fs.LocalFileSystem"); err != nil {
+		return nil, err
+	}
+	umask, err := vfs.Umask(c)
 	if err != nil {
 		return nil, err
 	}
-	text := vfs.Setting(config, "file.bytes-per-checksum", "512")
-	chunkSize, err := strconv.Atoi(text)
-	if err != nil || chunkSize <= 0 || chunkSize > maxChunkSize {
-		return nil, fmt.Errorf("file.bytes-per-checksum is %q; set it to a number from 1 to %d", text, maxChunkSize)
+	chunkSize, verify := c.Int("file.bytes-per-checksum", 512), c.Bool("fs.file.checksum.verify", true)
+	if err := c.Err(); err != nil {
+		return nil, err
 	}
-	verify := !strings.EqualFold(vfs.Setting(config, "fs.file.checksum.verify", ""), "false")
+	if chunkSize <= 0 || chunkSize > maxChunkSize {
+		return nil, fmt.Errorf("file.bytes-per-checksum is %d; set it to a number from 1 to %d", chunkSize, maxChunkSize)
+	}
 	return &fileSystem{counters: counters, umask: umask, chunkSize: chunkSize, verify: verify}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
 )
 
 // Qualify parses a path and completes it as Hadoop does: the scheme and the
@@ -44,12 +45,12 @@ func Qualify(config ipo.Config, user, text string) (Path, error) {
 		}
 		return p.Join(relative), nil
 	}
-	p.Path = Setting(config, "dfs.user.home.dir.prefix", "/user")
+	p.Path = conf.Over(config).Trimmed("dfs.user.home.dir.prefix", "/user")
 	return p.Join(user, relative), nil
 }
 
 func defaultFS(config ipo.Config) (Path, error) {
-	name := Setting(config, "fs.defaultFS", "file:///")
+	name := conf.Over(config).Trimmed("fs.defaultFS", "file:///")
 	switch {
 	case name == "local": // Hadoop still takes both of these old forms
 		name = "file:///"
@@ -63,25 +64,26 @@ func defaultFS(config ipo.Config) (Path, error) {
 	return root, nil
 }
 
-// Setting returns a trimmed setting, or otherwise if it is unset or blank.
-func Setting(config ipo.Config, key, otherwise string) string {
-	value, _ := config.Lookup(key)
-	if value = strings.TrimSpace(value); value != "" {
-		return value
+// Require returns an *ipo.Unsupported if a setting has any value but the one
+// that Go implements.
+func Require(c *conf.Conf, key, only string) error {
+	if value := c.Trimmed(key, ""); value != "" && !strings.EqualFold(value, only) {
+		return Unsupportedf("%s is %q, which Go does not implement", key, value)
 	}
-	return otherwise
+	return nil
 }
 
 var umaskClause = regexp.MustCompile(`^\s*([ugoa]*)([+=-])([rwx]*)\s*$`)
 
 // Umask returns the permissions that new files and directories do not get.
-func Umask(config ipo.Config) (fs.FileMode, error) {
+func Umask(c *conf.Conf) (fs.FileMode, error) {
 	const key = "fs.permissions.umask-mode"
-	text := Setting(config, key, "022")
+	text := c.Trimmed(key, "022")
 	if mask, err := strconv.ParseUint(strings.TrimPrefix(text, "+"), 8, 9); err == nil {
 		return fs.FileMode(mask), nil
 	}
-	// The symbolic form lists what is allowed, starting from nothing.
+	// The symbolic form lists what is allowed. Unlike in chmod, each clause starts
+	// from nothing for those whom it names.
 	var allowed fs.FileMode
 	for clause := range strings.SplitSeq(strings.TrimRight(text, ", "), ",") {
 		m := umaskClause.FindStringSubmatch(clause)
@@ -92,13 +94,8 @@ func Umask(config ipo.Config) (fs.FileMode, error) {
 		if who == 0 {
 			who = fs.ModePerm
 		}
-		switch what := who & modeBits(m[3]); m[2] {
-		case "+":
-			allowed |= what
-		case "-":
-			allowed &^= what
-		default:
-			allowed = allowed&^who | what
+		if allowed &^= who; m[2] != "-" {
+			allowed |= who & modeBits(m[3])
 		}
 	}
 	return fs.ModePerm &^ allowed, nil

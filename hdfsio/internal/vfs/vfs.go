@@ -15,8 +15,8 @@ import (
 // FS is a file system as one task sees it. It is safe for concurrent use.
 //
 // Paths must be qualified, which those from [Qualify] and all that derive from
-// them are. Errors other than io.EOF and *ipo.Unsupported are *fs.PathError
-// values, and match fs.ErrNotExist, fs.ErrExist, fs.ErrPermission and the
+// them are. Errors other than io.EOF name the path, may wrap an
+// *ipo.Unsupported, and match fs.ErrNotExist, fs.ErrExist, fs.ErrPermission and the
 // context's error where these are the cause. A context given to Open or Create
 // governs the file until it is closed, and its memory account pays for the
 // file's buffers.
@@ -62,7 +62,8 @@ type Info struct {
 // and more are the cheapest.
 type Reader interface {
 	io.ReadCloser
-	// Size returns the length of the whole file when it was opened.
+	// Size returns the length that Stat gave when the file was opened. One that
+	// is still being written may yield more.
 	Size() int64
 }
 

@@ -1,0 +1,36 @@
+package hdfsio
+
+import (
+	"errors"
+	"io"
+	"testing"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/vfstest"
+	"github.com/tezling/tezling/internal/conf"
+)
+
+func TestFileSystemsCreateAndOpen(t *testing.T) {
+	files, ctx, config := NewFileSystems("me"), vfstest.Context(t), conf.New(nil)
+	path := t.TempDir() + "/new dir/100%#?"
+	w, err := files.Create(ctx, config, path)
+	vfstest.Must(t, err)
+	_, err = io.WriteString(w, "text")
+	vfstest.Must(t, errors.Join(err, w.Close(), files.Close()))
+	r, err := files.Open(ctx, config, "file://"+path)
+	vfstest.Must(t, err)
+	if got, err := io.ReadAll(r); string(got) != "text" {
+		t.Errorf("read %q, %v", got, err)
+	}
+	vfstest.Must(t, r.Close())
+}
+
+func TestFileSystemsWithoutTwin(t *testing.T) {
+	config := conf.New(map[string]string{"fs.defaultFS": "viewfs://table", "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem"})
+	for _, path := range []string{"s3a://bucket/key", "/mounted", "file:/raw"} {
+		_, _, err := NewFileSystems("me").resolve(config, nil, path)
+		if u, ok := errors.AsType[*ipo.Unsupported](err); !ok || u.Code != "FILE_SYSTEM" {
+			t.Errorf("%s gave %v", path, err)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package dfs
+
+import (
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"net"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/hdfspb"
+)
+
+const (
+	defaultPort    = "8020"
+	defaultTimeout = 2 * time.Minute
+	// A DataNode refuses a packet above 16 MiB, checksums and header included.
+	maxPacketData = 2 << 20
+	maxWindow     = 32 << 20
+	// Each node of a pipeline waits this much longer than the next, so that the
+	// one nearest to a failure reports it.
+	timeoutPerNode = 5 * time.Second
+)
+
+type settings struct {
+	umask       fs.FileMode
+	useHostname bool
+
+	callTimeout     time.Duration // for a NameNode call with its retries
+	connectRetries  int
+	connectInterval time.Duration
+	socketTimeout   time.Duration // for a DataNode to make progress
+	readRetries     int
+	readRetryStep   time.Duration
+
+	replication  int
+	blockSize    int64
+	checksum     hdfspb.Checksum_Type
+	chunkSize    int
+	packetData   int // a whole number of chunks
+	window       int // in packets
+	sendBuffer   int
+	writeRetries int
+	excludeFor   time.Duration
+	replace      replacePolicy
+}
+
+// replacePolicy says when a pipeline that lost a node must get another.
+type replacePolicy struct {
+	never, always bool
+	bestEffort    bool
+	minNodes      int // enough to go on with if no node can be had; 0 means never
+}
+
+func (r replacePolicy) wanted(replication, left int) bool {
+	return !r.never && left < replication && (r.always || replication >= 3 && left <= replication/2)
+}
+
+// namenodeAddress returns the host and port behind a path's authority.
+func namenodeAddress(c *conf.Conf, p vfs.Path) (string, error) {
+	u, err := url.Parse("//" + p.Authority)
+	if err != nil || u.Hostname() == "" {
+		return "", fmt.Errorf("the path %s names no NameNode; write it as hdfs://host:port/path, or set fs.defaultFS", p)
+	}
+	if c.Trimmed("dfs.client.failover.proxy.provider."+u.Hostname(), "") != "" {
+		return "", vfs.Unsupportedf("%s is on a highly available name service, which Go cannot reach", p)
+	}
+	if u.Port() == "" {
+		return net.JoinHostPort(u.Hostname(), defaultPort), nil
+	}
+	return u.Host, nil
+}
+
+func readSettings(c *conf.Conf) (*settings, error) {
+	for _, only := range [][2]string{
+		{"hadoop.security.authentication", "simple"},
+		{"dfs.encrypt.data.transfer", "false"},
+		{"hadoop.rpc.socket.factory.class.default", "org.apache.hadoop.net.StandardSocketFactory"},
+		{"dfs.client.local.interfaces", ""},
+	} {
+		if err := vfs.Require(c, only[0], only[1]); err != nil {
+			return nil, err
+		}
+	}
+	umask, err := vfs.Umask(c)
+	if err != nil {
+		return nil, err
+	}
+	millis := func(key string, def int64) time.Duration { return time.Duration(c.Int64(key, def)) * time.Millisecond }
+	timeout := func(d time.Duration) time.Duration {
+		if d <= 0 { // Java would wait for ever
+			return defaultTimeout
+		}
+		return d
+	}
+	const replace = "dfs.client.block.write.replace-datanode-on-failure."
+	policy := strings.ToUpper(c.Trimmed(replace+"policy", "DEFAULT"))
+	s := &settings{
+		umask:           umask,
+		useHostname:     c.Bool("dfs.client.use.datanode.hostname", false),
+		callTimeout:     timeout(millis("ipc.client.rpc-timeout.ms", 0)),
+		connectRetries:  c.Int("ipc.client.connect.max.retries", 10),
+		connectInterval: millis("ipc.client.connect.retry.interval", 1000),
+		socketTimeout:   timeout(millis("dfs.client.socket-timeout", 60_000)),
+		readRetries:     c.Int("dfs.client.max.block.acquire.failures", 3),
+		readRetryStep:   millis("dfs.client.retry.window.base", 3000),
+		replication:     c.Int("dfs.replication", 3),
+		blockSize:       c.Bytes("dfs.blocksize", 128<<20),
+		chunkSize:       c.Int("dfs.bytes-per-checksum", 512),
+		sendBuffer:      c.Int("dfs.client.socket.send.buffer.size", 0),
+		writeRetries:    c.Int("dfs.client.block.write.retries", 3),
+		excludeFor:      millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
+		replace: replacePolicy{
+			never:      !c.Bool(replace+"enable", true) || policy == "NEVER" || policy == "DISABLE",
+			always:     policy == "ALWAYS",
+			bestEffort: c.Bool(replace+"best-effort", false),
+			minNodes:   c.Int(replace+"min-replication", 0),
+		},
+	}
+	packetSize, window := c.Int("dfs.client-write-packet-size", 64<<10), c.Int("dfs.client.write.max-packets-in-flight", 80)
+	checksum := c.Get("dfs.checksum.type", "CRC32C")
+	s.checksum = hdfspb.Checksum_Type(hdfspb.Checksum_Type_value[checksum])
+	switch {
+	case c.Err() != nil:
+		return nil, c.Err()
+	case s.checksum == 0:
+		return nil, vfs.Unsupportedf("dfs.checksum.type is %q, and Go writes only CRC32C and CRC32", checksum)
+	case s.chunkSize <= 0 || s.chunkSize > maxPacketData:
+		return nil, fmt.Errorf("dfs.bytes-per-checksum is %d; set it to a number from 1 to %d", s.chunkSize, maxPacketData)
+	case s.blockSize <= 0 || s.blockSize%int64(s.chunkSize) != 0:
+		return nil, fmt.Errorf("dfs.blocksize is %d; set it to a multiple of dfs.bytes-per-checksum, which is %d", s.blockSize, s.chunkSize)
+	case s.replication <= 0:
+		return nil, fmt.Errorf("dfs.replication is %d; set it to 1 or more", s.replication)
+	}
+	s.packetData = max(1, min(packetSize, maxPacketData)/s.chunkSize) * s.chunkSize
+	s.window = max(1, min(window, maxWindow/s.packetData))
+	return s, nil
+}
+
+func (s *settings) crcTable() *crc32.Table {
+	if s.checksum == hdfspb.Checksum_CRC32 {
+		return crc32.IEEETable
+	}
+	return crc32.MakeTable(crc32.Castagnoli)
+}
+
+func (s *settings) pipelineTimeout(nodes int) time.Duration {
+	return s.socketTimeout + time.Duration(nodes)*timeoutPerNode
+}
