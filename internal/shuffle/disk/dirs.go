@@ -32,7 +32,6 @@ const (
 	OpCreate Op = "create"
 	OpWrite  Op = "write"
 	OpRead   Op = "read"
-	OpRename Op = "rename"
 )
 
 // Dirs is a set of local directories. It is safe for concurrent use.

@@ -106,22 +106,6 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// Rename gives the file another name in the same directory.
-func (f *File) Rename(name string) error {
-	path := filepath.Join(f.root, name)
-	if err := f.dirs.fault(OpRename, path); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
-		return err
-	}
-	if err := os.Rename(f.Path(), path); err != nil {
-		return err
-	}
-	f.name = name
-	return nil
-}
-
 // Close closes the file and keeps it. Closing twice does nothing.
 func (f *File) Close() error {
 	if err := f.file.Close(); !errors.Is(err, fs.ErrClosed) {

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/writable"
@@ -76,6 +78,7 @@ func BenchmarkSort(b *testing.B) {
 				return nil
 			}
 			value := make([]byte, c.valueSize)
+			start := cpuTime(b)
 			for b.Loop() {
 				s, err := New(b.Context(), config)
 				if err != nil {
@@ -94,7 +97,16 @@ func BenchmarkSort(b *testing.B) {
 				}
 				s.Close()
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*c.records), "ns/record")
+			b.ReportMetric(float64(cpuTime(b)-start)/float64(b.N*c.records), "cpu-ns/record")
 		})
 	}
+}
+
+// cpuTime returns the nanoseconds that the process has run, page faults included.
+func cpuTime(b *testing.B) int64 {
+	var usage unix.Rusage
+	if err := unix.Getrusage(unix.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }
