@@ -196,7 +196,10 @@ func (in *input) Open(ctx context.Context) (ipo.Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.records = &splitReader{ctx: ctx, format: reader, rest: ranges, total: split.Length, count: in.count, progress: in.Progress}
+	in.records = &splitReader{
+		ctx: ctx, format: reader, files: newOpener(ctx, ranges),
+		total: split.Length, count: in.count, progress: in.Progress,
+	}
 	// Some formats learn their schema from the first file.
 	in.records.advance()
 	if err := in.records.Err(); err != nil {

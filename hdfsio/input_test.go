@@ -257,6 +257,7 @@ func TestBrokenInputNamesCauseAndFile(t *testing.T) {
 	whole := compress(".gz", text)
 	flipped := bytes.Clone(whole)
 	flipped[len(flipped)-6]++
+	good := saveFile(t, dir, "good", []byte("good"))
 	moved := func(r splits.Range, start, more int64) splits.Range {
 		return splits.Range{Path: r.Path, Start: start, Length: r.Length - start + more}
 	}
@@ -269,7 +270,14 @@ func TestBrokenInputNamesCauseAndFile(t *testing.T) {
 		"ends 1 bytes before": moved(saveFile(t, dir, "shrunk", []byte(text)), 0, 1),
 		"no such file":        {Path: "file:" + dir + "/missing"},
 	} {
-		err := runInput(NewFileSystems("user"), textPart(t, inputPayload(true, nil)), ignoreRecord, groupEvent(oldNames.defaultInput, r))
+		// The files around it show the order of errors, and that none is left open.
+		seen, event := 0, groupEvent(oldNames.defaultInput, good, r, good, good)
+		err := runInput(NewFileSystems("user"), textPart(t, inputPayload(true, nil)), func(_, value []byte) {
+			seen += bytes.Count(value, []byte("good"))
+		}, event)
+		if seen != 1 {
+			t.Errorf("%s: %d good files were read, want 1", r.Path, seen)
+		}
 		wantCause(t, err, false, cause, r.Path)
 	}
 }

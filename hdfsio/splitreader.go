@@ -19,8 +19,8 @@ const reportEvery = 64
 type splitReader struct {
 	ctx     context.Context
 	format  formats.Reader
-	current formats.Range
-	rest    []formats.Range
+	files   *opener
+	current openFile
 	ended   bool
 	err     error
 
@@ -55,16 +55,22 @@ func (s *splitReader) Next() (key, value []byte, ok bool) {
 // advance turns to the next range, or ends the records.
 func (s *splitReader) advance() {
 	s.done += s.current.Length
-	switch s.report(0); {
-	case s.ended:
-	case len(s.rest) == 0:
+	s.current.close()
+	if s.report(0); s.ended {
+		return
+	}
+	var ok bool
+	if s.current, ok = s.files.next(); !ok {
 		s.progress.SetFraction(1)
 		s.end()
-	default:
-		s.current, s.rest = s.rest[0], s.rest[1:]
-		if err := s.format.Open(s.ctx, s.current); err != nil {
-			s.fail(fileError("reading", s.current.Path, err))
-		}
+		return
+	}
+	err := s.current.err
+	if err == nil {
+		err = s.format.Open(s.ctx, s.current.Range, s.current.file)
+	}
+	if err != nil {
+		s.fail(fileError("reading", s.current.Path, err))
 	}
 }
 
@@ -98,6 +104,8 @@ func (s *splitReader) end() {
 	s.flushCount()
 	s.progress.SetSize(0, s.count.Value()) // Tez reports no bytes for MRInput
 	s.format.Close()
+	s.current.close()
+	s.files.close()
 }
 
 // fileError names the file, unless err does.

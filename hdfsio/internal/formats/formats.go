@@ -39,8 +39,8 @@ type Reader interface {
 	ipo.Reader
 	// Inspect returns an *ipo.Unsupported if only Java can read the range.
 	Inspect(ctx context.Context, r Range) error
-	// Open closes the present range and turns to r.
-	Open(ctx context.Context, r Range) error
+	// Open turns to r, whose file the caller has opened at r.Start and will close.
+	Open(ctx context.Context, r Range, file vfs.Reader) error
 	// Consumed returns about how many bytes of the present range are done.
 	Consumed() int64
 	// Close frees all that the reader holds.

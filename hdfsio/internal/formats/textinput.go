@@ -39,8 +39,7 @@ type textReader struct {
 	options       lines.Options
 
 	start      int64
-	file       vfs.Reader
-	compressed countingReader // over file, if there is a decoder
+	compressed countingReader // over the file, if there is a decoder
 	decoder    io.ReadCloser
 }
 
@@ -62,8 +61,8 @@ func (t *textReader) codecOf(r Range) (*codec.Codec, error) {
 	return t.job.codec(class)
 }
 
-func (t *textReader) Open(ctx context.Context, r Range) error {
-	t.closeFile()
+func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
+	t.closeDecoder()
 	c, err := t.codecOf(r)
 	if err != nil {
 		return err
@@ -71,11 +70,6 @@ func (t *textReader) Open(ctx context.Context, r Range) error {
 	if c != nil && r.Start != 0 {
 		return fmt.Errorf("its split starts at offset %d, but a file of %s can only be read whole", r.Start, c.Class)
 	}
-	file, err := r.FS.Open(ctx, r.Path, r.Start, r.Length)
-	if err != nil {
-		return err
-	}
-	t.file, t.start = file, r.Start
 	// Nothing else would show a compressed file that was cut between two blocks.
 	if end := r.Start + r.Length; c != nil && file.Size() < end {
 		return fmt.Errorf("it has %d bytes but had %d when the job started", file.Size(), end)
@@ -84,6 +78,7 @@ func (t *textReader) Open(ctx context.Context, r Range) error {
 		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)
 	}
 	if c == nil {
+		t.start = r.Start
 		t.Reset(file, r.Start, r.Start+r.Length)
 		return nil
 	}
@@ -101,21 +96,17 @@ func (t *textReader) Consumed() int64 {
 }
 
 func (t *textReader) Close() {
-	t.closeFile()
+	t.closeDecoder()
 	if t.Reader != nil {
 		t.Reader.Close()
 	}
 }
 
-// closeFile drops errors: every byte that was read has been checked already.
-func (t *textReader) closeFile() {
+func (t *textReader) closeDecoder() {
 	if t.decoder != nil {
-		_ = t.decoder.Close()
+		_ = t.decoder.Close() // its errors came from Read
+		t.decoder = nil
 	}
-	if t.file != nil {
-		_ = t.file.Close()
-	}
-	t.decoder, t.file = nil, nil
 }
 
 type countingReader struct {

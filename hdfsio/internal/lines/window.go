@@ -78,7 +78,7 @@ func (w *window) refill(kept, tail int) int {
 	w.data, w.head, w.nextCR = buffer.B[:used+n], headroom, -1
 	w.unread -= int64(n)
 	switch {
-	case err != io.EOF: //nolint:errorlint // a wrapped EOF is a broken connection, not the end
+	case err != io.EOF: // a wrapped EOF is a broken connection, not the end
 		w.err = err
 	case w.unread > 0 && !w.toEOF:
 		w.err = fmt.Errorf("the file ends %d bytes before its split does; it was truncated or replaced after the job started", w.unread)

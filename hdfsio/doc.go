@@ -1,0 +1,12 @@
+// Package hdfsio connects tasks to files, on HDFS and on the local file system.
+//
+// A container has one [FileSystems]. Its methods [FileSystems.Input] and
+// [FileSystems.Output] are the twins of Tez's MRInput and MROutput, which look
+// their formats and codecs up in the task's catalog:
+//
+//	catalog.Add("org.apache.tez.mapreduce.input.MRInput", ipo.NewInput(systems.Input))
+//	catalog.Add("org.apache.hadoop.mapred.TextInputFormat", hdfsio.TextInput())
+//
+// TezGroupedSplitsInputFormat, LazyOutputFormat and FileOutputCommitter are built
+// in, for both of Hadoop's APIs, and need no entry.
+package hdfsio
