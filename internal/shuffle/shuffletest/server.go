@@ -1,0 +1,154 @@
+// Package shuffletest serves the tests and benchmarks of the shuffle. It has a
+// fake of the node's shuffle service that speaks the real protocol and lets a
+// test break any reply, and it makes sorted records of several shapes.
+package shuffletest
+
+import (
+	"crypto/hmac"
+	"crypto/sha1" //nolint:gosec // the protocol's choice
+	"encoding/base64"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// Server is a shuffle service on the loopback interface.
+type Server struct {
+	Host string
+	Port int
+	// Requests and Connections count what the server has accepted.
+	Requests, Connections atomic.Int64
+
+	secret    []byte
+	composite bool
+
+	mu        sync.Mutex
+	outputs   map[string]output
+	intercept func(*Exchange)
+}
+
+type output struct {
+	data  []byte
+	index []ifile.Extent
+}
+
+// Exchange is a request with its reply, before that is sent.
+type Exchange struct {
+	Request    *http.Request
+	Components []string
+
+	Status int
+	Header http.Header // has the length of the body as it was made
+	Body   net.Buffers // its slices are shared: replace them, do not change them
+	// Stall keeps the connection open and silent after the body.
+	Stall bool
+}
+
+// NewServer starts a service that lasts as long as the test. If composite is set
+// it answers as tez_shuffle, otherwise as mapreduce_shuffle.
+func NewServer(t testing.TB, secret []byte, composite bool) *Server {
+	s := &Server{secret: secret, composite: composite, outputs: make(map[string]output)}
+	server := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
+	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
+		if state == http.StateNew {
+			s.Connections.Add(1)
+		}
+	}
+	addr := server.Listener.Addr().(*net.TCPAddr)
+	s.Host, s.Port = addr.IP.String(), addr.Port
+	server.Start()
+	t.Cleanup(server.Close)
+	return s
+}
+
+// Put serves a data file under a path component.
+func (s *Server) Put(component string, data []byte, index []ifile.Extent) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.outputs[component] = output{data, index}
+}
+
+// Intercept has f see, and perhaps change, each later exchange.
+func (s *Server) Intercept(f func(*Exchange)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.intercept = f
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
+	s.Requests.Add(1)
+	x := &Exchange{Request: r, Components: strings.Split(r.FormValue("map"), ","), Header: w.Header()}
+	s.mu.Lock()
+	x.Status = s.answer(x)
+	intercept := s.intercept
+	s.mu.Unlock()
+	if intercept != nil {
+		intercept(x)
+	}
+	w.WriteHeader(x.Status)
+	_, _ = x.Body.WriteTo(w) // the client may hang up
+	if x.Stall {
+		_ = http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	}
+}
+
+func (s *Server) answer(x *Exchange) (status int) {
+	r := x.Request
+	partition, err := strconv.Atoi(r.FormValue("reduce"))
+	if err != nil || r.URL.Path != "/mapOutput" || !strings.HasPrefix(r.FormValue("job"), "job_") ||
+		r.Header.Get("name") != "mapreduce" || r.Header.Get("version") != "1.0.0" {
+		return http.StatusBadRequest
+	}
+	hash := r.Header.Get("UrlHash")
+	if hash != s.sign(fmt.Sprint(s.Port)+r.RequestURI) {
+		return http.StatusUnauthorized
+	}
+	size := 0
+	for _, component := range x.Components {
+		out, ok := s.outputs[component]
+		if !ok || partition >= len(out.index) {
+			x.Body = net.Buffers{[]byte("Could not find output/" + component + "/file.out.index")}
+			return http.StatusInternalServerError
+		}
+		e := out.index[partition]
+		var header []byte
+		if s.composite {
+			header = append(header, 1)
+		}
+		header = AppendHeader(header, component, e, partition)
+		x.Body = append(x.Body, header, out.data[e.Offset:][:e.Part])
+		size += len(header) + int(e.Part)
+	}
+	x.Header.Set("name", "mapreduce")
+	x.Header.Set("version", "1.0.0")
+	x.Header.Set("ReplyHash", s.sign(hash))
+	if r.FormValue("keepAlive") == "true" {
+		x.Header.Set("Content-Length", strconv.Itoa(size))
+	} else {
+		x.Header.Set("Connection", "close")
+		x.Header.Set("Transfer-Encoding", "identity")
+	}
+	return http.StatusOK
+}
+
+func (s *Server) sign(message string) string {
+	mac := hmac.New(sha1.New, s.secret)
+	mac.Write([]byte(message))
+	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
+}
+
+// AppendHeader appends the ShuffleHeader that precedes a segment in a reply.
+func AppendHeader(b []byte, component string, e ifile.Extent, partition int) []byte {
+	b = append(b, Text(component)...)
+	return writable.AppendVInt(writable.AppendVInt(writable.AppendVInt(b, e.Part), e.Raw), int64(partition))
+}
