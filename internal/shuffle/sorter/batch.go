@@ -2,15 +2,15 @@ package sorter
 
 import "encoding/binary"
 
-// batchSize is how many small records wait to be grouped together, so that
-// their misses in the table overlap.
-const batchSize = 128
+// batchSize is how many small records wait to be grouped together, while their
+// slots are on their way to the cache.
+const batchSize = 64
 
 // smallRecord is a record with a short key and a short value.
 type smallRecord struct {
 	id    keyID
 	value values
-	home  uint64 // the first slot to probe
+	hash  uint64
 }
 
 // keyMasks[n] keeps the first n of sixteen bytes.
@@ -31,28 +31,16 @@ func identifyWide(key []byte) keyID {
 	}
 }
 
-// warmSlots pulls each record's home slot into the cache, as warm does.
-//
-//go:noinline
-func (t *table) warmSlots(batch []smallRecord) (sum uint32) {
-	slots, shift := t.slots, t.shift&63
-	for i := range batch {
-		r := &batch[i]
-		r.home = r.id.hash() >> shift
-		sum += slots[r.home].at
-	}
-	return sum
-}
-
 // addRepeats adds the records that need no more than a known group's slot and
 // chunk. It returns the others, moved to the start of the batch.
 func (b *buffer) addRepeats(batch []smallRecord) (rest []smallRecord) {
-	b.table.warmSlots(batch)
-	slots, kept, bytes := b.table.slots, 0, uint64(0)
+	slots, shift := b.table.slots, b.table.shift&63
+	kept, bytes := 0, uint64(0)
 	for i := range batch {
 		r := &batch[i]
-		s := &slots[r.home]
-		for j := r.home; (s.id.lo^r.id.lo)|(s.id.hi^r.id.hi) != 0 && s.at != 0; s = &slots[j] {
+		j := r.hash >> shift
+		s := &slots[j]
+		for ; (s.id.lo^r.id.lo)|(s.id.hi^r.id.hi) != 0 && s.at != 0; s = &slots[j] {
 			j = (j + 1) & uint64(len(slots)-1)
 		}
 		length := r.value >> 56

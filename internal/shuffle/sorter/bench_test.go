@@ -47,9 +47,9 @@ func BenchmarkSort(b *testing.B) {
 		valueSize int
 		varying   bool
 	}{
-		{"zipf-100k", 8 << 20, zipfWords(rng, 100_000), 4, false},
-		{"zipf-1m", 8 << 20, zipfWords(rng, 1_000_000), 4, false},
-		{"zipf-varying", 8 << 20, zipfWords(rng, 100_000), 4, true},
+		{"zipf-100k", 6 << 20, zipfWords(rng, 100_000), 4, false},
+		{"zipf-1m", 6 << 20, zipfWords(rng, 1_000_000), 4, false},
+		{"zipf-varying", 6 << 20, zipfWords(rng, 100_000), 4, true},
 		{"unique-tera", 800_000, func(int) []byte { return randomBytes(rng, 10, 0, 255) }, 91, true},
 		{"unique-words", 2 << 20, func(int) []byte { return randomBytes(rng, 12, 'a', 26) }, 4, false},
 		{"presorted", 2 << 20, func(i int) []byte { return fmt.Appendf(nil, "%010d", i) }, 4, false},

@@ -2,6 +2,7 @@ package sorter
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/tezling/tezling/internal/memory"
 )
@@ -121,21 +122,23 @@ func (b *buffer) key(at uint32) []byte {
 func (b *buffer) word(at uint32) uint32 { return binary.NativeEndian.Uint32(b.block[at:]) }
 func (b *buffer) setWord(at, n uint32)  { binary.NativeEndian.PutUint32(b.block[at:], n) }
 
-// warm pulls the entries' records into the cache. The loads do not depend on
-// each other, so their misses overlap; the result only keeps them alive.
-//
-//go:noinline
-func (b *buffer) warm(entries []entry) (sum byte) {
-	block := b.block
-	last := len(block) - 1
-	for i := range entries {
-		at := int(entries[i].at)
-		sum += block[at] + block[min(at+cacheLine, last)] + block[min(at+2*cacheLine-16, last)]
-	}
-	return sum
-}
-
 const (
 	cacheLine = 64
-	warmBatch = 32
+	// lookahead is how many records are on their way to the cache while one is used.
+	lookahead = 16
 )
+
+// prefetch starts loading the bytes from at to at+span into the cache.
+func (b *buffer) prefetch(at uint32, span int) {
+	end := min(int(at)+span, len(b.block))
+	for line := int(at) &^ (cacheLine - 1); line < end; line += cacheLine {
+		memory.Prefetch(unsafe.Pointer(&b.block[line]))
+	}
+}
+
+// prefetchAhead keeps a loop that is at entries[i] supplied with records.
+func (b *buffer) prefetchAhead(entries []entry, i, span int) {
+	if i+lookahead < len(entries) {
+		b.prefetch(entries[i+lookahead].at, span)
+	}
+}

@@ -65,40 +65,61 @@ func (s *indexSort) sort(start, end, depth int) {
 		s.sortBuckets(start, distribute(entries, d, int(d.mask)+1), depth)
 		return
 	}
-	for i := 1; i < len(entries) && !s.stopped; i++ {
-		if prefix := entries[i].prefix; prefix == entries[i-1].prefix {
-			first := i - 1
-			for i < len(entries) && entries[i].prefix == prefix {
-				i++
-			}
-			s.breakTie(start+first, start+i, depth)
-		}
-	}
+	s.breakTies(start, end, depth)
 	if end-s.reported >= reportStep && !s.stopped {
 		s.reported, s.stopped = end, !s.report(end)
 	}
 }
 
-// breakTie orders a range of equal prefixes.
+// breakTies finishes a range that is in the order of its prefixes.
+func (s *indexSort) breakTies(start, end, depth int) {
+	entries := s.index[start:end]
+	fetched := 0 // the entries before this one are past prefetching
+	for i := 1; i < len(entries) && !s.stopped; i++ {
+		prefix := entries[i].prefix
+		if prefix != entries[i-1].prefix {
+			continue
+		}
+		if s.order.Exact || depth != firstLevel && byte(prefix) < goesOn {
+			entries[i].tag |= tied
+			continue
+		}
+		first := i - 1
+		for i < len(entries) && entries[i].prefix == prefix {
+			i++
+		}
+		// Most ties are too short to look ahead in, so fetch the next ones' keys too.
+		for fetched = max(fetched, first); fetched < min(first+2*lookahead, len(entries)); fetched++ {
+			if p := entries[fetched].prefix; p == entries[max(fetched-1, 0)].prefix || p == entries[min(fetched+1, len(entries)-1)].prefix {
+				s.prefetch(entries[fetched].at, keySpan(depth))
+			}
+		}
+		s.breakTie(start+first, start+i, depth)
+	}
+}
+
+// keySpan returns how much of a record is likely to be read at a depth of its key.
+func keySpan(depth int) int { return min(depth+24, 2*cacheLine) }
+
+// breakTie orders a range of equal prefixes by the rest of the keys.
 func (s *indexSort) breakTie(start, end, depth int) {
 	entries := s.index[start:end]
-	switch {
-	case s.order.Exact, depth != firstLevel && byte(entries[0].prefix) < goesOn:
-		for i := 1; i < len(entries); i++ {
-			entries[i].tag |= tied
-		}
-	case s.order.Content == nil:
+	if s.order.Content == nil {
 		s.sortByComparing(entries)
-	default:
-		if depth == firstLevel {
-			depth = 0 // the padding of short keys hides where they end
-		} else {
-			depth += deepBytes
-		}
-		depth += s.commonBytes(entries, depth)
-		s.loadPrefixes(entries, depth)
-		s.sort(start, end, depth)
+		return
 	}
+	if depth == firstLevel {
+		depth = 0 // the padding of short keys hides where they end
+	} else {
+		depth += deepBytes
+	}
+	depth += s.commonBytes(entries, depth)
+	for i := range entries {
+		s.prefetchAhead(entries, i, keySpan(depth))
+		rest := s.order.Content(s.key(entries[i].at))[depth:]
+		entries[i].prefix = writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
+	}
+	s.sort(start, end, depth)
 }
 
 func (s *indexSort) sortByComparing(entries []entry) {
@@ -116,9 +137,7 @@ func (s *indexSort) commonBytes(entries []entry, depth int) int {
 	common := s.order.Content(s.key(entries[0].at))[depth:]
 	common = common[:min(len(common), maxSkip)]
 	for i := 1; i < len(entries) && len(common) > 0; i++ {
-		if i%warmBatch == 1 {
-			s.warm(entries[i:min(i+warmBatch, len(entries))])
-		}
+		s.prefetchAhead(entries, i, keySpan(depth+len(common)))
 		if rest := s.order.Content(s.key(entries[i].at))[depth:]; !bytes.HasPrefix(rest, common) {
 			common = common[:mismatch(common, rest)]
 		}
@@ -137,14 +156,4 @@ func mismatch(a, b []byte) (i int) {
 		i++
 	}
 	return i
-}
-
-func (s *indexSort) loadPrefixes(entries []entry, depth int) {
-	for batch := range slices.Chunk(entries, warmBatch) {
-		s.warm(batch)
-		for i := range batch {
-			rest := s.order.Content(s.key(batch[i].at))[depth:]
-			batch[i].prefix = writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
-		}
-	}
 }

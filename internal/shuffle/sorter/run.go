@@ -43,38 +43,33 @@ func (r *Run) WritePartition(ctx context.Context, partition int, w *ifile.Writer
 		return partition == r.partition, w.Err()
 	}
 	first := r.next
+	span := min(shortHeaderSize+int(r.Bytes/max(r.Records, 1)), 4*cacheLine)
 	var last []byte
-	for r.next < len(b.index) {
-		if err := r.await(ctx); err != nil {
-			return false, err
-		}
-		batch := b.index[r.next:min(r.next+warmBatch, r.finished)]
-		if int(batch[0].tag&partitionMask) == partition {
-			b.warm(batch)
-		}
-		for _, e := range batch {
-			if int(e.tag&partitionMask) != partition {
-				return r.next > first, w.Err()
+	for ; r.next < len(b.index); r.next++ {
+		if r.next >= r.finished || r.work >= pollInterval {
+			if err := cmp.Or(r.await(ctx), r.poll(ctx, w)); err != nil {
+				return false, err
 			}
-			key, value := b.record(e.at)
-			if e.tag&tied != 0 && bytes.Equal(key, last) { // keys that merely sort as equal are each kept
-				w.Repeat(value)
-			} else {
-				w.Append(key, value)
-				last = key
-				r.keys++
-			}
-			if e.tag&hasRepeats != 0 {
-				if err := r.writeRepeats(ctx, w, e.at, value); err != nil {
-					return false, err
-				}
-			}
-			r.work += entrySize + len(key) + len(value)
-			r.next++
 		}
-		if err := r.poll(ctx, w); err != nil {
-			return false, err
+		e := b.index[r.next]
+		if int(e.tag&partitionMask) != partition {
+			break
 		}
+		b.prefetchAhead(b.index[:r.finished], r.next, span)
+		key, value := b.record(e.at)
+		if e.tag&tied != 0 && bytes.Equal(key, last) { // keys that merely sort as equal are each kept
+			w.Repeat(value)
+		} else {
+			w.Append(key, value)
+			last = key
+			r.keys++
+		}
+		if e.tag&hasRepeats != 0 {
+			if err := r.writeRepeats(ctx, w, e.at, value); err != nil {
+				return false, err
+			}
+		}
+		r.work += entrySize + len(key) + len(value)
 	}
 	return r.next > first, w.Err()
 }
@@ -116,6 +111,7 @@ func (r *Run) writeRepeats(ctx context.Context, w *ifile.Writer, at uint32, firs
 		}
 	}
 	for trailer := b.word(at - groupChain); trailer != 0; trailer = b.word(trailer + chunkNext) {
+		b.prefetch(b.word(trailer+chunkNext), trailerSize)
 		if err := r.writeValues(ctx, w, b.block[b.word(trailer+chunkStart):b.word(trailer+chunkEnd)]); err != nil {
 			return err
 		}

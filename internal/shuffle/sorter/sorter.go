@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/writable"
@@ -64,7 +65,7 @@ var errClosed = errors.New("the sorted output is closed")
 // methods belong to one goroutine.
 type Sorter struct {
 	batch    [batchSize]smallRecord
-	waiting  int  // records in batch
+	waiting  uint // records in batch
 	batching bool // small records may go to the batch
 	work     int
 	err      error
@@ -110,14 +111,17 @@ func (s *Sorter) Write(key, value []byte) error {
 	if !s.batching || len(key) > maxShortKey || len(value) > maxShortValue {
 		return s.writeNow(key, value)
 	}
-	r := &s.batch[s.waiting%batchSize]
+	var id keyID
 	if cap(key) >= 16 && !raceDetector {
-		r.id = identifyWide(key)
+		id = identifyWide(key)
 	} else {
-		r.id = identify(key)
+		id = identify(key)
 	}
-	r.value = values(pack(value) | uint64(len(value))<<56)
+	hash, t := id.hash(), &s.filling.table
+	r := &s.batch[s.waiting%batchSize]
+	r.id, r.value, r.hash = id, values(pack(value)|uint64(len(value))<<56), hash
 	if s.waiting++; s.waiting < batchSize {
+		memory.Prefetch(unsafe.Pointer(&t.slots[hash>>(t.shift&63)]))
 		return nil
 	}
 	s.drainBatch()
@@ -159,6 +163,7 @@ func (s *Sorter) checkpoint(work int) error {
 	if s.work += work; s.work >= checkInterval {
 		s.check()
 	}
+	s.batching = s.err == nil && s.filling.grouping
 	return s.err
 }
 
@@ -172,7 +177,6 @@ func (s *Sorter) check() {
 	if b := s.filling; s.err == nil && b.records > 0 && (s.urged.Swap(false) || b.records >= maxRunRecords) {
 		s.spillAndGoOn()
 	}
-	s.batching = s.err == nil && s.filling.grouping
 }
 
 func (s *Sorter) count() {
