@@ -191,6 +191,15 @@ func TestReadFaults(t *testing.T) {
 	tamper(f, 6, false, cutAt(400_000))
 	vfstest.Holds(t, f, p, data)
 
+	// A negative length in a packet's header.
+	tamper(f, 1, false, func(_ int, p []byte) error {
+		if i := bytes.Index(p, []byte{3 << 3, 0, 4<<3 | 5, 0, 0, 1, 0}); i >= 0 {
+			p[i+6] = 0x80
+		}
+		return nil
+	})
+	vfstest.Holds(t, f, p, data)
+
 	// A damaged byte, and then a cut before the packet that holds it is whole.
 	damaged := false
 	tamper(f, 1, false, func(at int, p []byte) error {

@@ -116,11 +116,16 @@ func (r *reader) Read(p []byte) (int, error) {
 	return 0, r.err
 }
 
-func (r *reader) readChecked(p []byte) (int, error) {
+func (r *reader) readChecked(p []byte) (n int, err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // the library trusts the lengths in a packet
+			n, err = 0, fmt.Errorf("a DataNode sent a malformed packet: %v", cause)
+		}
+	}()
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	n, err := r.file.Read(p)
+	n, err = r.file.Read(p)
 	if n > 0 && r.conn != nil && r.conn.err != nil {
 		return 0, r.conn.err
 	}

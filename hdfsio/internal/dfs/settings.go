@@ -23,6 +23,8 @@ const (
 	// Each node of a pipeline waits this much longer than the next, so that the
 	// one nearest to a failure reports it.
 	timeoutPerNode = 5 * time.Second
+	// A lease can be taken away once it has gone a minute without renewal.
+	leaseInterval = 25 * time.Second
 )
 
 type settings struct {
@@ -36,16 +38,17 @@ type settings struct {
 	readRetries     int
 	readRetryStep   time.Duration
 
-	replication  int
-	blockSize    int64
-	checksum     hdfspb.Checksum_Type
-	chunkSize    int
-	packetData   int // a whole number of chunks
-	window       int // in packets
-	sendBuffer   int
-	writeRetries int
-	excludeFor   time.Duration
-	replace      replacePolicy
+	replication   int
+	blockSize     int64
+	checksum      hdfspb.Checksum_Type
+	chunkSize     int
+	packetData    int // a whole number of chunks
+	window        int // in packets
+	sendBuffer    int
+	writeRetries  int
+	excludeFor    time.Duration
+	leaseInterval time.Duration
+	replace       replacePolicy
 }
 
 // replacePolicy says when a pipeline that lost a node must get another.
@@ -113,6 +116,7 @@ func readSettings(c *conf.Conf) (*settings, error) {
 		sendBuffer:      c.Int("dfs.client.socket.send.buffer.size", 0),
 		writeRetries:    c.Int("dfs.client.block.write.retries", 3),
 		excludeFor:      millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
+		leaseInterval:   leaseInterval,
 		replace: replacePolicy{
 			never:      !c.Bool(replace+"enable", true) || policy == "NEVER" || policy == "DISABLE",
 			always:     policy == "ALWAYS",

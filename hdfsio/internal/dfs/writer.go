@@ -14,9 +14,6 @@ import (
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
-// A lease can be taken away once it has gone a minute without renewal.
-const leaseInterval = 25 * time.Second
-
 // writer cuts a file into packets. While it is open, it renews the file's lease
 // and keeps its pipeline alive, however long the caller pauses.
 type writer struct {
@@ -56,7 +53,7 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	}
 	s.window.memory = w.buffer.B
 	w.room = s.room()
-	w.every(ctx, leaseInterval, func() {
+	w.every(ctx, f.leaseInterval, func() {
 		// If the lease is lost, the next block or the close fails and says so.
 		_ = f.call(ctx, "renewLease", &hdfspb.RenewLeaseRequest{ClientName: &s.client}, nil)
 	})
