@@ -24,6 +24,8 @@ type Options struct {
 	// Begin, if set, is called with each new task before anything else is done
 	// for it. The function it returns is called when the attempt is over.
 	Begin func(*umbilical.Task) (end func())
+	// Localize, if set, copies one of a task's resources to the working directory.
+	Localize func(context.Context, *ipo.Task, umbilical.Resource) error
 }
 
 type container struct {

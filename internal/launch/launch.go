@@ -146,7 +146,8 @@ func (c *container) serve(ctx context.Context, extra *ipo.Catalog) error {
 			Catalog:    catalog,
 			Log:        c.log,
 		},
-		Begin: c.begin,
+		Begin:    c.begin,
+		Localize: c.localize,
 	})
 }
 

@@ -13,6 +13,9 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
+
+	"go.uber.org/goleak"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/shuffle/disk"
@@ -180,6 +183,18 @@ func TestInputGivesUp(t *testing.T) {
 	}
 }
 
+func TestInputKeepsDiallingBeforeItComplains(t *testing.T) {
+	r := newInputRig(t, 1, rigGrant, map[string]string{"tez.runtime.shuffle.connect.timeout": "120"})
+	r.server.Port = 1 << 16 // no such port can exist
+	o := r.output(0, shuffletest.Sorted("unique", 0, 1))
+	start := time.Now()
+	r.publish(o)
+	expectMention(t, r.blamed(o).Diagnostics, "cannot connect", r.server.Host)
+	if waited := time.Since(start); waited < 50*time.Millisecond || r.Counters.Get("Shuffle Errors", "CONNECTION").Value() == 0 {
+		t.Errorf("it complained after %v, or did not count it", waited)
+	}
+}
+
 func TestInputBlamesNobodyForItsOwnTrouble(t *testing.T) {
 	for name, c := range map[string]struct {
 		grant int64
@@ -211,6 +226,8 @@ func TestInputBlamesNobodyForItsOwnTrouble(t *testing.T) {
 }
 
 func TestInputStopsInTheMiddleOfAFetch(t *testing.T) {
+	before := goleak.IgnoreCurrent()
+	t.Cleanup(func() { goleak.VerifyNone(t, before) })
 	for _, grant := range []int64{0, rigGrant} {
 		r := newInputRig(t, 2, grant, nil)
 		records := shuffletest.Sorted("unique", 0, 100)

@@ -257,8 +257,8 @@ func BenchmarkInput(b *testing.B) {
 		})
 	}
 	for _, shape := range shuffletest.Shapes {
-		run("local/"+shape, shape, 16, 50_000, true)
-		run("remote/"+shape, shape, 16, 50_000, false)
+		run("local/"+shape, shape, 16, 25_000, true)
+		run("remote/"+shape, shape, 16, 25_000, false)
 	}
 	run("remote/100000-sources", "unique", 100_000, 1, false)
 }

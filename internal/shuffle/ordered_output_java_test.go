@@ -29,7 +29,7 @@ func javaCases() []javaCase {
 	words := randomRecords(rng, 5000, writable.Text, writable.Int, 400, 2, 3000)
 	var distinct []outputRecord
 	for i := range uint64(3000) {
-		distinct = append(distinct, outputRecord{binary.BigEndian.AppendUint64(nil, i*0x9E3779B97F4A7C15), randomWritable(writable.Text, i, 500)})
+		distinct = append(distinct, outputRecord{Key: binary.BigEndian.AppendUint64(nil, i*0x9E3779B97F4A7C15), Value: randomWritable(writable.Text, i, 500)})
 	}
 	ofWords := func(pairs ...string) map[string]string { return outputSettings(writable.Text, writable.Int, pairs...) }
 	ofLongs := func(pairs ...string) map[string]string { return outputSettings(writable.Long, writable.Text, pairs...) }
@@ -99,7 +99,7 @@ func TestOrderedOutputAgreesWithJava(t *testing.T) {
 		}
 		putInt(len(c.records))
 		for _, record := range c.records {
-			stdin = append(append(stdin, record.key...), record.value...)
+			stdin = append(append(stdin, record.Key...), record.Value...)
 		}
 	}
 

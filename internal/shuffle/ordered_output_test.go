@@ -25,6 +25,7 @@ import (
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -34,13 +35,14 @@ const (
 	decreasingLongClass  = "org.apache.hadoop.io.LongWritable$DecreasingComparator"
 )
 
-type outputRecord struct{ key, value []byte }
+type outputRecord = shuffletest.Record
 
 // outputRig is an ordered output under test.
 type outputRig struct {
 	*ipotest.Part
 	t      *testing.T
 	output *orderedOutput
+	grant  int64
 }
 
 func outputSettings(key, value writable.Type, pairs ...string) map[string]string {
@@ -68,7 +70,7 @@ func constructOutput(t *testing.T, settings map[string]string, partitions int) (
 	if err != nil {
 		return &outputRig{Part: part, t: t}, err
 	}
-	return &outputRig{part, t, output.(*orderedOutput)}, nil
+	return &outputRig{Part: part, t: t, output: output.(*orderedOutput)}, nil
 }
 
 func newOutputRig(t *testing.T, settings map[string]string, partitions int) *outputRig {
@@ -86,14 +88,17 @@ func (r *outputRig) must(err error) {
 	}
 }
 
-func (r *outputRig) start(grant int64) { r.must(r.output.Start(r.Ctx, grant)) }
+func (r *outputRig) start(grant int64) {
+	r.grant = grant
+	r.must(r.output.Start(r.Ctx, grant))
+}
 
 // finish writes the records, closes the output and returns all its events.
 func (r *outputRig) finish(records []outputRecord) ([]ipo.Event, error) {
 	w, err := r.output.Open(r.Ctx, r.output.edge.schema())
 	r.must(err)
 	for _, record := range records {
-		if err := w.Write(record.key, record.value); err != nil {
+		if err := w.Write(record.Key, record.Value); err != nil {
 			return nil, err
 		}
 	}
@@ -135,15 +140,8 @@ func (r *outputRig) readServed(component string) [][]outputRecord {
 			r.t.Fatalf("partition %d starts at %d, not at %d", p, extent.Offset, end)
 		}
 		end += extent.Part
-		for reader.Reset(component, file, extent); reader.Next(); {
-			key := bytes.Clone(reader.Key)
-			partitions[p] = append(partitions[p], outputRecord{key, bytes.Clone(reader.Value)})
-			for run, width := reader.Repeats(); run != nil; run, width = reader.Repeats() {
-				for value := range slices.Chunk(bytes.Clone(run), width) {
-					partitions[p] = append(partitions[p], outputRecord{key, writable.TextContent(value)})
-				}
-			}
-		}
+		reader.Reset(component, file, extent)
+		partitions[p] = shuffletest.ReadAll(reader)
 		r.must(reader.Err())
 	}
 	return partitions
@@ -182,7 +180,7 @@ func randomWritable(typ writable.Type, n uint64, large int) []byte {
 func randomRecords(rng *rand.Rand, n int, key, value writable.Type, keys, values uint64, large int) []outputRecord {
 	records := make([]outputRecord, n)
 	for i := range records {
-		records[i] = outputRecord{randomWritable(key, rng.Uint64N(keys), large), randomWritable(value, rng.Uint64N(values), large)}
+		records[i] = outputRecord{Key: randomWritable(key, rng.Uint64N(keys), large), Value: randomWritable(value, rng.Uint64N(values), large)}
 	}
 	return records
 }
@@ -232,10 +230,14 @@ func (r *outputRig) checkAgainst(records []outputRecord, events []ipo.Event) {
 	if files := r.files(); len(files) != 2*len(events) || r.output.finalMerge && len(events) != 1 {
 		t.Errorf("%d events, and the files %q", len(events), files)
 	}
-	missing, size := map[[2]string]int{}, 0
+	// As in Java, a record that is spilled by itself counts with its two lengths.
+	missing, size, lengths := map[[2]string]int{}, 0, 0
 	for _, record := range records {
-		missing[[2]string{string(record.key), string(record.value)}]++
-		size += len(record.key) + len(record.value)
+		missing[[2]string{string(record.Key), string(record.Value)}]++
+		size += len(record.Key) + len(record.Value)
+		if int64(len(record.Key)+len(record.Value)) > max(r.grant, 8<<10)/4 {
+			lengths += writable.SizeVInt(int64(len(record.Key))) + writable.SizeVInt(int64(len(record.Value)))
+		}
 	}
 	for i, event := range events {
 		var payload tezpb.DataMovementEventPayload
@@ -248,14 +250,14 @@ func (r *outputRig) checkAgainst(records []outputRecord, events []ipo.Event) {
 			continue
 		}
 		for p, got := range r.readServed(payload.GetPathComponent()) {
-			if !slices.IsSortedFunc(got, func(a, b outputRecord) int { return e.order.Compare(a.key, b.key) }) {
+			if !slices.IsSortedFunc(got, func(a, b outputRecord) int { return e.order.Compare(a.Key, b.Key) }) {
 				t.Fatalf("partition %d is not sorted", p)
 			}
 			for _, record := range got {
-				if want := int(e.key.Hash(record.key)&math.MaxInt32) % r.Physical; want != p {
-					t.Fatalf("%q is in partition %d, not %d", record.key, p, want)
+				if want := int(e.key.Hash(record.Key)&math.MaxInt32) % r.Physical; want != p {
+					t.Fatalf("%q is in partition %d, not %d", record.Key, p, want)
 				}
-				missing[[2]string{string(record.key), string(record.value)}]--
+				missing[[2]string{string(record.Key), string(record.Value)}]--
 			}
 		}
 	}
@@ -263,7 +265,7 @@ func (r *outputRig) checkAgainst(records []outputRecord, events []ipo.Event) {
 	if len(missing) > 0 {
 		t.Errorf("%d records are missing or extra", len(missing))
 	}
-	if n, b := r.Count("OUTPUT_RECORDS"), r.Count("OUTPUT_BYTES"); n != int64(len(records)) || b != int64(size) {
+	if n, b := r.Count("OUTPUT_RECORDS"), r.Count("OUTPUT_BYTES"); n != int64(len(records)) || b < int64(size) || b > int64(size+lengths) {
 		t.Errorf("counted %d records and %d bytes, want %d and %d", n, b, len(records), size)
 	}
 }

@@ -19,6 +19,10 @@ const (
 	protocolVersion = "1.0.0"
 	// The services drop a connection that is idle for 5 seconds.
 	idleTimeout = 4 * time.Second
+
+	maxDialStep    = time.Minute
+	firstDialPause = 50 * time.Millisecond
+	maxDialPause   = 5 * time.Second
 )
 
 // errServer is the reply to a request of which any one file is missing.
@@ -31,22 +35,14 @@ type client struct {
 	query     string // the start of every query
 }
 
-func newClient(id ipo.AttemptID, o Options) *client {
-	dialer := net.Dialer{Timeout: o.Settings.connectTimeout}
+// newClient returns a client that stops dialling when ctx ends. A request's own
+// context would not do, since net/http lets a dial outlive its request.
+func newClient(ctx context.Context, id ipo.AttemptID, o Options) *client {
 	return &client{
 		token: o.Token,
 		query: fmt.Sprintf("job=job_%d_%04d&dag=%d", id.ClusterTime, id.App, id.DAG),
 		transport: &http.Transport{
-			DialContext: func(ctx context.Context, network, addr string) (net.Conn, error) {
-				conn, err := dialer.DialContext(ctx, network, addr)
-				if err != nil {
-					return nil, fmt.Errorf("%w: %w", noConnection, err)
-				}
-				if o.Settings.readTimeout > 0 {
-					conn = patientConn{conn, o.Settings.readTimeout}
-				}
-				return conn, nil
-			},
+			DialContext:            func(_ context.Context, _, addr string) (net.Conn, error) { return dial(ctx, addr, o.Settings) },
 			DisableCompression:     true,
 			DisableKeepAlives:      !o.Settings.keepAlive,
 			MaxIdleConns:           o.Settings.parallel,
@@ -55,6 +51,29 @@ func newClient(id ipo.AttemptID, o Options) *client {
 			MaxResponseHeaderBytes: 64 << 10,
 			ReadBufferSize:         32 << 10,
 		},
+	}
+}
+
+// dial keeps trying for the whole connect timeout, so that the restart of a
+// NodeManager costs no producer its output.
+func dial(ctx context.Context, addr string, s Settings) (net.Conn, error) {
+	deadline := time.Now().Add(s.connectTimeout)
+	dialer := net.Dialer{Timeout: min(s.connectTimeout, maxDialStep)}
+	for pause := firstDialPause; ; pause = min(2*pause, maxDialPause) {
+		conn, err := dialer.DialContext(ctx, "tcp", addr)
+		switch {
+		case err == nil && s.readTimeout > 0:
+			return patientConn{conn, s.readTimeout}, nil
+		case err == nil:
+			return conn, nil
+		case time.Until(deadline) < pause:
+			return nil, fmt.Errorf("%w: %w", noConnection, err)
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 }
 

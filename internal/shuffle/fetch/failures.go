@@ -37,13 +37,21 @@ const (
 	wrongReduce  failureKind = "WRONG_REDUCE"
 )
 
-func (k failureKind) Error() string { return string(k) }
+func (k failureKind) Error() string {
+	if k == noConnection {
+		return "cannot connect"
+	}
+	return "bad reply"
+}
 
 // failed counts and reports a failure, and returns how long its lane must rest.
 func (s *Scheduler) failed(f failure) time.Duration {
 	kind := ioError
 	errors.As(f.err, &kind)
 	s.part.Counters.Get(errorGroup, string(kind)).Add(1)
+	if kind == noConnection { // Java counts these twice
+		s.part.Counters.Get(errorGroup, string(ioError)).Add(1)
+	}
 	s.counters.failed.Add(1)
 	s.part.Progress.Tick()
 

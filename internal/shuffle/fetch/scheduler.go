@@ -87,8 +87,8 @@ func New(part *ipo.Context, o Options) *Scheduler {
 // Run returns nil once the store has every physical input. However it ends, it
 // has stopped calling the store by then.
 func (s *Scheduler) Run(ctx context.Context) error {
-	client := newClient(s.part.Attempt, s.Options)
 	ctx, cancel := context.WithCancel(ctx)
+	client := newClient(ctx, s.part.Attempt, s.Options)
 	var running sync.WaitGroup
 	defer func() {
 		cancel()

@@ -56,7 +56,7 @@ func (w *worker) fetchRemote(ctx context.Context, batch []*source) []failure {
 	if err != nil {
 		return failAll(batch, err)
 	}
-	defer body.Close() //nolint:errcheck // it was only read
+	defer body.Close()
 	r := &reply{body: body, length: length, composite: w.Composite}
 	for i, src := range batch {
 		extent, err := r.header(src)
@@ -113,7 +113,7 @@ func (w *worker) fetchLocal(ctx context.Context, src *source) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // it was only read
+	defer file.Close()
 	seg := &Segment{source: src, Extent: extent, File: data}
 	if err := w.receive(ctx, seg, stoppable{ctx, io.NewSectionReader(file, extent.Offset, extent.Part)}); err != nil {
 		return fmt.Errorf("%s: %w", file.Path(), err)

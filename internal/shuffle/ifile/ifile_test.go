@@ -316,7 +316,7 @@ func BenchmarkRead(b *testing.B) {
 			b.SetBytes(int64(len(file)))
 			shuffletest.Measure(b, benchRecords, func() {
 				r.Reset("file", bytes.NewReader(file), index[0])
-				for r.Next() { //nolint:revive // reading is the work
+				for r.Next() {
 				}
 				if r.Records() != benchRecords {
 					b.Fatal(r.Err())

@@ -66,7 +66,7 @@ func TestMergeEqualsSort(t *testing.T) {
 		return rapid.SliceOfN(rapid.SampledFrom([]byte{0, 'a', 255}), least, most)
 	}
 	raw := rapid.Custom(func(t *rapid.T) []byte {
-		start := rapid.SampledFrom([]string{"", "aaaaaaa", "\x00\x00\x00\x00\x00\x00\x00", "\xff\xff\xff\xff\xff\xff\xff"}).Draw(t, "start")
+		start := rapid.SampledFrom([]string{"", "aaaa", "aaaaaaa", "aaaaaaaaaa", "aaaaaaaaaaaaaaaa", "\x00\x00\x00\x00\x00\x00\x00", "\xff\xff\xff\xff\xff\xff\xff"}).Draw(t, "start")
 		return append([]byte(start), letters(0, 3).Draw(t, "rest")...)
 	})
 	text := rapid.Map(raw, func(b []byte) []byte { return shuffletest.Text(string(b)) })
@@ -87,7 +87,7 @@ func TestMergeEqualsSort(t *testing.T) {
 			for i := range segments {
 				for _, key := range rapid.SliceOfN(c.keys, 0, 12).Draw(rt, "keys") {
 					r := record{Key: key, Value: bytes.Repeat([]byte{byte(i)}, rapid.SampledFrom([]int{0, 4, 4, 200}).Draw(rt, "size"))}
-					segments[i] = append(segments[i], slices.Repeat([]record{r}, rapid.SampledFrom([]int{1, 1, 1, 3, 400}).Draw(rt, "copies"))...)
+					segments[i] = append(segments[i], slices.Repeat([]record{r}, rapid.SampledFrom([]int{1, 1, 1, 1, 1, 2, 3, 90}).Draw(rt, "copies"))...)
 				}
 				slices.SortStableFunc(segments[i], byKey)
 			}
@@ -181,7 +181,7 @@ func TestCancellation(t *testing.T) {
 }
 
 func benchmark(b *testing.B, run func(*testing.B, []*ifile.Reader) int) {
-	const ways, each = 16, 50_000
+	const ways, each = 16, 25_000
 	for _, shape := range shuffletest.Shapes {
 		b.Run(shape, func(b *testing.B) {
 			file, index := producers(b, shape, ways, each)

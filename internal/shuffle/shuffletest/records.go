@@ -47,7 +47,7 @@ func Sorted(shape string, producer, n int) []Record {
 		}
 		records[i] = Record{Text(key), binary.BigEndian.AppendUint32(nil, uint32(i))}
 	}
-	slices.SortStableFunc(records, func(a, b Record) int { return writable.Text.Order.Compare(a.Key, b.Key) })
+	slices.SortFunc(records, func(a, b Record) int { return writable.Text.Order.Compare(a.Key, b.Key) })
 	return records
 }
 

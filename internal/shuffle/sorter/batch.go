@@ -1,10 +1,16 @@
 package sorter
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"github.com/tezling/tezling/internal/memory"
+)
 
 // batchSize is how many small records wait to be grouped together, while their
 // slots are on their way to the cache.
-const batchSize = 64
+const batchSize = 128
 
 // smallRecord is a record with a short key and a short value.
 type smallRecord struct {
@@ -32,10 +38,51 @@ func identifyWide(key []byte) keyID {
 }
 
 // addRepeats adds the records that need no more than a known group's slot and
-// chunk. It returns the others, moved to the start of the batch.
-func (b *buffer) addRepeats(batch []smallRecord) (rest []smallRecord) {
+// chunk. It returns the others, moved to the start of the batch. The batch's
+// keys and values have the given bytes.
+func (b *buffer) addRepeats(batch []smallRecord, bytes int) (rest []smallRecord) {
+	rest = b.table.countCopies(batch)
+	b.prefetchProbes(rest)
+	rest = b.addProbing(rest)
+	for i := range rest {
+		bytes -= int(rest[i].id.hi>>56-1) + int(rest[i].value>>56)
+	}
+	b.bytes += int64(bytes)
+	b.records += int64(len(batch) - len(rest))
+	return rest
+}
+
+// countCopies counts the records that their home slot holds whole, and returns
+// the others. With no branch to guess wrong, its cache misses overlap.
+func (t *table) countCopies(batch []smallRecord) (rest []smallRecord) {
+	slots, shift, kept := t.slots, t.shift&63, 0
+	for i := range batch {
+		r := batch[i]
+		s := &slots[r.hash>>shift]
+		_, hit := bits.Sub64((s.id.lo^r.id.lo)|(s.id.hi^r.id.hi)|uint64(s.values^r.value), 1, 0)
+		s.copies += uint32(hit)
+		batch[kept] = r
+		kept += int(hit ^ 1)
+	}
+	return batch[:kept]
+}
+
+// prefetchProbes starts loading what each record needs after its home slot: the
+// end of that slot's chunk if the key is its own, or else the following slots.
+func (b *buffer) prefetchProbes(batch []smallRecord) {
 	slots, shift := b.table.slots, b.table.shift&63
-	kept, bytes := 0, uint64(0)
+	for i := range batch {
+		j := batch[i].hash >> shift
+		next := unsafe.Pointer(&slots[(j+cacheLine/slotSize)&uint64(len(slots)-1)])
+		if s := &slots[j]; s.values > chained && s.id == batch[i].id {
+			next = unsafe.Pointer(&b.block[uint32(s.values)])
+		}
+		memory.Prefetch(next)
+	}
+}
+
+func (b *buffer) addProbing(batch []smallRecord) (rest []smallRecord) {
+	slots, shift, kept := b.table.slots, b.table.shift&63, 0
 	for i := range batch {
 		r := &batch[i]
 		j := r.hash >> shift
@@ -43,20 +90,16 @@ func (b *buffer) addRepeats(batch []smallRecord) (rest []smallRecord) {
 		for ; (s.id.lo^r.id.lo)|(s.id.hi^r.id.hi) != 0 && s.at != 0; s = &slots[j] {
 			j = (j + 1) & uint64(len(slots)-1)
 		}
-		length := r.value >> 56
 		if s.values == r.value && s.at != 0 {
 			s.copies++
 		} else if tail, room := s.values.chain(); room >= 8 {
+			length := r.value >> 56
 			binary.LittleEndian.PutUint64(b.block[tail:], uint64(r.value<<8|length))
 			s.values += (length + 1) - (length+1)<<32
 		} else {
 			batch[kept] = *r
 			kept++
-			continue
 		}
-		bytes += r.id.hi>>56 - 1 + uint64(length)
 	}
-	b.records += int64(len(batch) - kept)
-	b.bytes += int64(bytes)
 	return batch[:kept]
 }

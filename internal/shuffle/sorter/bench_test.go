@@ -1,23 +1,21 @@
 package sorter
 
 import (
+	"bufio"
 	"context"
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
-
-func text(content []byte) []byte {
-	return append(writable.AppendVInt(nil, int64(len(content))), content...)
-}
 
 func randomBytes(rng *rand.Rand, n int, first, span byte) []byte {
 	b := make([]byte, n)
@@ -27,14 +25,14 @@ func randomBytes(rng *rand.Rand, n int, first, span byte) []byte {
 	return b
 }
 
-// zipfWords draws from a vocabulary of words of 2 to 12 letters.
-func zipfWords(rng *rand.Rand, vocabulary int) func(int) []byte {
-	words := make([][]byte, vocabulary)
-	for i := range words {
-		words[i] = randomBytes(rng, 2+rng.IntN(11), 'a', 26)
+// zipfWords returns the words of the text that the job benchmark counts.
+func zipfWords() func(int) []byte {
+	words := bufio.NewScanner(minicluster.ZipfText(1, math.MaxInt64))
+	words.Split(bufio.ScanWords)
+	return func(int) []byte {
+		words.Scan()
+		return words.Bytes()
 	}
-	zipf := rand.NewZipf(rng, 1.05, 1, uint64(vocabulary-1))
-	return func(int) []byte { return words[zipf.Uint64()] }
 }
 
 // BenchmarkSort times Text keys from Write to a checksummed IFile, on one core.
@@ -47,9 +45,8 @@ func BenchmarkSort(b *testing.B) {
 		valueSize int
 		varying   bool
 	}{
-		{"zipf-100k", 6 << 20, zipfWords(rng, 100_000), 4, false},
-		{"zipf-1m", 6 << 20, zipfWords(rng, 1_000_000), 4, false},
-		{"zipf-varying", 6 << 20, zipfWords(rng, 100_000), 4, true},
+		{"zipf", 16 << 20, zipfWords(), 4, false},
+		{"zipf-varying", 4 << 20, zipfWords(), 4, true},
 		{"unique-tera", 800_000, func(int) []byte { return randomBytes(rng, 10, 0, 255) }, 91, true},
 		{"unique-words", 2 << 20, func(int) []byte { return randomBytes(rng, 12, 'a', 26) }, 4, false},
 		{"presorted", 2 << 20, func(i int) []byte { return fmt.Appendf(nil, "%010d", i) }, 4, false},
@@ -58,7 +55,7 @@ func BenchmarkSort(b *testing.B) {
 		}, 4, false},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			var keys []byte
+			keys := make([]byte, 0, 12*c.records)
 			for i := range c.records {
 				key := c.key(i)
 				keys = append(append(keys, byte(len(key))), key...)
@@ -78,8 +75,7 @@ func BenchmarkSort(b *testing.B) {
 				return nil
 			}
 			value := make([]byte, c.valueSize)
-			start := cpuTime(b)
-			for b.Loop() {
+			shuffletest.Measure(b, c.records, func() {
 				s, err := New(b.Context(), config)
 				if err != nil {
 					b.Fatal(err)
@@ -96,17 +92,7 @@ func BenchmarkSort(b *testing.B) {
 					b.Fatal(err)
 				}
 				s.Close()
-			}
-			b.ReportMetric(float64(cpuTime(b)-start)/float64(b.N*c.records), "cpu-ns/record")
+			})
 		})
 	}
-}
-
-// cpuTime returns the nanoseconds that the process has run, page faults included.
-func cpuTime(b *testing.B) int64 {
-	var usage unix.Rusage
-	if err := unix.Getrusage(unix.RUSAGE_SELF, &usage); err != nil {
-		b.Fatal(err)
-	}
-	return usage.Utime.Nano() + usage.Stime.Nano()
 }

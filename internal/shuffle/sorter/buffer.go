@@ -139,6 +139,8 @@ func (b *buffer) prefetch(at uint32, span int) {
 // prefetchAhead keeps a loop that is at entries[i] supplied with records.
 func (b *buffer) prefetchAhead(entries []entry, i, span int) {
 	if i+lookahead < len(entries) {
-		b.prefetch(entries[i+lookahead].at, span)
+		e := entries[i+lookahead]
+		header := e.tag / hasRepeats * groupHeaderSize
+		b.prefetch(e.at-header, int(header)+span)
 	}
 }

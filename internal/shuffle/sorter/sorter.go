@@ -64,11 +64,12 @@ var errClosed = errors.New("the sorted output is closed")
 // Sorter is the ipo.Writer of an ordered output. Apart from SpillSoon, its
 // methods belong to one goroutine.
 type Sorter struct {
-	batch    [batchSize]smallRecord
-	waiting  uint // records in batch
-	batching bool // small records may go to the batch
-	work     int
-	err      error
+	batch        [batchSize]smallRecord
+	waiting      uint // records in batch
+	waitingBytes int
+	batching     bool // small records may go to the batch
+	work         int
+	err          error
 
 	config  Config
 	ctx     context.Context
@@ -120,6 +121,7 @@ func (s *Sorter) Write(key, value []byte) error {
 	hash, t := id.hash(), &s.filling.table
 	r := &s.batch[s.waiting%batchSize]
 	r.id, r.value, r.hash = id, values(pack(value)|uint64(len(value))<<56), hash
+	s.waitingBytes += len(key) + len(value)
 	if s.waiting++; s.waiting < batchSize {
 		memory.Prefetch(unsafe.Pointer(&t.slots[hash>>(t.shift&63)]))
 		return nil
@@ -135,10 +137,10 @@ func (s *Sorter) writeNow(key, value []byte) error {
 
 func (s *Sorter) drainBatch() {
 	rest := s.batch[:s.waiting]
-	s.waiting = 0
 	if s.err == nil && s.filling.grouping {
-		rest = s.filling.addRepeats(rest)
+		rest = s.filling.addRepeats(rest, s.waitingBytes)
 	}
+	s.waiting, s.waitingBytes = 0, 0
 	for i := range rest {
 		s.add(rest[i].id.short(&s.keySpace), rest[i].value.short(&s.valueSpace))
 	}

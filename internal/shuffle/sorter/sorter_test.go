@@ -18,6 +18,7 @@ import (
 
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -59,18 +60,13 @@ func checkRuns(config Config, want tally, runs *int) func(context.Context, *Run)
 			if err := w.Flush(); err != nil {
 				return err
 			}
-			var last []byte
-			for r.Reset("run", bytes.NewReader(file.Bytes()), extent); r.Next(); {
-				if last != nil && config.Order.Compare(last, r.Key) > 0 || config.Partition(r.Key, nil) != p {
-					return fmt.Errorf("partition %d has %q after %q", p, r.Key, last)
+			r.Reset("run", bytes.NewReader(file.Bytes()), extent)
+			records := shuffletest.ReadAll(r)
+			for i, record := range records {
+				if last := records[max(i-1, 0)].Key; config.Order.Compare(last, record.Key) > 0 || config.Partition(record.Key, nil) != p {
+					return fmt.Errorf("partition %d has %q after %q", p, record.Key, last)
 				}
-				last = append(last[:0], r.Key...)
-				want[[2]string{string(last), string(r.Value)}]--
-				for values, width := r.Repeats(); values != nil; values, width = r.Repeats() {
-					for value := range slices.Chunk(values, width) {
-						want[[2]string{string(last), string(writable.TextContent(value))}]--
-					}
-				}
+				want[[2]string{string(record.Key), string(record.Value)}]--
 			}
 			if left -= r.Records(); r.Err() != nil {
 				return r.Err()
@@ -87,7 +83,7 @@ func checkRuns(config Config, want tally, runs *int) func(context.Context, *Run)
 // sorting in place, and sorting beside the spill.
 func TestLargeRunsAreSortedAndComplete(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	words := zipfWords(rng, 50_000)
+	words := zipfWords()
 	const records = 60_000
 	shapes := map[string]func(i int) []byte{
 		"zipf":       words,
@@ -114,7 +110,7 @@ func TestLargeRunsAreSortedAndComplete(t *testing.T) {
 				want, runs := tally{}, 0
 				input := make([][2][]byte, records)
 				for i := range input {
-					input[i] = [2][]byte{text(shapes[name](i)), randomBytes(rng, variant*rng.IntN(4), 0, 2)}
+					input[i] = [2][]byte{shuffletest.Text(string(shapes[name](i))), randomBytes(rng, variant*rng.IntN(4), 0, 2)}
 					want[[2]string{string(input[i][0]), string(input[i][1])}]++
 				}
 				config.Spill = checkRuns(config, want, &runs)

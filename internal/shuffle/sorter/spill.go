@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+
+	"github.com/tezling/tezling/internal/writable"
 )
 
 // endRun returns the filling buffer as a run, once no other is being spilled.
@@ -77,7 +79,8 @@ func (s *Sorter) spillAlone(key, value []byte) {
 	run := &Run{Records: 1, Bytes: size, key: key, value: value, partition: int(s.config.partitionOf(key, value))}
 	s.fail(s.config.badPartition)
 	if s.awaitSpill(); s.err == nil {
-		s.config.Count(1, size)
+		// For such a record, Java counts the two lengths as well.
+		s.config.Count(1, size+int64(writable.SizeVInt(int64(len(key)))+writable.SizeVInt(int64(len(value)))))
 		s.fail(s.config.Spill(s.ctx, run))
 	}
 }

@@ -39,6 +39,8 @@ type keyID struct{ lo, hi uint64 }
 const (
 	slotSize     = 32
 	initialSlots = 1024
+	// From this many slots on, only rare keys collide, and memory matters more.
+	largeTable = 1 << 18
 	// From this many groups on, the table has outgrown the cache and must earn
 	// its keep: one record in minRepeatShare has to be a repeat.
 	trialGroups    = 1 << 14
@@ -105,7 +107,13 @@ func (b *buffer) resize(n int) {
 	slots := memory.View[slot](b.block[:b.low])
 	clear(slots[len(t.slots):])
 	t.slots, t.shift, t.limit = slots, uint(bits.LeadingZeros64(uint64(n))+1), n/2
+	if n >= largeTable {
+		t.limit = crowded(n)
+	}
 }
+
+// crowded returns the most groups that n slots may hold.
+func crowded(n int) int { return n / 4 * 3 }
 
 // find returns the slot of a key, or else the free one where it belongs.
 func (b *buffer) find(id keyID, key []byte) *slot {
@@ -124,14 +132,14 @@ func (b *buffer) makeRoomForGroup() bool {
 	t := &b.table
 	repeats := b.records - int64(t.groups)
 	added := int64(t.groups / 2)
-	switch crowded := len(t.slots) / 4 * 3; {
+	switch {
 	case !t.patient && t.groups >= trialGroups && (repeats-t.repeatsBefore)*(minRepeatShare-1) < added:
 		b.endGrouping()
 	case 2*b.low <= b.high-(len(b.block)-b.high)/2: // the new groups need room as well
 		t.repeatsBefore = repeats
 		b.grow()
-	case t.limit < crowded:
-		t.limit = crowded
+	case t.limit < crowded(len(t.slots)):
+		t.limit = crowded(len(t.slots))
 	case repeats < int64(t.groups):
 		b.endGrouping()
 	default:
@@ -172,7 +180,11 @@ func (b *buffer) grow() {
 // endGrouping turns the table into the index, in place.
 func (b *buffer) endGrouping() {
 	var space [16]byte
-	for _, s := range b.table.slots {
+	slots := b.table.slots
+	for i, s := range slots {
+		if ahead := &slots[min(i+2*lookahead, len(slots)-1)]; ahead.copies > 0 {
+			b.prefetch(ahead.at-groupCopies, 1)
+		}
 		if s.at == 0 {
 			continue
 		}
