@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -125,15 +124,4 @@ func (a *attempt) report(ctx context.Context) error {
 		a.task.Log.Error("attempt failed", "error", e.err)
 	}
 	return a.session.Finish(ctx, e.from, e.err)
-}
-
-// guard turns a panic of f, or a bad memory access, into an error with the stack.
-func guard(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("panic: %v\n\n%s", value, debug.Stack())
-		}
-	}()
-	return f()
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 
@@ -46,7 +47,7 @@ func construct[New interface {
 	if err != nil {
 		return err
 	}
-	err = guard(func() (err error) {
+	err = panics.Catch(func() (err error) {
 		*twin, err = constructor(p.context)
 		return err
 	})

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/panics"
 )
 
 // execute takes the attempt through its steps. A step that fails ends the
@@ -166,7 +167,7 @@ func (a *attempt) release() {
 		return
 	}
 	cleanUp := func(p *part, f func() error) {
-		if err := guard(f); err != nil {
+		if err := panics.Catch(f); err != nil {
 			a.task.Log.Warn("cleaning up", "part", p.String(), "error", err)
 		}
 	}

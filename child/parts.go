@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 
@@ -51,7 +52,7 @@ func (p *part) fail(err error) {
 // a panic ends it. It returns the end reason once there is one.
 func (p *part) call(f func() error) error {
 	if p.attempt.ctx.Err() == nil {
-		if err := guard(f); err != nil {
+		if err := panics.Catch(f); err != nil {
 			p.fail(err)
 		}
 	}

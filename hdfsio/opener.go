@@ -5,6 +5,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/panics"
 )
 
 // openAhead is how many files are opened before their turn. A small file takes
@@ -36,8 +37,12 @@ func (o *opener) next() (openFile, bool) {
 		r, result := o.rest[0], make(chan openFile, 1)
 		o.rest, o.pending = o.rest[1:], append(o.pending, result)
 		go func() {
-			file, err := r.FS.Open(o.ctx, r.Path, r.Start, r.Length)
-			result <- openFile{r, file, err}
+			f := openFile{Range: r}
+			f.err = panics.Catch(func() (err error) {
+				f.file, err = r.FS.Open(o.ctx, r.Path, r.Start, r.Length)
+				return err
+			})
+			result <- f
 		}()
 	}
 	if len(o.pending) == 0 {

@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/tezling/tezling/"
 
-var base = []string{"internal/writable", "internal/conf", "internal/codec", "internal/memory", "internal/pb", "internal/ipc"}
+var base = []string{"internal/writable", "internal/conf", "internal/codec", "internal/memory", "internal/pb", "internal/ipc", "internal/panics"}
 
 // rooms says what each folder may import besides itself and the base. A package
 // belongs to the longest folder that holds it.
@@ -29,7 +29,8 @@ var rooms = map[string][]string{
 	"hdfsio":           {"child/ipo", "security"},
 	"internal/shuffle": {"child/ipo", "security"},
 	"internal/stock":   {"child/ipo", "hdfsio", "internal/shuffle"},
-	"internal/client":  {"child/ipo", "yarn", "hdfsio", "security"},
+	"internal/jvm":     {"yarn", "internal/amwire"},
+	"internal/client":  {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm"},
 }
 
 // unbound folders wire the rooms together, or only serve tests.

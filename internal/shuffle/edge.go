@@ -142,3 +142,10 @@ func (e *edge) indexFile(component string) string { return e.dataFile(component)
 
 // scratchDir returns the folder for the temporary files of an input or output.
 func (e *edge) scratchDir(uniqueID string) string { return path.Join(e.root(), uniqueID) }
+
+// warnOfLeftovers logs a failed clean-up, which is no reason to fail an attempt.
+func warnOfLeftovers(c *ipo.Context, err error) {
+	if err != nil {
+		c.Log.Warn("A shuffle file stays until the application ends", "error", err)
+	}
+}

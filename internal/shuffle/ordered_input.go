@@ -12,6 +12,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 )
@@ -129,7 +130,7 @@ func (in *orderedInput) gather(ctx context.Context) error {
 func together(ctx context.Context, jobs ...func(context.Context) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for _, job := range jobs {
-		group.Go(func() error { return fetch.Guard(func() error { return job(ctx) }) })
+		group.Go(func() error { return panics.Catch(func() error { return job(ctx) }) })
 	}
 	return group.Wait()
 }
@@ -169,7 +170,8 @@ func (in *orderedInput) Close() error {
 	if in.temps.Load() == 0 {
 		return nil
 	}
-	return in.dirs.RemoveAll(in.edge.scratchDir(in.part.UniqueID))
+	warnOfLeftovers(in.part, in.dirs.RemoveAll(in.edge.scratchDir(in.part.UniqueID)))
+	return nil
 }
 
 func (in *orderedInput) tempName() string {

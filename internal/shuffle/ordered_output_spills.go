@@ -30,6 +30,7 @@ type spills struct {
 	named          int     // the scratch files made so far
 	unmerged       []spill // what awaits the final merge
 	served         []string
+	announced      int         // of served, by pipelining
 	events         []ipo.Event // one for each served file, unless sent already
 	partitionSizes []int64
 }
@@ -69,6 +70,7 @@ func (s *spills) add(ctx context.Context, run *sorter.Run) error {
 		payload.SpillId, payload.LastEvent = new(int32(s.runs)), &run.Last
 		if event := s.announcer.movement(payload); s.pipelined && !run.Last {
 			s.Send(event)
+			s.announced++
 		} else {
 			s.events = append(s.events, event)
 		}
@@ -154,7 +156,7 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 	}
 	s.counters.spillBytesRead.Add(size)
 	for _, source := range sources {
-		s.warn(source.file.Remove())
+		warnOfLeftovers(s.Context, source.file.Remove())
 	}
 	s.unmerged = s.unmerged[n:]
 	return nil
@@ -227,18 +229,13 @@ func (s *spills) serve(component string, size int64, segments segmentWriter) (*t
 func (s *spills) free() {
 	s.writer.Free()
 	if s.named > 0 {
-		s.warn(s.dirs.RemoveAll(s.edge.scratchDir(s.UniqueID)))
+		warnOfLeftovers(s.Context, s.dirs.RemoveAll(s.edge.scratchDir(s.UniqueID)))
 	}
 }
 
+// removeServed spares what was announced, which consumers may be fetching.
 func (s *spills) removeServed() {
-	for _, component := range s.served {
-		s.warn(s.dirs.RemoveAll(s.edge.outputDir(component)))
-	}
-}
-
-func (s *spills) warn(err error) {
-	if err != nil {
-		s.Log.Warn("A shuffle file stays until the application ends", "error", err)
+	for _, component := range s.served[s.announced:] {
+		warnOfLeftovers(s.Context, s.dirs.RemoveAll(s.edge.outputDir(component)))
 	}
 }

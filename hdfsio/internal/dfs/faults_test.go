@@ -219,7 +219,7 @@ func TestReadFaults(t *testing.T) {
 	}
 	vfstest.Must(t, r.Close())
 
-	for want, hook := range map[error]func(int, []byte) error{vfs.ErrChecksum: flipAt(30_000), errInjected: cutAt(0)} {
+	for want, hook := range map[error]func(int, []byte) error{vfs.ErrChecksum: flipAt(700), errInjected: cutAt(0)} {
 		tamper(f, 100, false, hook)
 		if got, err := vfstest.Read(vfstest.Context(t), f, p); !errors.Is(err, want) || !bytes.HasPrefix(data, got) {
 			t.Errorf("read %d bytes and then %v, want %v", len(got), err, want)

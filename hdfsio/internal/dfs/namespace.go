@@ -35,7 +35,7 @@ func (f *fileSystem) stat(ctx context.Context, p vfs.Path) (fs.FileInfo, error) 
 }
 
 func describe(p vfs.Path, info fs.FileInfo) vfs.Info {
-	return vfs.Info{Path: p, Size: info.Size(), IsDir: info.IsDir(), ModTime: info.ModTime()}
+	return vfs.Info{Path: p, Size: info.Size(), IsDir: info.IsDir(), Perm: info.Mode().Perm(), ModTime: info.ModTime()}
 }
 
 func status(info fs.FileInfo) *hdfs.FileStatus {

@@ -137,7 +137,7 @@ func (r *reader) retry(cause error, failures int) error {
 	switch {
 	case r.ctx.Err() != nil:
 		return r.ctx.Err()
-	case cause.Error() == "invalid checksum": // the library has tried every replica
+	case failures >= r.f.readRetries && cause.Error() == "invalid checksum":
 		return fmt.Errorf("%w at byte %d, and no other replica is readable; see hdfs fsck", vfs.ErrChecksum, r.offset)
 	case failures >= r.f.readRetries:
 		return fmt.Errorf("no DataNode can serve byte %d; see hdfs fsck: %w", r.offset, cause)

@@ -3,7 +3,7 @@ package digest
 import (
 	"crypto/hmac"
 	"crypto/md5"
-	"crypto/rc4" //nolint:staticcheck // The protocol has no sound cipher.
+	"crypto/rc4"
 	"encoding/binary"
 	"errors"
 	"hash"

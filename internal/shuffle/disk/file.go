@@ -85,7 +85,10 @@ func (f *File) moveTo(file *os.File) error {
 	if _, err := io.CopyN(file, io.NewSectionReader(f.file, 0, f.size), f.size); err != nil {
 		return errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
-	_ = f.Remove() // a broken disk may refuse, and YARN cleans up after the job
+	// Readers take the first copy that they find, so the old one must not stay.
+	if err := f.Remove(); err != nil {
+		return errors.Join(err, file.Close(), os.Remove(file.Name()))
+	}
 	return nil
 }
 

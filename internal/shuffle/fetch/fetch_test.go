@@ -3,6 +3,7 @@ package fetch
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -94,4 +95,20 @@ func FuzzReplyHeader(f *testing.F) {
 			t.Errorf("it accepts %+v", e)
 		}
 	})
+}
+
+// Of two attempts that announce spills, the newer is kept. If the older then
+// wins the race, nothing is left to wait for.
+func TestLosingTheOnlyAttemptLeftKillsTheConsumer(t *testing.T) {
+	for _, versions := range [][]int{{0, 1}, {1, 0}, {0, 2, 1}} {
+		in := newInputs(1)
+		for _, version := range versions {
+			if err := in.announce(&source{attempt: attempt{0, version}}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if err := in.retire(attempt{0, slices.Max(versions)}); !errors.Is(err, ipo.ErrKilled) {
+			t.Errorf("after %v: %v", versions, err)
+		}
+	}
 }

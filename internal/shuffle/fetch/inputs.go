@@ -29,6 +29,7 @@ const (
 type spills struct {
 	version int
 	touched bool
+	usurper bool // it has displaced an attempt, which the AM will not announce again
 	have    map[int]bool
 	total   int // 0 until the last one is in
 }
@@ -46,16 +47,18 @@ func (in *inputs) announce(src *source) error {
 		in.state[src.input] = announced
 		in.announced++
 	}
-	if sp := in.spilled[src.input]; sp != nil {
+	sp := in.spilled[src.input]
+	if sp != nil {
 		if sp.version == src.version {
 			return nil
 		}
+		sp.usurper = src.version < sp.version
 		if err := in.retire(attempt{src.input, min(sp.version, src.version)}); err != nil || src.version < sp.version {
 			return err
 		}
 	}
 	if src.spill != noSpill {
-		in.spilled[src.input] = &spills{version: src.version, have: make(map[int]bool)}
+		in.spilled[src.input] = &spills{version: src.version, usurper: sp != nil, have: make(map[int]bool)}
 	}
 	return nil
 }
@@ -67,8 +70,8 @@ func (in *inputs) retire(a attempt) error {
 	}
 	in.obsolete[a] = true
 	if sp := in.spilled[a.input]; sp != nil && sp.version == a.version {
-		if sp.touched {
-			return fmt.Errorf("attempt %d of input %d is obsolete, but some of its spills may be merged already: %w", a.version, a.input, ipo.ErrKilled)
+		if sp.touched || sp.usurper {
+			return fmt.Errorf("attempt %d of input %d is obsolete, but spills of it may be merged, or those of another dropped: %w", a.version, a.input, ipo.ErrKilled)
 		}
 		delete(in.spilled, a.input)
 	}

@@ -2,8 +2,6 @@ package fetch
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -11,6 +9,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/security"
 )
@@ -136,7 +135,7 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 		s.idle = s.idle[:len(s.idle)-1]
 		running.Go(func() {
 			var failures []failure
-			err := Guard(func() (err error) {
+			err := panics.Catch(func() (err error) {
 				failures, err = w.fetch(ctx, batch)
 				return err
 			})
@@ -147,16 +146,6 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 		})
 	}
 	return false, nil
-}
-
-// Guard calls f and returns its panic, if any, as an error.
-func Guard(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic in the shuffle: %v\n%s", p, debug.Stack())
-		}
-	}()
-	return f()
 }
 
 func (s *Scheduler) takeBatch(l *lane) []*source {

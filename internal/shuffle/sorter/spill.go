@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime/debug"
 
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -47,7 +47,7 @@ func (s *Sorter) spillAndGoOn() {
 		done := make(chan error, 1)
 		s.spilling = done
 		go func() {
-			err := guard(func() error { return s.sortAndSpill(run, false) })
+			err := panics.Catch(func() error { return s.sortAndSpill(run, false) })
 			if err != nil {
 				s.cancel(err) // the producer sees it at its next checkpoint
 			}
@@ -99,7 +99,7 @@ func (s *Sorter) sortAndSpill(run *Run, overlap bool) error {
 			s.config.Tick()
 			return ctx.Err() == nil
 		}
-		err := guard(func() error {
+		err := panics.Catch(func() error {
 			(&indexSort{buffer: run.buffer, radix: &s.radix, order: s.config.Order, report: report}).run()
 			return nil
 		})
@@ -122,14 +122,4 @@ func (s *Sorter) sortAndSpill(run *Run, overlap bool) error {
 	}
 	s.strategy = run.strategy()
 	return nil
-}
-
-// guard turns a panic, such as a comparator's on a malformed key, into an error.
-func guard(f func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic while sorting and spilling: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return f()
 }
