@@ -3,6 +3,7 @@ package conf
 import (
 	"archive/zip"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,7 +36,7 @@ func newClasspath(workDir string, entries []string) *classpath {
 	for _, entry := range entries {
 		p.entries = append(p.entries, p.resolve(entry))
 	}
-	p.expanded = sync.OnceValue(p.expand)
+	p.expanded = sync.OnceValue(func() []string { return slices.Collect(p.expand) })
 	return p
 }
 
@@ -46,22 +47,29 @@ func (p *classpath) resolve(path string) string {
 	return filepath.Join(p.workDir, path)
 }
 
-func (p *classpath) expand() []string {
-	var entries []string
+// ExpandClasspath yields the entries of a CLASSPATH as a JVM started in workDir
+// sees them, with each wildcard replaced by its jars. It lists a directory only
+// when it gets there.
+func ExpandClasspath(workDir, classpath string) iter.Seq[string] {
+	return newClasspath(workDir, strings.Split(classpath, ":")).expand
+}
+
+func (p *classpath) expand(yield func(string) bool) {
 	for _, entry := range p.entries {
 		if filepath.Base(entry) != "*" {
-			entries = append(entries, entry)
+			if !yield(entry) {
+				return
+			}
 			continue
 		}
 		dir := filepath.Dir(entry)
 		children, _ := os.ReadDir(dir) // the JVM skips what it cannot list
 		for _, child := range children {
-			if isJar(child.Name()) {
-				entries = append(entries, filepath.Join(dir, child.Name()))
+			if isJar(child.Name()) && !yield(filepath.Join(dir, child.Name())) {
+				return
 			}
 		}
 	}
-	return entries
 }
 
 func isJar(name string) bool {

@@ -261,6 +261,20 @@ func TestPayloadRoundTrip(t *testing.T) {
 	})
 }
 
+func TestTez09PayloadStandsAlone(t *testing.T) {
+	dir := container(t, "job", "1")
+	write(t, filepath.Join(dir, "core-site.xml"), site("site", "2"))
+	base, err := Load(dir, ".", map[string]string{"option": "3"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := mustPayload(t, base, zlibPayload(marshal(t, "own", "${option} ${job}")))
+	wantRaw(t, c, map[string]string{"own": "${option} ${job}"})
+	if got, want := c.Get("own", ""), "3 ${job}"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestCutPayloadFails(t *testing.T) {
 	for _, payload := range [][]byte{EncodePayload(map[string]string{"a": "1"}), zlibPayload(marshal(t, "a", "1"))} {
 		for n := 1; n < len(payload); n++ {

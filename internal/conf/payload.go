@@ -30,7 +30,8 @@ const (
 var errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxSize>>20)
 
 // WithPayload returns a private copy of base with a user payload's settings on
-// top. Base may be nil and payload empty.
+// top. Base may be nil and payload empty. Tez 0.9 reads a payload as the whole
+// configuration, so one in its format keeps only the -D options of base.
 func WithPayload(base Source, payload []byte) (*Conf, error) {
 	c := Over(base)
 	if len(payload) == 0 {
@@ -43,6 +44,9 @@ func WithPayload(base Source, payload []byte) (*Conf, error) {
 	pairs, err := decodePairs(message)
 	if err != nil {
 		return nil, fmt.Errorf("decoding the user payload as a Tez configuration: %w", err)
+	}
+	if !isSnappy(payload) {
+		c = &Conf{properties: c.properties}
 	}
 	c.setAll(pairs)
 	return c, nil
@@ -64,8 +68,10 @@ func EncodePayload(pairs map[string]string) []byte {
 	return payload
 }
 
+func isSnappy(payload []byte) bool { return bytes.HasPrefix(payload, []byte(snappyMagic)) }
+
 func unwrap(payload []byte) ([]byte, error) {
-	if bytes.HasPrefix(payload, []byte(snappyMagic)) {
+	if isSnappy(payload) {
 		return unwrapSnappy(payload)
 	}
 	r, err := zlib.NewReader(bytes.NewReader(payload))
