@@ -4,11 +4,17 @@ package client
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
+	"debug/buildinfo"
 	"debug/elf"
 	_ "embed"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,26 +24,39 @@ import (
 //go:embed hook.sh
 var hook []byte
 
-// SaveBundle writes the archive of [Bundle] to a local file.
-func SaveBundle(path, binaryPath string) error {
-	// Tez tells an archive from a plain file by its name alone.
-	if !strings.HasSuffix(path, ".tar.gz") && !strings.HasSuffix(path, ".tgz") {
-		return fmt.Errorf("%s must end in .tar.gz or .tgz, or YARN will not unpack it", path)
-	}
-	bundle, err := Bundle(binaryPath)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, bundle, 0o666)
+const (
+	module = "github.com/tezling/tezling"
+	// The files of a bundle.
+	hookName   = "hook.sh"
+	binaryName = "tezling"
+	// companionName is the Linux build in a release for another system.
+	companionName = "tezling-linux-amd64"
+)
+
+// Bundle is the archive that tez.aux.uris names: hook.sh and, beside it, a Linux
+// binary. The same binary always gives the same bytes.
+type Bundle struct {
+	Archive []byte
+	Build
 }
 
-// Bundle returns the archive that tez.aux.uris names: hook.sh and, beside it, a
-// Linux binary, which is this program if binaryPath is empty. The same binary
-// always gives the same bytes.
-func Bundle(binaryPath string) ([]byte, error) {
-	if binaryPath == "" {
-		var err error
-		if binaryPath, err = os.Executable(); err != nil {
+// Build describes a Linux binary of tezling.
+type Build struct {
+	Version  string `json:"version"`
+	Platform string `json:"platform"`
+	dynamic  bool   // it needs the node's C library
+}
+
+// NewBundle packs the binary at a path. If that is empty, it packs this program,
+// whose version is given, or on other systems the Linux build that came with it.
+func NewBundle(binaryPath, ownVersion string) (*Bundle, error) {
+	own := binaryPath == ""
+	if own {
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		if binaryPath, err = linuxBuild(runtime.GOOS, self); err != nil {
 			return nil, err
 		}
 	}
@@ -45,9 +64,72 @@ func Bundle(binaryPath string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(binary, []byte(elf.ELFMAG)) {
-		return nil, fmt.Errorf("%s is not a Linux program, so no NodeManager could start it: name a Linux build of tezling with --binary", binaryPath)
+	build, err := readBuild(binary)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w: name a Linux build of tezling with --binary", binaryPath, err)
 	}
+	if own {
+		build.Version = ownVersion
+	}
+	archive, err := pack(binary)
+	return &Bundle{Archive: archive, Build: build}, err
+}
+
+// Save writes the archive to a local file.
+func (b *Bundle) Save(path string) error {
+	// Tez tells an archive from a plain file by its name alone.
+	if !isTarGz(path) {
+		return fmt.Errorf("%s must end in .tar.gz or .tgz, or YARN will not unpack it", path)
+	}
+	return os.WriteFile(path, b.Archive, 0o666)
+}
+
+func linuxBuild(system, self string) (string, error) {
+	if system == "linux" {
+		return self, nil
+	}
+	self, err := filepath.EvalSymlinks(self)
+	if err != nil {
+		return "", err
+	}
+	companion := filepath.Join(filepath.Dir(self), companionName)
+	if _, err := os.Stat(companion); err != nil {
+		return "", fmt.Errorf("the nodes need a Linux build: keep the release's %s beside this program, or name one with --binary: %w", companionName, err)
+	}
+	return companion, nil
+}
+
+// readBuild refuses any program but tezling, because hook.sh would start it in
+// place of every task. Its errors read on from the program's name.
+func readBuild(binary []byte) (Build, error) {
+	program, err := elf.NewFile(bytes.NewReader(binary))
+	if err != nil {
+		return Build{}, errors.New("is not a Linux program")
+	}
+	info, err := buildinfo.Read(bytes.NewReader(binary))
+	if err != nil {
+		return Build{}, errors.New("is not a build of tezling")
+	}
+	modules := append(info.Deps, &info.Main)
+	ours := slices.IndexFunc(modules, func(m *debug.Module) bool { return m.Path == module })
+	if ours < 0 {
+		return Build{}, errors.New("is not a build of tezling")
+	}
+	settings := make(map[string]string)
+	for _, s := range info.Settings {
+		settings[s.Key] = s.Value
+	}
+	if settings["GOOS"] != "linux" {
+		return Build{}, fmt.Errorf("is built for %s", settings["GOOS"])
+	}
+	return Build{
+		Version:  cmp.Or(strings.Trim(modules[ours].Version, "()"), "devel"),
+		Platform: "linux/" + settings["GOARCH"],
+		dynamic:  slices.ContainsFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }),
+	}, nil
+}
+
+func pack(binary []byte) ([]byte, error) {
 	var bundle bytes.Buffer
 	compressed := gzip.NewWriter(&bundle)
 	archive := tar.NewWriter(compressed)
@@ -59,6 +141,6 @@ func Bundle(binaryPath string) ([]byte, error) {
 		_, err := archive.Write(content)
 		return err
 	}
-	err = errors.Join(add("hook.sh", hook), add("tezling", binary), archive.Close(), compressed.Close())
+	err := errors.Join(add(hookName, hook), add(binaryName, binary), archive.Close(), compressed.Close())
 	return bundle.Bytes(), err
 }

@@ -4,29 +4,42 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
 
 func TestBundleUnpacksToHookAndBinary(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the test binary stands in for a Linux build")
-	}
-	dir := t.TempDir()
+	bundle, dir := ownBundle(t), t.TempDir()
 	archive := filepath.Join(dir, "tezling.tar.gz")
-	if err := SaveBundle(archive, "/bin/true"); err != nil {
+	if err := bundle.Save(archive); err != nil {
 		t.Fatal(err)
 	}
 	listing, err := exec.Command("tar", "-tzf", archive).Output()
 	if err != nil || string(listing) != "hook.sh\ntezling\n" {
 		t.Errorf("the archive holds %q, %v", listing, err)
 	}
-	if err := SaveBundle(filepath.Join(dir, "tezling.gz"), ""); err == nil || !strings.Contains(err.Error(), ".tar.gz") {
+	if err := bundle.Save(filepath.Join(dir, "tezling.gz")); err == nil || !strings.Contains(err.Error(), ".tar.gz") {
 		t.Errorf("a name that YARN would not unpack: %v", err)
 	}
-	if err := SaveBundle(archive, "hook.sh"); err == nil || !strings.Contains(err.Error(), "--binary") {
-		t.Errorf("a file that is no Linux program: %v", err)
+	for binary, want := range map[string]string{"hook.sh": "is not a Linux program", "/bin/true": "is not a build of tezling"} {
+		if _, err := NewBundle(binary, ""); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("bundling %s: %v", binary, err)
+		}
+	}
+}
+
+func TestOtherSystemsBundleTheLinuxBuildBesideThem(t *testing.T) {
+	release, link := t.TempDir(), filepath.Join(t.TempDir(), "tezling")
+	write(t, filepath.Join(release, "tezling"), "")
+	if err := os.Symlink(filepath.Join(release, "tezling"), link); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := linuxBuild("darwin", link); err == nil || !strings.Contains(err.Error(), "--binary") {
+		t.Errorf("with no Linux build: %v", err)
+	}
+	write(t, filepath.Join(release, companionName), "")
+	if got, err := linuxBuild("darwin", link); err != nil || !strings.HasSuffix(got, filepath.Join(release, companionName)) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -91,7 +91,7 @@ func (*fileSystem) Stat(ctx context.Context, p vfs.Path) (vfs.Info, error) {
 	if err != nil {
 		return vfs.Info{}, p.Error("stat", err)
 	}
-	return vfs.Info{Path: p, Size: info.Size(), IsDir: info.IsDir(), ModTime: info.ModTime()}, nil
+	return vfs.Info{Path: p, Size: info.Size(), IsDir: info.IsDir(), Perm: info.Mode().Perm(), ModTime: info.ModTime()}, nil
 }
 
 func (l *fileSystem) List(ctx context.Context, p vfs.Path) ([]vfs.Info, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -54,6 +55,7 @@ type Info struct {
 	Path    Path
 	Size    int64
 	IsDir   bool
+	Perm    fs.FileMode // the nine permission bits
 	ModTime time.Time
 }
 

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/supported.md")
+
+const supportedPreamble = `# Supported classes
+
+<!-- go generate ./cmd/tezling writes this page from internal/stock/catalog.go. -->
+
+These Java classes have a Go twin; ` + "`tezling supported`" + ` prints the same list. A task runs in Go only if every class that it
+names is here, and its settings have twins too. Any other task is [handed over](hand-over.md) to the JVM.
+
+TezGroupedSplitsInputFormat, LazyOutputFormat and FileOutputCommitter are part of the twins of MRInput and MROutput.
+
+| Kind | Class |
+|---|---|
+`
+
+func TestSupportedPage(t *testing.T) {
+	const name = "../../docs/supported.md"
+	want := supportedPreamble
+	for _, twin := range stockTwins().Twins {
+		want += fmt.Sprintf("| %s | `%s` |\n", twin.Kind, twin.Class)
+	}
+	if *update {
+		if err := os.WriteFile(name, []byte(want), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := os.ReadFile(name); err != nil || string(got) != want {
+		t.Errorf("docs/supported.md is stale: run go generate ./cmd/tezling (%v)", err)
+	}
+}
+
+func TestCommands(t *testing.T) {
+	site := t.TempDir()
+	if err := os.WriteFile(filepath.Join(site, "core-site.xml"), []byte("<configuration/>"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HADOOP_CONF_DIR", site)
+	t.Setenv("TEZ_CONF_DIR", "")
+	// This NameNode hangs up on every caller.
+	namenode, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer namenode.Close()
+	go func() {
+		for conn, err := namenode.Accept(); err == nil; conn, err = namenode.Accept() {
+			_ = conn.Close()
+		}
+	}()
+	down := "-Dfs.defaultFS=hdfs://" + namenode.Addr().String()
+	const journal = `{"tezling":1,"attempt":"attempt_1_1_1_00_0_0","vertex":"Tokenizer","runtime":"native"}`
+
+	for _, test := range []struct {
+		args  []string
+		stdin string
+		code  int
+		says  string
+	}{
+		{nil, "", exitOK, "Exit codes"},
+		{[]string{"install", "--help"}, "", exitOK, "Examples"},
+		{[]string{"bundle", "--help"}, "", exitOK, "Example"},
+		{[]string{"instal"}, "", exitInput, `"install"`},
+		{[]string{"install"}, "", exitInput, "no fs.defaultFS"},
+		{[]string{"install", "-Dnothing"}, "", exitInput, "KEY=VALUE"},
+		{[]string{"install", "--binary", "missing"}, "", exitInput, "missing"},
+		{[]string{"install", "--json", "--dir", "file:" + site, "-D", "tez.aux.uris=/a.jar,/b.jar"}, "", exitOK, `"/a.jar,/b.jar,file:` + site},
+		{[]string{"install", down}, "", exitCluster, namenode.Addr().String()},
+		{[]string{"install", down, "-Dhadoop.security.authentication=KERBEROS"}, "", exitUnsupported, "tezling bundle"},
+		{[]string{"install", down, "-Ddfs.client.failover.proxy.provider.127.0.0.1=Proxy"}, "", exitUnsupported, "highly available"},
+		{[]string{"doctor"}, "", exitFinding, "fix: run `tezling install`"},
+		{[]string{"doctor", "--json", down}, "", exitCluster, `"healthy": false`},
+		{[]string{"explain"}, journal, exitOK, "Tokenizer  1"},
+		{[]string{"explain", "--json", "-"}, journal, exitOK, `"native": 1`},
+		{[]string{"explain", "--json", site}, "", exitFinding, `"dags": []`},
+		{[]string{"explain", "missing"}, "", exitInput, "missing"},
+		{[]string{"supported"}, "", exitOK, "OrderedWordCount$NoOpSorter"},
+		{[]string{"supported", "--json"}, "", exitOK, `"kind": "processor"`},
+	} {
+		var stdout, stderr strings.Builder
+		code := run(test.args, console{strings.NewReader(test.stdin), &stdout}, &stderr)
+		if code != test.code || !strings.Contains(stdout.String()+stderr.String(), test.says) || (code == exitOK) != (stderr.Len() == 0) {
+			t.Errorf("%q: want exit code %d and %q, got %d:\n%s%s", test.args, test.code, test.says, code, &stdout, &stderr)
+		}
+		if slices.Contains(test.args, "--json") && !json.Valid([]byte(stdout.String())) {
+			t.Errorf("%q printed no JSON:\n%s", test.args, &stdout)
+		}
+	}
+}
