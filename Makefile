@@ -13,7 +13,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling test test-short lint demo bench generate tools clean
+.PHONY: bin/tezling test test-short lint demo bench dist test-dist generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling:
@@ -31,12 +31,19 @@ lint: $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
+	scripts/buildjar.sh .cache/shim.jar
 
 demo:
 	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"}
 
 bench:
 	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
+
+dist:
+	scripts/dist.sh
+
+test-dist:
+	go test -tags dist -count=1 -timeout=30m -v ./test/dist
 
 generate:
 	go generate ./...
