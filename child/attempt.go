@@ -29,6 +29,7 @@ type attempt struct {
 	settings  *conf.Conf
 	session   *umbilical.Session
 	meter     *meter
+	accepted  bool // nothing stands in the way of running it in Go
 
 	// The cause of ctx is the attempt's one end reason: an *ending, or whatever
 	// stopped the container.

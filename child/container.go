@@ -26,6 +26,14 @@ type Options struct {
 	Begin func(*umbilical.Task) (end func())
 	// Localize, if set, copies one of a task's resources to the working directory.
 	Localize func(context.Context, *ipo.Task, umbilical.Resource) error
+	// Accepted, if set, is called once it is settled that Go runs a task.
+	Accepted func(*umbilical.Task)
+
+	// HasJVM says that the caller can act on a [*HandOver]. Without it, a task
+	// that needs Java fails its job.
+	HasJVM bool
+	// Obstacle, if set, stands in the way of every task.
+	Obstacle error
 }
 
 type container struct {
@@ -38,9 +46,10 @@ type container struct {
 }
 
 // Run runs tasks until the container should exit, and returns why:
-// [umbilical.ErrDismissed] when the AM has no more use for it, the cause of
-// ctx when that is done, and any other error when it cannot go on. A task that
-// fails is reported to the AM and does not end the loop.
+// [umbilical.ErrDismissed] when the AM has no more use for it, a [*HandOver] at
+// a task for the JVM, the cause of ctx when that is done, and any other error
+// when it cannot go on. A task that fails is reported to the AM and does not end
+// the loop.
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
 	for {
@@ -69,10 +78,16 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 	c.last = task.Attempt
 
 	account := c.ledger.Open()
-	a := c.newAttempt(memory.NewContext(ctx, account), task)
+	ctx = memory.NewContext(ctx, account)
+	a := c.newAttempt(ctx, task)
 	a.task.Log.Info("starting attempt", "attempt", task.Attempt.String(), "vertex", task.VertexName)
-	if err := a.build(); err != nil {
-		a.end(system, err)
+	if err := a.decide(ctx); err != nil {
+		a.task.Log.Info("leaving the attempt", "cause", err)
+		a.cancel(err)
+		return err
+	}
+	if a.accepted && c.Accepted != nil {
+		c.Accepted(task)
 	}
 	a.session = c.AM.Attend(ctx, task, a.status)
 	unclean := a.supervise(ctx)

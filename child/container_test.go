@@ -136,17 +136,6 @@ func TestOutcomes(t *testing.T) {
 	}
 }
 
-func TestUnknownClassFailsBeforeAnySideEffect(t *testing.T) {
-	r := newRig(t, nil)
-	task := aTask()
-	task.Outputs[0].Class = "com.example.Mystery"
-	attempt := r.Assign(task)
-	mustDrain(t, r)
-	if report := attempt.Report(); report.Outcome != fakeam.Failed || !strings.Contains(report.Diagnostics, "com.example.Mystery") || len(r.taken()) > 0 {
-		t.Errorf("%+v after %v", report, r.taken())
-	}
-}
-
 // A vertex's second task in a container starts its inputs itself, and their
 // events wait for that.
 func TestEventsWaitForTheStart(t *testing.T) {

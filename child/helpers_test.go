@@ -29,6 +29,7 @@ type rig struct {
 	options Options
 	run     ipo.ProcessorFunc
 	hooks   map[string]func(*ipo.Context) error
+	inspect func(name string, preview ipo.Preview) error // no step, since it has no side effect
 
 	mu    sync.Mutex
 	steps []string
@@ -103,6 +104,13 @@ func (s *scripted) step(method string) error {
 		return hook(s.Context)
 	}
 	return nil
+}
+
+func (s *scripted) Inspect(_ context.Context, preview ipo.Preview) error {
+	if s.rig.inspect == nil {
+		return nil
+	}
+	return s.rig.inspect(s.name, preview)
 }
 
 func (s *scripted) Init(context.Context) (ipo.MemoryRequest, error) {

@@ -2,7 +2,6 @@ package child
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"sync"
 
@@ -14,10 +13,6 @@ import (
 // attempt, and part.call then skips the rest of the parts' code.
 func (a *attempt) execute() {
 	if a.ctx.Err() != nil {
-		return
-	}
-	if err := a.localize(); err != nil {
-		a.end(system, err)
 		return
 	}
 	a.initialize()
@@ -34,19 +29,6 @@ func (a *attempt) execute() {
 		out.send(events[i]...)
 	}
 	a.end(system, nil)
-}
-
-// localize fetches the files that a reused container was not started with.
-func (a *attempt) localize() error {
-	if a.container.Localize == nil {
-		return nil
-	}
-	for _, resource := range a.spec.Resources {
-		if err := a.container.Localize(a.ctx, a.task, resource); err != nil {
-			return fmt.Errorf("localizing %s: %w", resource.Name, err)
-		}
-	}
-	return nil
 }
 
 func (a *attempt) initialize() {

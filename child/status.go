@@ -13,9 +13,6 @@ import (
 	"github.com/tezling/tezling/yarn"
 )
 
-// counterGroup holds tezling's own counters.
-const counterGroup = "tezling"
-
 // meter holds what the attempt's status is measured against.
 type meter struct {
 	began      time.Time
@@ -56,6 +53,9 @@ func (a *attempt) status(full bool) umbilical.Status {
 	a.checkLimits()
 	status.Counters = a.sumCounters()
 	a.meter.count(status.Counters, usage)
+	if a.accepted {
+		status.Counters.Get(ipo.TezlingCounters, "NATIVE_TASKS").Set(1)
+	}
 	for _, p := range a.parts {
 		if p.id.Role != umbilical.Processor {
 			bytes, records := p.context.Progress.Size()
@@ -127,7 +127,6 @@ func (m *meter) count(counters *ipo.Counters, usage yarn.Usage) {
 	set("PHYSICAL_MEMORY_BYTES", usage.Resident)
 	set("VIRTUAL_MEMORY_BYTES", usage.Virtual)
 	set("COMMITTED_HEAP_BYTES", int64(heap[0].Value.Uint64()-heap[1].Value.Uint64()))
-	counters.Get(counterGroup, "NATIVE_TASKS").Set(1)
 }
 
 // checkLimits ends an attempt that is past the site's limit on local writes.

@@ -88,18 +88,19 @@ func (in *input) newReader(class string) (formats.Reader, error) {
 	return format(in.job)
 }
 
-func (in *input) Inspect(ctx context.Context, peek func() ([]ipo.InputData, error)) error {
+func (in *input) Inspect(ctx context.Context, preview ipo.Preview) error {
 	if in.Physical == 0 {
 		return nil
 	}
-	split, err := in.peekSplit(ctx, peek)
+	split, err := in.peekSplit(ctx, preview.Splits)
 	if err != nil {
 		return err
 	}
-	_, ranges, err := in.plan(ctx, split, nil)
+	reader, ranges, err := in.plan(ctx, split, nil)
 	if err != nil {
 		return err
 	}
+	preview.Inputs[in.Name] = reader.Schema()
 	// Erasure coding and encryption belong to a file, not to its directory.
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelInspections)

@@ -105,7 +105,9 @@ func inspectInput(f *FileSystems, p *ipotest.Part, events ...ipo.InputData) erro
 	if err != nil {
 		return err
 	}
-	return in.(ipo.Inspector).Inspect(p.Ctx, func() ([]ipo.InputData, error) { return events, nil })
+	return in.(ipo.Inspector).Inspect(p.Ctx, ipo.Preview{
+		Splits: func() ([]ipo.InputData, error) { return events, nil }, Inputs: map[string]ipo.Schema{},
+	})
 }
 
 // runInput takes an input through its life, and gives each record to use.

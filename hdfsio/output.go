@@ -89,7 +89,10 @@ func partName(settings *conf.Conf, task commit.Task, output int) string {
 	return fmt.Sprintf("%s-%05d", prefix, task.Attempt.Task)
 }
 
-func (o *output) Inspect(ctx context.Context, _ func() ([]ipo.InputData, error)) error {
+func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
+	if err := o.part.layout.Check(preview.Outputs[o.Name]); err != nil {
+		return err
+	}
 	return o.part.fs.Inspect(ctx, o.part.path)
 }
 

@@ -73,7 +73,7 @@ func (c outputCase) run(f *FileSystems, p *ipotest.Part) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := out.(ipo.Inspector).Inspect(p.Ctx, nil); err != nil {
+	if err := out.(ipo.Inspector).Inspect(p.Ctx, ipo.Preview{}); err != nil {
 		return err
 	}
 	defer func() {

@@ -10,8 +10,13 @@ import (
 	"github.com/tezling/tezling/internal/amwire"
 )
 
-// maxSchemes is how many file systems Tez lets one set of counters have.
-const maxSchemes = 100
+const (
+	// maxSchemes is how many file systems Tez lets one set of counters have.
+	maxSchemes = 100
+	// reserve is room for the counters that tezling gives to the DAG's other
+	// tasks, which the AM counts against the same limit.
+	reserve = 32
+)
 
 // counterRules is what the AM accepts. It drops a connection whose heartbeat
 // breaks them, with no word in the attempt's diagnostics.
@@ -41,6 +46,10 @@ func (r counterRules) apply(counters *ipo.Counters) (*amwire.Counters, error) {
 			group[shorten(c.Name(), r.maxName)] += c.Value()
 			generic += len(group) - before
 		}
+	}
+	if generic+reserve > r.maxCounters || len(wire.Generic) > r.maxGroups {
+		generic -= len(wire.Generic[ipo.TezlingCounters])
+		delete(wire.Generic, ipo.TezlingCounters)
 	}
 	switch {
 	case generic > r.maxCounters:

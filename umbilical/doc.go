@@ -3,7 +3,8 @@
 // A container dials once, and then for each attempt calls [Client.NextTask],
 // [Client.Attend] and [Session.Finish]. In between, the session's heartbeats
 // carry status and events to the AM and bring back the attempt's own events.
-// A container runs one attempt at a time.
+// A container runs one attempt at a time. Before it attends one, it may
+// [Client.Hold] it, and then [Client.Relinquish] it to a JVM instead.
 //
 // Heartbeats go out at Tez's interval, and at once when events wait to be sent
 // or a reply was full. They also come faster while an attempt is young or has

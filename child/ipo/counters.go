@@ -15,6 +15,10 @@ const (
 	FileSystemCounters = "org.apache.tez.common.counters.FileSystemCounter"
 )
 
+// TezlingCounters is the group of tezling's own counters, such as NATIVE_TASKS.
+// It is left out where it could take a job past Tez's limits.
+const TezlingCounters = "tezling"
+
 // Counter is one running total. It is safe for concurrent use; hot loops should
 // count in a variable of their own and add it now and then.
 type Counter struct {

@@ -8,6 +8,7 @@
 // [Context]: it has no side effect, so that a task for which one of them
 // returns an [*Unsupported] error can still be given to the JVM. Then come
 //
+//	Inspect  the last chance to hand over, still with no side effect
 //	Init     all parts, in parallel; each asks for memory once
 //	Start    inputs at once, outputs when the processor wants them
 //	Run      the processor, which reads, writes and commits

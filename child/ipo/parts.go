@@ -82,13 +82,24 @@ type Handler interface {
 	Handle(Event) error
 }
 
-// Inspector is an input or output whose obstacles show only in its splits or on
-// the file system.
+// Inspector is a part whose obstacles do not show in its descriptor: they lie in
+// its splits, on the file system, or in the types that reach it.
 type Inspector interface {
-	// Inspect is called before any part's Init, and may read but change nothing.
-	// It returns an [*Unsupported] to have the task handed over. An input that
-	// calls peek waits for its [InputData] events, which Handle gets again later.
-	Inspect(ctx context.Context, peek func() ([]InputData, error)) error
+	// Inspect is called before any part's Init: on the inputs, then the
+	// processor, then the outputs. It may read but must change nothing, and
+	// returns an [*Unsupported] to have the task handed over.
+	Inspect(ctx context.Context, preview Preview) error
+}
+
+// Preview is what can be known of an attempt before it runs.
+type Preview struct {
+	// Splits waits for an input's [InputData] events, one for each physical
+	// input. Handle gets them again later.
+	Splits func() ([]InputData, error)
+	// Inputs and Outputs hold schemas by the name of their edge. An input
+	// enters what it will yield and a processor what it will write, if they can
+	// tell.
+	Inputs, Outputs map[string]Schema
 }
 
 // Committer is an output that only one attempt of a task may publish.

@@ -16,6 +16,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"
 	"github.com/tezling/tezling/security"
@@ -47,17 +48,32 @@ func RunIfContainer(extra *ipo.Catalog) {
 }
 
 func run(command []string, extra *ipo.Catalog) int {
-	c, err := open(command)
-	if err != nil {
-		// YARN puts the end of stderr in the container's diagnostics.
-		fmt.Fprintln(os.Stderr, "tezling: cannot start:", err)
-		return exitStartUp
+	c := new(container)
+	err := c.open(command)
+	if err == nil {
+		defer c.logs.close()
+		ctx, stop := watchSignals(c.log)
+		defer stop()
+		var am *umbilical.Client
+		if am, err = c.dial(ctx); err == nil {
+			defer func() { _ = am.Close() }()
+			return c.exitCode(c.serve(ctx, am, extra))
+		}
+		if ctx.Err() != nil {
+			return c.exitCode(context.Cause(ctx))
+		}
 	}
-	defer c.logs.close()
-	ctx, stop := watchSignals(c.log)
-	defer stop()
+	// No task has been taken, so whatever is wrong, the JVM can have its try.
+	if !c.strict {
+		err = c.stepAside(command, err)
+	}
+	// YARN puts the end of stderr in the container's diagnostics.
+	fmt.Fprintln(os.Stderr, "tezling: cannot start:", err)
+	return exitStartUp
+}
 
-	switch err := c.serve(ctx, extra); {
+func (c *container) exitCode(err error) int {
+	switch {
 	case errors.Is(err, umbilical.ErrDismissed):
 		c.log.Info("the AM has no more work for this container")
 		return exitDismissed
@@ -75,52 +91,67 @@ func run(command []string, extra *ipo.Catalog) int {
 type container struct {
 	*yarn.Launch
 	settings *conf.Conf
+	strict   bool
+	tez      jvm.Release
+	obstacle error // to every task, in strict mode
 	jobToken security.Token
 	files    *hdfsio.FileSystems
 	logs     *logFiles
 	log      *slog.Logger
+
+	// What a JVM would have to be told, since the AM does not say it again.
+	credentials *security.Credentials
+	fetched     map[string]umbilical.Resource
 }
 
 // open reads what YARN has laid out for the container.
-func open(command []string) (*container, error) {
-	launch, err := yarn.ParseLaunch(command, os.Getenv)
-	if err != nil {
-		return nil, err
-	}
-	c := &container{Launch: launch, files: hdfsio.NewFileSystems(launch.User)}
-	if c.settings, err = conf.Load(c.WorkDir, c.Classpath, c.Properties); err != nil {
-		return nil, err
-	}
-	credentials, err := security.ReadTokenFile(c.TokenFile)
-	if err != nil {
-		return nil, err
-	}
-	c.files.SetCredentials(credentials)
-	var ok bool
-	if c.jobToken, ok = credentials.Token("SessionToken"); !ok {
-		return nil, fmt.Errorf("%s holds no Tez session token", c.TokenFile)
-	}
-	if c.logs, err = openLogs(c.LogDir); err != nil {
-		return nil, err
-	}
-	c.log = c.logs.logger(c.Properties["tez.root.logger"])
-	return c, nil
-}
-
-func (c *container) serve(ctx context.Context, extra *ipo.Catalog) error {
-	c.log.Info("tezling starting", "version", Version(), "container", c.ContainerID, "pid", os.Getpid())
-	am, err := umbilical.Dial(ctx, umbilical.Options{
-		Address:     c.AMAddress,
-		ContainerID: c.ContainerID,
-		Token:       c.jobToken,
-		Config:      c.settings.Early(),
-		Log:         c.log,
-	})
-	if err != nil {
+func (c *container) open(command []string) (err error) {
+	if c.Launch, err = yarn.ParseLaunch(command, os.Getenv); err != nil {
 		return err
 	}
-	defer func() { _ = am.Close() }()
+	if c.settings, err = conf.Load(c.WorkDir, c.Classpath, c.Properties); err != nil {
+		return err
+	}
+	if !c.settings.Early().Bool("tezling.enabled", true) {
+		return ipo.Unsupportedf("DISABLED", "tezling.enabled is false")
+	}
+	c.strict = c.settings.Early().Bool("tezling.strict", false)
+	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {
+		if c.obstacle = ipo.Unsupportedf("TEZ_VERSION", "%v", err); !c.strict {
+			return c.obstacle
+		}
+		c.tez.TaskCounters = []string{} // only a task's failure can end the job
+	}
+	if c.credentials, err = security.ReadTokenFile(c.TokenFile); err != nil {
+		return err
+	}
+	var ok bool
+	if c.jobToken, ok = c.credentials.Token("SessionToken"); !ok {
+		return fmt.Errorf("%s holds no Tez session token", c.TokenFile)
+	}
+	c.files, c.fetched = hdfsio.NewFileSystems(c.User), make(map[string]umbilical.Resource)
+	c.files.SetCredentials(c.credentials)
+	if c.logs, err = openLogs(c.LogDir); err != nil {
+		return err
+	}
+	c.log = c.logs.logger(c.Properties["tez.root.logger"])
+	return nil
+}
 
+func (c *container) dial(ctx context.Context) (*umbilical.Client, error) {
+	c.log.Info("tezling starting", "version", Version(), "tez", c.tez.Version, "container", c.ContainerID, "pid", os.Getpid())
+	return umbilical.Dial(ctx, umbilical.Options{
+		Address:      c.AMAddress,
+		ContainerID:  c.ContainerID,
+		Token:        c.jobToken,
+		Config:       c.settings.Early(),
+		TaskCounters: c.tez.TaskCounters,
+		Log:          c.log,
+	})
+}
+
+// serve runs tasks, and returns why it cannot or need not go on.
+func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.Catalog) error {
 	// An error of the defaults comes up again, in the task that needs them.
 	var preload sync.WaitGroup
 	preload.Go(func() { _ = c.settings.Preload() })
@@ -132,7 +163,7 @@ func (c *container) serve(ctx context.Context, extra *ipo.Catalog) error {
 			catalog.Add(class, twin)
 		}
 	}
-	return child.Run(ctx, child.Options{
+	err := child.Run(ctx, child.Options{
 		AM: am,
 		Task: ipo.Task{
 			AppAttempt: c.AppAttempt,
@@ -148,14 +179,22 @@ func (c *container) serve(ctx context.Context, extra *ipo.Catalog) error {
 		},
 		Begin:    c.begin,
 		Localize: c.localize,
+		Accepted: func(task *umbilical.Task) { c.record(task, jvm.Native, ipo.Unsupported{}) },
+		HasJVM:   true,
+		Obstacle: c.obstacle,
 	})
+	if handOver, ok := errors.AsType[*child.HandOver](err); ok {
+		return c.handOver(ctx, am, handOver)
+	}
+	return err
 }
 
 // begin sets the container's services up for a task.
 func (c *container) begin(task *umbilical.Task) (end func()) {
 	c.logs.switchTo("syslog_" + task.Attempt.String())
 	if task.Credentials != nil {
-		c.files.SetCredentials(task.Credentials)
+		c.credentials = task.Credentials
+		c.files.SetCredentials(c.credentials)
 	}
 	stopProfile := c.startProfile(task)
 	return func() {

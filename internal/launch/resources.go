@@ -42,5 +42,8 @@ func (c *container) localize(ctx context.Context, task *ipo.Task, resource umbil
 		return err
 	}
 	_, err = io.Copy(file, source)
-	return errors.Join(err, file.Close())
+	if err = errors.Join(err, file.Close()); err == nil {
+		c.fetched[resource.Name] = resource
+	}
+	return err
 }

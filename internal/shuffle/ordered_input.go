@@ -68,6 +68,11 @@ type orderedInput struct {
 	groups *inputGroups
 }
 
+func (in *orderedInput) Inspect(_ context.Context, preview ipo.Preview) error {
+	preview.Inputs[in.part.Name] = in.edge.schema()
+	return nil
+}
+
 func (in *orderedInput) Init(context.Context) (ipo.MemoryRequest, error) {
 	in.dirs = disk.New(in.part.LocalDirs, in.part.Counters)
 	return ipo.MemoryRequest{Bytes: in.request, Use: ipo.SortedInput}, nil

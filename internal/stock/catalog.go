@@ -24,7 +24,7 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		examples + "WordCount$TokenProcessor":      simple(tokenizeWords),
 		examples + "WordCount$SumProcessor":        committing(sumWords),
 		examples + "OrderedWordCount$SumProcessor": simple(sumWordsToSort),
-		examples + "OrderedWordCount$NoOpSorter":   committing(writeSortedWords),
+		examples + "OrderedWordCount$NoOpSorter":   passing(swapped, "Summation", "Output", committing(writeSortedWords)),
 
 		tez + "mapreduce.input.MRInput":         ipo.NewInput(files.Input),
 		library + "input.OrderedGroupedKVInput": ipo.NewInput(service.OrderedInput),

@@ -30,6 +30,25 @@ func committing(run ipo.ProcessorFunc) ipo.NewProcessor {
 	})
 }
 
+// passing marks a twin that writes the records of an input to an output, in
+// the schema that change makes of theirs. The output may refuse that.
+func passing(change func(ipo.Schema) ipo.Schema, input, output string, twin ipo.NewProcessor) ipo.NewProcessor {
+	return func(c *ipo.Context) (ipo.Processor, error) {
+		processor, err := twin(c)
+		return previewer{processor, func(p ipo.Preview) { p.Outputs[output] = change(p.Inputs[input]) }}, err
+	}
+}
+
+type previewer struct {
+	ipo.Processor
+	announce func(ipo.Preview)
+}
+
+func (p previewer) Inspect(_ context.Context, preview ipo.Preview) error {
+	p.announce(preview)
+	return nil
+}
+
 func startAll(edges *ipo.Edges) error {
 	for _, in := range edges.Inputs {
 		if err := in.Start(); err != nil {

@@ -58,6 +58,8 @@ func (Output) Kind() string { return "output format" }
 type Layout interface {
 	// Extension returns what the format adds to the names of its files.
 	Extension() string
+	// Check returns an *ipo.Unsupported if only Java can write such records.
+	Check(schema ipo.Schema) error
 	// NewWriter starts a file's content. A file that must exist although the
 	// processor never opened its output has the zero schema and no records.
 	NewWriter(file io.Writer, schema ipo.Schema) (Writer, error)

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -36,6 +37,12 @@ func (l textLayout) Extension() string {
 		return ""
 	}
 	return l.codec.Extension
+}
+
+func (l textLayout) Check(schema ipo.Schema) error {
+	_, keyErr := l.column(schema.Key)
+	_, valueErr := l.column(schema.Value)
+	return cmp.Or(keyErr, valueErr)
 }
 
 func (l textLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error) {

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Builds the jar that tezling embeds. It holds its own sources, so that a test can tell when it is stale.
+set -euo pipefail
+
+out=$(realpath -m "${1:?usage: buildjar.sh OUT.jar}")
+root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
+classpath=$("$root/scripts/minicluster.sh" classpath)
+bin=${JAVA_HOME:+$JAVA_HOME/bin/}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cp -R "$root/internal/jvm/java/." "$work"
+cd "$work"
+mapfile -t files < <(find . -name '*.java')
+# "path" and "classfile" warn about Hadoop's jars, and "options" about Java 8.
+"${bin}javac" --release 8 -encoding UTF-8 -proc:none -Xlint:all,-path,-classfile,-options -Werror -cp "$classpath" "${files[@]}"
+mapfile -t files < <(find . -type f | LC_ALL=C sort)
+"${bin}jar" --create --no-manifest --date=2020-01-01T00:00:00Z --file "$out" "${files[@]}"

@@ -1,0 +1,54 @@
+package tezling.session;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.apache.tez.dag.api.DAG;
+import org.apache.tez.dag.api.DataSourceDescriptor;
+import org.apache.tez.dag.api.Edge;
+import org.apache.tez.dag.api.ProcessorDescriptor;
+import org.apache.tez.dag.api.Vertex;
+import org.apache.tez.examples.TezExampleBase;
+import org.apache.tez.examples.WordCount;
+import org.apache.tez.mapreduce.output.MROutput;
+import org.apache.tez.runtime.library.conf.OrderedPartitionedKVEdgeConfig;
+import org.apache.tez.runtime.library.partitioner.HashPartitioner;
+
+/** Tez's WordCount with one thing changed, which no stock example does. It takes its arguments. */
+abstract class WordCountVariant extends TezExampleBase {
+  @Override
+  protected void printUsage() {
+    System.err.println("Arguments: in out partitions");
+  }
+
+  @Override
+  protected int validateArgs(String[] args) {
+    return args.length == 3 ? 0 : 2;
+  }
+
+  DAG wordCount(String[] args, Configuration conf, DataSourceDescriptor source, Class<?> sum) {
+    Vertex tokenizer =
+        Vertex.create(
+            "Tokenizer", ProcessorDescriptor.create(WordCount.TokenProcessor.class.getName()));
+    tokenizer.addDataSource("Input", source);
+
+    Vertex summation =
+        Vertex.create(
+            "Summation", ProcessorDescriptor.create(sum.getName()), Integer.parseInt(args[2]));
+    summation.addDataSink(
+        "Output",
+        MROutput.createConfigBuilder(new Configuration(conf), TextOutputFormat.class, args[1])
+            .build());
+
+    OrderedPartitionedKVEdgeConfig edge =
+        OrderedPartitionedKVEdgeConfig.newBuilder(
+                Text.class.getName(), IntWritable.class.getName(), HashPartitioner.class.getName())
+            .setFromConfiguration(conf)
+            .build();
+    return DAG.create(getClass().getSimpleName())
+        .addVertex(tokenizer)
+        .addVertex(summation)
+        .addEdge(Edge.create(tokenizer, summation, edge.createDefaultEdgeProperty()));
+  }
+}
