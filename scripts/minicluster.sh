@@ -13,10 +13,12 @@ usage: minicluster.sh COMMAND ...
   run DIR CLASS [ARG...]      run a Java class as a client of the cluster
   java CLASS [ARG...]         run a Java class with Tez's and Hadoop's jars, without a cluster
   classpath [DIR]             print the class path of "java", or with DIR that of "run"
+  fetch POM [-DKEY=VALUE...]  print a directory with the jars that a Maven project depends on
   lint                        compile cluster/src with all warnings as errors
 
 A CLASS under cluster/src is compiled when needed. TEZ_VERSION picks the Tez release,
-JAVA_HOME the JDK, and JAVA_OPTS adds options to the JVM of "run" and "java".
+JAVA_HOME the JDK, and JAVA_OPTS adds options to the JVM of "run" and "java". For "run",
+TEZ_JARS names a directory with another Tez, and EXTRA_CLASSPATH ends the class path.
 END
 	exit 2
 }
@@ -54,23 +56,43 @@ publish() {
 	mv -T "$1" "$2" 2>/dev/null || rm -rf "$1"
 }
 
+# download prints a new directory in the cache, whose subdirectory $1 holds the jars of the POM $2.
+download() {
+	local folder=$1 pom=$2 new
+	shift 2
+	command -v mvn >/dev/null || die "Maven is needed to fetch Tez and Hadoop: install it"
+	mkdir -p "$cache"
+	new=$(mktemp -d "$cache/new.XXXXXX")
+	chmod 755 "$new"
+	mvn -B -q -f "$pom" "$@" dependency:copy-dependencies -DoutputDirectory="$new/$folder" >&2 || {
+		rm -rf "$new"
+		die "Maven could not fetch the jars of $pom"
+	}
+	echo "$new"
+}
+
+fetch() {
+	local dir new
+	dir=$cache/jars-$({ cat "$1" && echo "${@:2}"; } | cksum | cut -d' ' -f1)
+	if [[ ! -d $dir ]]; then
+		new=$(download . "$@")
+		publish "$new" "$dir"
+	fi
+	echo "$dir"
+}
+
 # fetch_jars sorts Maven's jars as on a real cluster: hadoop/ is on every node, tez/ travels with
 # the job as tez.tar.gz, and test/ is for the cluster's own JVM.
 fetch_jars() {
 	find_jdk
 	[[ -d $jars ]] && return
-	command -v mvn >/dev/null || die "Maven is needed to fetch Tez and Hadoop: install it"
 	echo "minicluster: fetching Tez $tez_version and Hadoop with Maven" >&2
-	mkdir -p "$cache"
 	local new
-	new=$(mktemp -d "$cache/new.XXXXXX")
-	mvn -B -q -f "$scripts/cluster/pom.xml" -Dtez.version="$tez_version" \
-		dependency:copy-dependencies -DoutputDirectory="$new/hadoop" >&2
+	new=$(download hadoop "$scripts/cluster/pom.xml" -Dtez.version="$tez_version")
 	mkdir "$new/tez" "$new/test"
 	mv "$new"/hadoop/{*-tests,junit-*,hamcrest-*,mockito-*,byte-buddy-*,objenesis-*}.jar "$new/test"
 	mv "$new"/hadoop/{tez-,hadoop-shim-,RoaringBitmap-,async-http-client-}*.jar "$new/tez"
 	tar -czf "$new/tez.tar.gz" -C "$new/tez" .
-	chmod 755 "$new"
 	publish "$new" "$jars"
 }
 
@@ -112,7 +134,7 @@ run_class() {
 }
 
 local_classpath() { echo "$scripts/cluster/conf:$libraries"; }
-client_classpath() { echo "$1/conf:$libraries"; }
+client_classpath() { echo "$1/conf:${TEZ_JARS:-$jars/tez}/*:$jars/hadoop/*${EXTRA_CLASSPATH:+:$EXTRA_CLASSPATH}"; }
 
 # processes_under prints the processes that work in a directory or below it.
 processes_under() {
@@ -211,7 +233,7 @@ start | stop | status | run)
 	dir=$(realpath -m "$1")
 	shift
 	;;
-with | java) (($#)) || usage ;;
+with | java | fetch) (($#)) || usage ;;
 esac
 
 case $command in
@@ -229,6 +251,7 @@ classpath)
 	fetch_jars
 	if (($#)); then client_classpath "$(realpath "$1")"; else local_classpath; fi
 	;;
+fetch) fetch "$@" ;;
 lint) lint ;;
 *) usage ;;
 esac

@@ -41,6 +41,7 @@ type Job struct {
 	Class    string            // a main class that takes Hadoop's generic options
 	Settings map[string]string // passed as -D, before Args
 	Args     []string
+	Env      []string      // added to the client's environment, as for scripts/minicluster.sh
 	Timeout  time.Duration // three minutes if zero
 }
 
@@ -88,6 +89,7 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 
 	var out clientOutput
 	client := script(ctx, append([]string{"run", c.Dir}, job.commandLine()...)...)
+	client.Env = append(client.Environ(), job.Env...)
 	client.Stdout, client.Stderr = &out, &out
 	if err := client.Start(); err != nil {
 		return nil, err

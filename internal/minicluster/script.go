@@ -41,6 +41,17 @@ func Java(t testing.TB, stdin []byte, class string, args ...string) []byte {
 	return out
 }
 
+// Jars returns a directory with the dependencies of a Maven project, which is
+// named from the module's root. Each property is a -Dkey=value.
+func Jars(t testing.TB, pom string, properties ...string) string {
+	t.Helper()
+	out, err := output(script(t.Context(), append([]string{"fetch", filepath.Join(moduleRoot(), pom)}, properties...)...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.TrimSuffix(string(out), "\n")
+}
+
 // moduleRoot is the nearest directory with the cluster's script, from the
 // working directory up. Source paths would not survive -trimpath.
 var moduleRoot = sync.OnceValue(func() string {

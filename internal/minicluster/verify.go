@@ -3,6 +3,7 @@ package minicluster
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // RanOn returns an error unless the operating system and the counters agree
@@ -28,6 +29,42 @@ func (r *Result) RanOn(runtime Runtime) error {
 		}
 		if got := dag.Counters[TezlingCounters]["NATIVE_TASKS"]; dag.Status == Succeeded && got != want {
 			errs = append(errs, fmt.Errorf("DAG %d of %s has NATIVE_TASKS=%d, want %d", dag.Number, r.AppID, got, want))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// HandedOver returns an error unless tezling gave tasks of every DAG to the JVM,
+// counted each task once, and lost no attempt.
+func (r *Result) HandedOver() error {
+	var errs []error
+	if len(r.DAGs) == 0 || !slices.ContainsFunc(r.Tasks, func(c Container) bool { return c.Executable == "java" }) {
+		errs = append(errs, fmt.Errorf("no container of %s ran a DAG's tasks on java", r.AppID))
+	}
+	for _, dag := range r.DAGs {
+		tasks, ours := dag.Counters[DAGCounters], dag.Counters[TezlingCounters]
+		if ours["JVM_TASKS"] == 0 || ours["JVM_TASKS"]+ours["NATIVE_TASKS"] != tasks["NUM_SUCCEEDED_TASKS"] {
+			errs = append(errs, fmt.Errorf("DAG %d of %s has the counters %v for %d tasks", dag.Number, r.AppID, ours, tasks["NUM_SUCCEEDED_TASKS"]))
+		}
+		if lost := tasks["NUM_FAILED_TASKS"] + tasks["NUM_KILLED_TASKS"]; lost > 0 {
+			errs = append(errs, fmt.Errorf("DAG %d of %s lost %d attempts; see %s", dag.Number, r.AppID, lost, r.AM.LogDir))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// recordCounters depend on the data alone, not on buffers or timing.
+var recordCounters = []string{
+	"INPUT_RECORDS_PROCESSED", "INPUT_SPLIT_LENGTH_BYTES", "OUTPUT_RECORDS", "OUTPUT_BYTES",
+	"REDUCE_INPUT_GROUPS", "REDUCE_INPUT_RECORDS",
+}
+
+// CompareRecordCounters returns an error unless two DAGs counted the same records.
+func CompareRecordCounters(want, got DAG) error {
+	var errs []error
+	for _, name := range recordCounters {
+		if w, g := want.Counters[TaskCounters][name], got.Counters[TaskCounters][name]; g != w {
+			errs = append(errs, fmt.Errorf("%s = %d, want %d", name, g, w))
 		}
 	}
 	return errors.Join(errs...)

@@ -26,12 +26,6 @@ var applicationSettings = settings{
 	"tez.task.get-task.sleep.interval-ms.max": "25",
 }
 
-// recordCounters depend on the data alone, not on buffers or timing.
-var recordCounters = []string{
-	"INPUT_RECORDS_PROCESSED", "INPUT_SPLIT_LENGTH_BYTES", "OUTPUT_RECORDS", "OUTPUT_BYTES",
-	"REDUCE_INPUT_GROUPS", "REDUCE_INPUT_RECORDS",
-}
-
 // example is one run of a word count.
 type example struct {
 	name     string
@@ -153,10 +147,8 @@ func sameResults(t *testing.T, want, got outcome) {
 	if err := minicluster.CompareWordCounts(want.files, got.files); err != nil {
 		t.Error(err)
 	}
-	for _, name := range recordCounters {
-		if got.counter(name) != want.counter(name) {
-			t.Errorf("%s = %d, the JVM has %d", name, got.counter(name), want.counter(name))
-		}
+	if err := minicluster.CompareRecordCounters(want.DAG, got.DAG); err != nil {
+		t.Error(err)
 	}
 }
 
