@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -64,8 +67,13 @@ func main() {
 }
 
 func run(args []string, std console, stderr io.Writer) int {
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help":
+		args = slices.Concat(args[1:], []string{"--help"})
+	case args[0] == "--version":
+		args = []string{"version"}
 	}
 	helped := false
 	parser := kong.Must(new(commands), kong.Name("tezling"), kong.Description(description),
@@ -214,7 +222,9 @@ func (c *explainCommand) Run(std console) error {
 		} else {
 			err = logs.ReadPath(name)
 		}
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(name, "application_") {
+			return fmt.Errorf("%w; to fetch an application's logs, run: yarn logs -applicationId %s | tezling explain", err, name)
+		} else if err != nil {
 			return err
 		}
 	}

@@ -48,6 +48,7 @@ func TestHook(t *testing.T) {
 		arguments = "org.apache.tez.runtime.task.TezChild host 1 container_1 application_1 1"
 		child     = `$JAVA_HOME/bin/java -Xmx1g "-Dname=a b" ` + arguments + " 1>out"
 		native    = "tezling|container|jdk/bin/java|-Xmx1g|-Dname=a b|"
+		absent    = "no such file"
 		java      = "java|-Xmx1g|-Dname=a b|"
 	)
 	recorder := func(name string) string { return "#!/bin/sh\nprintf '%s|' " + name + ` "$@"` + "\n" }
@@ -55,7 +56,8 @@ func TestHook(t *testing.T) {
 		"relative path":      {"./my bundle/hook.sh", recorder("tezling"), child, native},
 		"absolute path":      {"$PWD/my bundle/hook.sh", recorder("tezling"), child, native},
 		"a site's script":    {"./site.sh", recorder("tezling"), child, native},
-		"no binary":          {"./my bundle/hook.sh", "", child, java},
+		"no binary":          {"./my bundle/hook.sh", absent, child, java},
+		"an empty binary":    {"./my bundle/hook.sh", "", child, java},
 		"another CPU":        {"./my bundle/hook.sh", "\x7fELF\x02\x01\x01\x00\x00", child, java},
 		"a binary that dies": {"./my bundle/hook.sh", "#!/bin/sh\nkill -ILL $$\n", child, java},
 		"another container":  {"./my bundle/hook.sh", recorder("tezling"), strings.Replace(child, "container_1", "container_2", 1), java},
@@ -73,7 +75,7 @@ func TestHook(t *testing.T) {
 				if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 					t.Fatal(err)
 				}
-				if content != "" {
+				if content != absent {
 					if err := os.WriteFile(path, []byte(content), 0o755); err != nil {
 						t.Fatal(err)
 					}

@@ -9,7 +9,8 @@ case ${BASH_EXECUTION_STRING-} in
   *) tezling_binary=./tezling ;;
   esac
   # A trial run, because there is no way back to the JVM from a crash.
-  if "$tezling_binary" container >/dev/null; then
+  # bash would run an empty file as a script that succeeds.
+  if [ -s "$tezling_binary" ] && "$tezling_binary" container >/dev/null; then
     # The string is shell code, with the redirections to the container's logs.
     eval "exec \"\$tezling_binary\" container $BASH_EXECUTION_STRING"
   fi
