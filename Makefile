@@ -13,7 +13,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling test test-short lint demo bench dist test-dist generate tools clean
+.PHONY: bin/tezling test test-short lint demo bench dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling:
@@ -27,8 +27,8 @@ test-short:
 	go test -short $(PACKAGES)
 
 lint: $(TOOLS)/golangci-lint
-	go vet ./...
-	$(TOOLS)/golangci-lint run ./...
+	go vet -tags dist,versions,hive ./...
+	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
 	scripts/buildjar.sh .cache/shim.jar
@@ -44,6 +44,16 @@ dist:
 
 test-dist:
 	go test -tags dist -count=1 -timeout=30m -v ./test/dist
+
+test-versions:
+	@test -x "$$JDK8/bin/java" || { \
+		echo 'Tez 0.9.2 needs JDK 8. Set JDK8 to its absolute path. To get one:'; \
+		echo '  micromamba create -y -p "$$PWD/.cache/jdk8" -c conda-forge openjdk=8'; \
+		echo '  make test-versions JDK8="$$PWD/.cache/jdk8"'; exit 1; } >&2
+	go test -tags versions -count=1 -timeout=30m -v ./test/versions
+
+test-hive:
+	go test -tags hive -count=1 -timeout=30m -v ./test/hive
 
 generate:
 	go generate ./...

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -73,6 +74,7 @@ func (f *FileSystems) resolve(config ipo.Config, counters *ipo.Counters, path st
 	case p.Scheme == "file":
 		fsys, err = localfs.New(config, counters)
 	default:
+		p.Authority = p.Authority[strings.LastIndexByte(p.Authority, '@')+1:] // it may start with a password
 		err = vfs.Unsupportedf("the file system of %s has no Go twin", p)
 	}
 	if err == nil && f.wrap != nil {

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,6 +24,20 @@ func zipfInput(size int64) input {
 		description: fmt.Sprintf("%.4g MB of Zipf-distributed words", float64(size)/mb),
 		upload: func(c *minicluster.Cluster, dir string) error {
 			return c.Put(path.Join(dir, "words"), minicluster.ZipfText(1, size))
+		},
+	}
+}
+
+func pairsInput(count int) input {
+	return input{
+		description: fmt.Sprintf("%d pairs of random numbers", count),
+		upload: func(c *minicluster.Cluster, dir string) error {
+			random := rand.New(rand.NewPCG(1, 1))
+			var lines bytes.Buffer
+			for range count {
+				fmt.Fprintln(&lines, random.IntN(10_000), random.Int32())
+			}
+			return c.Put(path.Join(dir, "pairs"), &lines)
 		},
 	}
 }

@@ -18,10 +18,18 @@ func report(w workload, all samples) string {
 	fmt.Fprintln(table, "\tJVM\ttezling\tJVM / tezling")
 	for i, m := range w.metrics {
 		jvm, native := all[minicluster.JVM][i], all[minicluster.Tezling][i]
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.1f\n", m.name, m.summary(jvm), m.summary(native), median(jvm)/median(native))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", m.name, m.summary(jvm), m.summary(native), ratio(median(jvm), median(native)))
 	}
 	_ = table.Flush() // a strings.Builder does not fail
 	return out.String() + "\n"
+}
+
+// ratio has the digits to show a difference of a few percent between near equals.
+func ratio(a, b float64) string {
+	if a < 2*b {
+		return fmt.Sprintf("%.3f", a/b)
+	}
+	return fmt.Sprintf("%.1f", a/b)
 }
 
 func (m metric) summary(values []float64) string {

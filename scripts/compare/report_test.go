@@ -22,3 +22,9 @@ DAG time   12.00 s (10.00 to 30.00)   3.00 s (2.00 to 4.00)   4.0
 		t.Error(diff)
 	}
 }
+
+func TestRatioOfNearEqualsShowsPercents(t *testing.T) {
+	if got := ratio(10, 10.3); got != "0.971" {
+		t.Errorf("got %s, want 0.971", got)
+	}
+}

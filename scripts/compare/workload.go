@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"strconv"
 	"time"
 
 	"github.com/tezling/tezling/internal/minicluster"
@@ -22,6 +26,8 @@ type workload struct {
 	job     func(in, out string) minicluster.Job
 	same    func(want, got map[string][]byte) error // compares two outputs
 	metrics []metric
+	// javaOnly marks a job with no twins, all of whose tasks tezling hands over.
+	javaOnly bool
 }
 
 // workloads lists what the benchmark runs.
@@ -29,6 +35,7 @@ func workloads(scale float64) []workload {
 	return []workload{
 		orderedWordCount(zipfInput(int64(scale * 512 * mb))),
 		startup(),
+		handOver(pairsInput(int(scale * 1_000_000))),
 	}
 }
 
@@ -60,6 +67,29 @@ func startup() workload {
 		same:    minicluster.CompareWordCounts,
 		metrics: []metric{firstGetTask},
 	}
+}
+
+// handOver shows what tezling costs a job that it cannot speed up.
+func handOver(pairs input) workload {
+	return workload{
+		name:  "hand-over",
+		input: pairs,
+		job: func(in, out string) minicluster.Job {
+			return minicluster.Job{Class: "org.apache.hadoop.examples.SecondarySort", Args: []string{in, out}, Settings: map[string]string{
+				"mapreduce.input.fileinputformat.split.maxsize": strconv.Itoa(8 * mb),
+			}}
+		},
+		same:     sameFiles,
+		metrics:  []metric{dagTime, taskCPU},
+		javaOnly: true,
+	}
+}
+
+func sameFiles(want, got map[string][]byte) error {
+	if !maps.EqualFunc(want, got, bytes.Equal) {
+		return errors.New("the files are not the same")
+	}
+	return nil
 }
 
 // samples holds a workload's figures by runtime, then by metric, then by run.
@@ -113,7 +143,7 @@ func (w workload) run(ctx context.Context, c *minicluster.Cluster, runtime minic
 	if res.ExitCode != 0 {
 		return nil, nil, fmt.Errorf("the job failed on %s:\n%s", runtime, res.Output)
 	}
-	if err := res.RanOn(runtime); err != nil {
+	if err := w.checkRuntime(res, runtime); err != nil {
 		return nil, nil, err
 	}
 	files, err := c.ReadDir(out)
@@ -121,4 +151,11 @@ func (w workload) run(ctx context.Context, c *minicluster.Cluster, runtime minic
 		return nil, nil, err
 	}
 	return res, files, c.FS.RemoveAll(out)
+}
+
+func (w workload) checkRuntime(res *minicluster.Result, runtime minicluster.Runtime) error {
+	if !w.javaOnly || runtime == minicluster.JVM {
+		return res.RanOn(runtime)
+	}
+	return errors.Join(res.RanOn(minicluster.JVM), res.HandedOver())
 }

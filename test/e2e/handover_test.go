@@ -35,7 +35,7 @@ func TestJavaOnlyJob(t *testing.T) {
 	sort(minicluster.JVM, "/off", nil)
 	on := sort(minicluster.Tezling, "/on", nil)
 	want := files(t, dir+"/off")
-	if diff := cmp.Diff(want, files(t, dir+"/on")); diff != "" || len(want["part-v001-o000-r-00000"]) == 0 {
+	if diff := cmp.Diff(want, files(t, dir+"/on")); diff != "" || len(want["part-r-00000"]) == 0 {
 		t.Errorf("%d files; -JVM +tezling:\n%s", len(want), diff)
 	}
 	if counts := handedOver(t, on.DAGs[0]); counts["JVM_TASKS"] != 2 || counts["JVM_REASON_PROCESSOR"] == 0 || counts["NATIVE_TASKS"] != 0 {

@@ -10,7 +10,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.LocalResource;
 import org.apache.hadoop.yarn.api.records.LocalResourceType;
 import org.apache.hadoop.yarn.api.records.LocalResourceVisibility;
@@ -19,34 +18,16 @@ import org.apache.tez.client.TezClient;
 import org.apache.tez.dag.api.DAG;
 import org.apache.tez.dag.api.DataSourceDescriptor;
 import org.apache.tez.dag.api.TezConfiguration;
-import org.apache.tez.examples.WordCount;
 import org.apache.tez.mapreduce.input.MRInput;
-import org.apache.tez.runtime.api.ProcessorContext;
 import org.slf4j.LoggerFactory;
 
 /** Sums with a class from a jar of the DAG's own, which needs a secret of the DAG's own. */
 public final class ExtraJarWordCount extends WordCountVariant {
-  /** Has no twin. */
-  public static final class Sum extends WordCount.SumProcessor {
-    public Sum(ProcessorContext context) {
-      super(context);
-    }
-
-    @Override
-    public void run() throws Exception {
-      Text alias = new Text("the DAG's secret");
-      if (UserGroupInformation.getCurrentUser().getCredentials().getSecretKey(alias) == null) {
-        throw new IllegalStateException("the task lacks " + alias);
-      }
-      super.run();
-    }
-  }
-
   @Override
   protected int runJob(String[] args, TezConfiguration conf, TezClient client) throws Exception {
     DataSourceDescriptor source =
         MRInput.createConfigBuilder(new Configuration(conf), TextInputFormat.class, args[0]).build();
-    DAG dag = wordCount(args, conf, source, Sum.class);
+    DAG dag = wordCount(args, conf, source, SecretSum.class);
     dag.getCredentials().addSecretKey(new Text("the DAG's secret"), new byte[] {1});
     // Without ".jar" in its name, no wildcard of the class path finds it.
     dag.addTaskLocalFiles(Map.of("sum classes", upload(FileSystem.get(conf), args[1] + " jar")));
@@ -54,9 +35,9 @@ public final class ExtraJarWordCount extends WordCountVariant {
   }
 
   private static LocalResource upload(FileSystem fs, String path) throws Exception {
-    String name = Sum.class.getName().replace('.', '/') + ".class";
+    String name = SecretSum.class.getName().replace('.', '/') + ".class";
     try (JarOutputStream jar = new JarOutputStream(fs.create(new Path(path)));
-        InputStream compiled = Sum.class.getResourceAsStream("/" + name)) {
+        InputStream compiled = SecretSum.class.getResourceAsStream("/" + name)) {
       jar.putNextEntry(new JarEntry(name));
       compiled.transferTo(jar);
     }

@@ -25,6 +25,7 @@ import org.apache.tez.common.security.TokenCache;
 import org.apache.tez.hadoop.shim.HadoopShimsLoader;
 import org.apache.tez.runtime.api.impl.ExecutionContextImpl;
 import org.apache.tez.runtime.task.TezChild;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the stock TezChild in a container whose first task tezling has already taken from the AM.
@@ -52,6 +53,10 @@ public final class HandOver {
         conf, TezUtilsInternal.readUserSpecifiedTezConfiguration(workDir).getConfKeyValuesList());
     UserGroupInformation.setConfiguration(conf);
     Credentials credentials = UserGroupInformation.getCurrentUser().getCredentials();
+    String properties = TezCommonUtils.getSystemPropertiesToLog(conf);
+    if (properties != null) {
+      LoggerFactory.getLogger(TezChild.class).info(properties);
+    }
 
     Replay replay = new Replay(conf, container, args[1]);
     Class<?>[] protocol = {TezTaskUmbilicalProtocol.class};
