@@ -42,7 +42,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- Tez's other libraries would hide Hadoop's newer copies. -->
-          <includeGroupIds>org.apache.tez,org.roaringbitmap,com.google.protobuf,com.ning,org.asynchttpclient</includeGroupIds>
+          <includeGroupIds>org.apache.tez,org.roaringbitmap,com.google.protobuf,com.google.guava,com.ning,org.asynchttpclient</includeGroupIds>
         </configuration>
       </plugin>
     </plugins>
