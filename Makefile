@@ -13,7 +13,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling test test-short lint demo bench dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling test test-short test-long lint demo bench dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling:
@@ -26,9 +26,12 @@ test: $(TOOLS)/gotestsum
 test-short:
 	go test -short $(PACKAGES)
 
+test-long:
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=60m ./test/...
+
 lint: $(TOOLS)/golangci-lint
-	go vet -tags dist,versions,hive ./...
-	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive ./...
+	go vet -tags dist,versions,hive,long ./...
+	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive,long ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
 	scripts/buildjar.sh .cache/shim.jar

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -40,6 +41,8 @@ type attempt struct {
 	inputs    []*input
 	outputs   []*output
 	parts     []*part // all of the above
+	groups    []group
+	merged    sync.Map // the ipo.Records of each open group, by its name
 }
 
 // ending is an end reason that the AM is to hear of.

@@ -25,8 +25,8 @@ func (a *attempt) build() error {
 		}
 		a.inputs = append(a.inputs, in)
 	}
-	if len(a.spec.Groups) > 0 {
-		return ipo.Unsupportedf("INPUT", "the merged input %s has no Go twin", a.spec.Groups[0].Class)
+	if err := a.buildGroups(); err != nil {
+		return err
 	}
 	for i, edge := range a.spec.Outputs {
 		out := &output{part: a.newPart(umbilical.Output, i, edge)}

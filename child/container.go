@@ -12,6 +12,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 
@@ -52,6 +53,7 @@ type container struct {
 // the loop.
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
+	c.Task.Objects = new(ipo.Registry)
 	for {
 		task, err := c.AM.NextTask(ctx)
 		if err == nil {
@@ -72,10 +74,7 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 	if c.Begin != nil {
 		defer c.Begin(task)()
 	}
-	if c.started == nil || task.Attempt.DAG != c.last.DAG {
-		c.started = make(map[[2]string]bool)
-	}
-	c.last = task.Attempt
+	c.turnTo(task.Attempt)
 
 	account := c.ledger.Open()
 	ctx = memory.NewContext(ctx, account)
@@ -95,4 +94,22 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 		unclean = fmt.Errorf("attempt %s kept %d bytes of buffers", task.Attempt, held)
 	}
 	return errors.Join(a.report(ctx), unclean)
+}
+
+// turnTo drops what earlier tasks left that is not for this one.
+func (c *container) turnTo(next ipo.AttemptID) {
+	switch {
+	case c.started == nil || next.DAG != c.last.DAG:
+		c.started = make(map[[2]string]bool)
+		c.forget(ipo.DAGScope)
+	case next.Vertex != c.last.Vertex:
+		c.forget(ipo.VertexScope)
+	}
+	c.last = next
+}
+
+func (c *container) forget(scope ipo.Scope) {
+	if err := panics.Catch(func() error { return c.Task.Objects.Clear(scope) }); err != nil {
+		c.Task.Log.Warn("clearing the object registry", "error", err)
+	}
 }

@@ -81,6 +81,11 @@ func (a *attempt) examine(ctx context.Context, peek umbilical.Peek) error {
 	}
 	preview := ipo.Preview{Inputs: make(map[string]ipo.Schema), Outputs: make(map[string]ipo.Schema)}
 	for _, role := range []umbilical.Role{umbilical.Input, umbilical.Processor, umbilical.Output} {
+		if role == umbilical.Processor {
+			if err := a.previewGroups(preview.Inputs); err != nil {
+				return err
+			}
+		}
 		for _, p := range a.parts {
 			inspector, ok := p.twin.(ipo.Inspector)
 			if !ok || p.id.Role != role {

@@ -54,10 +54,13 @@ func (p *part) initialize() (err error) {
 
 // run runs the processor, with events flowing for exactly that long.
 func (a *attempt) run() {
-	edges := &ipo.Edges{Commit: a.commit}
-	for _, in := range a.inputs {
-		source := in.source()
-		edges.Inputs = append(edges.Inputs, source)
+	running, stop := context.WithCancel(a.ctx)
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	defer stop()
+
+	edges := &ipo.Edges{Inputs: a.sources(running, &helpers), Commit: a.commit}
+	for _, source := range edges.Inputs {
 		// As in Tez, only the container's first task of a vertex has its inputs
 		// started for it, since later ones may have cached what they hold.
 		if key := [2]string{a.spec.VertexName, source.Name}; !a.container.started[key] {
@@ -68,12 +71,8 @@ func (a *attempt) run() {
 	for _, out := range a.outputs {
 		edges.Outputs = append(edges.Outputs, out.sink())
 	}
-
-	routing, stopRouting := context.WithCancel(a.ctx)
-	var router sync.WaitGroup
-	router.Go(func() { a.route(routing) })
-	defer router.Wait()
-	defer stopRouting()
+	helpers.Go(func() { a.route(running) })
+	helpers.Go(func() { a.abortAtEnd(running) })
 
 	_ = a.processor.call(func() error {
 		err := a.processor.Run(a.ctx, edges)
@@ -83,10 +82,19 @@ func (a *attempt) run() {
 	})
 }
 
+// abortAtEnd aborts the processor if the attempt ends before its run does.
+func (a *attempt) abortAtEnd(running context.Context) {
+	<-running.Done()
+	if aborter, ok := a.processor.Processor.(ipo.Aborter); ok && a.ctx.Err() != nil {
+		a.processor.cleanUp(func() error { aborter.Abort(); return nil })
+	}
+}
+
 func (a *attempt) checkInputs() error {
 	for _, in := range a.inputs {
 		_ = in.call(in.readError)
 	}
+	a.checkGroups()
 	return context.Cause(a.ctx)
 }
 
@@ -148,20 +156,22 @@ func (a *attempt) release() {
 	if a.succeeded() {
 		return
 	}
-	cleanUp := func(p *part, f func() error) {
-		if err := panics.Catch(f); err != nil {
-			a.task.Log.Warn("cleaning up", "part", p.String(), "error", err)
-		}
-	}
 	for _, in := range a.inputs {
-		cleanUp(in.part, in.close)
+		in.cleanUp(in.close)
 	}
 	for _, out := range a.outputs {
 		if out.live {
-			cleanUp(out.part, func() error { out.Abort(); return nil })
+			out.cleanUp(func() error { out.Abort(); return nil })
 		}
 	}
 	if a.processor != nil {
-		cleanUp(a.processor.part, a.processor.close)
+		a.processor.cleanUp(a.processor.close)
+	}
+}
+
+// cleanUp runs some of the part's code after the attempt has its end reason.
+func (p *part) cleanUp(f func() error) {
+	if err := panics.Catch(f); err != nil {
+		p.attempt.task.Log.Warn("cleaning up", "part", p.String(), "error", err)
 	}
 }

@@ -43,6 +43,7 @@ type Task struct {
 
 	Config  Config // the container's settings, under the DAG's and the vertex's
 	Catalog *Catalog
+	Objects *Registry // shared with the container's other tasks
 	Log     *slog.Logger
 }
 

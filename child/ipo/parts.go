@@ -57,8 +57,20 @@ type Output interface {
 	Abort()
 }
 
-// Processor is a task's logic. It may also be an [Initializer], a [Handler] or
-// an io.Closer.
+// MergedInput is the twin of a class that shows the inputs from a vertex group
+// as one. The members must have the same schema.
+type MergedInput struct {
+	// AwaitsAll says that it is ready only when all members are, not when any is.
+	AwaitsAll bool
+	// Open returns the records of the members, which have been started.
+	Open func(members []*Source) (Records, error)
+}
+
+// Kind implements [Twin].
+func (MergedInput) Kind() string { return "merged input" }
+
+// Processor is a task's logic. It may also be an [Initializer], a [Handler], an
+// [Aborter] or an io.Closer.
 type Processor interface {
 	Run(ctx context.Context, edges *Edges) error
 }
@@ -80,6 +92,13 @@ type Handler interface {
 	// Handle is called with one event at a time, beside the run. It should not
 	// block, since the attempt's other events wait for it.
 	Handle(Event) error
+}
+
+// Aborter is a processor that must be told to stop, as it cannot watch a context.
+type Aborter interface {
+	// Abort is called once, beside Run, if the attempt ends before Run has returned
+	// nil. It should make Run return.
+	Abort()
 }
 
 // Inspector is a part whose obstacles do not show in its descriptor: they lie in

@@ -54,6 +54,7 @@ func New(t testing.TB, settings map[string]string) *Part {
 		Threads:     2,
 		Config:      conf.New(settings),
 		Catalog:     new(ipo.Catalog),
+		Objects:     new(ipo.Registry),
 		Log:         slog.New(slog.DiscardHandler),
 	}
 	for _, typ := range writable.Types {

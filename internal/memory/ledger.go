@@ -21,6 +21,8 @@ const (
 	Merge Purpose = "merge"
 	Codec Purpose = "codec"
 	Files Purpose = "files"
+	Table Purpose = "join table"
+	Cache Purpose = "object registry"
 )
 
 // Ledger counts the buffers of one container. It is safe for concurrent use.
@@ -45,6 +47,10 @@ type Account struct {
 
 // Open returns a new, empty account.
 func (l *Ledger) Open() *Account { return &Account{ledger: l} }
+
+// Lasting returns an account for buffers that outlive the attempt in the object
+// registry, whose objects free them when they are closed.
+func (a *Account) Lasting() *Account { return a.ledger.Open() }
 
 // Held returns the bytes that the account has not given back.
 func (a *Account) Held() int64 {
