@@ -29,6 +29,10 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		tez + "mapreduce.input.MRInput":         ipo.NewInput(files.Input),
 		library + "input.OrderedGroupedKVInput": ipo.NewInput(service.OrderedInput),
 
+		library + "input.ConcatenatedMergedKeyValueInput":  shuffle.ConcatenatedPairs,
+		library + "input.ConcatenatedMergedKeyValuesInput": shuffle.ConcatenatedGroups,
+		library + "input.OrderedGroupedMergedKVInput":      shuffle.MergedGroups,
+
 		tez + "mapreduce.output.MROutput":             ipo.NewOutput(files.Output),
 		library + "output.OrderedPartitionedKVOutput": ipo.NewOutput(service.OrderedOutput),
 
