@@ -21,10 +21,22 @@ const (
 // Catalog returns every stock twin, bound to a container's services.
 func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	table := map[string]ipo.Twin{
-		examples + "WordCount$TokenProcessor":      simple(tokenizeWords),
-		examples + "WordCount$SumProcessor":        committing(sumWords),
+		examples + "WordCount$TokenProcessor":      simple(tokenizeWords("Input", "Summation")),
+		examples + "WordCount$SumProcessor":        writing(wordCounts, committing(sumWords), "Output"),
 		examples + "OrderedWordCount$SumProcessor": simple(sumWordsToSort),
 		examples + "OrderedWordCount$NoOpSorter":   passing(swapped, "Summation", "Output", committing(writeSortedWords)),
+
+		examples + "HashJoinExample$ForwardingProcessor":         reading(textLines, simple(forwardValues)),
+		examples + "HashJoinExample$HashJoinProcessor":           reading(textKeys, writing(bareKeys, committing(hashJoin), "joinOutput")),
+		examples + "SortMergeJoinExample$SortMergeJoinProcessor": reading(textKeys, writing(bareKeys, committing(sortMergeJoin), "joinOutput")),
+		examples + "JoinDataGen$GenDataProcessor":                writing(bareKeys, generating, "streamoutput", "hashoutput", "expectedoutput"),
+		examples + "JoinValidate$JoinValidateProcessor":          reading(textKeys, validating),
+		examples + "CartesianProduct$TokenProcessor":             simple(tokenizeWords("Input1", "Vertex4")),
+		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, committing(pairWords), "Output")),
+		examples + "CartesianProduct$CustomPartitioner":          shuffle.Partitioner(byFirstChar),
+
+		library + "processor.SleepProcessor":   ipo.NewProcessor(sleeping),
+		library + "processor.PreWarmProcessor": simple(preWarm),
 
 		tez + "mapreduce.input.MRInput":         ipo.NewInput(files.Input),
 		library + "input.OrderedGroupedKVInput": ipo.NewInput(service.OrderedInput),

@@ -30,25 +30,6 @@ func committing(run ipo.ProcessorFunc) ipo.NewProcessor {
 	})
 }
 
-// passing marks a twin that writes the records of an input to an output, in
-// the schema that change makes of theirs. The output may refuse that.
-func passing(change func(ipo.Schema) ipo.Schema, input, output string, twin ipo.NewProcessor) ipo.NewProcessor {
-	return func(c *ipo.Context) (ipo.Processor, error) {
-		processor, err := twin(c)
-		return previewer{processor, func(p ipo.Preview) { p.Outputs[output] = change(p.Inputs[input]) }}, err
-	}
-}
-
-type previewer struct {
-	ipo.Processor
-	announce func(ipo.Preview)
-}
-
-func (p previewer) Inspect(_ context.Context, preview ipo.Preview) error {
-	p.announce(preview)
-	return nil
-}
-
 func startAll(edges *ipo.Edges) error {
 	for _, in := range edges.Inputs {
 		if err := in.Start(); err != nil {
@@ -97,7 +78,7 @@ func read[R ipo.Records](w *wiring, name string, want ipo.Schema, open func(*ipo
 		reader, w.err = open(source)
 	}
 	if w.err == nil {
-		if got := reader.Schema(); want.Key != "" && got.Key != want.Key || want.Value != "" && got.Value != want.Value {
+		if got := reader.Schema(); !fits(got, want) {
 			w.err = fmt.Errorf("the input %q has records of %v, not of %v", name, got, want)
 		}
 	}

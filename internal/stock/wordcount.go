@@ -13,14 +13,16 @@ var (
 	wordCounts = ipo.Schema{Key: writable.Text.Class, Value: writable.Int.Class}
 )
 
-// tokenizeWords is WordCount's TokenProcessor.
-func tokenizeWords(_ context.Context, edges *ipo.Edges) error {
-	w := wire(edges, 1, 1)
-	lines, out := w.pairs("Input", textLines), w.writer("Summation", wordCounts)
-	if w.err != nil {
-		return w.err
+// tokenizeWords is the TokenProcessor of WordCount and of CartesianProduct.
+func tokenizeWords(input, output string) ipo.ProcessorFunc {
+	return func(_ context.Context, edges *ipo.Edges) error {
+		w := wire(edges, 1, 1)
+		lines, out := w.pairs(input, textLines), w.writer(output, wordCounts)
+		if w.err != nil {
+			return w.err
+		}
+		return writeWords(lines, out)
 	}
-	return writeWords(lines, out)
 }
 
 // writeWords writes each word of each line with the count 1.

@@ -1,0 +1,37 @@
+package stock
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+)
+
+// sleeping is SleepProcessor. Its payload is the milliseconds, as decimal text.
+func sleeping(c *ipo.Context) (ipo.Processor, error) {
+	millis := int64(1)
+	if len(c.Payload) > 0 {
+		var err error
+		if millis, err = strconv.ParseInt(string(c.Payload), 10, 32); err != nil || millis < 0 {
+			return nil, fmt.Errorf("the payload of SleepProcessor is %.40q, not a number of milliseconds; make it with SleepProcessorConfig", c.Payload)
+		}
+	}
+	return simple(func(ctx context.Context, _ *ipo.Edges) error {
+		return sleep(ctx, time.Duration(millis)*time.Millisecond)
+	})(c)
+}
+
+// preWarm is PreWarmProcessor. Its sleep keeps the container busy, so that the
+// AM starts one for each task.
+func preWarm(ctx context.Context, _ *ipo.Edges) error { return sleep(ctx, 3*time.Second) }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
