@@ -43,7 +43,16 @@ func TestShuffleAndCommit(t *testing.T) {
 			check:    func(t *testing.T, o outcome) { wantAtLeast(t, "files", int64(len(o.files)), 3+1) },
 		}
 	}
+	halves := upload(t, map[string]string{"left": zipfText(t, 7, mb/16), "right": zipfText(t, 8, mb/16)})
+	group := func(class string) example {
+		return example{
+			name: class, class: "tezling.session.GroupWordCount", input: halves, reducers: 2,
+			settings: settings{"merged.input": "org.apache.tez.runtime.library.input." + class},
+		}
+	}
 	compare(t,
+		group("OrderedGroupedMergedKVInput"),
+		group("ConcatenatedMergedKeyValuesInput"),
 		example{
 			name: "spills", class: minicluster.WordCount, settings: splits(mb, 2), input: large, reducers: 4,
 			check: func(t *testing.T, o outcome) {

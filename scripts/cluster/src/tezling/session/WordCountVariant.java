@@ -7,6 +7,7 @@ import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.tez.dag.api.DAG;
 import org.apache.tez.dag.api.DataSourceDescriptor;
 import org.apache.tez.dag.api.Edge;
+import org.apache.tez.dag.api.EdgeProperty;
 import org.apache.tez.dag.api.ProcessorDescriptor;
 import org.apache.tez.dag.api.Vertex;
 import org.apache.tez.examples.TezExampleBase;
@@ -28,27 +29,33 @@ abstract class WordCountVariant extends TezExampleBase {
   }
 
   DAG wordCount(String[] args, Configuration conf, DataSourceDescriptor source, Class<?> sum) {
-    Vertex tokenizer =
-        Vertex.create(
-            "Tokenizer", ProcessorDescriptor.create(WordCount.TokenProcessor.class.getName()));
-    tokenizer.addDataSource("Input", source);
-
-    Vertex summation =
-        Vertex.create(
-            "Summation", ProcessorDescriptor.create(sum.getName()), Integer.parseInt(args[2]));
-    summation.addDataSink(
-        "Output",
-        MROutput.createConfigBuilder(new Configuration(conf), TextOutputFormat.class, args[1])
-            .build());
-
-    OrderedPartitionedKVEdgeConfig edge =
-        OrderedPartitionedKVEdgeConfig.newBuilder(
-                Text.class.getName(), IntWritable.class.getName(), HashPartitioner.class.getName())
-            .setFromConfiguration(conf)
-            .build();
+    Vertex tokenizer = tokenizer("Tokenizer", source);
+    Vertex summation = summation(args, conf, sum);
     return DAG.create(getClass().getSimpleName())
         .addVertex(tokenizer)
         .addVertex(summation)
-        .addEdge(Edge.create(tokenizer, summation, edge.createDefaultEdgeProperty()));
+        .addEdge(Edge.create(tokenizer, summation, edge(conf)));
+  }
+
+  static Vertex tokenizer(String name, DataSourceDescriptor source) {
+    return Vertex.create(name, ProcessorDescriptor.create(WordCount.TokenProcessor.class.getName()))
+        .addDataSource("Input", source);
+  }
+
+  static Vertex summation(String[] args, Configuration conf, Class<?> sum) {
+    return Vertex.create(
+            "Summation", ProcessorDescriptor.create(sum.getName()), Integer.parseInt(args[2]))
+        .addDataSink(
+            "Output",
+            MROutput.createConfigBuilder(new Configuration(conf), TextOutputFormat.class, args[1])
+                .build());
+  }
+
+  static EdgeProperty edge(Configuration conf) {
+    return OrderedPartitionedKVEdgeConfig.newBuilder(
+            Text.class.getName(), IntWritable.class.getName(), HashPartitioner.class.getName())
+        .setFromConfiguration(conf)
+        .build()
+        .createDefaultEdgeProperty();
   }
 }
