@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -18,15 +19,18 @@ type Service struct {
 	Port func(serviceID string) (int, error)
 	// Token is the job's token, which signs requests to the service.
 	Token security.Token
+	// Tez is the release that the consumers run, such as 0.10.5, if it is known.
+	Tez string
 }
 
 // edge is what both ends of an edge must agree on.
 type edge struct {
 	conf       *conf.Conf
 	key, value writable.Type
-	order      writable.Order
-	codec      *codec.Codec // nil unless the edge is compressed
-	sortFactor int          // the most segments to merge at once
+	bare       framing
+	order      writable.Order // of the keys as they are stored; unset on an unordered edge
+	codec      *codec.Codec   // nil unless the edge is compressed
+	sortFactor int            // the most segments to merge at once
 	serviceID  string
 	dag        int
 }
@@ -50,16 +54,32 @@ func resolveEdge(c *ipo.Context) (*edge, error) {
 	if e.value, err = recordType(c.Catalog, settings, "tez.runtime.value.class"); err != nil {
 		return nil, err
 	}
-	if e.order, err = keyOrder(c.Catalog, settings, e.key); err != nil {
+	if e.bare, err = readFraming(c.Catalog, settings, e.schema()); err != nil {
 		return nil, err
 	}
 	if e.codec, err = segmentCodec(c.Catalog, settings); err != nil {
 		return nil, err
 	}
-	if err := checkPlugins(settings); err != nil {
-		return nil, err
+	const stockFiles = "org.apache.tez.runtime.library.common.task.local.output.TezTaskOutputFiles"
+	if class := settings.Trimmed("tez.runtime.task.local.output.manager", stockFiles); class != stockFiles {
+		return nil, ipo.Unsupportedf("SETTING", "the output file manager %s has no Go twin", class)
 	}
 	return e, settings.Err()
+}
+
+// resolveOrderedEdge also reads the settings that only sorting heeds.
+func resolveOrderedEdge(c *ipo.Context) (*edge, error) {
+	e, err := resolveEdge(c)
+	if err != nil {
+		return nil, err
+	}
+	if e.order, err = e.keyOrder(c.Catalog); err != nil {
+		return nil, err
+	}
+	if class, ok := e.conf.Lookup("tez.runtime.combiner.class"); ok {
+		return nil, ipo.Unsupportedf("COMBINER", "the combiner %s has no Go twin", class)
+	}
+	return e, e.conf.Err()
 }
 
 func recordType(catalog *ipo.Catalog, settings *conf.Conf, key string) (writable.Type, error) {
@@ -70,11 +90,22 @@ func recordType(catalog *ipo.Catalog, settings *conf.Conf, key string) (writable
 	return ipo.Find[writable.Type](catalog, class)
 }
 
-func keyOrder(catalog *ipo.Catalog, settings *conf.Conf, key writable.Type) (writable.Order, error) {
-	if class := settings.Trimmed("tez.runtime.key.comparator.class", ""); class != "" {
-		return ipo.Find[writable.Order](catalog, class)
+func (e *edge) keyOrder(catalog *ipo.Catalog) (order writable.Order, err error) {
+	order, keys := e.key.Order, e.key.Class
+	class := e.conf.Trimmed("tez.runtime.key.comparator.class", "")
+	if class != "" {
+		if order, err = ipo.Find[writable.Order](catalog, class); err != nil {
+			return order, err
+		}
 	}
-	return key.Order, nil
+	if e.bare.key {
+		keys = writable.BareBytes
+	}
+	// Java would compare whatever bytes lie where the comparator expects its own.
+	if cmp.Or(order.Key, e.key.Class) != keys {
+		return order, ipo.Unsupportedf("COMPARATOR", "the comparator %s is not made for keys of %s", cmp.Or(class, "of "+e.key.Class), keys)
+	}
+	return order, nil
 }
 
 func segmentCodec(catalog *ipo.Catalog, settings *conf.Conf) (*codec.Codec, error) {
@@ -88,30 +119,6 @@ func segmentCodec(catalog *ipo.Catalog, settings *conf.Conf) (*codec.Codec, erro
 	}
 	twin, err = twin.Configure(settings)
 	return &twin, err
-}
-
-// checkPlugins refuses the settings that put Java code on the records' way.
-func checkPlugins(settings *conf.Conf) error {
-	if class, ok := settings.Lookup("tez.runtime.combiner.class"); ok {
-		return ipo.Unsupportedf("COMBINER", "the combiner %s has no Go twin", class)
-	}
-	const stockFiles = "org.apache.tez.runtime.library.common.task.local.output.TezTaskOutputFiles"
-	if class := settings.Trimmed("tez.runtime.task.local.output.manager", stockFiles); class != stockFiles {
-		return ipo.Unsupportedf("SETTING", "the output file manager %s has no Go twin", class)
-	}
-	// Java takes the first serialization that accepts a class.
-	const serializers = "org.apache.hadoop.io.serializer."
-	for _, class := range settings.Strings("io.serializations", serializers+"WritableSerialization") {
-		switch class {
-		case serializers + "WritableSerialization":
-			return nil
-		case serializers + "JavaSerialization", serializers + "avro.AvroSpecificSerialization":
-			// These accept none of Hadoop's own Writables.
-		default:
-			return ipo.Unsupportedf("SERIALIZATION", "the serialization %s has no Go twin", class)
-		}
-	}
-	return ipo.Unsupportedf("SERIALIZATION", "io.serializations does not list %sWritableSerialization", serializers)
 }
 
 // schema returns the classes of the edge's records.

@@ -3,9 +3,6 @@ package shuffle
 import (
 	"context"
 	"fmt"
-	"path"
-	"strconv"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -13,22 +10,23 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/panics"
-	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 )
 
-// OrderedInput is the twin of OrderedGroupedKVInput. It fetches one sorted
-// segment from each producer, and yields their merge grouped by key.
+// OrderedInput is the twin of OrderedGroupedKVInput and OrderedGroupedInputLegacy.
+// It fetches one sorted segment from each producer, and yields their merge
+// grouped by key.
 func (s Service) OrderedInput(c *ipo.Context) (ipo.Input, error) {
-	e, err := resolveEdge(c)
+	e, err := resolveOrderedEdge(c)
 	if err != nil {
 		return nil, err
 	}
-	in := &orderedInput{service: s, part: c, edge: e, ready: make(chan struct{})}
+	in := &orderedInput{input: input{service: s, part: c, edge: e, ready: make(chan struct{})}}
 	if in.settings, err = fetch.ReadSettings(e.conf, c.Physical); err != nil {
 		return nil, err
 	}
-	if in.request, err = orderedInputRequest(c, e); err != nil {
+	in.request.Use = ipo.SortedInput
+	if in.request.Bytes, err = orderedInputRequest(c, e); err != nil {
 		return nil, err
 	}
 	return in, nil
@@ -50,58 +48,14 @@ func orderedInputRequest(c *ipo.Context, e *edge) (int64, error) {
 }
 
 type orderedInput struct {
-	service  Service
-	part     *ipo.Context
-	edge     *edge
-	settings fetch.Settings
-	request  int64
-
-	// Set by Start.
-	dirs    *disk.Dirs
-	store   *sortedStore
-	fetcher *fetch.Scheduler
-	stop    context.CancelFunc
-	temps   atomic.Int64
-
-	ready  chan struct{} // closed when the background work has ended
-	err    error         // how it ended
+	input
+	store  *sortedStore // set by Start
 	groups *inputGroups
 }
 
-func (in *orderedInput) Inspect(_ context.Context, preview ipo.Preview) error {
-	preview.Inputs[in.part.Name] = in.edge.schema()
-	return nil
-}
-
-func (in *orderedInput) Init(context.Context) (ipo.MemoryRequest, error) {
-	in.dirs = disk.New(in.part.LocalDirs, in.part.Counters)
-	return ipo.MemoryRequest{Bytes: in.request, Use: ipo.SortedInput}, nil
-}
-
 func (in *orderedInput) Start(ctx context.Context, grant int64) error {
-	port, err := in.service.Port(in.edge.serviceID)
-	if err != nil {
-		port = 0 // this node serves nothing, so no segment is local
-	}
 	in.store = newSortedStore(memory.From(ctx), in.dirs, in.part, in.edge, grant)
-	in.fetcher = fetch.New(in.part, fetch.Options{
-		Settings:  in.settings,
-		Store:     in.store,
-		Codec:     in.edge.codec,
-		Token:     in.service.Token,
-		Composite: in.edge.composite(),
-		Port:      port,
-		Dirs:      in.dirs,
-		Files:     func(c string) (data, index string) { return in.edge.dataFile(c), in.edge.indexFile(c) },
-		TempName:  in.tempName,
-	})
-	ctx, in.stop = context.WithCancel(ctx)
-	go func() {
-		defer close(in.ready)
-		if in.err = in.gather(ctx); in.err != nil && ctx.Err() == nil {
-			in.part.Fail(in.err) // the processor may be busy with another input
-		}
-	}()
+	in.start(ctx, in.store, in.gather)
 	return nil
 }
 
@@ -140,15 +94,9 @@ func together(ctx context.Context, jobs ...func(context.Context) error) error {
 	return group.Wait()
 }
 
-func (in *orderedInput) Handle(event ipo.Event) error { return in.fetcher.Handle(event) }
-
-func (in *orderedInput) Ready() <-chan struct{} { return in.ready }
-
 func (in *orderedInput) Open(ctx context.Context) (ipo.Records, error) {
-	select {
-	case <-in.ready:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	if err := in.awaitReady(ctx); err != nil {
+		return nil, err
 	}
 	if in.err != nil {
 		return nil, in.err
@@ -157,32 +105,20 @@ func (in *orderedInput) Open(ctx context.Context) (ipo.Records, error) {
 	if err := in.groups.start(ctx); err != nil {
 		return nil, err
 	}
+	if bare := in.edge.bare; bare != (framing{}) {
+		return &framedGroups{in.groups, framer{bare: bare.key}, framer{bare: bare.value}}, nil
+	}
 	return in.groups, nil
 }
 
 func (in *orderedInput) Close() error {
-	if in.stop == nil {
-		return nil
-	}
-	in.stop()
-	<-in.ready
-	if in.groups != nil {
-		in.groups.finish()
-	}
-	for _, seg := range in.store.takeAll() {
-		in.store.Discard(seg)
-	}
-	if in.temps.Load() == 0 {
-		return nil
-	}
-	warnOfLeftovers(in.part, in.dirs.RemoveAll(in.edge.scratchDir(in.part.UniqueID)))
+	in.close(func() {
+		if in.groups != nil {
+			in.groups.finish()
+		}
+		for _, seg := range in.store.takeAll() {
+			in.store.Discard(seg)
+		}
+	})
 	return nil
-}
-
-func (in *orderedInput) tempName() string {
-	return path.Join(in.edge.scratchDir(in.part.UniqueID), strconv.FormatInt(in.temps.Add(1), 10)+".out")
-}
-
-func (in *orderedInput) counter(name string) *ipo.Counter {
-	return in.part.Counters.Get(ipo.TaskCounters, name)
 }

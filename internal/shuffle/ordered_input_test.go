@@ -83,8 +83,8 @@ func TestInputGivesTheSameAnswerUnderAnySettings(t *testing.T) {
 
 func TestInputWithNoSources(t *testing.T) {
 	r := newInputRig(t, 0, 0, nil)
-	if r.expect(); r.in.request != 0 {
-		t.Errorf("it asks for %d bytes", r.in.request)
+	if r.expect(); r.in.request.Bytes != 0 {
+		t.Errorf("it asks for %d bytes", r.in.request.Bytes)
 	}
 }
 

@@ -31,6 +31,8 @@ type announcer struct {
 	partitions   int
 	listEmpty    bool // consumers learn of empty partitions from the event, not by fetching
 	detail       statsDetail
+	// records, if set, is the count that each event tells the consumers.
+	records *int64
 }
 
 func newAnnouncer(c *ipo.Context, e *edge) (announcer, error) {
@@ -70,6 +72,9 @@ func (a *announcer) location(component string, index []ifile.Extent) *tezpb.Data
 
 func (a *announcer) movement(payload *tezpb.DataMovementEventPayload) ipo.Event {
 	payload.RunDuration = new(int32(0))
+	if a.records != nil {
+		payload.NumRecord = new(int32(*a.records))
+	}
 	return ipo.CompositeDataMovement{Count: a.partitions, Payload: marshalPayload(payload)}
 }
 
@@ -90,12 +95,14 @@ func (a *announcer) sizes(bytes, records int64, partitionSizes []int64) ipo.Even
 	return ipo.VertexManager{Vertex: a.vertex, Payload: marshalPayload(payload)}
 }
 
-// neverStarted returns the events of an output that has no files at all.
-func (a *announcer) neverStarted() []ipo.Event {
-	return []ipo.Event{
-		ipo.VertexManager{Vertex: a.vertex, Payload: marshalPayload(&tezpb.VertexManagerEventPayload{OutputSize: new(int64(0))})},
-		a.movement(&tezpb.DataMovementEventPayload{EmptyPartitions: emptyPartitions(make([]ifile.Extent, a.partitions))}),
-	}
+// noSizes returns the sizes of an output that was never started.
+func (a *announcer) noSizes() ipo.Event {
+	return ipo.VertexManager{Vertex: a.vertex, Payload: marshalPayload(&tezpb.VertexManagerEventPayload{OutputSize: new(int64(0))})}
+}
+
+// nothing returns the payload of an output that has no files at all.
+func (a *announcer) nothing() *tezpb.DataMovementEventPayload {
+	return &tezpb.DataMovementEventPayload{EmptyPartitions: emptyPartitions(make([]ifile.Extent, a.partitions))}
 }
 
 // emptyPartitions returns a deflated bitmap whose last byte has the first partitions.

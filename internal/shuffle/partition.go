@@ -41,6 +41,17 @@ var Hash Partitioner = func(p Partitioning) (PartitionRule, error) {
 	return PartitionRule{Of: of, ByKey: true}, nil
 }
 
+// RoundRobin is the twin of RoundRobinPartitioner.
+var RoundRobin Partitioner = func(p Partitioning) (PartitionRule, error) {
+	last := -1
+	return PartitionRule{Of: func(_, _ []byte) int {
+		if last++; last >= p.Partitions {
+			last = 0
+		}
+		return last
+	}}, nil
+}
+
 // MapReduce is the twin of MRPartitioner, which defers to the partitioner of a
 // MapReduce job.
 var MapReduce Partitioner = func(p Partitioning) (PartitionRule, error) {

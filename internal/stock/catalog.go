@@ -38,15 +38,19 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		library + "processor.SleepProcessor":   ipo.NewProcessor(sleeping),
 		library + "processor.PreWarmProcessor": simple(preWarm),
 
-		tez + "mapreduce.input.MRInput":         ipo.NewInput(files.Input),
-		library + "input.OrderedGroupedKVInput": ipo.NewInput(service.OrderedInput),
+		tez + "mapreduce.input.MRInput":             ipo.NewInput(files.Input),
+		library + "input.OrderedGroupedKVInput":     ipo.NewInput(service.OrderedInput),
+		library + "input.OrderedGroupedInputLegacy": ipo.NewInput(service.OrderedInput),
+		library + "input.UnorderedKVInput":          ipo.NewInput(service.UnorderedInput),
 
 		library + "input.ConcatenatedMergedKeyValueInput":  shuffle.ConcatenatedPairs,
 		library + "input.ConcatenatedMergedKeyValuesInput": shuffle.ConcatenatedGroups,
 		library + "input.OrderedGroupedMergedKVInput":      shuffle.MergedGroups,
 
-		tez + "mapreduce.output.MROutput":             ipo.NewOutput(files.Output),
-		library + "output.OrderedPartitionedKVOutput": ipo.NewOutput(service.OrderedOutput),
+		tez + "mapreduce.output.MROutput":               ipo.NewOutput(files.Output),
+		library + "output.OrderedPartitionedKVOutput":   ipo.NewOutput(service.OrderedOutput),
+		library + "output.UnorderedPartitionedKVOutput": ipo.NewOutput(service.UnorderedPartitionedOutput),
+		library + "output.UnorderedKVOutput":            ipo.NewOutput(service.UnorderedOutput),
 
 		hadoop + "mapred.TextInputFormat":                hdfsio.TextInput(),
 		hadoop + "mapreduce.lib.input.TextInputFormat":   hdfsio.TextInput(),
@@ -57,6 +61,10 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		hadoop + "mapred.lib.HashPartitioner":              shuffle.Hash,
 		hadoop + "mapreduce.lib.partition.HashPartitioner": shuffle.Hash,
 		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
+		library + "partitioner.RoundRobinPartitioner":      shuffle.RoundRobin,
+
+		library + "common.comparator.TezBytesComparator":            writable.ByteOrder,
+		library + "common.serializer.TezBytesWritableSerialization": shuffle.BareBytes,
 	}
 	catalog := new(ipo.Catalog)
 	for class, twin := range table {
@@ -64,6 +72,9 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	}
 	for _, t := range writable.Types {
 		catalog.Add(t.Class, t)
+	}
+	for class, order := range writable.Comparators() {
+		catalog.Add(class, order)
 	}
 	for _, c := range codec.All {
 		catalog.Add(c.Class, c)

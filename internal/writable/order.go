@@ -17,7 +17,12 @@ type Order struct {
 	// Content is set when the order is that of bytes.Compare on a part of the
 	// key, and returns that part. Equal keys are then equal byte for byte.
 	Content func(key []byte) []byte
+	// Key is the class of the keys that it is made for, or empty if it does not say.
+	Key string
 }
+
+// BareBytes stands for the class of BytesWritable keys that lack their length.
+const BareBytes = "BytesWritable under TezBytesWritableSerialization"
 
 // Kind names the role of an Order in the catalog.
 func (Order) Kind() string { return "comparator" }
@@ -27,6 +32,21 @@ var ByteOrder = Order{
 	Compare: bytes.Compare,
 	Prefix:  BytePrefix,
 	Content: func(key []byte) []byte { return key },
+	Key:     BareBytes,
+}
+
+// Comparators returns the twins of the comparator classes nested in Hadoop's
+// Writables, by name.
+func Comparators() map[string]Order {
+	all := make(map[string]Order)
+	for _, t := range Types {
+		if t.Class != VarInt.Class && t.Class != VarLong.Class { // these have none
+			t.Order.Key = t.Class
+			all[t.Class+"$Comparator"] = t.Order
+		}
+	}
+	all[Long.Class+"$DecreasingComparator"] = all[Long.Class+"$Comparator"].Reverse()
+	return all
 }
 
 // Reverse returns the opposite order.
@@ -35,6 +55,7 @@ func (o Order) Reverse() Order {
 		Compare: func(a, b []byte) int { return o.Compare(b, a) },
 		Prefix:  func(key []byte) uint64 { return ^o.Prefix(key) },
 		Exact:   o.Exact,
+		Key:     o.Key,
 	}
 }
 

@@ -79,13 +79,17 @@ func dial(ctx context.Context, addr string, s Settings) (net.Conn, error) {
 
 func (c *client) close() { c.transport.CloseIdleConnections() }
 
-// get asks for sources of one lane, and returns the body of a genuine reply with
+// get asks for outputs of one lane, and returns the body of a genuine reply with
 // its length, which is -1 if unknown.
-func (c *client) get(ctx context.Context, batch []*source) (body io.ReadCloser, length int64, err error) {
-	l := batch[0].lane
-	query := fmt.Appendf(nil, "%s&reduce=%d&map=%s", c.query, l.partition, batch[0].component)
-	for _, src := range batch[1:] {
-		query = append(append(query, ','), src.component...)
+func (c *client) get(ctx context.Context, outputs [][]*source) (body io.ReadCloser, length int64, err error) {
+	l := outputs[0][0].lane
+	query := fmt.Appendf(nil, "%s&reduce=%d", c.query, l.first)
+	if l.last > l.first {
+		query = fmt.Appendf(query, "-%d", l.last)
+	}
+	separator := "&map="
+	for _, sources := range outputs {
+		query, separator = append(append(query, separator...), sources[0].component...), ","
 	}
 	if !c.transport.DisableKeepAlives {
 		query = append(query, "&keepAlive=true"...)

@@ -15,16 +15,28 @@ type counters struct {
 	toMemory, toDisk, direct  *ipo.Counter
 	firstEvent, lastEvent     *ipo.Counter
 	sawEvent                  bool
+
+	// ordered holds the counters that only Java's ordered input has.
+	ordered *ipo.Counters
+	// The unordered input has an estimate of its records, from the events that count any.
+	estimate                *ipo.Counter
+	records, countingEvents int64
 }
 
-func newCounters(all *ipo.Counters) counters {
+func newCounters(all *ipo.Counters, s Settings) counters {
+	ordered, unordered := all, new(ipo.Counters)
+	if s.unordered {
+		ordered, unordered = unordered, ordered
+	}
 	for _, kind := range []failureKind{badID, noConnection, ioError, wrongLength, wrongMap, wrongReduce} {
-		all.Get(errorGroup, string(kind))
+		ordered.Get(errorGroup, string(kind))
 	}
 	get := func(name string) *ipo.Counter { return all.Get(ipo.TaskCounters, name) }
 	return counters{
 		shuffled:     get("NUM_SHUFFLED_INPUTS"),
-		skipped:      get("NUM_SKIPPED_INPUTS"),
+		skipped:      ordered.Get(ipo.TaskCounters, "NUM_SKIPPED_INPUTS"),
+		ordered:      ordered,
+		estimate:     unordered.Get(ipo.TaskCounters, "APPROXIMATE_INPUT_RECORDS"),
 		failed:       get("NUM_FAILED_SHUFFLE_INPUTS"),
 		bytes:        get("SHUFFLE_BYTES"),
 		decompressed: get("SHUFFLE_BYTES_DECOMPRESSED"),
@@ -55,4 +67,12 @@ func (c *counters) eventAt(elapsed time.Duration) {
 		c.firstEvent.Set(elapsed.Milliseconds())
 	}
 	c.lastEvent.Set(elapsed.Milliseconds())
+}
+
+func (c *counters) expect(records int32, inputs int) {
+	if records > 0 {
+		c.records += int64(records)
+		c.countingEvents++
+		c.estimate.Set(c.records / c.countingEvents * int64(inputs))
+	}
 }

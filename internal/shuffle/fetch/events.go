@@ -64,11 +64,14 @@ func (s *Scheduler) announce(e ipo.CompositeDataMovement) error {
 	from := address{p.GetHost(), int(p.GetPort())}
 	for k := range e.Count {
 		partition := e.SourceIndex + k
-		src := &source{attempt: attempt{e.TargetIndex + k, e.Version}, component: p.GetPathComponent(), spill: noSpill}
+		src := &source{attempt: attempt{e.TargetIndex + k, e.Version}, component: p.GetPathComponent(), partition: partition, spill: noSpill}
 		if p.SpillId != nil {
 			src.spill, src.lastSpill = int(p.GetSpillId()), p.GetLastEvent()
 		}
-		if !empty.has(partition) && (from.host == "" || !validComponent(src.component)) {
+		if s.Settings.unordered {
+			src.data = p.Data
+		}
+		if !empty.has(partition) && src.data == nil && (from.host == "" || !validComponent(src.component)) {
 			return fmt.Errorf("partition %d is not empty, but its host is %q and its path %q", partition, from.host, src.component)
 		}
 		s.abort(s.inputs.announce(src))
@@ -77,7 +80,12 @@ func (s *Scheduler) announce(e ipo.CompositeDataMovement) error {
 		case empty.has(partition):
 			s.skip(src)
 		default:
-			s.enqueue(src, laneKey{from, partition})
+			key := laneKey{address: from, first: partition, last: partition, carried: src.data != nil}
+			if s.Composite && !s.isLocal(from) {
+				key.first, key.last = e.SourceIndex, e.SourceIndex+e.Count-1
+			}
+			s.counters.expect(p.GetNumRecord(), s.part.Physical)
+			s.enqueue(src, key)
 		}
 	}
 	return nil

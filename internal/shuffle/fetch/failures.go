@@ -48,9 +48,9 @@ func (k failureKind) Error() string {
 func (s *Scheduler) failed(f failure) time.Duration {
 	kind := ioError
 	errors.As(f.err, &kind)
-	s.part.Counters.Get(errorGroup, string(kind)).Add(1)
+	s.counters.ordered.Get(errorGroup, string(kind)).Add(1)
 	if kind == noConnection { // Java counts these twice
-		s.part.Counters.Get(errorGroup, string(ioError)).Add(1)
+		s.counters.ordered.Get(errorGroup, string(ioError)).Add(1)
 	}
 	s.counters.failed.Add(1)
 	s.part.Progress.Tick()
@@ -63,6 +63,7 @@ func (s *Scheduler) failed(f failure) time.Duration {
 		s.report(f.source, err)
 	}
 	switch {
+	case s.Settings.unordered:
 	case count >= policy.abortLimit:
 		s.abort(fmt.Errorf("giving up on %s after %d failures of one source: %w", s.part.Name, count, err))
 	case s.health.hopeless(&s.inputs, time.Now()):

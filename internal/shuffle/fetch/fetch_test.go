@@ -91,7 +91,7 @@ func FuzzReplyHeader(f *testing.F) {
 	f.Add(append([]byte{1}, header...), true)
 	f.Fuzz(func(t *testing.T, body []byte, composite bool) {
 		r := reply{body: bytes.NewReader(body), length: 1000, composite: composite}
-		if e, err := r.header(src); err == nil && (e.Part < 0 || e.Part > 1000 || e.Raw < 0 || !bytes.Contains(body, []byte(src.component))) {
+		if e, err := r.headers(src); err == nil && (e[0].Part < 0 || e[0].Part > 1000 || e[0].Raw < 0 || !bytes.Contains(body, []byte(src.component))) {
 			t.Errorf("it accepts %+v", e)
 		}
 	})

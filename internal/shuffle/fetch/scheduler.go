@@ -63,8 +63,11 @@ type lane struct {
 }
 
 type laneKey struct {
-	address   address
-	partition int
+	address address
+	// A request asks for the partitions from first to last. Only tez_shuffle
+	// serves more than one.
+	first, last int
+	carried     bool // the segments came in their events, and need no request
 }
 
 // New returns the scheduler of an input. It takes events at once, and acts on
@@ -74,7 +77,7 @@ func New(part *ipo.Context, o Options) *Scheduler {
 	return &Scheduler{
 		Options:  o,
 		part:     part,
-		counters: newCounters(part.Counters),
+		counters: newCounters(part.Counters, o.Settings),
 		started:  now,
 		wake:     make(chan struct{}, 1),
 		inputs:   newInputs(part.Physical),
@@ -150,13 +153,16 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 
 func (s *Scheduler) takeBatch(l *lane) []*source {
 	var batch []*source
-	for size := 0; len(l.queue) > 0 && len(batch) < s.Settings.batch; l.queue = l.queue[1:] {
+	for size, outputs := 0, 0; len(l.queue) > 0; l.queue = l.queue[1:] {
 		src := l.queue[0]
 		if !s.inputs.wanted(src) {
 			continue
 		}
-		if size += len(src.component) + 1; size > maxQuery {
-			break
+		if len(batch) == 0 || !src.follows(batch[len(batch)-1]) {
+			size += len(src.component) + 1
+			if outputs++; outputs > s.Settings.batch || size > maxQuery {
+				break
+			}
 		}
 		s.inputs.touch(src)
 		batch = append(batch, src)
@@ -203,10 +209,14 @@ func (s *Scheduler) reopen(l *lane) {
 	}
 }
 
+func (s *Scheduler) isLocal(a address) bool {
+	return s.Settings.local && a == address{s.part.Host, s.Port}
+}
+
 func (s *Scheduler) enqueue(src *source, key laneKey) {
 	l := s.lanes[key]
 	if l == nil {
-		l = &lane{laneKey: key, local: s.Settings.local && key.address == address{s.part.Host, s.Port}}
+		l = &lane{laneKey: key, local: s.isLocal(key.address) && !key.carried}
 		s.lanes[key] = l
 		s.health.addHost(key.address)
 	}
@@ -226,12 +236,15 @@ func (s *Scheduler) deliver(seg *Segment) {
 		return
 	}
 	s.health.succeeded(src)
+	src.data = nil
 	if seg.Extent.Part == 0 {
 		s.skip(src)
 		return
 	}
-	s.counters.fetched(seg)
-	s.bytes += seg.Extent.Raw
+	if !src.lane.carried { // Java does not count these
+		s.counters.fetched(seg)
+		s.bytes += seg.Extent.Raw
+	}
 	s.Store.Add(seg)
 	s.complete(src)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 )
 
@@ -65,12 +66,30 @@ type source struct {
 	attempt
 	lane      *lane
 	component string
-	spill     int // noSpill unless the producer sends its spills one by one
+	partition int
+	data      *tezpb.Data // the segment itself, if the event carried it
+	spill     int         // noSpill unless the producer sends its spills one by one
 	lastSpill bool
 }
 
 const noSpill = -1
 
+// follows reports whether the source comes after another in the same file.
+func (s *source) follows(other *source) bool {
+	return s.component == other.component && s.partition > other.partition
+}
+
+// byOutput splits a batch into the runs of sources that share a file.
+func byOutput(batch []*source) (outputs [][]*source) {
+	start := 0
+	for i := 1; i <= len(batch); i++ {
+		if i == len(batch) || !batch[i].follows(batch[i-1]) {
+			outputs, start = append(outputs, batch[start:i]), i
+		}
+	}
+	return outputs
+}
+
 func (s *source) String() string {
-	return fmt.Sprintf("partition %d of %s (input %d, attempt %d) from %s", s.lane.partition, s.component, s.input, s.version, s.lane.address)
+	return fmt.Sprintf("partition %d of %s (input %d, attempt %d) from %s", s.partition, s.component, s.input, s.version, s.lane.address)
 }

@@ -13,10 +13,13 @@ const (
 	// maxBatch keeps a request's first line within the 4 KiB that the service reads.
 	maxBatch = 75
 	maxQuery = 3900
+	// maxUnorderedRest is short, since the AM acts on complaints only as they come.
+	maxUnorderedRest = 10 * time.Second
 )
 
 // Settings are the user's choices for fetching.
 type Settings struct {
+	unordered      bool
 	parallel       int
 	batch          int
 	local          bool
@@ -65,4 +68,12 @@ func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
 		s.failures.abortLimit = max(15, inputs/10)
 	}
 	return s, c.Err()
+}
+
+// Unordered returns the settings for an unordered input, which takes data from
+// events, reports every failure, and leaves it to the AM to end the trouble.
+func (s Settings) Unordered() Settings {
+	s.unordered, s.failures.reportAtOnce = true, true
+	s.failures.maxRest = min(s.failures.maxRest, maxUnorderedRest)
+	return s
 }

@@ -1,11 +1,13 @@
 package fetch
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
@@ -31,14 +33,18 @@ func (e ownError) Unwrap() error { return e.error }
 // lists as failures were not tried.
 func (w *worker) fetch(ctx context.Context, batch []*source) ([]failure, error) {
 	var failures []failure
-	if batch[0].lane.local {
+	if l := batch[0].lane; l.local || l.carried {
+		take := w.fetchLocal
+		if l.carried {
+			take = w.unpack
+		}
 		for _, src := range batch {
-			if err := w.fetchLocal(ctx, src); err != nil {
+			if err := take(ctx, src); err != nil {
 				failures = append(failures, failure{src, err})
 			}
 		}
 	} else {
-		failures = w.fetchRemote(ctx, batch)
+		failures = w.fetchRemote(ctx, byOutput(batch))
 	}
 	for _, f := range failures {
 		if errors.As(f.err, new(ownError)) {
@@ -48,40 +54,60 @@ func (w *worker) fetch(ctx context.Context, batch []*source) ([]failure, error) 
 	return failures, nil
 }
 
-func (w *worker) fetchRemote(ctx context.Context, batch []*source) []failure {
-	body, length, err := w.client.get(ctx, batch)
+// fetchRemote makes one request. Each of the outputs is the sources of one file.
+func (w *worker) fetchRemote(ctx context.Context, outputs [][]*source) []failure {
+	body, length, err := w.client.get(ctx, outputs)
 	if errors.Is(err, errServer) {
-		return w.isolate(ctx, batch, err)
+		return w.isolate(ctx, outputs, err)
 	}
 	if err != nil {
-		return failAll(batch, err)
+		return failAll(outputs, err)
 	}
 	defer body.Close()
 	r := &reply{body: body, length: length, composite: w.Composite}
-	for i, src := range batch {
-		extent, err := r.header(src)
+	for i, sources := range outputs {
+		extents, err := r.headers(sources[0])
 		if errors.Is(err, os.ErrDeadlineExceeded) {
-			return failAll(batch[i:], err)
+			return failAll(outputs[i:], err)
 		}
 		if err != nil {
 			_ = body.Close()
-			return w.isolate(ctx, batch[i:], err)
+			return w.isolate(ctx, outputs[i:], err)
 		}
-		if err := w.receive(ctx, &Segment{source: src, Extent: extent}, body); err != nil {
+		if failures := w.receiveRange(ctx, sources, extents, body); failures != nil {
+			return failures
+		}
+	}
+	return nil
+}
+
+// receiveRange reads the segments of one file, and drops those that no source asks for.
+func (w *worker) receiveRange(ctx context.Context, sources []*source, extents []ifile.Extent, body io.Reader) []failure {
+	first, next := sources[0].lane.first, 0
+	for i, extent := range extents {
+		src := sources[min(next, len(sources)-1)]
+		var err error
+		if src.partition == first+i {
+			err = w.receive(ctx, &Segment{source: src, Extent: extent}, body)
+			next++
+		} else {
+			_, err = io.CopyN(io.Discard, body, extent.Part)
+		}
+		if err != nil {
 			return []failure{{src, err}}
 		}
 	}
 	return nil
 }
 
-// isolate handles an error that any one source of a batch may have caused. It
+// isolate handles an error that any one output of a batch may have caused. It
 // asks for each alone, lest the AM run healthy producers again.
-func (w *worker) isolate(ctx context.Context, batch []*source, err error) (failures []failure) {
-	if len(batch) == 1 {
-		return failAll(batch, err)
+func (w *worker) isolate(ctx context.Context, outputs [][]*source, err error) (failures []failure) {
+	if len(outputs) == 1 {
+		return failAll(outputs, err)
 	}
-	for i := range batch {
-		failed := w.fetchRemote(ctx, batch[i:i+1])
+	for i := range outputs {
+		failed := w.fetchRemote(ctx, outputs[i:i+1])
 		failures = append(failures, failed...)
 		if len(failed) > 0 && (errors.Is(failed[0].err, noConnection) || errors.Is(failed[0].err, os.ErrDeadlineExceeded)) {
 			break // the rest would only wait as long again
@@ -90,12 +116,21 @@ func (w *worker) isolate(ctx context.Context, batch []*source, err error) (failu
 	return failures
 }
 
-func failAll(batch []*source, err error) []failure {
-	failures := make([]failure, len(batch))
-	for i, src := range batch {
-		failures[i] = failure{src, err}
+func failAll(outputs [][]*source, err error) (failures []failure) {
+	for _, src := range slices.Concat(outputs...) {
+		failures = append(failures, failure{src, err})
 	}
 	return failures
+}
+
+// unpack takes the segment that an event carried.
+func (w *worker) unpack(ctx context.Context, src *source) error {
+	data := src.data
+	extent := ifile.Extent{Raw: int64(data.GetRawLength()), Part: int64(data.GetCompressedLength())}
+	if extent.Part == 0 || extent.Part > int64(len(data.Data)) {
+		return fmt.Errorf("%w: the event has %d bytes of a segment of %d", wrongLength, len(data.Data), extent.Part)
+	}
+	return w.receive(ctx, &Segment{source: src, Extent: extent}, bytes.NewReader(data.Data))
 }
 
 func (w *worker) fetchLocal(ctx context.Context, src *source) error {
@@ -104,7 +139,7 @@ func (w *worker) fetchLocal(ctx context.Context, src *source) error {
 	if err != nil {
 		return err
 	}
-	extent, err := ifile.ReadExtent(indexFile, indexFile.Size(), src.lane.partition)
+	extent, err := ifile.ReadExtent(indexFile, indexFile.Size(), src.partition)
 	_ = indexFile.Close() // it was only read
 	if err != nil {
 		return fmt.Errorf("%s: %w", indexFile.Path(), err)

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	indexEntrySize    = 24
+	// IndexEntrySize is what an index holds for each partition.
+	IndexEntrySize    = 24
 	indexChecksumSize = 8
 	maxPartitions     = 1 << 24 // far above any vertex's parallelism
 )
@@ -39,16 +40,16 @@ func AppendIndex(b []byte, index []Extent) []byte {
 
 // ParseIndex decodes an index file.
 func ParseIndex(b []byte) ([]Extent, error) {
-	if len(b)%indexEntrySize != indexChecksumSize {
+	if len(b)%IndexEntrySize != indexChecksumSize {
 		return nil, corruptf("an index cannot have %d bytes", len(b))
 	}
 	entries, sum := b[:len(b)-indexChecksumSize], b[len(b)-indexChecksumSize:]
 	if binary.BigEndian.Uint64(sum) != uint64(crc32.ChecksumIEEE(entries)) {
 		return nil, corruptf("the index fails its checksum")
 	}
-	index := make([]Extent, len(entries)/indexEntrySize)
+	index := make([]Extent, len(entries)/IndexEntrySize)
 	for i := range index {
-		entry := entries[i*indexEntrySize:]
+		entry := entries[i*IndexEntrySize:]
 		e := Extent{
 			Offset: int64(binary.BigEndian.Uint64(entry)),
 			Raw:    int64(binary.BigEndian.Uint64(entry[8:])),
@@ -64,7 +65,7 @@ func ParseIndex(b []byte) ([]Extent, error) {
 
 // ReadExtent returns one partition's entry in an index file of the given size.
 func ReadExtent(file io.ReaderAt, size int64, partition int) (Extent, error) {
-	if size > maxPartitions*indexEntrySize+indexChecksumSize {
+	if size > maxPartitions*IndexEntrySize+indexChecksumSize {
 		return Extent{}, corruptf("an index cannot have %d bytes", size)
 	}
 	b := make([]byte, size)

@@ -137,6 +137,21 @@ func (r *Reader) nextSlow() bool {
 	return true
 }
 
+// Encoded returns the next bytes of the records as they are in the segment, for
+// [Writer.AppendEncoded], or nil at the end. Do not mix it with Next.
+func (r *Reader) Encoded() []byte {
+	n := int(min(r.Left()-endSize, WindowSize))
+	if n <= 0 {
+		r.Next() // checks the end
+		return nil
+	}
+	if !r.need(n) {
+		return nil
+	}
+	r.pos += n
+	return r.window[r.pos-n : r.pos]
+}
+
 // MayRepeat is a cheap test that is false only if Repeats would return nil.
 func (r *Reader) MayRepeat() bool {
 	return r.repeating || r.pos >= len(r.window) || r.window[r.pos] == repeatMarker

@@ -85,7 +85,7 @@ func (w *Writer) Append(key, value []byte) {
 	if w.repeating {
 		b, w.repeating = append(b, repeatEndMarker), false
 	}
-	b = writable.AppendVInt(writable.AppendVInt(b, int64(len(key))), int64(len(value)))
+	b = AppendLengths(b, key, value)
 	if fits {
 		w.body = append(append(b, key...), value...)
 		return
@@ -93,6 +93,20 @@ func (w *Writer) Append(key, value []byte) {
 	w.body = b
 	w.write(key)
 	w.write(value)
+}
+
+// AppendEncoded writes bytes of records that have their lengths before them, as
+// [AppendLengths] puts them. A record may be split over several calls.
+func (w *Writer) AppendEncoded(b []byte) {
+	if !w.open {
+		w.begin()
+	}
+	w.write(b)
+}
+
+// AppendLengths appends what precedes a record's key and value in a segment.
+func AppendLengths(b, key, value []byte) []byte {
+	return writable.AppendVInt(writable.AppendVInt(b, int64(len(key))), int64(len(value)))
 }
 
 // AppendRun writes a key with one or more values, each given as its VInt length

@@ -104,8 +104,13 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) answer(x *Exchange) (status int) {
 	r := x.Request
-	partition, err := strconv.Atoi(r.FormValue("reduce"))
-	if err != nil || r.URL.Path != "/mapOutput" || !strings.HasPrefix(r.FormValue("job"), "job_") ||
+	from, to, ranged := strings.Cut(r.FormValue("reduce"), "-")
+	first, err := strconv.Atoi(from)
+	last := first
+	if ranged && err == nil {
+		last, err = strconv.Atoi(to)
+	}
+	if err != nil || ranged && !s.composite || r.URL.Path != "/mapOutput" || !strings.HasPrefix(r.FormValue("job"), "job_") ||
 		r.Header.Get("name") != "mapreduce" || r.Header.Get("version") != "1.0.0" {
 		return http.StatusBadRequest
 	}
@@ -116,18 +121,23 @@ func (s *Server) answer(x *Exchange) (status int) {
 	size := 0
 	for _, component := range x.Components {
 		out, ok := s.outputs[component]
-		if !ok || partition >= len(out.index) {
+		if !ok || last >= len(out.index) {
 			x.Body = net.Buffers{[]byte("Could not find output/" + component + "/file.out.index")}
 			return http.StatusInternalServerError
 		}
-		e := out.index[partition]
-		var header []byte
+		var headers []byte
 		if s.composite {
-			header = append(header, 1)
+			headers = writable.AppendVInt(headers, int64(last-first+1))
 		}
-		header = AppendHeader(header, component, e, partition)
-		x.Body = append(x.Body, header, out.data[e.Offset:][:e.Part])
-		size += len(header) + int(e.Part)
+		for i, e := range out.index[first : last+1] {
+			headers = AppendHeader(headers, component, e, first+i)
+		}
+		segments := out.data[out.index[first].Offset : out.index[last].Offset+out.index[last].Part]
+		if s.composite && len(segments) == 0 { // the real handler throws
+			return http.StatusInternalServerError
+		}
+		x.Body = append(x.Body, headers, segments)
+		size += len(headers) + len(segments)
 	}
 	x.Header.Set("name", "mapreduce")
 	x.Header.Set("version", "1.0.0")

@@ -12,16 +12,15 @@ import (
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/shuffle/merge"
-	"github.com/tezling/tezling/internal/shuffle/sorter"
 )
 
 // minMergeWidth is how many spills a merge may read at once however small its grant.
 const minMergeWidth = 16
 
-// spills turns an ordered output's runs into the files that are served.
+// spills turns an output's runs into the files that are served.
 type spills struct {
-	*orderedOutput
+	*output
+	join   joiner
 	dirs   *disk.Dirs
 	writer *ifile.Writer
 	width  int // the most spills to merge at once
@@ -33,6 +32,7 @@ type spills struct {
 	announced      int         // of served, by pipelining
 	events         []ipo.Event // one for each served file, unless sent already
 	partitionSizes []int64
+	rawBytes       int64 // their sum
 }
 
 // spill is a closed file of segments, one for each partition.
@@ -44,54 +44,53 @@ type spill struct {
 // segmentWriter appends one partition's records and reports whether there were any.
 type segmentWriter func(partition int) (bool, error)
 
-func newSpills(ctx context.Context, o *orderedOutput, grant int64) (*spills, error) {
+// joiner appends the records of one partition's segments to w.
+type joiner func(ctx context.Context, w *ifile.Writer, segments []*ifile.Reader) error
+
+func newSpills(ctx context.Context, o *output, grant int64, join joiner) (*spills, error) {
 	writer, err := ifile.NewWriter(memory.From(ctx), nil, o.edge.codec)
 	if err != nil {
 		return nil, err
 	}
 	return &spills{
-		orderedOutput:  o,
+		output:         o,
+		join:           join,
 		dirs:           disk.New(o.LocalDirs, o.Counters),
 		writer:         writer,
 		width:          min(o.edge.sortFactor, max(int(grant/ifile.WindowSize), minMergeWidth)),
-		partitionSizes: make([]int64, o.Physical),
+		partitionSizes: make([]int64, o.announcer.partitions),
 	}, nil
 }
 
-// add writes a run. One that needs no merge goes straight to where it is served.
-func (s *spills) add(ctx context.Context, run *sorter.Run) error {
-	segments := func(partition int) (bool, error) { return run.WritePartition(ctx, partition, s.writer) }
+// add writes a run of about size bytes. One that needs no merge goes straight to
+// where it is served; for another, add returns the size of its scratch file.
+func (s *spills) add(size int64, empty, last bool, segments segmentWriter) (scratch int64, err error) {
+	run := s.runs
+	s.runs++
 	switch {
 	case !s.finalMerge:
-		payload, err := s.serve(fmt.Sprintf("%s_%d", s.UniqueID, s.runs), run.Bytes, segments)
+		payload, err := s.serve(fmt.Sprintf("%s_%d", s.UniqueID, run), size, segments)
 		if err != nil {
-			return err
+			return 0, err
 		}
-		payload.SpillId, payload.LastEvent = new(int32(s.runs)), &run.Last
-		if event := s.announcer.movement(payload); s.pipelined && !run.Last {
+		payload.SpillId, payload.LastEvent = new(int32(run)), &last
+		if event := s.announcer.movement(payload); s.pipelined && !last {
 			s.Send(event)
 			s.announced++
 		} else {
 			s.events = append(s.events, event)
 		}
-	case run.Last && s.runs == 0:
-		if err := s.serveWhole(run.Bytes, segments); err != nil {
-			return err
-		}
-	case run.Records > 0:
-		written, err := s.writeScratch(run.Bytes, segments)
+	case last && run == 0:
+		return 0, s.serveWhole(size, segments)
+	case !empty:
+		written, err := s.writeScratch(size, segments)
 		if err != nil {
-			return err
-		}
-		if s.runs > 0 { // Tez takes the first spill for the output itself
-			s.counters.extraSpills.Add(1)
-			s.counters.spillBytesWritten.Add(written.file.Size())
+			return 0, err
 		}
 		s.unmerged = append(s.unmerged, written)
+		return written.file.Size(), nil
 	}
-	s.runs++
-	s.counters.spilledRecords.Add(run.Records)
-	return nil
+	return 0, nil
 }
 
 // finish merges what needs it, and returns the events that are yet to be sent.
@@ -147,9 +146,7 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 		if len(active) == 0 {
 			return false, nil
 		}
-		records, err := merge.Write(ctx, s.writer, s.edge.order, active, s.Progress)
-		s.counters.spilledRecords.Add(records)
-		return true, err
+		return true, s.join(ctx, s.writer, active)
 	})
 	if err != nil {
 		return err
@@ -178,7 +175,7 @@ func (s *spills) write(name string, size int64, segments segmentWriter) (spill, 
 	}
 	defer func() { _ = file.Close() }() // for the paths that have an error already
 	s.writer.Reset(file)
-	index := make([]ifile.Extent, s.Physical)
+	index := make([]ifile.Extent, s.announcer.partitions)
 	for partition := range index {
 		switch filled, err := segments(partition); {
 		case err != nil:
@@ -213,16 +210,24 @@ func (s *spills) serve(component string, size int64, segments segmentWriter) (*t
 	if err != nil {
 		return nil, err
 	}
-	if err := s.dirs.WriteFile(s.edge.indexFile(component), ifile.AppendIndex(nil, written.index)); err != nil {
+	if err := s.writeIndex(component, written.index); err != nil {
 		return nil, err
 	}
-	for partition, extent := range written.index {
-		s.partitionSizes[partition] += extent.Raw
-		s.counters.rawBytes.Add(extent.Raw)
-	}
-	s.counters.fileBytes.Add(written.file.Size())
-	s.counters.chunks.Set(int64(len(s.served)))
+	s.measure(written.index)
 	return s.announcer.location(component, written.index), nil
+}
+
+func (s *spills) writeIndex(component string, index []ifile.Extent) error {
+	return s.dirs.WriteFile(s.edge.indexFile(component), ifile.AppendIndex(nil, index))
+}
+
+// measure adds segments that consumers will get to the output's sizes.
+func (s *spills) measure(index []ifile.Extent) {
+	for partition, extent := range index {
+		s.partitionSizes[partition] += extent.Raw
+		s.rawBytes += extent.Raw
+		s.counters.fileBytes.Add(extent.Part)
+	}
 }
 
 // free gives back the buffer and deletes the scratch files.

@@ -23,21 +23,19 @@ type inputMerge struct {
 func (m *inputMerge) open() error {
 	in := m.in
 	for _, seg := range m.segments {
-		var r *ifile.Reader
-		if seg.Body != nil {
-			r = new(ifile.Reader)
-			r.ResetBody(seg.Name(), seg.Body.B)
-		} else {
-			file, err := in.dirs.Open(seg.File)
-			if err != nil {
-				return in.fetcher.Blame(seg, err)
-			}
-			m.files = append(m.files, file)
+		r := new(ifile.Reader)
+		if seg.Body == nil {
 			r = ifile.NewReader(in.store.account, in.edge.codec)
-			r.Reset(file.Path(), file, seg.Extent)
-			if seg.Temporary {
-				in.counter("ADDITIONAL_SPILLS_BYTES_READ").Add(seg.Extent.Part)
-			}
+		}
+		file, err := in.openSegment(r, seg)
+		if err != nil {
+			return err
+		}
+		if file != nil {
+			m.files = append(m.files, file)
+		}
+		if seg.Temporary {
+			in.counter("ADDITIONAL_SPILLS_BYTES_READ").Add(seg.Extent.Part)
 		}
 		m.readers = append(m.readers, r)
 		if seg.Fetched() {

@@ -108,14 +108,8 @@ func charge(body *memory.Buffer) int64 { return int64(len(body.B)) + segmentOver
 
 // Discard implements [fetch.Store].
 func (s *sortedStore) Discard(seg *fetch.Segment) {
-	if body := seg.Body; body != nil {
-		freed := charge(body)
-		body.Free()
-		seg.Body = nil
+	if freed := discard(s.dirs, seg); freed > 0 {
 		s.update(func() { s.used -= freed })
-	}
-	if seg.Temporary {
-		_ = s.dirs.RemoveAll(seg.File) // the input's Close tries again, and reports
 	}
 }
 

@@ -1,0 +1,115 @@
+package shuffle
+
+import (
+	"encoding/binary"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// Serialization is the twin of a class in io.serializations.
+type Serialization struct {
+	accepts func(class string) bool
+	bare    bool // a BytesWritable is stored without its length
+}
+
+// Kind names the role of a Serialization in the catalog.
+func (Serialization) Kind() string { return "serialization" }
+
+// BareBytes is the twin of TezBytesWritableSerialization.
+var BareBytes = Serialization{accepts: func(class string) bool { return class == writable.Bytes.Class }, bare: true}
+
+// lengthSize is what a BytesWritable has before its bytes.
+const lengthSize = 4
+
+// framing says which halves of a record cross an edge without their length.
+// Processors and partitioners see them with it all the same.
+type framing struct{ key, value bool }
+
+func readFraming(catalog *ipo.Catalog, settings *conf.Conf, schema ipo.Schema) (f framing, err error) {
+	if f.key, err = storedBare(catalog, settings, schema.Key); err == nil {
+		f.value, err = storedBare(catalog, settings, schema.Value)
+	}
+	return f, err
+}
+
+// storedBare asks the first serialization that accepts a class, as Java does.
+func storedBare(catalog *ipo.Catalog, settings *conf.Conf, class string) (bool, error) {
+	const serializers = "org.apache.hadoop.io.serializer."
+	for _, name := range settings.Strings("io.serializations", serializers+"WritableSerialization") {
+		switch name {
+		case serializers + "WritableSerialization":
+			return false, nil
+		case serializers + "JavaSerialization", serializers + "avro.AvroSpecificSerialization":
+			// These accept none of Hadoop's own Writables.
+		default:
+			if twin, err := ipo.Find[Serialization](catalog, name); err != nil || twin.accepts(class) {
+				return twin.bare, err
+			}
+		}
+	}
+	return false, ipo.Unsupportedf("SERIALIZATION", "io.serializations does not list %sWritableSerialization", serializers)
+}
+
+func (f framing) writer(w ipo.Writer) ipo.Writer {
+	if f == (framing{}) {
+		return w
+	}
+	return bareWriter{w, f}
+}
+
+type bareWriter struct {
+	to ipo.Writer
+	framing
+}
+
+func (w bareWriter) Write(key, value []byte) error {
+	if w.key {
+		key = key[lengthSize:]
+	}
+	if w.value {
+		value = value[lengthSize:]
+	}
+	return w.to.Write(key, value)
+}
+
+// framer puts the length back, in a buffer that lasts until its next call.
+type framer struct {
+	bare   bool
+	buffer []byte
+}
+
+func (f *framer) frame(b []byte) []byte {
+	if !f.bare {
+		return b
+	}
+	f.buffer = append(binary.BigEndian.AppendUint32(f.buffer[:0], uint32(len(b))), b...)
+	return f.buffer
+}
+
+// rule returns a rule for records as they are stored.
+func (f framing) rule(r PartitionRule) PartitionRule {
+	if f == (framing{}) {
+		return r
+	}
+	keys, values := framer{bare: f.key}, framer{bare: f.value && !r.ByKey}
+	of := func(key, value []byte) int { return r.Of(keys.frame(key), values.frame(value)) }
+	return PartitionRule{Of: of, ByKey: r.ByKey}
+}
+
+// framedGroups is the ordered input's reader on an edge with bare keys or values.
+type framedGroups struct {
+	*inputGroups
+	keyFramer, valueFramer framer
+}
+
+func (g *framedGroups) NextKey() ([]byte, bool) {
+	key, ok := g.inputGroups.NextKey()
+	return g.keyFramer.frame(key), ok
+}
+
+func (g *framedGroups) NextValue() ([]byte, bool) {
+	value, ok := g.inputGroups.NextValue()
+	return g.valueFramer.frame(value), ok
+}
