@@ -21,22 +21,22 @@ const (
 // Catalog returns every stock twin, bound to a container's services.
 func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	table := map[string]ipo.Twin{
-		examples + "WordCount$TokenProcessor":      simple(tokenizeWords("Input", "Summation")),
-		examples + "WordCount$SumProcessor":        writing(wordCounts, committing(sumWords), "Output"),
-		examples + "OrderedWordCount$SumProcessor": simple(sumWordsToSort),
-		examples + "OrderedWordCount$NoOpSorter":   passing(swapped, "Summation", "Output", committing(writeSortedWords)),
+		examples + "WordCount$TokenProcessor":      Simple(tokenizeWords("Input", "Summation")),
+		examples + "WordCount$SumProcessor":        writing(wordCounts, Committing(sumWords), "Output"),
+		examples + "OrderedWordCount$SumProcessor": Simple(sumWordsToSort),
+		examples + "OrderedWordCount$NoOpSorter":   passing(swapped, "Summation", "Output", Committing(writeSortedWords)),
 
-		examples + "HashJoinExample$ForwardingProcessor":         reading(textLines, simple(forwardValues)),
-		examples + "HashJoinExample$HashJoinProcessor":           reading(textKeys, writing(bareKeys, committing(hashJoin), "joinOutput")),
-		examples + "SortMergeJoinExample$SortMergeJoinProcessor": reading(textKeys, writing(bareKeys, committing(sortMergeJoin), "joinOutput")),
+		examples + "HashJoinExample$ForwardingProcessor":         reading(textLines, Simple(forwardValues)),
+		examples + "HashJoinExample$HashJoinProcessor":           reading(textKeys, writing(bareKeys, Committing(hashJoin), "joinOutput")),
+		examples + "SortMergeJoinExample$SortMergeJoinProcessor": reading(textKeys, writing(bareKeys, Committing(sortMergeJoin), "joinOutput")),
 		examples + "JoinDataGen$GenDataProcessor":                writing(bareKeys, generating, "streamoutput", "hashoutput", "expectedoutput"),
 		examples + "JoinValidate$JoinValidateProcessor":          reading(textKeys, validating),
-		examples + "CartesianProduct$TokenProcessor":             simple(tokenizeWords("Input1", "Vertex4")),
-		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, committing(pairWords), "Output")),
+		examples + "CartesianProduct$TokenProcessor":             Simple(tokenizeWords("Input1", "Vertex4")),
+		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, Committing(pairWords), "Output")),
 		examples + "CartesianProduct$CustomPartitioner":          shuffle.Partitioner(byFirstChar),
 
 		library + "processor.SleepProcessor":   ipo.NewProcessor(sleeping),
-		library + "processor.PreWarmProcessor": simple(preWarm),
+		library + "processor.PreWarmProcessor": Simple(preWarm),
 
 		tez + "mapreduce.input.MRInput":             ipo.NewInput(files.Input),
 		library + "input.OrderedGroupedKVInput":     ipo.NewInput(service.OrderedInput),

@@ -18,7 +18,7 @@ func generating(c *ipo.Context) (ipo.Processor, error) {
 	}
 	payload := writable.NewDecoder(c.Payload)
 	sizes := joinSizes{task: c.Attempt.Task, stream: payload.Int64(), hash: payload.Int64()}
-	return committing(sizes.generate)(c)
+	return Committing(sizes.generate)(c)
 }
 
 // joinSizes holds about how many bytes one task writes to each side of a join.

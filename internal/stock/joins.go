@@ -94,7 +94,7 @@ func sortMergeJoin(_ context.Context, edges *ipo.Edges) error {
 
 // validating is JoinValidate's JoinValidateProcessor.
 func validating(c *ipo.Context) (ipo.Processor, error) {
-	return simple(func(_ context.Context, edges *ipo.Edges) error {
+	return Simple(func(_ context.Context, edges *ipo.Edges) error {
 		w := wire(edges, 2, 0)
 		left, right := w.groups("lhsfile", textKeys), w.groups("rhsfile", textKeys)
 		if w.err != nil {

@@ -7,9 +7,9 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 )
 
-// simple makes run the twin of a SimpleProcessor, which starts every input and
+// Simple makes run the twin of a SimpleProcessor, which starts every input and
 // output first.
-func simple(run ipo.ProcessorFunc) ipo.NewProcessor {
+func Simple(run ipo.ProcessorFunc) ipo.NewProcessor {
 	return func(*ipo.Context) (ipo.Processor, error) {
 		return ipo.ProcessorFunc(func(ctx context.Context, edges *ipo.Edges) error {
 			if err := startAll(edges); err != nil {
@@ -20,9 +20,9 @@ func simple(run ipo.ProcessorFunc) ipo.NewProcessor {
 	}
 }
 
-// committing makes run the twin of a SimpleMRProcessor, which also commits.
-func committing(run ipo.ProcessorFunc) ipo.NewProcessor {
-	return simple(func(ctx context.Context, edges *ipo.Edges) error {
+// Committing makes run the twin of a SimpleMRProcessor, which also commits.
+func Committing(run ipo.ProcessorFunc) ipo.NewProcessor {
+	return Simple(func(ctx context.Context, edges *ipo.Edges) error {
 		if err := run(ctx, edges); err != nil {
 			return err
 		}

@@ -18,16 +18,17 @@ func sleeping(c *ipo.Context) (ipo.Processor, error) {
 			return nil, fmt.Errorf("the payload of SleepProcessor is %.40q, not a number of milliseconds; make it with SleepProcessorConfig", c.Payload)
 		}
 	}
-	return simple(func(ctx context.Context, _ *ipo.Edges) error {
-		return sleep(ctx, time.Duration(millis)*time.Millisecond)
+	return Simple(func(ctx context.Context, _ *ipo.Edges) error {
+		return Sleep(ctx, time.Duration(millis)*time.Millisecond)
 	})(c)
 }
 
 // preWarm is PreWarmProcessor. Its sleep keeps the container busy, so that the
 // AM starts one for each task.
-func preWarm(ctx context.Context, _ *ipo.Edges) error { return sleep(ctx, 3*time.Second) }
+func preWarm(ctx context.Context, _ *ipo.Edges) error { return Sleep(ctx, 3*time.Second) }
 
-func sleep(ctx context.Context, d time.Duration) error {
+// Sleep pauses a task, unless its attempt ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):
 		return nil
