@@ -8,16 +8,20 @@ SCALE ?= 1
 RUNS ?= 3
 WORKLOADS ?= .
 export SCALE RUNS WORKLOADS
+SUITES ?= .*
+METHODS ?= .*
+RUNTIME ?= tezling
+export SUITES METHODS RUNTIME
 override INPUT := $(value INPUT)
 export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling test test-short test-long lint demo bench dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-long lint demo bench dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
-bin/tezling:
-	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/tezling
+bin/tezling bin/tezling-conformance:
+	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/$(@F)
 
 # Packages are tested in separate processes, which share one cluster.
 test: $(TOOLS)/gotestsum
@@ -41,6 +45,9 @@ demo:
 
 bench:
 	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
+
+conformance: bin/tezling-conformance
+	@go run ./scripts/conformance --suites="$$SUITES" --methods="$$METHODS" --runtime="$$RUNTIME"
 
 dist:
 	scripts/dist.sh
