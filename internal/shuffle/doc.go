@@ -13,6 +13,8 @@
 // component, which an event brings to the consumers, is the output's unique id,
 // followed by _<spill> if spills are served unmerged.
 //
+// An unordered output with one small partition leaves none: its event has the data.
+//
 // The work is done in the sub-packages: sorter orders records, ifile reads and
 // writes segments, merge joins them, fetch gets them from other nodes, and disk
 // places the files.

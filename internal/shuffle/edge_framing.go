@@ -109,6 +109,13 @@ func (g *framedGroups) NextKey() ([]byte, bool) {
 	return g.keyFramer.frame(key), ok
 }
 
+func (g *framedGroups) compareKeys(a, b []byte) int {
+	if g.keyFramer.bare {
+		a, b = a[lengthSize:], b[lengthSize:]
+	}
+	return g.inputGroups.compareKeys(a, b)
+}
+
 func (g *framedGroups) NextValue() ([]byte, bool) {
 	value, ok := g.inputGroups.NextValue()
 	return g.valueFramer.frame(value), ok

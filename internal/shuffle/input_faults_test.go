@@ -38,7 +38,9 @@ func expectMention(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func TestInputRetriesABadReply(t *testing.T) {
+func TestInputRetriesABadReply(t *testing.T) { bothInputs(t, testInputRetriesABadReply) }
+
+func testInputRetriesABadReply(t *testing.T, with settingsFunc) {
 	type exchange = shuffletest.Exchange
 	header := func(component string, e ifile.Extent, partition int) func(*exchange) {
 		return func(x *exchange) {
@@ -69,7 +71,7 @@ func TestInputRetriesABadReply(t *testing.T) {
 				if name == "silent" {
 					settings["tez.runtime.shuffle.read.timeout"] = "500"
 				}
-				r := newInputRig(t, 1, grant, settings)
+				r := newInputRig(t, 1, grant, with(settings))
 				var spent atomic.Bool
 				r.server.Intercept(func(x *exchange) {
 					if !spent.Swap(true) {
@@ -83,7 +85,8 @@ func TestInputRetriesABadReply(t *testing.T) {
 				r.expect(records)
 				complaint := r.blamed(o)
 				expectMention(t, complaint.Diagnostics, o.component(), r.server.Host, c.says)
-				if r.Counters.Get("Shuffle Errors", c.counter).Value() == 0 || complaint.SourceDisk != (name == "disk error") {
+				_, ordered := r.in.(*orderedInput)
+				if counted := r.Counters.Get("Shuffle Errors", c.counter).Value() > 0; counted != ordered || complaint.SourceDisk != (name == "disk error") {
 					t.Errorf("%s was not counted, or %+v is wrong", c.counter, complaint)
 				}
 			})
@@ -91,7 +94,9 @@ func TestInputRetriesABadReply(t *testing.T) {
 	}
 }
 
-func TestInputRecoversFromALostOutput(t *testing.T) {
+func TestInputRecoversFromALostOutput(t *testing.T) { bothInputs(t, testInputRecoversFromALostOutput) }
+
+func testInputRecoversFromALostOutput(t *testing.T, with settingsFunc) {
 	remove := func(r *inputRig, name string) {
 		for _, dir := range r.LocalDirs {
 			_ = os.Remove(filepath.Join(dir, name))
@@ -106,12 +111,12 @@ func TestInputRecoversFromALostOutput(t *testing.T) {
 		"remote and gone":    {after: func(r *inputRig, o *producerOutput) { r.server.Put(o.component(), nil, nil) }},
 		"local and corrupt":  {local: true, before: func(o *producerOutput) { o.data[len(o.data)-9]++ }},
 		"local and short":    {local: true, before: func(o *producerOutput) { o.data = o.data[:len(o.data)-1] }},
-		"local and gone":     {local: true, after: func(r *inputRig, o *producerOutput) { remove(r, r.in.edge.dataFile(o.component())) }},
-		"local, no index":    {local: true, after: func(r *inputRig, o *producerOutput) { remove(r, r.in.edge.indexFile(o.component())) }},
+		"local and gone":     {local: true, after: func(r *inputRig, o *producerOutput) { remove(r, r.base.edge.dataFile(o.component())) }},
+		"local, no index":    {local: true, after: func(r *inputRig, o *producerOutput) { remove(r, r.base.edge.indexFile(o.component())) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			const inputs, bad = 5, 2
-			r := newInputRig(t, inputs, rigGrant, patient)
+			r := newInputRig(t, inputs, rigGrant, with(patient))
 			records := shuffletest.Sorted("unique", 0, 4000)
 			var events []ipo.Event
 			var lost *producerOutput
@@ -141,13 +146,17 @@ func TestInputRecoversFromALostOutput(t *testing.T) {
 }
 
 func TestInputBlamesALocalFileThatRotsAfterItsFetch(t *testing.T) {
-	r := newInputRig(t, 1, rigGrant, nil)
+	bothInputs(t, testInputBlamesALocalFileThatRotsAfterItsFetch)
+}
+
+func testInputBlamesALocalFileThatRotsAfterItsFetch(t *testing.T, with settingsFunc) {
+	r := newInputRig(t, 1, rigGrant, with(nil))
 	o := r.output(0, shuffletest.Sorted("unique", 0, 10_000))
 	o.local = true
 	r.publish(o)
 	<-r.in.Ready()
 	for _, dir := range r.LocalDirs {
-		_ = os.Truncate(filepath.Join(dir, r.in.edge.dataFile(o.component())), 100_000)
+		_ = os.Truncate(filepath.Join(dir, r.base.edge.dataFile(o.component())), 100_000)
 	}
 	if _, err := r.read(); !errors.Is(err, ifile.ErrCorrupt) {
 		t.Fatalf("got %v", err)
@@ -213,7 +222,7 @@ func TestInputBlamesNobodyForItsOwnTrouble(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newInputRig(t, 30, c.grant, map[string]string{"tez.runtime.io.sort.factor": "2"})
-			r.in.dirs.Fault = c.fault
+			r.base.dirs.Fault = c.fault
 			for i := range 30 {
 				r.publish(r.output(i, shuffletest.Sorted("unique", i, 20)))
 			}
@@ -226,10 +235,14 @@ func TestInputBlamesNobodyForItsOwnTrouble(t *testing.T) {
 }
 
 func TestInputStopsInTheMiddleOfAFetch(t *testing.T) {
+	bothInputs(t, testInputStopsInTheMiddleOfAFetch)
+}
+
+func testInputStopsInTheMiddleOfAFetch(t *testing.T, with settingsFunc) {
 	before := goleak.IgnoreCurrent()
 	t.Cleanup(func() { goleak.VerifyNone(t, before) })
 	for _, grant := range []int64{0, rigGrant} {
-		r := newInputRig(t, 2, grant, nil)
+		r := newInputRig(t, 2, grant, with(nil))
 		records := shuffletest.Sorted("unique", 0, 100)
 		r.publish(r.output(0, records))
 		r.until("a fetch", func() bool { return r.Count("NUM_SHUFFLED_INPUTS") == 1 })

@@ -18,7 +18,7 @@ import (
 	"github.com/tezling/tezling/internal/writable"
 )
 
-// Tez's own output writes the files and events, and Hadoop's own handler serves them.
+// Tez's own outputs write the files and events, and Hadoop's own handler serves them.
 func TestInputReadsWhatJavaWrote(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs Java")
@@ -37,16 +37,23 @@ func TestInputReadsWhatJavaWrote(t *testing.T) {
 	codecOf := func(name string) string {
 		return "tez.runtime.compress=true,tez.runtime.compress.codec=org.apache.hadoop.io.compress." + name
 	}
+	const inEvent = "tez.runtime.transfer.data-via-events.max-size=1000000"
 	producers := []string{
 		"tez.runtime.sorter.class=PIPELINED",
 		"tez.runtime.sorter.class=LEGACY,tez.runtime.empty.partitions.info-via-events.enabled=false",
 		"tez.runtime.pipelined-shuffle.enabled=true",
 		codecOf("DefaultCodec"), codecOf("GzipCodec"), codecOf("SnappyCodec"),
+		classSetting + "=" + partitionedClass + "," + codecOf("SnappyCodec"),
+		classSetting + "=" + partitionedClass + ",tez.runtime.pipelined-shuffle.enabled=true,tez.runtime.enable.final-merge.in.output=false",
+		classSetting + "=" + unpartitionedClass,
+		classSetting + "=" + unpartitionedClass + "," + inEvent,
+		classSetting + "=" + unpartitionedClass + "," + inEvent + "," + codecOf("DefaultCodec"),
+		classSetting + "=" + unpartitionedClass + "," + inEvent + "," + codecOf("GzipCodec") + ",tez.runtime.transfer.data-via-events.support.in-mem.file=false",
 	}
 	dir := t.TempDir()
 	args := []string{dir, rigSecret, fmt.Sprint(partitions)}
 	for _, settings := range producers {
-		args = append(args, settings+",tez.runtime.io.sort.mb=1,tez.runtime.key.class="+writable.Text.Class+",tez.runtime.value.class="+writable.Int.Class+
+		args = append(args, settings+",tez.runtime.io.sort.mb=1,tez.runtime.unordered.output.buffer.size-mb=1,tez.runtime.key.class="+writable.Text.Class+",tez.runtime.value.class="+writable.Int.Class+
 			",tez.runtime.partitioner.class=org.apache.tez.runtime.library.partitioner.HashPartitioner")
 	}
 
@@ -79,6 +86,10 @@ func TestInputReadsWhatJavaWrote(t *testing.T) {
 					key, value, _ := strings.Cut(pair, "=")
 					settings[key] = value
 				}
+				partitions := partitions
+				if settings[classSetting] == unpartitionedClass {
+					partitions = 1
+				}
 				// Two producers with the same files make requests with several maps.
 				part := newInputPart(t, 2*partitions, settings)
 				part.LocalDirs[0] = filepath.Join(dir, "usercache/user/appcache/application_1700000000000_0001")
@@ -91,7 +102,7 @@ func TestInputReadsWhatJavaWrote(t *testing.T) {
 					}
 				}
 				r.expect(records, records)
-				if local := r.Count("SHUFFLE_BYTES_DISK_DIRECT") > 0; len(r.Sent()) > 0 || local != strings.HasSuffix(route, "true") {
+				if local := r.Count("SHUFFLE_BYTES_DISK_DIRECT") > 0; len(r.Sent()) > 0 || local != (strings.HasSuffix(route, "true") && !strings.Contains(written, inEvent)) {
 					t.Errorf("%s, %s: read locally: %v; complaints: %v", written, route, local, r.Sent())
 				}
 			}

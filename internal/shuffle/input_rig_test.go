@@ -28,13 +28,19 @@ const (
 	rigSecret = "the job's secret"
 	rigPort   = 13562 // of the consumer's own node; nothing connects to it
 	rigGrant  = 500 << 20
+
+	// classSetting makes a rig's edge unordered, and names the class of its output.
+	classSetting       = "test.output.class"
+	partitionedClass   = "UnorderedPartitionedKVOutput"
+	unpartitionedClass = "UnorderedKVOutput"
 )
 
-// inputRig is an ordered input with a node of producers beside it and one far away.
+// inputRig is an input with a node of producers beside it and one far away.
 type inputRig struct {
 	*ipotest.Part
 	t      testing.TB
-	in     *orderedInput
+	in     ipo.Input
+	base   *input
 	server *shuffletest.Server
 }
 
@@ -47,29 +53,67 @@ func newInputPart(t testing.TB, inputs int, settings map[string]string) *ipotest
 	maps.Copy(all, settings)
 	part := ipotest.New(t, all)
 	part.Physical = inputs
-	for _, c := range codec.All {
-		part.Catalog.Add(c.Class, c)
-	}
+	addTwins(part.Catalog)
 	return part
 }
 
+func addTwins(catalog *ipo.Catalog) {
+	catalog.Add(hashPartitionerClass, Hash)
+	catalog.Add(mrPartitionerClass, MapReduce)
+	catalog.Add(roundRobinClass, RoundRobin)
+	catalog.Add(bareBytesClass, BareBytes)
+	catalog.Add(bytesComparatorClass, writable.ByteOrder)
+	for class, order := range writable.Comparators() {
+		catalog.Add(class, order)
+	}
+	for _, c := range codec.All {
+		catalog.Add(c.Class, c)
+	}
+}
+
+// settingsFunc adds the choice of an input's class to some settings.
+type settingsFunc func(map[string]string) map[string]string
+
+// bothInputs runs a test with settings for the ordered input, and for the unordered.
+func bothInputs(t *testing.T, test func(t *testing.T, with settingsFunc)) {
+	for name, class := range map[string]string{"ordered": "", "unordered": partitionedClass} {
+		t.Run(name, func(t *testing.T) {
+			test(t, func(settings map[string]string) map[string]string {
+				all := map[string]string{classSetting: class}
+				maps.Copy(all, settings)
+				return all
+			})
+		})
+	}
+}
+
 func rigService(port int) Service {
-	return Service{Port: func(string) (int, error) { return port, nil }, Token: security.Token{Password: []byte(rigSecret)}}
+	return Service{Port: func(string) (int, error) { return port, nil }, Token: security.Token{Password: []byte(rigSecret)}, Tez: "0.10.5"}
 }
 
 func newInputRig(t testing.TB, inputs int, grant int64, settings map[string]string) *inputRig {
 	r := startInputRig(t, rigService(rigPort), newInputPart(t, inputs, settings), grant)
-	r.server = shuffletest.NewServer(t, []byte(rigSecret), r.in.edge.composite())
+	r.server = shuffletest.NewServer(t, []byte(rigSecret), r.base.edge.composite())
 	return r
 }
 
 // startInputRig starts an input, which must leave no file of its own behind.
 func startInputRig(t testing.TB, service Service, part *ipotest.Part, grant int64) *inputRig {
-	in, err := service.OrderedInput(part.Context)
+	construct := service.OrderedInput
+	if class, _ := part.Config.Lookup(classSetting); class != "" {
+		construct = service.UnorderedInput
+	}
+	in, err := construct(part.Context)
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &inputRig{Part: part, t: t, in: in.(*orderedInput)}
+	r := &inputRig{Part: part, t: t, in: in}
+	switch in := in.(type) {
+	case *orderedInput:
+		r.base = &in.input
+	case *unorderedInput:
+		r.base = &in.input
+	}
 	if _, err := in.Init(part.Ctx); err != nil {
 		t.Fatal(err)
 	}
@@ -81,7 +125,7 @@ func startInputRig(t testing.TB, service Service, part *ipotest.Part, grant int6
 			t.Error(err)
 		}
 		for _, dir := range part.LocalDirs {
-			if _, err := os.Stat(filepath.Join(dir, r.in.edge.scratchDir(part.UniqueID))); !errors.Is(err, fs.ErrNotExist) {
+			if _, err := os.Stat(filepath.Join(dir, r.base.edge.scratchDir(part.UniqueID))); !errors.Is(err, fs.ErrNotExist) {
 				t.Errorf("the scratch folder is still in %s: %v", dir, err)
 			}
 		}
@@ -101,7 +145,7 @@ type producerOutput struct {
 
 func (r *inputRig) output(input int, partitions ...[]shuffletest.Record) *producerOutput {
 	o := &producerOutput{input: input}
-	o.data, o.index = shuffletest.File(r.t, r.in.edge.codec, partitions...)
+	o.data, o.index = shuffletest.File(r.t, r.base.edge.codec, partitions...)
 	return o
 }
 
@@ -126,8 +170,8 @@ func (r *inputRig) put(o *producerOutput) ipo.CompositeDataMovement {
 		payload.Host, payload.Port = &r.Host, new(int32(rigPort))
 		dirs := disk.New(r.LocalDirs, new(ipo.Counters))
 		if err := errors.Join(
-			dirs.WriteFile(r.in.edge.dataFile(o.component()), o.data),
-			dirs.WriteFile(r.in.edge.indexFile(o.component()), ifile.AppendIndex(nil, o.index)),
+			dirs.WriteFile(r.base.edge.dataFile(o.component()), o.data),
+			dirs.WriteFile(r.base.edge.indexFile(o.component()), ifile.AppendIndex(nil, o.index)),
 		); err != nil {
 			r.t.Fatal(err)
 		}
@@ -156,6 +200,9 @@ func (r *inputRig) read() ([]shuffletest.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	if pairs, ok := records.(ipo.Reader); ok {
+		return shuffletest.ReadPairs(pairs), records.Err()
+	}
 	got, _ := shuffletest.ReadGroups(records.(ipo.GroupReader))
 	return got, records.Err()
 }
@@ -163,7 +210,13 @@ func (r *inputRig) read() ([]shuffletest.Record, error) {
 func (r *inputRig) expect(want ...[]shuffletest.Record) {
 	r.t.Helper()
 	got, err := r.read()
-	if err := errors.Join(err, shuffletest.CheckMerged(r.in.edge.order, got, slices.Concat(want...))); err != nil {
+	order := r.base.edge.order
+	if order.Compare == nil {
+		order = writable.Null.Order // under which any order is right
+	} else if r.base.edge.bare.key {
+		order = writable.Bytes.Order
+	}
+	if err := errors.Join(err, shuffletest.CheckMerged(order, got, slices.Concat(want...))); err != nil {
 		r.t.Fatal(err)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/internal/shuffle/merge"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // inputGroups is the ordered input's final merge, which the processor reads. It
@@ -66,12 +65,4 @@ func (g *inputGroups) report(ended bool) {
 func (g *inputGroups) finish() {
 	g.report(true)
 	g.close()
-}
-
-// Order returns the order of the keys, as the processor sees them.
-func (g *inputGroups) Order() writable.Order {
-	if g.in.edge.bare.key {
-		return writable.Bytes.Order
-	}
-	return g.in.edge.order
 }

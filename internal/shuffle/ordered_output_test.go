@@ -33,15 +33,20 @@ const (
 	hashPartitionerClass = "org.apache.tez.runtime.library.partitioner.HashPartitioner"
 	mrPartitionerClass   = "org.apache.tez.mapreduce.partition.MRPartitioner"
 	decreasingLongClass  = "org.apache.hadoop.io.LongWritable$DecreasingComparator"
+	roundRobinClass      = "org.apache.tez.runtime.library.partitioner.RoundRobinPartitioner"
+	bareBytesClass       = "org.apache.tez.runtime.library.common.serializer.TezBytesWritableSerialization"
+	bytesComparatorClass = "org.apache.tez.runtime.library.common.comparator.TezBytesComparator"
+	bareSerializations   = bareBytesClass + ",org.apache.hadoop.io.serializer.WritableSerialization"
 )
 
 type outputRecord = shuffletest.Record
 
-// outputRig is an ordered output under test.
+// outputRig is an output under test.
 type outputRig struct {
 	*ipotest.Part
 	t      *testing.T
-	output *orderedOutput
+	output ipo.Output
+	base   *output
 	grant  int64
 }
 
@@ -60,17 +65,23 @@ func outputSettings(key, value writable.Type, pairs ...string) map[string]string
 func constructOutput(t *testing.T, settings map[string]string, partitions int) (*outputRig, error) {
 	part := ipotest.New(t, settings)
 	part.Physical = partitions
-	part.Catalog.Add(hashPartitionerClass, Hash)
-	part.Catalog.Add(mrPartitionerClass, MapReduce)
-	part.Catalog.Add(decreasingLongClass, writable.Long.Order.Reverse())
-	for _, c := range codec.All {
-		part.Catalog.Add(c.Class, c)
+	addTwins(part.Catalog)
+	rig := &outputRig{Part: part, t: t}
+	return rig, rig.construct(rigService(rigPort))
+}
+
+func (r *outputRig) construct(s Service) (err error) {
+	class, _ := r.Config.Lookup(classSetting)
+	r.output, err = map[string]ipo.NewOutput{
+		"": s.OrderedOutput, partitionedClass: s.UnorderedPartitionedOutput, unpartitionedClass: s.UnorderedOutput,
+	}[class](r.Context)
+	switch o := r.output.(type) {
+	case *orderedOutput:
+		r.base = &o.output
+	case *unorderedOutput:
+		r.base = &o.output
 	}
-	output, err := Service{Port: func(string) (int, error) { return 13562, nil }}.OrderedOutput(part.Context)
-	if err != nil {
-		return &outputRig{Part: part, t: t}, err
-	}
-	return &outputRig{Part: part, t: t, output: output.(*orderedOutput)}, nil
+	return err
 }
 
 func newOutputRig(t *testing.T, settings map[string]string, partitions int) *outputRig {
@@ -95,7 +106,7 @@ func (r *outputRig) start(grant int64) {
 
 // finish writes the records, closes the output and returns all its events.
 func (r *outputRig) finish(records []outputRecord) ([]ipo.Event, error) {
-	w, err := r.output.Open(r.Ctx, r.output.edge.schema())
+	w, err := r.output.Open(r.Ctx, r.base.edge.schema())
 	r.must(err)
 	for _, record := range records {
 		if err := w.Write(record.Key, record.Value); err != nil {
@@ -120,7 +131,7 @@ func (r *outputRig) files() (names []string) {
 
 // readServed returns a path component's records by partition.
 func (r *outputRig) readServed(component string) [][]outputRecord {
-	e, dirs := r.output.edge, disk.New(r.LocalDirs, new(ipo.Counters))
+	e, dirs := r.base.edge, disk.New(r.LocalDirs, new(ipo.Counters))
 	indexFile, err := dirs.Open(e.indexFile(component))
 	r.must(err)
 	r.must(indexFile.Close())
@@ -222,12 +233,12 @@ func TestOrderedOutputEqualsAPlainSort(t *testing.T) {
 }
 
 func (r *outputRig) checkAgainst(records []outputRecord, events []ipo.Event) {
-	t, e := r.t, r.output.edge
+	t, e := r.t, r.base.edge
 	if _, ok := events[len(events)-2].(ipo.VertexManager); !ok {
 		t.Fatalf("the sizes do not come just before the last event: %v", events)
 	}
 	events = slices.Delete(events, len(events)-2, len(events)-1)
-	if files := r.files(); len(files) != 2*len(events) || r.output.finalMerge && len(events) != 1 {
+	if files := r.files(); len(files) != 2*len(events) || r.base.finalMerge && len(events) != 1 {
 		t.Errorf("%d events, and the files %q", len(events), files)
 	}
 	// As in Java, a record that is spilled by itself counts with its two lengths.
@@ -242,7 +253,7 @@ func (r *outputRig) checkAgainst(records []outputRecord, events []ipo.Event) {
 	for i, event := range events {
 		var payload tezpb.DataMovementEventPayload
 		r.must(proto.Unmarshal(event.(ipo.CompositeDataMovement).Payload, &payload))
-		if (payload.SpillId == nil) != r.output.finalMerge ||
+		if (payload.SpillId == nil) != r.base.finalMerge ||
 			payload.SpillId != nil && (int(payload.GetSpillId()) != i || payload.GetLastEvent() != (i == len(events)-1)) {
 			t.Errorf("event %d of %d is %v", i, len(events), &payload)
 		}
@@ -295,7 +306,7 @@ func TestOrderedOutputCountsSpills(t *testing.T) {
 func TestOrderedOutputLeavesNothingAfterAFailure(t *testing.T) {
 	failAt := func(op disk.Op, name string) func(*outputRig) error {
 		return func(rig *outputRig) error {
-			rig.output.spills.dirs.Fault = func(o disk.Op, path string) error {
+			rig.base.spills.dirs.Fault = func(o disk.Op, path string) error {
 				if o == op && filepath.Base(path) == name {
 					return syscall.ENOSPC
 				}
@@ -316,7 +327,7 @@ func TestOrderedOutputLeavesNothingAfterAFailure(t *testing.T) {
 		"index":            failAt(disk.OpWrite, "file.out.index"),
 		"after Close":      func(rig *outputRig) error { _, err := rig.finish(manyRecords()); return err },
 		"cancelled": func(rig *outputRig) error {
-			rig.output.spills.dirs.Fault = func(disk.Op, string) error { rig.Fail(context.Canceled); return nil }
+			rig.base.spills.dirs.Fault = func(disk.Op, string) error { rig.Fail(context.Canceled); return nil }
 			if _, err := rig.finish(manyRecords()); !errors.Is(err, context.Canceled) {
 				return fmt.Errorf("got %w, want cancellation", err)
 			}

@@ -109,6 +109,14 @@ func ReadGroups(g ipo.GroupReader) (records []Record, groups int) {
 	return records, groups
 }
 
+// ReadPairs returns a copy of the remaining records.
+func ReadPairs(r ipo.Reader) (records []Record) {
+	for key, value, ok := r.Next(); ok; key, value, ok = r.Next() {
+		records = append(records, Record{bytes.Clone(key), bytes.Clone(value)})
+	}
+	return records
+}
+
 // Skim reads every value, as a cheap processor would, and returns their number.
 func Skim(g ipo.GroupReader) (values int) {
 	for _, ok := g.NextKey(); ok; _, ok = g.NextKey() {

@@ -25,26 +25,28 @@ import org.apache.tez.common.counters.TaskCounter;
 import org.apache.tez.common.counters.TezCounter;
 import org.apache.tez.common.counters.TezCounters;
 import org.apache.tez.dag.api.UserPayload;
+import org.apache.tez.runtime.api.AbstractLogicalOutput;
 import org.apache.tez.runtime.api.Event;
 import org.apache.tez.runtime.api.ExecutionContext;
 import org.apache.tez.runtime.api.MemoryUpdateCallback;
 import org.apache.tez.runtime.api.OutputContext;
 import org.apache.tez.runtime.api.OutputStatisticsReporter;
 import org.apache.tez.runtime.api.events.CompositeDataMovementEvent;
+import org.apache.tez.runtime.api.events.DataMovementEvent;
 import org.apache.tez.runtime.api.events.VertexManagerEvent;
 import org.apache.tez.runtime.library.api.KeyValuesWriter;
 import org.apache.tez.runtime.library.common.shuffle.orderedgrouped.InMemoryReader;
 import org.apache.tez.runtime.library.common.sort.impl.IFile;
 import org.apache.tez.runtime.library.common.sort.impl.TezIndexRecord;
 import org.apache.tez.runtime.library.common.sort.impl.TezSpillRecord;
-import org.apache.tez.runtime.library.output.OrderedPartitionedKVOutput;
 import org.apache.tez.runtime.library.shuffle.impl.ShuffleUserPayloads.DataMovementEventPayloadProto;
+import org.apache.tez.runtime.library.shuffle.impl.ShuffleUserPayloads.DataProto;
 import org.apache.tez.runtime.library.shuffle.impl.ShuffleUserPayloads.VertexManagerEventPayloadProto;
 import org.apache.tez.runtime.library.utils.CodecUtils;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Gives Tez's own ordered output the records that Go's was given, and reads the events and files
+ * Gives Tez's own output the records that Go's was given, and reads the events and files
  * of both with Tez's classes. For each case on standard input it prints three lines: what Go
  * wrote, what Java wrote, and Java's counters.
  */
@@ -55,6 +57,7 @@ public final class Compare {
   private final String uniqueId;
   private final int partitions;
   private final TezCounters counters = new TezCounters();
+  private final List<Event> sent = new ArrayList<>();
 
   private Compare(DataInputStream in) throws IOException {
     this.in = in;
@@ -91,21 +94,22 @@ public final class Compare {
       ByteBuffer body = ByteBuffer.wrap(bytes());
       goEvents.add(count < 0
           ? VertexManagerEvent.create("peer", body)
-          : CompositeDataMovementEvent.create(0, count, body));
+          : count == 0 ? DataMovementEvent.create(0, body) : CompositeDataMovementEvent.create(0, count, body));
     }
     System.out.println(describe(goEvents, goDir));
 
-    OrderedPartitionedKVOutput output = new OrderedPartitionedKVOutput(context(javaDir), partitions);
+    AbstractLogicalOutput output = Outputs.create(conf, context(javaDir), partitions);
     output.initialize();
     int records = in.readInt();
     if (records >= 0) {
       output.start();
-      KeyValuesWriter writer = output.getWriter();
+      KeyValuesWriter writer = (KeyValuesWriter) output.getWriter();
       for (; records > 0; records--) {
         writer.write(read("tez.runtime.key.class"), read("tez.runtime.value.class"));
       }
     }
-    System.out.println(describe(output.close(), javaDir));
+    sent.addAll(output.close());
+    System.out.println(describe(sent, javaDir));
     for (TezCounter counter : counters.getGroup(TaskCounter.class.getName())) {
       System.out.print(counter.getName() + "=" + counter.getValue() + " ");
     }
@@ -131,6 +135,9 @@ public final class Compare {
         case "getServiceProviderMetaData": return ByteBuffer.allocate(4).putInt(0, 13562);
         case "getExecutionContext": return (ExecutionContext) () -> "localhost";
         case "getStatisticsReporter": return proxy(OutputStatisticsReporter.class, (s, m, a) -> null);
+        case "sendEvents":
+          ((List<?>) args[0]).forEach(event -> sent.add((Event) event));
+          return null;
         case "requestInitialMemory":
           ((MemoryUpdateCallback) args[1]).memoryAssigned((Long) args[0]);
           return null;
@@ -157,15 +164,22 @@ public final class Compare {
         s.append(sizes.toBuilder().clearPartitionStats().build());
         continue;
       }
-      CompositeDataMovementEvent composite = (CompositeDataMovementEvent) event;
+      CompositeDataMovementEvent composite = event instanceof DataMovementEvent
+          ? CompositeDataMovementEvent.create(0, 0, ((DataMovementEvent) event).getUserPayload())
+          : (CompositeDataMovementEvent) event;
       DataMovementEventPayloadProto where =
           DataMovementEventPayloadProto.parseFrom(ByteString.copyFrom(composite.getUserPayload()));
-      s.append("count ").append(composite.getCount()).append(where.toBuilder().clearEmptyPartitions().build());
+      s.append("count ").append(composite.getCount())
+          .append(where.toBuilder().clearEmptyPartitions().clearRunDuration().clearData().build());
       if (where.hasEmptyPartitions()) {
         BitSet empty = TezUtilsInternal.fromByteArray(inflate(where.getEmptyPartitions()));
         s.append("empty ").append(empty);
       }
-      if (where.hasPathComponent()) {
+      if (where.hasData()) {
+        DataProto data = where.getData();
+        s.append(" carried");
+        describeSegment(s, data.getData().toByteArray(), new TezIndexRecord(0, data.getRawLength(), data.getCompressedLength()));
+      } else if (where.hasPathComponent()) {
         boolean perDag = conf.get("tez.am.shuffle.auxiliary-service.id", "").contains("tez");
         describeFile(s, dir + (perDag ? "/dag_1" : "") + "/output/" + where.getPathComponent() + "/file.out");
       }
@@ -177,28 +191,30 @@ public final class Compare {
     return TezCommonUtils.decompressByteStringToByteArray(b, TezCommonUtils.newInflater());
   }
 
-  /** Reads each segment in both ways that a consumer may: from disk, and after a fetch to memory. */
   private void describeFile(StringBuilder s, String name) throws IOException {
-    CompressionCodec codec = CodecUtils.getCodec(conf);
     byte[] file = Files.readAllBytes(new File(name).toPath());
     TezSpillRecord index = new TezSpillRecord(new Path(name + ".index"), conf);
     for (int i = 0; i < index.size(); i++) {
-      TezIndexRecord extent = index.getIndex(i);
-      int start = (int) extent.getStartOffset();
-      int length = (int) extent.getPartLength();
-      if (length == 0) {
-        continue;
+      if (index.getIndex(i).getPartLength() > 0) {
+        s.append(" partition ").append(i);
+        describeSegment(s, file, index.getIndex(i));
       }
-      s.append(" partition ").append(i);
-      digest(s, new IFile.Reader(new ByteArrayInputStream(file, start, length), length, codec, null, null, false, 0, 4096));
-      byte[] fetched = new byte[(int) extent.getRawLength()];
-      IFile.Reader.readToMemory(fetched, new ByteArrayInputStream(file, start, length), length, codec, false, 0);
-      digest(s, new InMemoryReader(null, null, fetched, 0, fetched.length));
     }
   }
 
-  /** The digest depends on the order of keys, but not on that of one key's values. */
-  private static void digest(StringBuilder s, IFile.Reader reader) throws IOException {
+  /** Reads a segment in both ways that a consumer may: from disk, and after a fetch to memory. */
+  private void describeSegment(StringBuilder s, byte[] file, TezIndexRecord extent) throws IOException {
+    CompressionCodec codec = CodecUtils.getCodec(conf);
+    int start = (int) extent.getStartOffset();
+    int length = (int) extent.getPartLength();
+    digest(s, new IFile.Reader(new ByteArrayInputStream(file, start, length), length, codec, null, null, false, 0, 4096));
+    byte[] fetched = new byte[(int) extent.getRawLength()];
+    IFile.Reader.readToMemory(fetched, new ByteArrayInputStream(file, start, length), length, codec, false, 0);
+    digest(s, new InMemoryReader(null, null, fetched, 0, fetched.length));
+  }
+
+  /** The digest depends on the order of sorted keys, but not on that of one key's values. */
+  private void digest(StringBuilder s, IFile.Reader reader) throws IOException {
     DataInputBuffer key = new DataInputBuffer();
     DataInputBuffer value = new DataInputBuffer();
     long records = 0;
@@ -208,7 +224,7 @@ public final class Compare {
       long keyHash = hash(key);
       reader.nextRawValue(value);
       records++;
-      keys = keys * 1000003 + keyHash;
+      keys = keys * (conf.get(Outputs.SETTING) == null ? 1000003 : 1) + keyHash;
       pairs += (2 * keyHash + 1) * hash(value);
     }
     s.append(' ').append(records).append('/').append(keys).append('/').append(pairs);

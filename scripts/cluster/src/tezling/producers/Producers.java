@@ -23,6 +23,7 @@ import org.apache.hadoop.yarn.server.api.ApplicationInitializationContext;
 import org.apache.hadoop.yarn.server.api.AuxiliaryLocalPathHandler;
 import org.apache.tez.common.TezUtils;
 import org.apache.tez.common.counters.TezCounters;
+import org.apache.tez.runtime.api.AbstractLogicalOutput;
 import org.apache.tez.runtime.api.Event;
 import org.apache.tez.runtime.api.ExecutionContext;
 import org.apache.tez.runtime.api.MemoryUpdateCallback;
@@ -30,10 +31,10 @@ import org.apache.tez.runtime.api.OutputContext;
 import org.apache.tez.runtime.api.OutputStatisticsReporter;
 import org.apache.tez.runtime.api.events.CompositeDataMovementEvent;
 import org.apache.tez.runtime.library.api.KeyValuesWriter;
-import org.apache.tez.runtime.library.output.OrderedPartitionedKVOutput;
+import tezling.output.Outputs;
 
 /**
- * Runs Tez's ordered output on the words of standard input, and serves its files from Hadoop's
+ * Runs Tez's outputs on the words of standard input, and serves its files from Hadoop's
  * shuffle handler until the file "stop" appears.
  *
  * <p>Arguments: a directory, the token's secret, the number of partitions, and for each producer
@@ -78,10 +79,11 @@ public final class Producers {
 
   private static List<Event> produce(OutputContext context, int partitions, List<String> words)
       throws Exception {
-    OrderedPartitionedKVOutput output = new OrderedPartitionedKVOutput(context, partitions);
+    AbstractLogicalOutput output =
+        Outputs.create(TezUtils.createConfFromUserPayload(context.getUserPayload()), context, partitions);
     output.initialize();
     output.start();
-    KeyValuesWriter writer = output.getWriter();
+    KeyValuesWriter writer = (KeyValuesWriter) output.getWriter();
     for (int i = 0; i < words.size(); i++) {
       writer.write(new Text(words.get(i)), new IntWritable(i));
     }

@@ -3,6 +3,7 @@ package shuffle
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -37,6 +39,21 @@ func javaCases() []javaCase {
 		return ofWords("tez.runtime.compress", "true", "tez.runtime.compress.codec", "org.apache.hadoop.io.compress."+name)
 	}
 	const roomy, tight = 4 << 20, 16 << 10
+	as := func(class string, settings map[string]string) map[string]string {
+		settings[classSetting] = class
+		return settings
+	}
+	const noMerge, pipelined = "tez.runtime.enable.final-merge.in.output", "tez.runtime.pipelined-shuffle.enabled"
+	ofPipelined := func() map[string]string {
+		return outputSettings(writable.Long, writable.Int, noMerge, "false", pipelined, "true")
+	}
+	// Java's pipelined events count only up to the last whole thousand bytes.
+	round := randomRecords(rng, 3000, writable.Long, writable.Int, 1e9, 1e9, 0)
+	huge := append(distinct[:9:9], outputRecord{Key: distinct[9].Key, Value: shuffletest.Text(strings.Repeat("x", 3<<20))})
+	blobs := randomRecords(rng, 999, writable.Bytes, writable.Bytes, 1e9, 1e9, 0)
+	ofBlobs := func() map[string]string {
+		return outputSettings(writable.Bytes, writable.Bytes, "io.serializations", bareSerializations, "tez.runtime.key.comparator.class", bytesComparatorClass)
+	}
 	return []javaCase{
 		{"never started", ofWords(), 11, nil, 0, true},
 		{"no records", ofWords(), 3, []outputRecord{}, roomy, true},
@@ -52,10 +69,29 @@ func javaCases() []javaCase {
 		{"values of no bytes", outputSettings(writable.Bytes, writable.Null), 2, randomRecords(rng, 999, writable.Bytes, writable.Null, 50, 1, 0), roomy, false},
 		{"zlib", compressed("DefaultCodec"), 4, words, tight, false},
 		{"snappy", compressed("SnappyCodec"), 4, words, roomy, false},
+		{"bare bytes", ofBlobs(), 4, blobs, roomy, false},
+
+		{"unordered, never started", as(partitionedClass, ofWords()), 11, nil, 0, true},
+		{"unordered, no records", as(partitionedClass, ofWords()), 3, []outputRecord{}, roomy, true},
+		{"unordered", as(partitionedClass, ofWords()), 7, words, roomy, true},
+		{"unordered, spilled", as(partitionedClass, compressed("SnappyCodec")), 7, words, tight, false},
+		{"unordered, mostly empty", as(partitionedClass, ofLongs("tez.runtime.empty.partitions.info-via-events.enabled", "false")), 900, distinct[:40], roomy, true},
+		{"unordered, no final merge", as(partitionedClass, ofLongs(noMerge, "false")), 5, distinct, roomy, true},
+		{"unordered, pipelined", as(partitionedClass, ofPipelined()), 5, round, roomy, true},
+		{"unordered, pipelined and empty", as(partitionedClass, ofPipelined()), 5, []outputRecord{}, roomy, true},
+		{"unordered, large record", as(partitionedClass, ofLongs("tez.runtime.report.partition.stats", "none")), 2, huge, roomy, false},
+		{"round robin", as(partitionedClass, ofLongs("tez.runtime.partitioner.class", roundRobinClass)), 7, distinct, roomy, true},
+		{"unordered bare bytes", as(partitionedClass, ofBlobs()), 4, blobs, roomy, true},
+		{"broadcast, never started", as(unpartitionedClass, ofWords()), 1, nil, 0, true},
+		{"broadcast of nothing", as(unpartitionedClass, ofWords()), 1, []outputRecord{}, 0, true},
+		{"broadcast in the event", as(unpartitionedClass, ofLongs()), 1, distinct[:3], 0, true},
+		{"compressed in the event", as(unpartitionedClass, compressed("DefaultCodec")), 1, words[:3], 0, false},
+		{"broadcast", as(unpartitionedClass, ofLongs("tez.runtime.transfer.data-via-events.support.in-mem.file", "false")), 1, distinct, 0, true},
+		{"pipelined broadcast", as(unpartitionedClass, ofPipelined()), 1, round, roomy, true},
 	}
 }
 
-func TestOrderedOutputAgreesWithJava(t *testing.T) {
+func TestOutputsAgreeWithJava(t *testing.T) {
 	var stdin []byte
 	putInt := func(n int) { stdin = binary.BigEndian.AppendUint32(stdin, uint32(n)) }
 	putBytes := func(b []byte) { putInt(len(b)); stdin = append(stdin, b...) }
@@ -63,6 +99,7 @@ func TestOrderedOutputAgreesWithJava(t *testing.T) {
 	var rigs []*outputRig
 	for _, c := range cases {
 		c.settings["tez.runtime.io.sort.mb"] = "4"
+		c.settings["tez.runtime.unordered.output.buffer.size-mb"] = "4"
 		rig := newOutputRig(t, c.settings, c.partitions)
 		rig.LocalDirs = rig.LocalDirs[:1]
 		rigs = append(rigs, rig)
@@ -91,6 +128,9 @@ func TestOrderedOutputAgreesWithJava(t *testing.T) {
 			case ipo.CompositeDataMovement:
 				putInt(event.Count)
 				putBytes(event.Payload)
+			case ipo.DataMovement:
+				putInt(0)
+				putBytes(event.Payload)
 			}
 		}
 		if c.records == nil {
@@ -108,11 +148,11 @@ func TestOrderedOutputAgreesWithJava(t *testing.T) {
 		t.Fatalf("Java printed %d lines for %d cases", len(lines), len(cases))
 	}
 	for i, c := range cases {
-		if ours, theirs := lines[3*i], lines[3*i+1]; ours != theirs || !strings.Contains(ours, "output_size") {
+		if ours, theirs := lines[3*i], lines[3*i+1]; ours != theirs || !strings.Contains(ours, "count ") {
 			t.Errorf("%s: Java reads Go's output as\n%.600s\nand its own as\n%.600s", c.name, ours, theirs)
 		}
 		for name, want := range parseCounters(t, lines[3*i+2]) {
-			mustAgree := c.sameBytes || name == "OUTPUT_RECORDS" || name == "OUTPUT_BYTES" || name == "SHUFFLE_CHUNK_COUNT"
+			mustAgree := c.sameBytes || slices.Contains([]string{"OUTPUT_RECORDS", "OUTPUT_BYTES", "OUTPUT_LARGE_RECORDS", "SHUFFLE_CHUNK_COUNT"}, name)
 			if got := rigs[i].Count(name); got != want && mustAgree {
 				t.Errorf("%s: %s is %d, and %d in Java", c.name, name, got, want)
 			}

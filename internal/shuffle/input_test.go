@@ -81,10 +81,12 @@ func TestInputGivesTheSameAnswerUnderAnySettings(t *testing.T) {
 	}
 }
 
-func TestInputWithNoSources(t *testing.T) {
-	r := newInputRig(t, 0, 0, nil)
-	if r.expect(); r.in.request.Bytes != 0 {
-		t.Errorf("it asks for %d bytes", r.in.request.Bytes)
+func TestInputWithNoSources(t *testing.T) { bothInputs(t, testInputWithNoSources) }
+
+func testInputWithNoSources(t *testing.T, with settingsFunc) {
+	r := newInputRig(t, 0, 0, with(nil))
+	if r.expect(); r.base.request.Bytes != 0 {
+		t.Errorf("it asks for %d bytes", r.base.request.Bytes)
 	}
 }
 
@@ -142,7 +144,11 @@ func TestInputPicksItsPartitionFromAPlainEvent(t *testing.T) {
 }
 
 func TestInputTakesEachPhysicalInputOnce(t *testing.T) {
-	r := newInputRig(t, 3, rigGrant, nil)
+	bothInputs(t, testInputTakesEachPhysicalInputOnce)
+}
+
+func testInputTakesEachPhysicalInputOnce(t *testing.T, with settingsFunc) {
+	r := newInputRig(t, 3, rigGrant, with(nil))
 	records := shuffletest.Sorted("zipf", 0, 10)
 	attempt := func(input, version int) *producerOutput {
 		o := r.output(input, records)
@@ -163,7 +169,9 @@ func TestInputTakesEachPhysicalInputOnce(t *testing.T) {
 	r.expect(records, records, records)
 }
 
-func TestInputOfSpills(t *testing.T) {
+func TestInputOfSpills(t *testing.T) { bothInputs(t, testInputOfSpills) }
+
+func testInputOfSpills(t *testing.T, with settingsFunc) {
 	records := shuffletest.Sorted("zipf", 0, 10)
 	spill := func(r *inputRig, version int, id int32, last bool, records []shuffletest.Record) {
 		o := r.output(0, records)
@@ -172,7 +180,7 @@ func TestInputOfSpills(t *testing.T) {
 	}
 	fetched := func(r *inputRig) { r.until("a fetch", func() bool { return r.Count("NUM_SHUFFLED_INPUTS") > 0 }) }
 	t.Run("in any order", func(t *testing.T) {
-		r := newInputRig(t, 1, rigGrant, nil)
+		r := newInputRig(t, 1, rigGrant, with(nil))
 		r.handle(ipo.InputFailed{})
 		spill(r, 0, 0, false, records[:1])
 		spill(r, 1, 2, true, records)
@@ -187,7 +195,7 @@ func TestInputOfSpills(t *testing.T) {
 		"another attempt": func(r *inputRig) { spill(r, 1, 1, true, records) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newInputRig(t, 1, rigGrant, nil)
+			r := newInputRig(t, 1, rigGrant, with(nil))
 			spill(r, 0, 0, false, records)
 			fetched(r)
 			then(r)
@@ -211,8 +219,10 @@ func TestInputRefusesSettings(t *testing.T) {
 	}
 }
 
-func TestInputRefusesBadEvents(t *testing.T) {
-	r := newInputRig(t, 2, rigGrant, nil)
+func TestInputRefusesBadEvents(t *testing.T) { bothInputs(t, testInputRefusesBadEvents) }
+
+func testInputRefusesBadEvents(t *testing.T, with settingsFunc) {
+	r := newInputRig(t, 2, rigGrant, with(nil))
 	at := func(component string) []byte {
 		b, _ := proto.Marshal(&tezpb.DataMovementEventPayload{Host: &r.server.Host, Port: new(int32(r.server.Port)), PathComponent: &component})
 		return b
