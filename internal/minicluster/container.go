@@ -153,7 +153,7 @@ func (a *application) report(res *Result) error {
 	}
 	slices.SortFunc(all, func(a, b Container) int { return strings.Compare(a.ID, b.ID) })
 	for _, c := range all {
-		if !strings.HasSuffix(c.ID, "_000001") {
+		if !c.isAM() {
 			res.Tasks = append(res.Tasks, c)
 			continue
 		}
@@ -165,6 +165,13 @@ func (a *application) report(res *Result) error {
 		res.DAGs = append(res.DAGs, parseDAGs(log)...)
 	}
 	return nil
+}
+
+// isAM asks the launch script. An AM's id need not end in 1: a reservation on a
+// full node uses up an id.
+func (c Container) isAM() bool {
+	launch, _ := os.ReadFile(filepath.Join(c.LogDir, "launch_container.sh"))
+	return strings.Contains(string(launch), " org.apache.tez.dag.app.DAGAppMaster ")
 }
 
 // Log returns the container's syslog files, joined in the order of their names.

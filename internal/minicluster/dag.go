@@ -26,6 +26,7 @@ type DAG struct {
 	Status      string // SUCCEEDED, FAILED, KILLED or ERROR
 	Diagnostics string
 	Counters    map[string]map[string]int64 // by group, then by name
+	Revoked     int64                       // attempts that succeeded, and then lost their output
 }
 
 // Diagnostics may run over many lines.
@@ -34,13 +35,29 @@ var dagFinished = regexp.MustCompile(
 
 func parseDAGs(amLog string) []DAG {
 	var dags []DAG
+	revoked := countRevoked(amLog)
 	for _, m := range dagFinished.FindAllStringSubmatch(amLog, -1) {
 		number, _ := strconv.Atoi(m[1])
 		elapsed, _ := time.ParseDuration(m[2] + "ms")
-		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5])})
+		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]]})
 	}
 	slices.SortFunc(dags, func(a, b DAG) int { return cmp.Compare(a.Number, b.Number) })
 	return dags
+}
+
+var attemptFinished = regexp.MustCompile(`\[Event:TASK_ATTEMPT_FINISHED\]: .*?taskAttemptId=(attempt_\d+_\d+_(\d+)_\w+), .*?status=(\w+)`)
+
+// countRevoked counts, by DAG number, the attempts that ended again after a success.
+func countRevoked(amLog string) map[string]int64 {
+	revoked, succeeded := make(map[string]int64), make(map[string]bool)
+	for _, m := range attemptFinished.FindAllStringSubmatch(amLog, -1) {
+		attempt, dag, ok := m[1], m[2], m[3] == Succeeded
+		if succeeded[attempt] && !ok {
+			revoked[dag]++
+		}
+		succeeded[attempt] = ok
+	}
+	return revoked
 }
 
 // parseCounters reads a list in which each group's name is followed by its

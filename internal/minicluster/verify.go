@@ -25,7 +25,7 @@ func (r *Result) RanOn(runtime Runtime) error {
 	for _, dag := range r.DAGs {
 		var want int64
 		if runtime == Tezling {
-			want = dag.Counters[DAGCounters]["NUM_SUCCEEDED_TASKS"]
+			want = dag.Counters[DAGCounters]["NUM_SUCCEEDED_TASKS"] - dag.Revoked
 		}
 		if got := dag.Counters[TezlingCounters]["NATIVE_TASKS"]; dag.Status == Succeeded && got != want {
 			errs = append(errs, fmt.Errorf("DAG %d of %s has NATIVE_TASKS=%d, want %d", dag.Number, r.AppID, got, want))

@@ -19,7 +19,7 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
  *
  * <p>Arguments: the cluster's directory, the directory of Tez's and Hadoop's jars, and any number
  * of key=value settings, which override those in minicluster-site.xml. Once the cluster takes jobs,
- * its site files are in conf/ and the file "ready" exists.
+ * its site files are in conf/ and the file "ready" exists. {@link Control} watches tmp/control/.
  */
 public final class Launcher {
   private static final String SETTINGS = "minicluster-site.xml";
@@ -51,37 +51,40 @@ public final class Launcher {
     }
   }
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) {
     try {
       String[] settings = Arrays.copyOfRange(args, 2, args.length);
-      new Launcher(Paths.get(args[0]), Paths.get(args[1]), settings).start();
+      new Launcher(Paths.get(args[0]), Paths.get(args[1]), settings).start().serve();
     } catch (Throwable e) {
       // The daemons' threads would keep a half-started cluster alive.
       e.printStackTrace();
       Runtime.getRuntime().halt(1);
     }
-    Thread.currentThread().join();
   }
 
-  private void start() throws Exception {
+  private Control start() throws Exception {
     Configuration conf = new YarnConfiguration(new HdfsConfiguration());
     for (Map.Entry<String, String> setting : site) {
       conf.set(setting.getKey(), setting.getValue());
     }
 
-    FileSystem fs = startHdfs(conf).getFileSystem();
+    MiniDFSCluster hdfs = startHdfs(conf);
+    FileSystem fs = hdfs.getFileSystem();
     conf.set("fs.defaultFS", fs.getUri().toString());
     fs.mkdirs(fs.getHomeDirectory());
     fs.copyFromLocalFile(
         new org.apache.hadoop.fs.Path(jars.resolve("tez.tar.gz").toUri()),
         new org.apache.hadoop.fs.Path("/apps/tez.tar.gz"));
 
-    Configuration running = startYarn(conf).getConfig();
+    MiniYARNCluster yarn = startYarn(conf);
+    Configuration running = yarn.getConfig();
     for (String key : ADDRESSES) {
       site.set(key, running.get(key));
     }
     writeSiteFiles();
+    Control control = new Control(dir.resolve("tmp/control"), hdfs, yarn);
     Files.createFile(dir.resolve("ready"));
+    return control;
   }
 
   private MiniDFSCluster startHdfs(Configuration conf) throws IOException {
