@@ -53,7 +53,16 @@ type orderedInput struct {
 	groups *inputGroups
 }
 
+// mergeCounters are listed even at zero, as in Java, since clients look them up.
+var mergeCounters = []string{
+	"REDUCE_INPUT_GROUPS", "REDUCE_INPUT_RECORDS", "COMBINE_INPUT_RECORDS", "SPILLED_RECORDS", "MERGED_MAP_OUTPUTS",
+	"ADDITIONAL_SPILLS_BYTES_READ", "ADDITIONAL_SPILLS_BYTES_WRITTEN", "NUM_MEM_TO_DISK_MERGES", "NUM_DISK_TO_DISK_MERGES",
+}
+
 func (in *orderedInput) Start(ctx context.Context, grant int64) error {
+	for _, name := range mergeCounters {
+		in.counter(name)
+	}
 	in.store = newSortedStore(memory.From(ctx), in.dirs, in.part, in.edge, grant)
 	in.start(ctx, in.store, in.gather)
 	return nil
