@@ -121,7 +121,7 @@ func (o options) writeSite(ctx context.Context, dir string) error {
 	settings := [][2]string{
 		{"tez.task.launch.cluster-default.cmd-opts", "-Djava.net.preferIPv4Stack=true -Xlog:gc:file=<LOG_DIR>/" + jvmMark},
 		// A suite starts dozens of AMs, which spend most of their lives loading classes.
-		{"tez.am.launch.cmd-opts", "-XX:+UseSerialGC -XX:-UsePerfData -XX:-BytecodeVerificationRemote"},
+		{"tez.am.launch.cmd-opts", "-XX:+UseSerialGC -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"},
 	}
 	if o.Runtime != "jvm" {
 		bundle := filepath.Join(dir, "bundle.tar.gz")
