@@ -7,6 +7,9 @@
 //	catalog.Add("org.apache.tez.mapreduce.input.MRInput", ipo.NewInput(systems.Input))
 //	catalog.Add("org.apache.hadoop.mapred.TextInputFormat", hdfsio.TextInput())
 //
+// [FileSystems.MultiInput] gives a task several splits, and
+// [FileSystems.MultiOutput] lets it name its files.
+//
 // TezGroupedSplitsInputFormat, LazyOutputFormat and FileOutputCommitter are built
 // in, for both of Hadoop's APIs, and need no entry.
 package hdfsio

@@ -27,9 +27,18 @@ const (
 	parallelInspections = 8
 )
 
-// Input constructs the twin of MRInput, which reads a task's split of some
-// files. It is an [ipo.NewInput], and its result an [ipo.Inspector].
+// Input constructs the twin of MRInput and MRInputLegacy, which read a task's
+// split of some files. It is an [ipo.NewInput], and its result an [ipo.Inspector].
 func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
+	in, err := f.newInput(c)
+	if err != nil {
+		return nil, err
+	}
+	close(in.ready) // as in Tez, although Open may still wait for the split
+	return in, nil
+}
+
+func (f *FileSystems) newInput(c *ipo.Context) (*input, error) {
 	var payload tezpb.MRInputUserPayload
 	if err := proto.Unmarshal(c.Payload, &payload); err != nil {
 		return nil, fmt.Errorf("decoding the payload of MRInput: %w", err)
@@ -46,11 +55,9 @@ func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
 		systems: f,
 		job:     formats.Job{Conf: settings, Catalog: c.Catalog, NewAPI: settings.Bool("mapred.mapper.new-api", false)},
 		byEvent: settings.Bool("mapreduce.tez.splits.via.events", true),
-		event:   make(chan ipo.InputData, 1),
+		event:   make(chan ipo.InputData, c.Physical),
 		ready:   make(chan struct{}),
 	}
-	close(in.ready) // as in Tez, although Open may still wait for the split
-
 	names := apiOf(in.job)
 	in.format = settings.Trimmed(names.inputKey, names.defaultInput)
 	in.grouped = payload.GetGroupingEnabled() || in.format == names.groupedInput
@@ -73,11 +80,11 @@ type input struct {
 	grouped bool // the split names the format
 	byEvent bool // else the split is in the job's local files
 
-	ready    chan struct{}
-	event    chan ipo.InputData
-	hadEvent bool
-	count    *ipo.Counter
-	records  *splitReader
+	ready   chan struct{}
+	event   chan ipo.InputData
+	events  int // how many have come
+	count   *ipo.Counter
+	readers []*splitReader
 }
 
 func (in *input) newReader(class string) (formats.Reader, error) {
@@ -96,11 +103,18 @@ func (in *input) Inspect(ctx context.Context, preview ipo.Preview) error {
 	if err != nil {
 		return err
 	}
-	reader, ranges, err := in.plan(ctx, split, nil)
-	if err != nil {
-		return err
+	return in.inspect(ctx, preview, split)
+}
+
+func (in *input) inspect(ctx context.Context, preview ipo.Preview, all ...splits.Split) error {
+	var ranges []formats.Range
+	for _, split := range all {
+		reader, more, err := in.plan(ctx, split, nil)
+		if err != nil {
+			return err
+		}
+		preview.Inputs[in.Name], ranges = reader.Schema(), append(ranges, more...)
 	}
-	preview.Inputs[in.Name] = reader.Schema()
 	// Erasure coding and encryption belong to a file, not to its directory.
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelInspections)
@@ -174,10 +188,10 @@ func (in *input) Handle(event ipo.Event) error {
 	switch {
 	case !ok:
 		return fmt.Errorf("MRInput cannot handle an event of type %T", event)
-	case in.hadEvent || in.Physical == 0:
+	case in.events == in.Physical:
 		return errors.New("MRInput got more splits than the task has")
 	}
-	in.hadEvent = true
+	in.events++
 	in.event <- data
 	return nil
 }
@@ -188,6 +202,15 @@ func (in *input) Open(ctx context.Context) (ipo.Records, error) {
 	if in.Physical == 0 {
 		return in.noRecords(), nil
 	}
+	reader, err := in.openSplit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return reader, nil
+}
+
+// openSplit waits for the next split, and opens its first file.
+func (in *input) openSplit(ctx context.Context) (*splitReader, error) {
 	split, err := in.takeSplit(ctx)
 	if err != nil {
 		return nil, err
@@ -197,16 +220,13 @@ func (in *input) Open(ctx context.Context) (ipo.Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.records = &splitReader{
+	records := &splitReader{
 		ctx: ctx, format: reader, files: newOpener(ctx, ranges),
-		total: split.Length, count: in.count, progress: in.Progress,
+		total: split.Length, count: in.count, progress: in.Progress, oneOfMany: in.Physical > 1,
 	}
-	// Some formats learn their schema from the first file.
-	in.records.advance()
-	if err := in.records.Err(); err != nil {
-		return nil, err
-	}
-	return in.records, nil
+	in.readers = append(in.readers, records)
+	records.advance() // some formats learn their schema from the first file
+	return records, records.Err()
 }
 
 // noRecords stands for the split of a task that has none.
@@ -278,8 +298,8 @@ func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool)
 }
 
 func (in *input) Close() error {
-	if in.records != nil {
-		in.records.end()
+	for _, reader := range in.readers {
+		reader.end()
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/commit"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/conf"
 )
 
@@ -17,10 +18,24 @@ import (
 // left when the job ends.
 const abortTimeout = 10 * time.Second
 
-// Output constructs the twin of MROutput, which writes a task's part of a
-// directory. It is an [ipo.NewOutput], and its result an [ipo.Committer] and an
-// [ipo.Inspector].
+// Output constructs the twin of MROutput and MROutputLegacy, which write a task's
+// part of a directory. It is an [ipo.NewOutput], and its result an
+// [ipo.Committer] and an [ipo.Inspector].
 func (f *FileSystems) Output(c *ipo.Context) (ipo.Output, error) {
+	out, err := f.newOutput(c)
+	if err != nil {
+		return nil, err
+	}
+	name := out.prefix + out.suffix
+	if !plainPath(name) {
+		return nil, ipo.Unsupportedf("SETTING", "the output file name %q is not a plain relative path", name)
+	}
+	return &singleOutput{output: out, part: out.addPart(name)}, nil
+}
+
+func plainPath(name string) bool { return fs.ValidPath(name) && !strings.Contains(name, ":") }
+
+func (f *FileSystems) newOutput(c *ipo.Context) (*output, error) {
 	settings, err := conf.WithPayload(c.Config, c.Payload)
 	if err != nil {
 		return nil, fmt.Errorf("decoding the settings of MROutput: %w", err)
@@ -47,22 +62,23 @@ func (f *FileSystems) Output(c *ipo.Context) (ipo.Output, error) {
 	if out.committer, err = commit.New(settings, fsys, path, task); err != nil {
 		return nil, err
 	}
-	name := partName(settings, task, c.Index) + layout.Extension()
-	if !fs.ValidPath(name) || strings.Contains(name, ":") {
-		return nil, ipo.Unsupportedf("SETTING", "the output file name %q is not a plain relative path", name)
-	}
-	if err := settings.Err(); err != nil {
-		return nil, err
-	}
-	out.part = partWriter{fs: fsys, path: out.committer.WorkDir.Join(name), layout: layout, progress: c.Progress}
-	return out, nil
+	out.fs, out.layout = fsys, layout
+	out.prefix, out.suffix = partName(settings, task, c.Index)
+	out.suffix += layout.Extension()
+	return out, settings.Err()
 }
 
+// output is an attempt's work directory, with the files in it.
 type output struct {
 	*ipo.Context
-	lazy      bool // there is no file until there is a record
-	committer *commit.Committer
-	part      partWriter
+	fs             vfs.FS
+	layout         formats.Layout
+	lazy           bool   // there is no file until there is a record
+	prefix, suffix string // of a file's name
+	committer      *commit.Committer
+
+	ctx   context.Context // nil before Init
+	parts []*partWriter
 }
 
 func (o *output) findLayout(job formats.Job) (formats.Layout, error) {
@@ -81,44 +97,39 @@ func (o *output) findLayout(job formats.Job) (formats.Layout, error) {
 	return format(job)
 }
 
-func partName(settings *conf.Conf, task commit.Task, output int) string {
-	prefix := settings.Get("mapreduce.tez.mroutput.file-name.prefix", fmt.Sprintf("part-v%03d-o%03d", task.Attempt.Vertex, output))
+func partName(settings *conf.Conf, task commit.Task, output int) (prefix, suffix string) {
+	prefix = settings.Get("mapreduce.tez.mroutput.file-name.prefix", fmt.Sprintf("part-v%03d-o%03d", task.Attempt.Vertex, output))
+	suffix = fmt.Sprintf("-%05d", task.Attempt.Task)
 	if task.NewAPI {
-		prefix = settings.Get("mapreduce.output.basename", prefix) + "-" + task.Type
+		return settings.Get("mapreduce.output.basename", prefix), "-" + task.Type + suffix
 	}
-	return fmt.Sprintf("%s-%05d", prefix, task.Attempt.Task)
+	return prefix, suffix
+}
+
+// addPart returns the writer of a file that does not exist yet.
+func (o *output) addPart(name string) *partWriter {
+	part := &partWriter{ctx: o.ctx, fs: o.fs, path: o.committer.WorkDir.Join(name), layout: o.layout, progress: o.Progress}
+	o.parts = append(o.parts, part)
+	return part
 }
 
 func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
-	if err := o.part.layout.Check(preview.Outputs[o.Name]); err != nil {
+	if err := o.layout.Check(preview.Outputs[o.Name]); err != nil {
 		return err
 	}
-	return o.part.fs.Inspect(ctx, o.part.path)
-}
-
-func (o *output) Init(ctx context.Context) (ipo.MemoryRequest, error) {
-	o.part.ctx, o.part.count = ctx, o.Counters.Get(ipo.TaskCounters, "OUTPUT_RECORDS")
-	if o.lazy {
-		return ipo.MemoryRequest{}, nil
-	}
-	return ipo.MemoryRequest{}, o.part.create()
+	return o.fs.Inspect(ctx, o.committer.WorkDir)
 }
 
 func (o *output) Start(context.Context, int64) error { return nil }
 
-func (o *output) Open(_ context.Context, schema ipo.Schema) (ipo.Writer, error) {
-	o.part.schema = schema
-	if !o.lazy {
-		if err := o.part.start(); err != nil {
-			return nil, err
+func (o *output) Prepare(context.Context) (written bool, err error) {
+	for _, part := range o.parts {
+		if err := part.close(); err != nil {
+			return false, err
 		}
+		written = written || part.file != nil
 	}
-	return &o.part, nil
-}
-
-func (o *output) Prepare(context.Context) (bool, error) {
-	err := o.part.close()
-	return err == nil && o.part.file != nil, err
+	return written, nil
 }
 
 func (o *output) Commit(ctx context.Context) error {
@@ -126,21 +137,54 @@ func (o *output) Commit(ctx context.Context) error {
 		return err
 	}
 	if err := o.committer.Commit(ctx); err != nil {
-		return fmt.Errorf("committing %s: %w", o.part.path.Name(), err)
+		return fmt.Errorf("committing %s: %w", o.parts[0].path.Name(), err)
 	}
 	return nil
 }
 
-func (o *output) Close(context.Context) ([]ipo.Event, error) { return nil, o.part.close() }
+func (o *output) Close(ctx context.Context) ([]ipo.Event, error) {
+	_, err := o.Prepare(ctx)
+	return nil, err
+}
 
 func (o *output) Abort() {
-	if o.part.ctx == nil {
+	if o.ctx == nil {
 		return
 	}
-	o.part.abort()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(o.part.ctx), abortTimeout)
+	for _, part := range o.parts {
+		part.abort()
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(o.ctx), abortTimeout)
 	defer cancel()
 	if err := o.committer.Abort(ctx); err != nil {
 		o.Log.Warn("cannot remove the work directory", "output", o.Name, "error", err)
 	}
+}
+
+func (o *output) recordCount() *ipo.Counter {
+	return o.Counters.Get(ipo.TaskCounters, "OUTPUT_RECORDS")
+}
+
+// singleOutput writes all records to one file.
+type singleOutput struct {
+	*output
+	part *partWriter
+}
+
+func (o *singleOutput) Init(ctx context.Context) (ipo.MemoryRequest, error) {
+	o.ctx, o.part.ctx, o.part.count = ctx, ctx, o.recordCount()
+	if o.lazy {
+		return ipo.MemoryRequest{}, nil
+	}
+	return ipo.MemoryRequest{}, o.part.create()
+}
+
+func (o *singleOutput) Open(_ context.Context, schema ipo.Schema) (ipo.Writer, error) {
+	o.part.schema = schema
+	if !o.lazy {
+		if err := o.part.start(); err != nil {
+			return nil, err
+		}
+	}
+	return o.part, nil
 }

@@ -36,6 +36,7 @@ type outputCase struct {
 	settings map[string]string
 	schema   ipo.Schema
 	records  [][2][]byte
+	multi    bool // each key is also its record's base path
 }
 
 func wordCounts(words ...string) outputCase {
@@ -69,7 +70,11 @@ func (c outputCase) part(t testing.TB, dir string) *ipotest.Part {
 
 // run takes an output through its life. Unless there are records, it is never opened.
 func (c outputCase) run(f *FileSystems, p *ipotest.Part) (err error) {
-	out, err := f.Output(p.Context)
+	construct := f.Output
+	if c.multi {
+		construct = f.MultiOutput
+	}
+	out, err := construct(p.Context)
 	if err != nil {
 		return err
 	}
@@ -92,7 +97,12 @@ func (c outputCase) run(f *FileSystems, p *ipotest.Part) (err error) {
 			return err
 		}
 		for _, r := range c.records {
-			_ = w.Write(r[0], r[1]) // a careless processor must not be able to commit
+			// A careless processor must not be able to commit.
+			if c.multi {
+				_ = w.(PathWriter).WritePath(string(writable.TextContent(r[0])), r[0], r[1])
+			} else {
+				_ = w.Write(r[0], r[1])
+			}
 		}
 	}
 	needed, err := out.(ipo.Committer).Prepare(p.Ctx)
@@ -163,19 +173,24 @@ func outputCases() (cases []outputCase) {
 }
 
 func TestOutputEqualsJavas(t *testing.T) {
-	cases := outputCases()
+	compareOutputs(t, outputCases(), "tezling.mrio.Outputs")
+}
+
+func compareOutputs(t *testing.T, cases []outputCase, class string, args ...string) {
 	in := writable.AppendVInt(nil, int64(len(cases)))
 	var javaDirs []string
 	for i, c := range cases {
 		javaDirs = append(javaDirs, t.TempDir())
 		in = writable.AppendText(in, c.payload(javaDirs[i]))
-		in = writable.AppendText(writable.AppendText(in, c.schema.Key), c.schema.Value)
+		if !c.multi {
+			in = writable.AppendText(writable.AppendText(in, c.schema.Key), c.schema.Value)
+		}
 		in = writable.AppendVInt(in, int64(len(c.records)))
 		for _, r := range c.records {
 			in = append(append(in, r[0]...), r[1]...)
 		}
 	}
-	minicluster.Java(t, in, "tezling.mrio.Outputs")
+	minicluster.Java(t, in, class, args...)
 
 	for i, c := range cases {
 		dir := t.TempDir()

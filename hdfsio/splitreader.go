@@ -28,6 +28,7 @@ type splitReader struct {
 	unreported  int64
 	count       *ipo.Counter
 	progress    *ipo.Progress
+	oneOfMany   bool // so its fraction is not the input's
 }
 
 func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
@@ -61,7 +62,7 @@ func (s *splitReader) advance() {
 	}
 	var ok bool
 	if s.current, ok = s.files.next(); !ok {
-		s.progress.SetFraction(1)
+		s.setFraction(1)
 		s.end()
 		return
 	}
@@ -79,9 +80,15 @@ func (s *splitReader) advance() {
 func (s *splitReader) report(consumed int64) {
 	s.flushCount()
 	s.progress.Tick()
-	s.progress.SetFraction(float64(s.done+consumed) / float64(max(s.total, 1)))
+	s.setFraction(float64(s.done+consumed) / float64(max(s.total, 1)))
 	if s.ctx.Err() != nil {
 		s.fail(context.Cause(s.ctx))
+	}
+}
+
+func (s *splitReader) setFraction(done float64) {
+	if !s.oneOfMany {
+		s.progress.SetFraction(done)
 	}
 }
 

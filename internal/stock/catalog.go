@@ -39,6 +39,8 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		library + "processor.PreWarmProcessor": Simple(preWarm),
 
 		tez + "mapreduce.input.MRInput":             ipo.NewInput(files.Input),
+		tez + "mapreduce.input.MRInputLegacy":       ipo.NewInput(files.Input),
+		tez + "mapreduce.input.MultiMRInput":        ipo.NewInput(files.MultiInput),
 		library + "input.OrderedGroupedKVInput":     ipo.NewInput(service.OrderedInput),
 		library + "input.OrderedGroupedInputLegacy": ipo.NewInput(service.OrderedInput),
 		library + "input.UnorderedKVInput":          ipo.NewInput(service.UnorderedInput),
@@ -48,6 +50,8 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		library + "input.OrderedGroupedMergedKVInput":      shuffle.MergedGroups,
 
 		tez + "mapreduce.output.MROutput":               ipo.NewOutput(files.Output),
+		tez + "mapreduce.output.MROutputLegacy":         ipo.NewOutput(files.Output),
+		tez + "mapreduce.output.MultiMROutput":          ipo.NewOutput(files.MultiOutput),
 		library + "output.OrderedPartitionedKVOutput":   ipo.NewOutput(service.OrderedOutput),
 		library + "output.UnorderedPartitionedKVOutput": ipo.NewOutput(service.UnorderedPartitionedOutput),
 		library + "output.UnorderedKVOutput":            ipo.NewOutput(service.UnorderedOutput),
