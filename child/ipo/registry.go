@@ -3,6 +3,7 @@ package ipo
 import (
 	"errors"
 	"io"
+	"reflect"
 	"sync"
 )
 
@@ -37,37 +38,52 @@ func (r *Registry) Get(key string) any {
 }
 
 // Put keeps an object, in place of any other under the same key. A nil object
-// only removes that.
+// only removes that. Putting an object again only changes its scope.
 func (r *Registry) Put(scope Scope, key string, object any) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	err := r.remove(key)
-	if r.objects == nil {
-		r.objects = make(map[string]cached)
+	old := r.swap(key, cached{object, scope})
+	if reflect.ValueOf(old).Comparable() && old == object {
+		return nil
 	}
-	if object != nil {
-		r.objects[key] = cached{object, scope}
-	}
-	return err
+	return dispose(old)
 }
 
 // Clear removes the objects of a scope and of all shorter ones.
 func (r *Registry) Clear(scope Scope) (err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for key, c := range r.objects {
-		if c.scope <= scope {
-			err = errors.Join(err, r.remove(key))
-		}
+	for _, object := range r.take(scope) {
+		err = errors.Join(err, dispose(object))
 	}
 	return err
 }
 
-func (r *Registry) remove(key string) error {
-	closer, ok := r.objects[key].object.(io.Closer)
-	delete(r.objects, key)
-	if !ok {
-		return nil
+func (r *Registry) swap(key string, next cached) (old any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	old = r.objects[key].object
+	if r.objects == nil {
+		r.objects = make(map[string]cached)
 	}
-	return closer.Close()
+	if r.objects[key] = next; next.object == nil {
+		delete(r.objects, key)
+	}
+	return old
+}
+
+func (r *Registry) take(scope Scope) (objects []any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for key, c := range r.objects {
+		if c.scope <= scope {
+			objects = append(objects, c.object)
+			delete(r.objects, key)
+		}
+	}
+	return objects
+}
+
+// dispose runs outside the lock, since a Close may use the registry.
+func dispose(object any) error {
+	if closer, ok := object.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }
