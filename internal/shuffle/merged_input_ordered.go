@@ -52,7 +52,7 @@ type mergedGroups struct {
 	first   sortedGroups
 	heads   []*head
 	matched []*head // those at the current key
-	reading int    // in matched
+	reading int     // in matched
 	err     error
 }
 
