@@ -17,7 +17,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-long lint demo bench dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -29,6 +29,9 @@ test: $(TOOLS)/gotestsum
 
 test-short:
 	go test -short $(PACKAGES)
+
+test-race:
+	go test -race -short $(PACKAGES)
 
 test-long:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=60m ./test/...
