@@ -122,6 +122,10 @@ func (o options) writeSite(ctx context.Context, dir string) error {
 		{"tez.task.launch.cluster-default.cmd-opts", "-Djava.net.preferIPv4Stack=true -Xlog:gc:file=<LOG_DIR>/" + jvmMark},
 		// A suite starts dozens of AMs, which spend most of their lives loading classes.
 		{"tez.am.launch.cmd-opts", "-XX:+UseSerialGC -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"},
+		// A stopping NodeManager waits for its timers. These expire at once, and delete nothing.
+		{"yarn.nodemanager.log.retain-seconds", "0"},
+		{"yarn.nodemanager.delete.debug-delay-sec", "-1"},
+		{"yarn.nodemanager.process-kill-wait.ms", "0"},
 	}
 	if o.Runtime != "jvm" {
 		bundle := filepath.Join(dir, "bundle.tar.gz")
