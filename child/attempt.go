@@ -9,6 +9,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/umbilical"
 )
 
@@ -30,7 +31,8 @@ type attempt struct {
 	settings  *conf.Conf
 	session   *umbilical.Session
 	meter     *meter
-	accepted  bool // nothing stands in the way of running it in Go
+	guard     *limits.Guard // nil unless the container governs its memory
+	accepted  bool          // nothing stands in the way of running it in Go
 
 	// The cause of ctx is the attempt's one end reason: an *ending, or whatever
 	// stopped the container.

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"runtime/debug"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/umbilical"
@@ -35,11 +37,20 @@ type Options struct {
 	HasJVM bool
 	// Obstacle, if set, stands in the way of every task.
 	Obstacle error
+
+	// OutOfMemory, if set, says that the process is a container of its own, whose
+	// memory and threads Run is to govern; Task.Memory is then the JVM's heap size.
+	// It must end the process at once: a task that was told to stop keeps growing.
+	OutOfMemory func(error)
+	// ContainerID is the name of the container's own cgroup, if it has one.
+	ContainerID string
 }
 
 type container struct {
 	Options
-	ledger *memory.Ledger
+	ledger  *memory.Ledger
+	cgroups limits.Cgroups
+	warned  bool // of the check of virtual memory
 
 	lastID  int                // of the latest part's unique id
 	last    ipo.AttemptID      // the attempt before this one
@@ -53,6 +64,7 @@ type container struct {
 // the loop.
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
+	c.cgroups = limits.ReadCgroups(os.DirFS("/"), c.ContainerID)
 	c.Task.Objects = new(ipo.Registry)
 	for {
 		task, err := c.AM.NextTask(ctx)
@@ -88,7 +100,9 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 	if a.accepted && c.Accepted != nil {
 		c.Accepted(task)
 	}
-	a.session = c.AM.Attend(ctx, task, a.status)
+	defer a.watchMemory(ctx)()
+	// The queues of events outlive the attempt's own account.
+	a.session = c.AM.Attend(memory.NewContext(ctx, c.ledger.Open()), task, a.status)
 	unclean := a.supervise(ctx)
 	if held := account.Held(); unclean == nil && held != 0 {
 		unclean = fmt.Errorf("attempt %s kept %d bytes of buffers", task.Attempt, held)

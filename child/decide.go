@@ -28,6 +28,9 @@ func (a *attempt) decide(ctx context.Context) error {
 	}
 	obstacle := a.container.Obstacle
 	if obstacle == nil {
+		obstacle = a.findLimits()
+	}
+	if obstacle == nil {
 		obstacle = a.build()
 	}
 	if obstacle == nil {

@@ -35,6 +35,9 @@ func (a *attempt) grantMemory() error {
 			claims = append(claims, p)
 		}
 	}
+	if a.guard != nil && a.guard.Known.Bytes > 0 {
+		a.settings.Set(scaleKey+"enabled", "true") // requests in full could not be met
+	}
 	if err := distribute(a.task.Memory, claims, a.settings); err != nil {
 		return err
 	}

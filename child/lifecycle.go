@@ -151,8 +151,13 @@ func (p *part) close() error {
 	return closer.Close()
 }
 
-// release cleans up after an attempt that has ended without success.
+// release frees what the attempt still holds, which after a success is little.
 func (a *attempt) release() {
+	for _, in := range a.inputs {
+		in.mu.Lock()
+		in.dropEarly()
+		in.mu.Unlock()
+	}
 	if a.succeeded() {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -68,10 +69,11 @@ type input struct {
 	*part
 	ipo.Input
 
-	mu      sync.Mutex
-	started bool
-	early   []ipo.Event // those that came before the start
-	records ipo.Records
+	mu        sync.Mutex
+	started   bool
+	early     []ipo.Event // those that came before the start
+	earlySize int64
+	records   ipo.Records
 }
 
 // source returns the user's half of the input.
@@ -100,6 +102,7 @@ func (in *input) source() *ipo.Source {
 func (in *input) start() error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	defer in.dropEarly()
 	if err := in.Start(in.attempt.ctx, in.grant); err != nil {
 		return err
 	}
@@ -108,8 +111,27 @@ func (in *input) start() error {
 			return err
 		}
 	}
-	in.started, in.early = true, nil
+	in.started = true
 	return nil
+}
+
+func (in *input) dropEarly() {
+	memory.From(in.attempt.ctx).Note(memory.Events, -in.earlySize)
+	in.early, in.earlySize = nil, 0
+}
+
+// eventSize is about what an event holds of the heap.
+func eventSize(event ipo.Event) int64 {
+	const overhead = 96
+	switch e := event.(type) {
+	case ipo.DataMovement:
+		return overhead + int64(len(e.Payload))
+	case ipo.CompositeDataMovement:
+		return overhead + int64(len(e.Payload))
+	case ipo.InputData:
+		return overhead + int64(len(e.Payload))
+	}
+	return overhead
 }
 
 // deliver passes an event on, or keeps it for the start.
@@ -117,7 +139,9 @@ func (in *input) deliver(event ipo.Event) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if !in.started {
-		in.early = append(in.early, event)
+		size := eventSize(event)
+		memory.From(in.attempt.ctx).Note(memory.Events, size)
+		in.early, in.earlySize = append(in.early, event), in.earlySize+size
 		return nil
 	}
 	return in.Handle(event)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/umbilical"
 	"github.com/tezling/tezling/yarn"
 )
@@ -55,6 +56,10 @@ func (a *attempt) status(full bool) umbilical.Status {
 	a.meter.count(status.Counters, usage)
 	if a.accepted {
 		status.Counters.Get(ipo.TezlingCounters, "NATIVE_TASKS").Set(1)
+	}
+	if a.accepted && a.guard != nil {
+		status.Counters.Get(ipo.TezlingCounters, "PEAK_MEMORY_BYTES").Set(max(a.guard.Peak(), usage.Resident))
+		status.Counters.Get(ipo.TezlingCounters, "PRESSURE_SPILLS").Set(memory.From(a.ctx).ForcedSpills())
 	}
 	for _, p := range a.parts {
 		if p.id.Role != umbilical.Processor {

@@ -16,6 +16,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 )
 
@@ -283,8 +284,11 @@ func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool)
 	if file.Size() > maxSplitSize {
 		return splits.Split{}, fmt.Errorf("the split in %s has %d bytes, above the limit of %d; group fewer files", path, file.Size(), maxSplitSize)
 	}
-	b, err := io.ReadAll(file)
-	if err != nil {
+	if err := memory.From(ctx).Fits(memory.Files, file.Size()); err != nil {
+		return splits.Split{}, fileError("reading", path, err)
+	}
+	b := make([]byte, file.Size())
+	if _, err := io.ReadFull(file, b); err != nil {
 		return splits.Split{}, err
 	}
 	split, err := splits.FromProto(b)

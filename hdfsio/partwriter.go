@@ -48,7 +48,7 @@ func (p *partWriter) start() error {
 	case p.file == nil && p.create() != nil:
 		return p.err
 	}
-	records, err := p.layout.NewWriter(p.file, p.schema)
+	records, err := p.layout.NewWriter(p.ctx, p.file, p.schema)
 	if err != nil {
 		return p.fail(err)
 	}

@@ -63,6 +63,7 @@ func (s *Session) collect() (amwire.Request, *ending) {
 		}
 	}
 	request := amwire.Request{Attempt: s.task.Attempt, Events: s.outbox[:n:n]}
+	s.count(-sizeOf(request.Events))
 	if s.ending == nil {
 		request.MaxEvents = max(min(s.client.settings.batch, s.client.settings.backlog-len(s.inbox)), 0)
 	}
@@ -134,7 +135,8 @@ func (s *Session) deliver(events []amwire.Event) {
 			to.Edge = e.To.Edge
 		}
 		s.mu.Lock()
-		s.inbox = append(s.inbox, Delivery{to, event})
+		s.inbox = append(s.inbox, queued{Delivery{to, event}, int64(len(e.Body))})
+		s.count(int64(len(e.Body)))
 		s.mu.Unlock()
 		signal(s.arrived)
 	}

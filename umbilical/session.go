@@ -11,6 +11,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/writable"
 )
@@ -69,6 +70,7 @@ var errEnded = errors.New("the attempt has ended")
 type Session struct {
 	client *Client
 	task   *Task
+	queues *memory.Account // counts the events that wait
 
 	running context.Context
 	stop    context.CancelCauseFunc
@@ -83,10 +85,17 @@ type Session struct {
 
 	mu      sync.Mutex
 	outbox  []amwire.Event
-	inbox   []Delivery
+	inbox   []queued
+	waiting int64 // the bytes of both
 	ending  *ending
 	fault   error
 	failure error // why the session is lost
+}
+
+// queued is a delivery, with its size on the wire.
+type queued struct {
+	Delivery
+	size int64
 }
 
 // ending is what Finish was asked to report.
@@ -100,7 +109,7 @@ type ending struct {
 // overlap; full is true when counters and statistics are due.
 func (c *Client) Attend(ctx context.Context, t *Task, status func(full bool) Status) *Session {
 	s := &Session{
-		client: c, task: t, status: status,
+		client: c, task: t, status: status, queues: memory.From(ctx),
 		wake: make(chan struct{}, 1), arrived: make(chan struct{}, 1),
 		lost: make(chan struct{}), done: make(chan struct{}),
 	}
@@ -115,6 +124,10 @@ func (c *Client) Attend(ctx context.Context, t *Task, status func(full bool) Sta
 			close(s.lost)
 		}
 		s.stop(cmp.Or(err, errEnded))
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.queues.Note(memory.Events, -s.waiting)
+		s.inbox, s.outbox, s.waiting = nil, nil, 0
 	}()
 	return s
 }
@@ -147,6 +160,7 @@ func (s *Session) Send(from Part, events ...ipo.Event) {
 	defer s.mu.Unlock()
 	if len(events) > 0 && s.ending == nil && s.running.Err() == nil {
 		s.outbox = append(s.outbox, encoded...)
+		s.count(sizeOf(encoded))
 		signal(s.wake)
 	}
 }
@@ -170,7 +184,8 @@ func (s *Session) pop(ctx context.Context) (next Delivery, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err = cmp.Or(context.Cause(ctx), context.Cause(s.running), s.fault); err == nil && len(s.inbox) > 0 {
-		next, s.inbox[0] = s.inbox[0], Delivery{}
+		s.count(-s.inbox[0].size)
+		next, s.inbox[0] = s.inbox[0].Delivery, queued{}
 		s.inbox = s.inbox[1:]
 	}
 	return next, err
@@ -260,6 +275,19 @@ func (s *Session) stamp(from Part, e amwire.Event) amwire.Event {
 	e.Time = time.Now().UnixMilli()
 	e.From = &amwire.Endpoint{Role: int(from.Role), Vertex: s.task.VertexName, Edge: from.Edge, Attempt: s.task.Attempt}
 	return e
+}
+
+// count is called with the lock held, as events join or leave a queue.
+func (s *Session) count(bytes int64) {
+	s.waiting += bytes
+	s.queues.Note(memory.Events, bytes)
+}
+
+func sizeOf(events []amwire.Event) (size int64) {
+	for _, e := range events {
+		size += int64(len(e.Body))
+	}
+	return size
 }
 
 func (s *Session) setFault(err error) {

@@ -62,7 +62,7 @@ func formatFindings(findings []Finding) string {
 // the cluster's files could not be checked.
 func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 	found, err := s.checkFiles(ctx)
-	found = slices.Concat(found, s.missingTezSite(), s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkSwitches())
+	found = slices.Concat(found, s.missingTezSite(), s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches())
 	if err := s.config.Err(); err != nil {
 		found = append(found, failure("settings", err.Error(), "correct the site file"))
 	}

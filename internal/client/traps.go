@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/tezling/tezling/internal/limits"
 )
 
 // This file has the checks that need only the settings.
@@ -118,6 +120,17 @@ func (s *Site) checkEnvironment() (found []Finding) {
 	if strings.HasSuffix(s.config.Trimmed("yarn.nodemanager.container-executor.class", ""), ".LinuxContainerExecutor") {
 		found = append(found, warning("environment", "the hook has not been tested under LinuxContainerExecutor or Docker",
 			"run one job, and look for NATIVE_TASKS in its counters"))
+	}
+	return found
+}
+
+func (s *Site) checkMemory() (found []Finding) {
+	size := s.config.Int64("tez.task.resource.memory.mb", 1024)
+	if _, err := limits.Find(s.config, limits.Cgroups{}, size<<20); err != nil {
+		found = append(found, failure("memory", err.Error(), "correct the setting; until then, tasks run on the JVM"))
+	}
+	if cause, fix := limits.VirtualTrap(s.config, size); cause != "" {
+		found = append(found, warning("memory", cause, fix))
 	}
 	return found
 }

@@ -22,6 +22,7 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 )
 
 const hadoopPackage = "org.apache.hadoop.io.compress."
@@ -35,6 +36,7 @@ type Codec struct {
 
 	format     format
 	level      int // in the format's own scale
+	account    *memory.Account
 	bufferSize int // Java's, which bounds a block codec's chunks
 }
 
@@ -92,6 +94,25 @@ func (c Codec) Configure(settings *conf.Conf) (Codec, error) {
 	return c, err
 }
 
+// In returns c with its open readers and writers counted in an account.
+func (c Codec) In(account *memory.Account) Codec {
+	c.account = account
+	return c
+}
+
+// footprints is about what a reader or writer of each format holds.
+var footprints = [formatCount]int64{zlibFormat: 512 << 10, gzipFormat: 512 << 10, snappyFormat: 256 << 10, lz4Format: 384 << 10, zstdFormat: 2 << 20}
+
+// Footprint returns about what an open reader or writer holds.
+func (c Codec) Footprint() int64 { return footprints[c.format] }
+
+// note counts n more readers or writers, or fewer.
+func (c Codec) note(n int64) {
+	if c.account != nil {
+		c.account.Note(memory.Codec, n*footprints[c.format])
+	}
+}
+
 // NewReader returns the decompressed content of r, which it may read to the
 // end. Close releases the reader's state and leaves r open.
 func (c Codec) NewReader(r io.Reader) io.ReadCloser {
@@ -100,13 +121,14 @@ func (c Codec) NewReader(r io.Reader) io.ReadCloser {
 		d = c.newDecoder()
 	}
 	d.open(c, r)
-	return &reader{format: c.format, decoder: d}
+	c.note(1)
+	return &reader{codec: c, decoder: d}
 }
 
 // NewWriter returns a writer that compresses into w. Close finishes the stream,
 // releases the writer's state and leaves w open.
 func (c Codec) NewWriter(w io.Writer) io.WriteCloser {
-	pool := encoderPool(c)
+	pool := encoderPool(c.In(nil))
 	e, ok := pool.Get().(encoder)
 	if !ok {
 		var err error
@@ -115,5 +137,6 @@ func (c Codec) NewWriter(w io.Writer) io.WriteCloser {
 		}
 	}
 	e.Reset(w)
-	return &writer{pool: pool, encoder: e}
+	c.note(1)
+	return &writer{codec: c, pool: pool, encoder: e}
 }

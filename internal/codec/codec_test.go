@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 )
 
 func TestMain(m *testing.M) {
@@ -241,5 +242,14 @@ func BenchmarkSegment(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestZstdWindowMustFitTheLedger(t *testing.T) {
+	frame := []byte{0x28, 0xB5, 0x2F, 0xFD, 0, 17 << 3, 1, 0, 0} // empty, with a window of 128 MiB
+	r := All[len(All)-1].In(memory.NewLedger(64 << 20).Open()).NewReader(bytes.NewReader(frame))
+	defer r.Close()
+	if _, err := io.ReadAll(r); err == nil || !strings.Contains(err.Error(), "134217728 bytes") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -36,7 +36,7 @@ func encoderPool(c Codec) *sync.Pool {
 // reader lends out a decoder. It is not pooled itself, so that a call after
 // Close cannot reach another stream.
 type reader struct {
-	format  format
+	codec   Codec
 	decoder decoder
 	err     error
 }
@@ -45,7 +45,7 @@ func (r *reader) Read(p []byte) (n int, err error) {
 	for n == 0 && r.err == nil && len(p) > 0 {
 		n, r.err = r.decoder.Read(p)
 		if r.err != nil && r.err != io.EOF { //nolint:errorlint // only the bare value marks an end
-			r.err = fmt.Errorf("decompressing %s data: %w", r.format, r.err)
+			r.err = fmt.Errorf("decompressing %s data: %w", r.codec.format, r.err)
 		}
 	}
 	return n, r.err
@@ -54,7 +54,8 @@ func (r *reader) Read(p []byte) (n int, err error) {
 func (r *reader) Close() error {
 	if r.decoder != nil {
 		r.decoder.open(Codec{}, nil)
-		decoders[r.format].Put(r.decoder)
+		decoders[r.codec.format].Put(r.decoder)
+		r.codec.note(-1)
 		r.decoder, r.err = nil, fs.ErrClosed
 	}
 	return nil
@@ -62,6 +63,7 @@ func (r *reader) Close() error {
 
 // writer lends out an encoder, as reader does a decoder.
 type writer struct {
+	codec   Codec
 	pool    *sync.Pool
 	encoder encoder
 	err     error
@@ -79,6 +81,9 @@ func (w *writer) Write(p []byte) (n int, err error) {
 }
 
 func (w *writer) Close() error {
+	if w.encoder != nil {
+		w.codec.note(-1)
+	}
 	if w.encoder != nil && w.err == nil {
 		if w.err = w.encoder.Close(); w.err == nil {
 			w.pool.Put(w.encoder)

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 )
 
 const (
@@ -82,13 +83,15 @@ func (c Codec) newDecoder() decoder {
 // streamDecoder reads one or more self-delimiting streams, laid end to end.
 type streamDecoder struct {
 	input    *bufio.Reader
+	account  *memory.Account
 	begin    func() error // points stream at the next bytes of input
 	stream   io.Reader
 	inStream bool
 	mayEnd   bool // a whole stream has been read
 }
 
-func (d *streamDecoder) open(_ Codec, r io.Reader) {
+func (d *streamDecoder) open(c Codec, r io.Reader) {
+	d.account = c.account
 	d.input.Reset(r)
 	d.inStream, d.mayEnd = false, false
 }
@@ -137,6 +140,16 @@ func (d *streamDecoder) beginGzip() error {
 }
 
 func (d *streamDecoder) beginZstd() error {
+	var frame zstd.Header
+	if head, _ := d.input.Peek(zstd.HeaderMaxSize); d.account != nil && frame.Decode(head) == nil {
+		window := frame.WindowSize
+		if frame.SingleSegment {
+			window = frame.FrameContentSize
+		}
+		if err := d.account.Fits(memory.Codec, int64(min(window, zstdMaxWindow))); err != nil {
+			return err
+		}
+	}
 	if z, ok := d.stream.(*zstd.Decoder); ok {
 		return z.Reset(d.input)
 	}

@@ -22,6 +22,8 @@ type Part struct {
 	*ipo.Context
 	// Ctx is the attempt's context. A call of Fail cancels it with that cause.
 	Ctx context.Context
+	// Ledger is behind the account of Ctx.
+	Ledger *memory.Ledger
 
 	mu   sync.Mutex
 	sent []ipo.Event
@@ -32,7 +34,8 @@ var lastID atomic.Int64
 // New returns a part with one physical edge, two local directories and the stock
 // record types in its catalog. The test fails if it ends with memory still held.
 func New(t testing.TB, settings map[string]string) *Part {
-	account := memory.NewLedger(1 << 30).Open()
+	ledger := memory.NewLedger(1 << 30)
+	account := ledger.Open()
 	ctx, fail := context.WithCancelCause(memory.NewContext(t.Context(), account))
 	t.Cleanup(func() {
 		fail(nil)
@@ -60,7 +63,7 @@ func New(t testing.TB, settings map[string]string) *Part {
 	for _, typ := range writable.Types {
 		task.Catalog.Add(typ.Class, typ)
 	}
-	p := &Part{Ctx: ctx}
+	p := &Part{Ctx: ctx, Ledger: ledger}
 	p.Context = &ipo.Context{
 		Task:     task,
 		Name:     "peer",

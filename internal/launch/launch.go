@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"runtime"
 	"sync"
 
 	"github.com/tezling/tezling/child"
@@ -28,6 +27,7 @@ import (
 const (
 	exitDismissed   = 0
 	exitFailure     = 1
+	exitMemory      = 71
 	exitStartUp     = 78
 	exitInterrupted = 143 // what YARN expects after its SIGTERM
 )
@@ -85,6 +85,12 @@ func (c *container) exitCode(err error) int {
 		fmt.Fprintln(os.Stderr, "tezling:", err)
 		return exitFailure
 	}
+}
+
+// exitOutOfMemory has no time to tell the AM, but YARN passes stderr on to it.
+func exitOutOfMemory(err error) {
+	fmt.Fprintln(os.Stderr, "tezling:", err)
+	os.Exit(exitMemory)
 }
 
 // container is one process's share of the services that tasks use.
@@ -172,7 +178,6 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 			WorkDir:    c.WorkDir,
 			LocalDirs:  c.LocalDirs,
 			Memory:     cmp.Or(c.MaxHeap, defaultHeap),
-			Threads:    runtime.GOMAXPROCS(0),
 			Config:     c.settings,
 			Catalog:    catalog,
 			Log:        c.log,
@@ -182,6 +187,9 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 		Accepted: func(task *umbilical.Task) { c.record(task, jvm.Native, ipo.Unsupported{}) },
 		HasJVM:   true,
 		Obstacle: c.obstacle,
+
+		OutOfMemory: exitOutOfMemory,
+		ContainerID: c.ContainerID,
 	})
 	if handOver, ok := errors.AsType[*child.HandOver](err); ok {
 		return c.handOver(ctx, am, handOver)

@@ -36,7 +36,7 @@ func (a *Account) Alloc(purpose Purpose, n int) (*Buffer, error) {
 	}
 	b, err := allocate(n)
 	if err != nil {
-		a.refund(purpose, int64(n))
+		a.Note(purpose, -int64(n))
 		return nil, fmt.Errorf("allocating a %s buffer of %d bytes: %w", purpose, n, err)
 	}
 	return &Buffer{B: b, whole: b, account: a, purpose: purpose}, nil
@@ -61,7 +61,7 @@ func (b *Buffer) Free() {
 	if len(b.whole) >= mapThreshold {
 		_ = unix.Munmap(b.whole) // fails only for a range that was never mapped
 	}
-	b.account.refund(b.purpose, int64(len(b.whole)))
+	b.account.Note(b.purpose, -int64(len(b.whole)))
 	*b = Buffer{}
 }
 

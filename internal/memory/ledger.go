@@ -5,10 +5,15 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Purpose says what a buffer is for.
@@ -16,33 +21,82 @@ type Purpose string
 
 // The purposes that the ledger tells apart.
 const (
-	Sort  Purpose = "sort"
-	Fetch Purpose = "fetch"
-	Merge Purpose = "merge"
-	Codec Purpose = "codec"
-	Files Purpose = "files"
-	Table Purpose = "join table"
-	Cache Purpose = "object registry"
+	Sort   Purpose = "sort"
+	Fetch  Purpose = "fetch"
+	Merge  Purpose = "merge"
+	Codec  Purpose = "codec"
+	Files  Purpose = "files"
+	Table  Purpose = "join table"
+	Cache  Purpose = "object registry"
+	Events Purpose = "queued events"
 )
 
 // Ledger counts the buffers of one container. It is safe for concurrent use.
 type Ledger struct {
-	limit int64
+	pressed atomic.Bool
 
-	mu    sync.Mutex
-	total int64
-	held  map[Purpose]int64
+	mu     sync.Mutex
+	limit  int64
+	advice string
+	total  int64
+	held   map[Purpose]int64
 }
 
 // NewLedger returns a ledger that refuses to go beyond limit bytes.
 func NewLedger(limit int64) *Ledger {
-	return &Ledger{limit: limit, held: make(map[Purpose]int64)}
+	return &Ledger{limit: limit, advice: "give the task more memory", held: make(map[Purpose]int64)}
 }
+
+// SetLimit changes the limit, and what a refusal advises.
+func (l *Ledger) SetLimit(limit int64, advice string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.limit, l.advice = limit, advice
+}
+
+// SetPressed says whether the container is short of memory.
+func (l *Ledger) SetPressed(pressed bool) { l.pressed.Store(pressed) }
+
+// Holdings returns the bytes that are held for each purpose.
+func (l *Ledger) Holdings() Holdings {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.held)
+}
+
+// Holdings is bytes by purpose.
+type Holdings map[Purpose]int64
+
+// Total returns their sum.
+func (h Holdings) Total() (sum int64) {
+	for _, n := range h {
+		sum += n
+	}
+	return sum
+}
+
+// String lists the largest first.
+func (h Holdings) String() string {
+	var items []string
+	for _, purpose := range slices.SortedFunc(maps.Keys(h), func(a, b Purpose) int { return cmp.Or(cmp.Compare(h[b], h[a]), cmp.Compare(a, b)) }) {
+		if h[purpose] > 0 {
+			items = append(items, fmt.Sprint(purpose, " ", Size(h[purpose])))
+		}
+	}
+	return cmp.Or(strings.Join(items, ", "), "none")
+}
+
+// Size is a number of bytes, as a message shows it.
+type Size int64
+
+func (s Size) String() string { return fmt.Sprintf("%.1f MiB", float64(s)/(1<<20)) }
 
 // Account is one attempt's part of a ledger.
 type Account struct {
-	ledger *Ledger
-	held   int64 // guarded by the ledger's lock
+	ledger       *Ledger
+	lasting      bool
+	held         int64 // guarded by the ledger's lock
+	forcedSpills atomic.Int64
 }
 
 // Open returns a new, empty account.
@@ -50,7 +104,7 @@ func (l *Ledger) Open() *Account { return &Account{ledger: l} }
 
 // Lasting returns an account for buffers that outlive the attempt in the object
 // registry, whose objects free them when they are closed.
-func (a *Account) Lasting() *Account { return a.ledger.Open() }
+func (a *Account) Lasting() *Account { return &Account{ledger: a.ledger, lasting: true} }
 
 // Held returns the bytes that the account has not given back.
 func (a *Account) Held() int64 {
@@ -59,26 +113,66 @@ func (a *Account) Held() int64 {
 	return a.held
 }
 
-func (a *Account) charge(purpose Purpose, n int64) error {
-	l := a.ledger
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if n > l.limit-l.total {
-		return fmt.Errorf("no room for a %s buffer of %d bytes: %d of the container's %d bytes are in use", purpose, n, l.total, l.limit)
+// MinShrunk is how small pressure may make a buffer. Less would save little, and
+// make many spills.
+const MinShrunk = 4 << 20
+
+// Pressed reports whether the container is short of memory. Whoever can use the
+// disk instead should then do so.
+func (a *Account) Pressed() bool { return a.ledger.pressed.Load() }
+
+// Relieve records a spill that pressure has forced, and lifts the pressure
+// until it is measured again.
+func (a *Account) Relieve() {
+	a.forcedSpills.Add(1)
+	a.ledger.SetPressed(false)
+}
+
+// ForcedSpills returns the number of calls of Relieve.
+func (a *Account) ForcedSpills() int64 { return a.forcedSpills.Load() }
+
+// Note counts n more bytes, or fewer, that are on Go's heap and cannot be refused.
+func (a *Account) Note(purpose Purpose, n int64) {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	a.add(purpose, n)
+}
+
+// Fits returns the error that [Account.Alloc] would give for lack of room. It is
+// for memory that a library takes from Go's heap.
+func (a *Account) Fits(purpose Purpose, n int64) error {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	return a.ledger.check(purpose, n)
+}
+
+func (l *Ledger) check(purpose Purpose, n int64) error {
+	// Sort buffers may be untouched, and else give way under pressure.
+	taken := l.total - max(l.held[Sort]-MinShrunk, 0)
+	if n > l.limit-taken {
+		return fmt.Errorf("no room for a %s buffer of %d bytes, where buffers may take %v (held: %v); %s",
+			purpose, n, Size(l.limit), Holdings(l.held), l.advice)
 	}
-	l.total += n
-	l.held[purpose] += n
-	a.held += n
 	return nil
 }
 
-func (a *Account) refund(purpose Purpose, n int64) {
-	l := a.ledger
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.total -= n
-	l.held[purpose] -= n
-	a.held -= n
+func (a *Account) charge(purpose Purpose, n int64) error {
+	a.ledger.mu.Lock()
+	defer a.ledger.mu.Unlock()
+	err := a.ledger.check(purpose, n)
+	if err == nil {
+		a.add(purpose, n)
+	}
+	return err
+}
+
+func (a *Account) add(purpose Purpose, n int64) {
+	if a.lasting {
+		purpose = Cache
+	}
+	a.ledger.total += n
+	a.ledger.held[purpose] += n
+	a.held += n
 }
 
 type accountKey struct{}

@@ -9,6 +9,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
@@ -155,4 +156,14 @@ func warnOfLeftovers(c *ipo.Context, err error) {
 	if err != nil {
 		c.Log.Warn("A shuffle file stays until the application ends", "error", err)
 	}
+}
+
+// mergeWidth returns how many files one merge may read in the given memory. It
+// is at least floor, unless that many would take more than a few MiB.
+func (e *edge) mergeWidth(room, floor int64) int {
+	perFile := int64(ifile.WindowSize)
+	if e.codec != nil {
+		perFile += e.codec.Footprint()
+	}
+	return min(e.sortFactor, int(max(room/perFile, min(floor, 8<<20/perFile))))
 }

@@ -23,8 +23,6 @@ const (
 	segmentOverhead = 2 << 10
 	// maxOpenSegments bounds the files of one merge, whatever the sort factor.
 	maxOpenSegments = 400
-	// decompressorSize is about what a codec holds for an open segment.
-	decompressorSize = 512 << 10
 )
 
 // sortedStore is the [fetch.Store] of the ordered input. It holds the segments,
@@ -49,12 +47,8 @@ type sortedStore struct {
 }
 
 func newSortedStore(account *memory.Account, dirs *disk.Dirs, c *ipo.Context, e *edge, grant int64) *sortedStore {
-	perFile := int64(ifile.WindowSize)
-	if e.codec != nil {
-		perFile += decompressorSize
-	}
 	const fewestFiles = 8
-	factor := min(e.sortFactor, maxOpenSegments, int(max(grant/2/perFile, fewestFiles)))
+	factor := min(e.mergeWidth(grant/2, fewestFiles), maxOpenSegments)
 	s := &sortedStore{
 		account: account, dirs: dirs, progress: c.Progress,
 		budget: min(grant/2, maxFetchMemory), factor: factor, few: c.Physical <= factor,
@@ -83,7 +77,7 @@ func (s *sortedStore) update(change func()) {
 
 // Reserve implements [fetch.Store].
 func (s *sortedStore) Reserve(ctx context.Context, size int64, local bool) (*memory.Buffer, error) {
-	if size > s.budget/4-segmentOverhead || local && s.few && size > ifile.WindowSize {
+	if size > s.budget/4-segmentOverhead || s.account.Pressed() || local && s.few && size > ifile.WindowSize {
 		return nil, nil
 	}
 	s.mu.Lock()

@@ -17,6 +17,9 @@ import (
 // minMergeWidth is how many spills a merge may read at once however small its grant.
 const minMergeWidth = 16
 
+// maxHeldExtents bounds the spills' indexes in memory. Later ones wait on disk.
+const maxHeldExtents = 1 << 20 / ifile.IndexEntrySize
+
 // spills turns an output's runs into the files that are served.
 type spills struct {
 	*output
@@ -38,7 +41,7 @@ type spills struct {
 // spill is a closed file of segments, one for each partition.
 type spill struct {
 	file  *disk.File
-	index []ifile.Extent
+	index []ifile.Extent // nil while it is in a file
 }
 
 // segmentWriter appends one partition's records and reports whether there were any.
@@ -57,7 +60,7 @@ func newSpills(ctx context.Context, o *output, grant int64, join joiner) (*spill
 		join:           join,
 		dirs:           disk.New(o.LocalDirs, o.Counters),
 		writer:         writer,
-		width:          min(o.edge.sortFactor, max(int(grant/ifile.WindowSize), minMergeWidth)),
+		width:          o.edge.mergeWidth(grant, minMergeWidth),
 		partitionSizes: make([]int64, o.announcer.partitions),
 	}, nil
 }
@@ -122,7 +125,7 @@ func (s *spills) finish(ctx context.Context) ([]ipo.Event, error) {
 func (s *spills) merge(ctx context.Context, n int, write func(size int64, segments segmentWriter) error) error {
 	sources := s.unmerged[:n]
 	files, readers := make([]*disk.File, n), make([]*ifile.Reader, n)
-	paths := make([]string, n)
+	paths, indexes := make([]string, n), make([][]ifile.Extent, n)
 	var size int64
 	for i, source := range sources {
 		file, err := s.dirs.Open(source.file.Name())
@@ -133,12 +136,15 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 		files[i], paths[i], readers[i] = file, file.Path(), ifile.NewReader(memory.From(ctx), s.edge.codec)
 		defer readers[i].Free()
 		size += file.Size()
+		if indexes[i], err = s.indexOf(source); err != nil {
+			return err
+		}
 	}
 	var active []*ifile.Reader
 	err := write(size, func(partition int) (bool, error) {
 		active = active[:0]
-		for i, source := range sources {
-			if extent := source.index[partition]; !extent.Empty() {
+		for i, index := range indexes {
+			if extent := index[partition]; !extent.Empty() {
 				readers[i].Reset(paths[i], files[i], extent)
 				active = append(active, readers[i])
 			}
@@ -161,7 +167,28 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 
 func (s *spills) writeScratch(size int64, segments segmentWriter) (spill, error) {
 	s.named++
-	return s.write(path.Join(s.edge.scratchDir(s.UniqueID), fmt.Sprintf("spill_%d.out", s.named)), size, segments)
+	written, err := s.write(path.Join(s.edge.scratchDir(s.UniqueID), fmt.Sprintf("spill_%d.out", s.named)), size, segments)
+	if err == nil && s.named*len(written.index) > maxHeldExtents {
+		err = s.dirs.WriteFile(written.file.Name()+".index", ifile.AppendIndex(nil, written.index))
+		written.index = nil
+	}
+	return written, err
+}
+
+func (s *spills) indexOf(source spill) ([]ifile.Extent, error) {
+	if source.index != nil {
+		return source.index, nil
+	}
+	file, err := s.dirs.Open(source.file.Name() + ".index")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it is only read
+	b := make([]byte, file.Size())
+	if _, err := file.ReadAt(b, 0); err != nil {
+		return nil, err
+	}
+	return ifile.ParseIndex(b)
 }
 
 // write makes a file of about the given size before compression.

@@ -65,7 +65,7 @@ func (in *unorderedInput) Start(ctx context.Context, grant int64) error {
 
 // Reserve implements [fetch.Store].
 func (in *unorderedInput) Reserve(_ context.Context, size int64, local bool) (*memory.Buffer, error) {
-	if size > in.budget/4 || local && size > ifile.WindowSize {
+	if size > in.budget/4 || in.account.Pressed() || local && size > ifile.WindowSize {
 		return nil, nil
 	}
 	if in.used.Add(size+segmentOverhead) <= in.budget {

@@ -24,6 +24,7 @@ const (
 type buckets struct {
 	tally
 	partitionOf func(key, value []byte) int
+	account     *memory.Account
 	memory      *memory.Buffer
 	chunk       int     // the size of each
 	next        []int32 // by chunk, its successor; as long as the chunks in use
@@ -40,17 +41,32 @@ type chain struct {
 }
 
 func newBuckets(ctx context.Context, o *unorderedOutput, grant int64) (*buckets, error) {
-	size := int(min(max(grant, minBucketMemory), maxBucketMemory))
-	buffer, err := memory.From(ctx).Alloc(memory.Sort, size)
-	if err != nil {
+	b := &buckets{
+		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, account: memory.From(ctx), chains: make([]chain, o.announcer.partitions),
+	}
+	if err := b.allocate(int(min(max(grant, minBucketMemory), maxBucketMemory))); err != nil {
 		return nil, err
 	}
-	partitions := o.announcer.partitions
-	chunk := min(max(size/8/max(partitions, 1), minChunk), maxChunk)
-	return &buckets{
-		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, memory: buffer, chunk: chunk,
-		next: make([]int32, 0, size/chunk), chains: make([]chain, partitions), large: size/2 - javaRecordHeader,
-	}, nil
+	return b, nil
+}
+
+func (b *buckets) allocate(size int) (err error) {
+	b.memory, err = b.account.Alloc(memory.Sort, size)
+	b.chunk = min(max(size/8/max(len(b.chains), 1), minChunk), maxChunk)
+	b.next, b.large = make([]int32, 0, size/b.chunk), size/2-javaRecordHeader
+	return err
+}
+
+// shrink spills, and goes on in half the memory.
+func (b *buckets) shrink() error {
+	b.out.counters.spilledRecords.Add(b.buffered)
+	if err := b.spill(false); err != nil {
+		return err
+	}
+	size := len(b.memory.B) / 2
+	b.memory.Free()
+	b.account.Relieve()
+	return b.allocate(size)
 }
 
 func (b *buckets) Write(key, value []byte) error {
@@ -77,10 +93,13 @@ func (b *buckets) Write(key, value []byte) error {
 	}
 	b.buffered++
 	b.overhead = (b.overhead+3)&^3 + int64(javaRecordHeader+size)
-	if b.took(size) {
-		return b.check()
+	switch {
+	case !b.took(size):
+		return nil
+	case b.account.Pressed() && len(b.memory.B) >= 2*memory.MinShrunk:
+		return b.fail(b.shrink())
 	}
-	return nil
+	return b.check()
 }
 
 func (b *buckets) addAcrossChunks(c *chain, key, value []byte) error {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
@@ -139,5 +140,27 @@ func TestUnorderedPartsAskForJavasMemory(t *testing.T) {
 	}
 	if got := newInputRig(t, 1, 0, unordered).base.request; (got.Bytes+1<<19)>>20 != 720 || got.Use != ipo.UnsortedInput {
 		t.Errorf("the input asks for %v", got)
+	}
+}
+
+func TestPressureShrinksAnUnorderedOutput(t *testing.T) {
+	rig, records := unorderedRig(t, partitionedClass, 3), shuffletest.Sorted("unique", 0, 50_000)
+	rig.start(16 << 20)
+	rig.Ledger.SetPressed(true)
+	_, err := rig.finish(records)
+	rig.must(err)
+	if forced, got := memory.From(rig.Ctx).ForcedSpills(), len(slices.Concat(rig.readServed(rig.UniqueID)...)); forced != 1 || got != len(records) {
+		t.Errorf("%d records are served, after %d forced spills", got, forced)
+	}
+}
+
+func TestIndexesOfManySpillsWaitOnDisk(t *testing.T) {
+	rig, records := unorderedRig(t, partitionedClass, 5000), shuffletest.Sorted("unique", 0, 8000)
+	rig.start(32 << 10)
+	_, err := rig.finish(records)
+	rig.must(err)
+	spills, got := rig.base.spills.named, len(slices.Concat(rig.readServed(rig.UniqueID)...))
+	if spills*5000 < 2*maxHeldExtents || got != len(records) || len(rig.files()) != 2 {
+		t.Errorf("%d records are served, after %d spills, and the files are %v", got, spills, rig.files())
 	}
 }

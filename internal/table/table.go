@@ -170,5 +170,5 @@ func (t *Table) grow() error {
 }
 
 func (t *Table) full(cause error) error {
-	return fmt.Errorf("the join table is full at %d keys: %w; raise tez.task.resource.memory.mb, or give each task less of the side that is held in memory", t.keys, cause)
+	return fmt.Errorf("the join table is full at %d keys: %w; or give each task less of the side that is held in memory", t.keys, cause)
 }

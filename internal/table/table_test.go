@@ -77,7 +77,7 @@ func TestAFullLedgerLosesNothing(t *testing.T) {
 		for n := 0; err == nil; n++ {
 			_, _, err = table.Insert(fmt.Append(nil, n))
 		}
-		for _, word := range []string{fmt.Sprint(table.Len(), " keys"), fmt.Sprint(limit), "tez.task.resource.memory.mb"} {
+		for _, word := range []string{fmt.Sprint(table.Len(), " keys"), memory.Size(limit).String(), "more memory"} {
 			if !strings.Contains(err.Error(), word) {
 				t.Errorf("%q does not mention %q", err, word)
 			}

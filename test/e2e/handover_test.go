@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -148,7 +149,10 @@ func handedOver(t *testing.T, dag minicluster.DAG) map[string]int64 {
 	if dag.Status != minicluster.Succeeded || tasks["TOTAL_LAUNCHED_TASKS"] != tasks["NUM_SUCCEEDED_TASKS"] {
 		t.Errorf("DAG %d is %s with %v: %s", dag.Number, dag.Status, tasks, dag.Diagnostics)
 	}
-	return dag.Counters[minicluster.TezlingCounters]
+	counters := maps.Clone(dag.Counters[minicluster.TezlingCounters])
+	delete(counters, "PEAK_MEMORY_BYTES")
+	delete(counters, "PRESSURE_SPILLS")
+	return counters
 }
 
 // journal returns a container's decisions as vertex:code.

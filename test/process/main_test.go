@@ -44,6 +44,9 @@ var processors = map[string]func(context.Context, *ipo.Context) error{
 		<-ctx.Done()
 		return nil
 	},
+	"Hoard":      hoard,
+	"HoardBelow": hoardInChild,
+	"Hold":       hold,
 	"Census": func(_ context.Context, c *ipo.Context) error {
 		files, err := os.ReadDir("/proc/self/fd")
 		var heap runtime.MemStats

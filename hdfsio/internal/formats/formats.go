@@ -62,7 +62,7 @@ type Layout interface {
 	Check(schema ipo.Schema) error
 	// NewWriter starts a file's content. A file that must exist although the
 	// processor never opened its output has the zero schema and no records.
-	NewWriter(file io.Writer, schema ipo.Schema) (Writer, error)
+	NewWriter(ctx context.Context, file io.Writer, schema ipo.Schema) (Writer, error)
 }
 
 // Writer puts records into one file.

@@ -83,7 +83,7 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 		return nil
 	}
 	t.compressed = countingReader{r: file}
-	t.decoder = c.NewReader(&t.compressed)
+	t.decoder = c.In(memory.From(ctx)).NewReader(&t.compressed)
 	t.Reset(t.decoder, 0, lines.ToEOF)
 	return nil
 }

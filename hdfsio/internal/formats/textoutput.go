@@ -2,10 +2,12 @@ package formats
 
 import (
 	"cmp"
+	"context"
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -45,7 +47,7 @@ func (l textLayout) Check(schema ipo.Schema) error {
 	return cmp.Or(keyErr, valueErr)
 }
 
-func (l textLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error) {
+func (l textLayout) NewWriter(ctx context.Context, file io.Writer, schema ipo.Schema) (Writer, error) {
 	w := &textWriter{out: file}
 	var err error
 	if w.key, err = l.column(schema.Key); err != nil {
@@ -58,7 +60,7 @@ func (l textLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error)
 		w.separator = l.separator
 	}
 	if l.codec != nil {
-		w.encoder = l.codec.NewWriter(file)
+		w.encoder = l.codec.In(memory.From(ctx)).NewWriter(file)
 		w.out = w.encoder
 	}
 	return w, nil

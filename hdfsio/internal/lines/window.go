@@ -61,7 +61,7 @@ func (w *window) refill(kept, tail int) int {
 	if size := w.sizeFor(used, wanted); size > 0 {
 		var err error
 		if buffer, err = w.account.Alloc(memory.Files, size); err != nil {
-			w.err = fmt.Errorf("holding a line of at least %d bytes: %w; give the task more memory, "+
+			w.err = fmt.Errorf("holding a line of at least %d bytes: %w; "+
 				"or skip such lines with mapreduce.input.linerecordreader.line.maxlength", kept, err)
 			return 0
 		}

@@ -49,35 +49,49 @@ func ParseIndex(b []byte) ([]Extent, error) {
 	}
 	index := make([]Extent, len(entries)/IndexEntrySize)
 	for i := range index {
-		entry := entries[i*IndexEntrySize:]
-		e := Extent{
-			Offset: int64(binary.BigEndian.Uint64(entry)),
-			Raw:    int64(binary.BigEndian.Uint64(entry[8:])),
-			Part:   int64(binary.BigEndian.Uint64(entry[16:])),
+		var err error
+		if index[i], err = parseExtent(entries[i*IndexEntrySize:], i); err != nil {
+			return nil, err
 		}
-		if e.Offset|e.Raw|e.Part < 0 {
-			return nil, corruptf("the index has a negative number for partition %d", i)
-		}
-		index[i] = e
 	}
 	return index, nil
 }
 
-// ReadExtent returns one partition's entry in an index file of the given size.
+// ReadExtent returns one partition's entry in an index file of the given size,
+// which it checks without holding it.
 func ReadExtent(file io.ReaderAt, size int64, partition int) (Extent, error) {
-	if size > maxPartitions*IndexEntrySize+indexChecksumSize {
+	entries := size - indexChecksumSize
+	if entries < 0 || entries%IndexEntrySize != 0 || entries > maxPartitions*IndexEntrySize {
 		return Extent{}, corruptf("an index cannot have %d bytes", size)
 	}
-	b := make([]byte, size)
-	if n, err := file.ReadAt(b, 0); n < len(b) {
+	crc := crc32.NewIEEE()
+	if _, err := io.CopyN(crc, io.NewSectionReader(file, 0, entries), entries); err != nil {
 		return Extent{}, err
 	}
-	index, err := ParseIndex(b)
-	if err != nil {
+	var b [IndexEntrySize]byte
+	if n, err := file.ReadAt(b[:indexChecksumSize], entries); n < indexChecksumSize {
 		return Extent{}, err
 	}
-	if partition >= len(index) {
-		return Extent{}, corruptf("the index has %d partitions, and so no partition %d", len(index), partition)
+	if binary.BigEndian.Uint64(b[:]) != uint64(crc.Sum32()) {
+		return Extent{}, corruptf("the index fails its checksum")
 	}
-	return index[partition], nil
+	if count := entries / IndexEntrySize; int64(partition) >= count {
+		return Extent{}, corruptf("the index has %d partitions, and so no partition %d", count, partition)
+	}
+	if n, err := file.ReadAt(b[:], int64(partition)*IndexEntrySize); n < len(b) {
+		return Extent{}, err
+	}
+	return parseExtent(b[:], partition)
+}
+
+func parseExtent(entry []byte, partition int) (Extent, error) {
+	e := Extent{
+		Offset: int64(binary.BigEndian.Uint64(entry)),
+		Raw:    int64(binary.BigEndian.Uint64(entry[8:])),
+		Part:   int64(binary.BigEndian.Uint64(entry[16:])),
+	}
+	if e.Offset|e.Raw|e.Part < 0 {
+		return Extent{}, corruptf("the index has a negative number for partition %d", partition)
+	}
+	return e, nil
 }

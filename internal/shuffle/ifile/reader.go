@@ -47,6 +47,9 @@ type fileSource struct {
 
 // NewReader returns a reader for files, with no segment yet. The codec may be nil.
 func NewReader(account *memory.Account, c *codec.Codec) *Reader {
+	if c != nil {
+		c = new(c.In(account))
+	}
 	return &Reader{ended: true, file: &fileSource{account: account, codec: c}}
 }
 
@@ -226,7 +229,7 @@ func (r *Reader) slide(n int) bool {
 	if old == nil || len(old.B) < size {
 		grown, err := f.account.Alloc(memory.Merge, size)
 		if err != nil {
-			return r.fail(err)
+			return r.fail(fmt.Errorf("holding a record of %d bytes: %w", n, err))
 		}
 		f.buffer = grown
 		defer old.Free()

@@ -38,6 +38,9 @@ func NewWriter(account *memory.Account, dst io.Writer, c *codec.Codec) (*Writer,
 	if err != nil {
 		return nil, err
 	}
+	if c != nil {
+		c = new(c.In(account))
+	}
 	w := &Writer{codec: c, buffer: buffer}
 	w.Reset(dst)
 	return w, nil

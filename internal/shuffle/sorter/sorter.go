@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/tezling/tezling/internal/memory"
@@ -61,8 +60,7 @@ const (
 
 var errClosed = errors.New("the sorted output is closed")
 
-// Sorter is the ipo.Writer of an ordered output. Apart from SpillSoon, its
-// methods belong to one goroutine.
+// Sorter is the ipo.Writer of an ordered output. It belongs to one goroutine.
 type Sorter struct {
 	batch        [batchSize]smallRecord
 	waiting      uint // records in batch
@@ -74,6 +72,7 @@ type Sorter struct {
 	config  Config
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
+	account *memory.Account
 	memory  *memory.Buffer
 	radix   radix
 	filling *buffer
@@ -81,7 +80,6 @@ type Sorter struct {
 	spare    *buffer
 	spilling chan error // not nil while spare is being spilled
 	strategy strategy   // written by a spill, and read after waiting for it
-	urged    atomic.Bool
 
 	// What Count has been told of the filling buffer.
 	countedRecords, countedBytes int64
@@ -92,18 +90,39 @@ type Sorter struct {
 // New returns an empty sorter, whose memory comes from the account of ctx and
 // becomes resident as it is used. The caller must Close it.
 func New(ctx context.Context, config Config) (*Sorter, error) {
-	size := int(min(max(config.Memory, minMemory), maxMemory)) &^ (2*cacheLine - 1)
-	block, err := memory.From(ctx).Alloc(memory.Sort, size)
-	if err != nil {
+	s := &Sorter{config: config, account: memory.From(ctx)}
+	if err := s.allocate(int(min(max(config.Memory, minMemory), maxMemory))); err != nil {
 		return nil, err
 	}
-	scratch := min(size/16, maxScratch) &^ (2*cacheLine - 1)
-	s := &Sorter{config: config, memory: block}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
-	s.radix.scratch = memory.View[entry](block.B[:scratch])
-	s.filling = newBuffer(block.B[scratch:], &s.config, groupIfWorthwhile)
 	s.batching = s.filling.grouping
 	return s, nil
+}
+
+func (s *Sorter) allocate(size int) (err error) {
+	size &^= 2*cacheLine - 1
+	if s.memory, err = s.account.Alloc(memory.Sort, size); err != nil {
+		return err
+	}
+	scratch := min(size/16, maxScratch) &^ (2*cacheLine - 1)
+	s.radix.scratch = memory.View[entry](s.memory.B[:scratch])
+	s.filling, s.spare = newBuffer(s.memory.B[scratch:], &s.config, s.strategy), nil
+	return nil
+}
+
+// shrink spills, and goes on in half the memory.
+func (s *Sorter) shrink() {
+	spilled := s.filling.records > 0
+	s.spillAndGoOn()
+	if s.awaitSpill(); s.err != nil {
+		return
+	}
+	size := len(s.memory.B) / 2
+	s.memory.Free()
+	s.fail(s.allocate(size))
+	if spilled {
+		s.account.Relieve()
+	}
 }
 
 // Write adds a record. The first error sticks, though it may be returned some
@@ -176,7 +195,11 @@ func (s *Sorter) check() {
 	}
 	s.count()
 	s.fail(s.config.badPartition)
-	if b := s.filling; s.err == nil && b.records > 0 && (s.urged.Swap(false) || b.records >= maxRunRecords) {
+	switch {
+	case s.err != nil:
+	case s.account.Pressed() && len(s.memory.B) >= 2*memory.MinShrunk:
+		s.shrink()
+	case s.filling.records >= maxRunRecords:
 		s.spillAndGoOn()
 	}
 }
@@ -192,10 +215,6 @@ func (s *Sorter) fail(err error) {
 		s.err, s.batching = err, false
 	}
 }
-
-// SpillSoon asks for the buffer to be spilled at one of the next writes, full or
-// not. It may be called from any goroutine.
-func (s *Sorter) SpillSoon() { s.urged.Store(true) }
 
 // Flush hands on the last run, and returns once all have been spilled.
 func (s *Sorter) Flush() error {

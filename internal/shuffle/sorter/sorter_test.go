@@ -200,13 +200,15 @@ func TestFailuresReachTheWriter(t *testing.T) {
 	}
 }
 
-func TestSpillSoon(t *testing.T) {
+func TestPressureSpillsAndShrinks(t *testing.T) {
 	config, runs := testConfig(writable.Int, 1, 64<<20), 0
 	config.Spill = checkRuns(config, tally{}, &runs)
-	s := newSorter(t.Context(), t, config)
-	s.SpillSoon()
-	if err := fill(s, 50_000); err != nil || runs != 2 {
-		t.Errorf("got %d runs and %v, want 2", runs, err)
+	ledger := memory.NewLedger(64 << 20)
+	account := ledger.Open()
+	s := newSorter(memory.NewContext(t.Context(), account), t, config)
+	ledger.SetPressed(true)
+	if err := fill(s, 50_000); err != nil || runs != 2 || account.ForcedSpills() != 1 || account.Held() != 32<<20 {
+		t.Errorf("got %v after %d runs, %d of them forced, with %d bytes held", err, runs, account.ForcedSpills(), account.Held())
 	}
 }
 
