@@ -9,7 +9,7 @@ func TestLedgerCountsAndRefuses(t *testing.T) {
 	ledger := NewLedger(8 << 20)
 	account := From(NewContext(t.Context(), ledger.Open()))
 	for _, size := range []int{0, 9, mapThreshold, 6 << 20} {
-		buffer, err := account.Alloc(Sort, size)
+		buffer, err := account.Alloc(Merge, size)
 		if err != nil || len(buffer.B) != size || account.Held() != int64(size) {
 			t.Fatalf("%d bytes: %v, with %d held", size, err, account.Held())
 		}
@@ -24,5 +24,13 @@ func TestLedgerCountsAndRefuses(t *testing.T) {
 		if account.Held() != 0 {
 			t.Errorf("%d bytes held after Free", account.Held())
 		}
+	}
+}
+
+func TestSortBuffersGiveWay(t *testing.T) {
+	account := NewLedger(64 << 20).Open()
+	account.Note(Sort, 48<<20)
+	if fits, beyond := account.Fits(Files, 60<<20), account.Fits(Files, 61<<20); fits != nil || beyond == nil {
+		t.Errorf("got %v and %v", fits, beyond)
 	}
 }

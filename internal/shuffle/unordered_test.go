@@ -155,7 +155,7 @@ func TestPressureShrinksAnUnorderedOutput(t *testing.T) {
 }
 
 func TestIndexesOfManySpillsWaitOnDisk(t *testing.T) {
-	rig, records := unorderedRig(t, partitionedClass, 5000), shuffletest.Sorted("unique", 0, 8000)
+	rig, records := unorderedRig(t, partitionedClass, 5000), shuffletest.Sorted("unique", 0, 16_000)
 	rig.start(32 << 10)
 	_, err := rig.finish(records)
 	rig.must(err)

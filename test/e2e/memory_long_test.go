@@ -166,7 +166,7 @@ func TestNodeManagerChecks(t *testing.T) {
 		{"virtual", "true", settings{"tez.task.resource.memory.mb": "1024"}, settings{"tez.task.resource.memory.mb": "256"}},
 		{
 			"physical", "false", settings{"tez.task.resource.memory.mb": "128"},
-			settings{"tez.task.resource.memory.mb": "128", "tezling.enabled": "false"},
+			settings{"tez.task.resource.memory.mb": "128", "tezling.enabled": "false", "tez.task.launch.cmd-opts": "-Xmx819m"},
 		},
 	} {
 		t.Run(check.kind, func(t *testing.T) {

@@ -203,7 +203,7 @@ func TestFailuresReachTheWriter(t *testing.T) {
 func TestPressureSpillsAndShrinks(t *testing.T) {
 	config, runs := testConfig(writable.Int, 1, 64<<20), 0
 	config.Spill = checkRuns(config, tally{}, &runs)
-	ledger := memory.NewLedger(64 << 20)
+	ledger := memory.NewLedger(65 << 20)
 	account := ledger.Open()
 	s := newSorter(memory.NewContext(t.Context(), account), t, config)
 	ledger.SetPressed(true)
