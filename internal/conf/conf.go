@@ -37,6 +37,7 @@ type Source interface {
 type Conf struct {
 	files      files             // beneath the layers
 	properties map[string]string // the JVM's -D options
+	path       *classpath        // where the files came from; may be nil
 
 	mu      sync.RWMutex
 	top     *layer
@@ -88,12 +89,12 @@ func (c *Conf) fork() *Conf {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.ownsTop = false
-	return &Conf{files: c.files, properties: c.properties, top: c.top}
+	return &Conf{path: c.path, files: c.files, properties: c.properties, top: c.top}
 }
 
 // Defaults returns what Java's new Configuration() holds: the XML files alone.
 func (c *Conf) Defaults() *Conf {
-	return &Conf{files: c.files, properties: c.properties}
+	return &Conf{path: c.path, files: c.files, properties: c.properties}
 }
 
 // Early returns a copy of c that leaves out the *-default.xml files, and so

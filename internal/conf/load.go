@@ -59,8 +59,23 @@ func LoadDirs(dirs ...string) (*Conf, error) {
 	return loadFiles(newClasspath(".", dirs), append(slices.Clone(hadoopFiles), "tez-site.xml"))
 }
 
+// WithResource returns a copy of c that also holds an XML file of its classpath,
+// as the last of its files. A missing file adds nothing.
+func (c *Conf) WithResource(name string) (*Conf, error) {
+	with := Over(c)
+	if c.path == nil {
+		return with, nil
+	}
+	added, err := loadFiles(c.path, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	with.files = slices.Concat(with.files, added.files)
+	return with, nil
+}
+
 func loadFiles(path *classpath, names []string) (*Conf, error) {
-	c := &Conf{}
+	c := &Conf{path: path}
 	for _, name := range names {
 		f := file{
 			stock: strings.HasSuffix(name, "-default.xml"),

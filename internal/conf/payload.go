@@ -46,7 +46,7 @@ func WithPayload(base Source, payload []byte) (*Conf, error) {
 		return nil, fmt.Errorf("decoding the user payload as a Tez configuration: %w", err)
 	}
 	if !isSnappy(payload) {
-		c = &Conf{properties: c.properties}
+		c = &Conf{path: c.path, properties: c.properties}
 	}
 	c.setAll(pairs)
 	return c, nil

@@ -20,17 +20,19 @@ var base = []string{"internal/limits", "internal/writable", "internal/conf", "in
 // rooms says what each folder may import besides itself and the base. A package
 // belongs to the longest folder that holds it.
 var rooms = map[string][]string{
-	"security":         {},
-	"child/ipo":        {},
-	"yarn":             {"security"},
-	"internal/amwire":  {"child/ipo"},
-	"umbilical":        {"child/ipo", "security", "internal/amwire"},
-	"child":            {"child/ipo", "umbilical", "yarn"},
-	"hdfsio":           {"child/ipo", "security"},
-	"internal/shuffle": {"child/ipo", "security"},
-	"internal/stock":   {"child/ipo", "hdfsio", "internal/shuffle"},
-	"internal/jvm":     {"yarn", "internal/amwire"},
-	"internal/client":  {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm"},
+	"security":          {},
+	"child/ipo":         {},
+	"yarn":              {"security"},
+	"internal/amwire":   {"child/ipo"},
+	"umbilical":         {"child/ipo", "security", "internal/amwire"},
+	"child":             {"child/ipo", "umbilical", "yarn"},
+	"hdfsio":            {"child/ipo", "security"},
+	"internal/ssl":      {"child/ipo"},
+	"internal/kerberos": {"security"},
+	"internal/shuffle":  {"child/ipo", "security", "internal/ssl"},
+	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle"},
+	"internal/jvm":      {"yarn", "internal/amwire"},
+	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/ssl"},
 }
 
 // unbound folders wire the rooms together, or only serve tests.

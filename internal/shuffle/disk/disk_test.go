@@ -47,6 +47,13 @@ func TestFilesSpreadOverWorkingDirectories(t *testing.T) {
 		if text != name || info.Mode().Perm() != 0o640 {
 			t.Errorf("%s holds %q with mode %v", name, text, info.Mode())
 		}
+		for _, dir := range []string{"a", "a/b"} {
+			info, err := os.Stat(filepath.Join(root, dir))
+			must(t, err)
+			if info.Mode().Perm() != 0o750 {
+				t.Errorf("the directory %s has mode %v", dir, info.Mode())
+			}
+		}
 		used[root] = true
 	}
 	if len(used) != 2 {

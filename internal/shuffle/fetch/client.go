@@ -42,7 +42,7 @@ func newClient(ctx context.Context, id ipo.AttemptID, o Options) *client {
 		token: o.Token,
 		query: fmt.Sprintf("job=job_%d_%04d&dag=%d", id.ClusterTime, id.App, id.DAG),
 		transport: &http.Transport{
-			DialContext:            func(_ context.Context, _, addr string) (net.Conn, error) { return dial(ctx, addr, o.Settings) },
+			DialContext:            func(_ context.Context, _, addr string) (net.Conn, error) { return connect(ctx, addr, o.Settings) },
 			DisableCompression:     true,
 			DisableKeepAlives:      !o.Settings.keepAlive,
 			MaxIdleConns:           o.Settings.parallel,
@@ -52,6 +52,16 @@ func newClient(ctx context.Context, id ipo.AttemptID, o Options) *client {
 			ReadBufferSize:         32 << 10,
 		},
 	}
+}
+
+// connect does the TLS itself, so that requests are the same with and without it.
+func connect(ctx context.Context, addr string, s Settings) (net.Conn, error) {
+	conn, err := dial(ctx, addr, s)
+	if err != nil || s.tls == nil {
+		return conn, err
+	}
+	host, _, _ := net.SplitHostPort(addr) // it has just been dialled
+	return s.tls.Handshake(ctx, conn, host)
 }
 
 // dial keeps trying for the whole connect timeout, so that the restart of a
@@ -115,7 +125,7 @@ func (c *client) get(ctx context.Context, outputs [][]*source) (body io.ReadClos
 	case name != protocolName || version != protocolVersion:
 		err = fmt.Errorf("the service speaks %q version %q, not %s %s", name, version, protocolName, protocolVersion)
 	case !validReply(reply.Header.Get("ReplyHash")):
-		err = errors.New("the reply is not signed with the job's token")
+		err = errors.New("the reply is not signed with the job's token: its ReplyHash header is wrong or missing")
 	default:
 		return reply.Body, reply.ContentLength, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/ssl"
 )
 
 const (
@@ -27,15 +28,14 @@ type Settings struct {
 	connectTimeout time.Duration
 	readTimeout    time.Duration
 	failures       failurePolicy
+	tls            *ssl.Client // nil for plain HTTP
 }
 
 // ReadSettings returns the settings of an input with the given number of physical
 // inputs, or an [*ipo.Unsupported].
 func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
-	for _, key := range []string{shuffleKey + "ssl.enable", shuffleKey + "fetch.testing.errors.enable"} {
-		if c.Bool(key, false) {
-			return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=true", key)
-		}
+	if key := shuffleKey + "fetch.testing.errors.enable"; c.Bool(key, false) {
+		return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=true", key)
 	}
 	const macKey = "hadoop.security.secret-manager.key-generator.algorithm"
 	if mac := c.Trimmed(macKey, "HmacSHA1"); !strings.EqualFold(mac, "HmacSHA1") {
@@ -66,6 +66,12 @@ func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
 	}
 	if s.failures.abortLimit < 0 {
 		s.failures.abortLimit = max(15, inputs/10)
+	}
+	if c.Bool(shuffleKey+"ssl.enable", false) {
+		var err error
+		if s.tls, err = ssl.NewClient(c); err != nil {
+			return Settings{}, err
+		}
 	}
 	return s, c.Err()
 }
