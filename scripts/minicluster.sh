@@ -158,18 +158,19 @@ start() {
 	running "$dir" && die "a cluster is already running in $dir"
 	if [[ -f $dir/pid ]]; then
 		stop "$dir"
-		rm -rf "$dir"/{conf,hdfs,yarn,tmp}
+		rm -rf "$dir"/{conf,hdfs,yarn,tmp,secrets}
 	elif [[ -d $dir && -n $(ls -A "$dir") ]]; then
 		die "$dir holds other files: name a new or empty directory"
 	fi
 	fetch_jars
 	classes=$(compile tezling.cluster.Launcher)
 	mkdir -p "$dir"/{conf,tmp}
+	mkdir -m 700 "$dir/secrets"
 	cp "$scripts/cluster/conf/log4j.properties" "$dir/conf"
 
 	cd "$dir"
 	setsid "$JAVA_HOME/bin/java" "${quick_jvm[@]}" -Xmx1g -Dminicluster.log.level=INFO \
-		-Djava.io.tmpdir="$dir/tmp" -cp "$classes:$(local_classpath):$jars/test/*" \
+		-Djava.io.tmpdir="$dir/tmp" -cp "$classes:$dir/secrets:$(local_classpath):$jars/test/*" \
 		tezling.cluster.Launcher "$dir" "$jars" "$@" </dev/null >cluster.log 2>&1 &
 	pid=$!
 	disown
@@ -244,6 +245,10 @@ with) with "$@" ;;
 run)
 	(($#)) || usage
 	running "$dir" || die "no cluster is running in $dir"
+	if [[ -f $dir/secrets/krb5.conf ]]; then
+		export KRB5CCNAME=$dir/secrets/user.ccache
+		quick_jvm+=("-Djava.security.krb5.conf=$dir/secrets/krb5.conf")
+	fi
 	run_class "$(client_classpath "$dir")" INFO "$@"
 	;;
 java) run_class "$(local_classpath)" WARN "$@" ;;

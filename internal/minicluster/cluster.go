@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/user"
 	"path"
 	"path/filepath"
 	"strings"
@@ -22,8 +21,8 @@ const clusterVariable = "TEZLING_CLUSTER"
 // Cluster is a running mini cluster. It is safe for concurrent use.
 type Cluster struct {
 	Dir      string       // local directory with its settings, data and logs
-	NameNode string       // host:port
-	FS       *hdfs.Client // logged in as the superuser
+	NameNode string       // host:port, or under [HA] the name service
+	FS       *hdfs.Client // logged in as the superuser, or under [Kerberos] as [User]
 
 	owned  bool
 	bundle func() (string, error)
@@ -62,16 +61,16 @@ func Start(ctx context.Context, settings ...string) (*Cluster, error) {
 func attach(dir string) (*Cluster, error) {
 	c := &Cluster{Dir: dir}
 	c.bundle = sync.OnceValues(c.uploadBundle)
-	me, err := user.Current()
-	if err != nil {
-		return nil, err
-	}
 	site, err := hadoopconf.Load(c.ConfDir())
 	if err != nil {
 		return nil, err
 	}
 	c.NameNode = strings.TrimPrefix(site["fs.defaultFS"], "hdfs://")
-	c.FS, err = hdfs.NewClient(hdfs.ClientOptions{Addresses: []string{c.NameNode}, User: me.Username})
+	options, err := c.clientOptions(site)
+	if err != nil {
+		return nil, err
+	}
+	c.FS, err = hdfs.NewClient(options)
 	if err != nil {
 		return nil, err
 	}

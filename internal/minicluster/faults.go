@@ -2,6 +2,7 @@ package minicluster
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,31 +18,79 @@ import (
 // shuffle service. The ResourceManager notices only after
 // yarn.nm.liveness-monitor.expiry-interval-ms. The cluster must come from [Start].
 func (c *Cluster) StopNodeManager(ctx context.Context, index int) error {
-	return c.stopDaemon(ctx, "nodemanager-"+strconv.Itoa(index))
+	return c.command(ctx, "stop-nodemanager", index)
 }
 
-// StopDataNode stops a DataNode for good. The NameNode is not told. The cluster
+// StopDataNode stops a DataNode. The NameNode is not told. The cluster
 // must come from [Start].
 func (c *Cluster) StopDataNode(ctx context.Context, index int) error {
-	return c.stopDaemon(ctx, "datanode-"+strconv.Itoa(index))
+	return c.command(ctx, "stop-datanode", index)
 }
 
-// stopDaemon is the client of Control.java.
-func (c *Cluster) stopDaemon(ctx context.Context, daemon string) error {
-	if !c.owned {
-		return fmt.Errorf("stop %s: others may use the cluster in %s; start one for this test", daemon, c.Dir)
-	}
-	file := filepath.Join(c.Dir, "tmp", "control", daemon)
-	if err := os.WriteFile(file+".stop", nil, 0o644); err != nil {
-		return err
-	}
-	return poll(ctx, func() (bool, error) {
-		answer, err := os.ReadFile(file + ".done")
-		if len(answer) > 0 {
-			err = fmt.Errorf("stop %s: %s", daemon, answer)
+// RestartDataNode starts a DataNode again, stopped or not, with its port and its
+// replicas.
+func (c *Cluster) RestartDataNode(ctx context.Context, index int) error {
+	return c.command(ctx, "restart-datanode", index)
+}
+
+// DataNodeAddress returns the ip:port at which a DataNode transfers blocks.
+func (c *Cluster) DataNodeAddress(ctx context.Context, index int) (string, error) {
+	return c.ask(ctx, "datanode-address", index)
+}
+
+// Replicas returns the DataNodes that the NameNode lists for a block of a file.
+// For a block that is being written, they are its pipeline.
+func (c *Cluster) Replicas(ctx context.Context, file string, block int) (dataNodes []int, err error) {
+	answer, err := c.ask(ctx, "replicas", file, block)
+	for word := range strings.FieldsSeq(answer) {
+		index, err := strconv.Atoi(word)
+		if err != nil {
+			return nil, err
 		}
+		dataNodes = append(dataNodes, index)
+	}
+	return dataNodes, err
+}
+
+// CorruptReplica overwrites a few bytes of one DataNode's copy of a block.
+func (c *Cluster) CorruptReplica(ctx context.Context, file string, block, dataNode int) error {
+	return c.command(ctx, "corrupt-replica", file, block, dataNode)
+}
+
+// Failover makes the NameNodes of an [HA] cluster swap their roles.
+func (c *Cluster) Failover(ctx context.Context) error { return c.command(ctx, "failover") }
+
+// CrashNameNode stops the active NameNode of an [HA] cluster for good, and then
+// activates the other.
+func (c *Cluster) CrashNameNode(ctx context.Context) error { return c.command(ctx, "crash-namenode") }
+
+func (c *Cluster) command(ctx context.Context, words ...any) error {
+	if !c.owned {
+		return fmt.Errorf("%v: others may use the cluster in %s; start one for this test", words, c.Dir)
+	}
+	_, err := c.ask(ctx, words...)
+	return err
+}
+
+// ask is the client of Control.java.
+func (c *Cluster) ask(ctx context.Context, words ...any) (string, error) {
+	var request []byte
+	for _, word := range words {
+		request = fmt.Appendln(request, word)
+	}
+	file := filepath.Join(c.Dir, "tmp", "control", rand.Text())
+	if err := errors.Join(os.WriteFile(file, request, 0o644), os.Rename(file, file+".request")); err != nil {
+		return "", err
+	}
+	var answer []byte
+	err := poll(ctx, func() (done bool, err error) {
+		if failure, err := os.ReadFile(file + ".failed"); err == nil {
+			return true, fmt.Errorf("%v: %s", words, failure)
+		}
+		answer, err = os.ReadFile(file + ".done")
 		return !errors.Is(err, fs.ErrNotExist), err
 	})
+	return string(answer), err
 }
 
 // Signal sends a signal to the processes of a running container.

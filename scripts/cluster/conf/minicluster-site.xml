@@ -1,10 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The mini cluster's settings. "scripts/minicluster.sh start DIR key=value" overrides any of them. -->
 <configuration>
-  <!-- The cluster's shape. -->
+  <!-- The cluster's shape. With no NodeManagers there is no YARN; "ha" adds a standby NameNode. -->
   <property><name>minicluster.datanodes</name><value>3</value></property>
   <property><name>minicluster.nodemanagers</name><value>2</value></property>
   <property><name>minicluster.local-dirs</name><value>3</value></property>
+  <property><name>minicluster.ha</name><value>false</value></property>
+  <property><name>minicluster.keystore.type</name><value>jks</value></property>
   <property><name>dfs.replication</name><value>1</value></property>
   <property><name>yarn.minicluster.yarn.nodemanager.resource.memory-mb</name><value>4096</value></property>
 

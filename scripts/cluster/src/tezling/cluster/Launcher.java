@@ -11,6 +11,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.MiniDFSNNTopology;
+import org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
@@ -20,13 +22,14 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
  * <p>Arguments: the cluster's directory, the directory of Tez's and Hadoop's jars, and any number
  * of key=value settings, which override those in minicluster-site.xml. Once the cluster takes jobs,
  * its site files are in conf/ and the file "ready" exists. {@link Control} watches tmp/control/.
+ * Keytabs and key stores go to secrets/, which is on the class path.
  */
 public final class Launcher {
   private static final String SETTINGS = "minicluster-site.xml";
+  private static final String NAME_SERVICE = "mini";
 
-  /** What clients and containers need to know of the addresses that the daemons chose. */
+  /** What clients and containers need to know of the addresses that YARN chose. */
   private static final String[] ADDRESSES = {
-    "fs.defaultFS",
     YarnConfiguration.RM_ADDRESS,
     YarnConfiguration.RM_ADMIN_ADDRESS,
     YarnConfiguration.RM_SCHEDULER_ADDRESS,
@@ -63,23 +66,40 @@ public final class Launcher {
   }
 
   private Control start() throws Exception {
-    Configuration conf = new YarnConfiguration(new HdfsConfiguration());
-    for (Map.Entry<String, String> setting : site) {
-      conf.set(setting.getKey(), setting.getValue());
+    Path secrets = dir.resolve("secrets");
+    Kerberos kerberos = null;
+    if (site.getTrimmed("hadoop.security.authentication", "").equalsIgnoreCase("kerberos")) {
+      kerberos = new Kerberos(secrets);
+      kerberos.configure(site);
+    }
+    if (site.getBoolean("mapreduce.shuffle.ssl.enabled", false)) {
+      site.setIfUnset("tez.runtime.shuffle.ssl.enable", "true");
+      new KeyStores(secrets, site.getTrimmed("minicluster.keystore.type"))
+          .write(dir.resolve("conf"));
+    }
+    if (kerberos != null) {
+      kerberos.login(withDefaults());
     }
 
-    MiniDFSCluster hdfs = startHdfs(conf);
-    FileSystem fs = hdfs.getFileSystem();
-    conf.set("fs.defaultFS", fs.getUri().toString());
+    MiniDFSCluster hdfs = startHdfs(withDefaults());
+    Configuration conf = withDefaults();
+    FileSystem fs = FileSystem.get(conf);
     fs.mkdirs(fs.getHomeDirectory());
-    fs.copyFromLocalFile(
-        new org.apache.hadoop.fs.Path(jars.resolve("tez.tar.gz").toUri()),
-        new org.apache.hadoop.fs.Path("/apps/tez.tar.gz"));
+    fs.mkdirs(new org.apache.hadoop.fs.Path("/apps"));
 
-    MiniYARNCluster yarn = startYarn(conf);
-    Configuration running = yarn.getConfig();
-    for (String key : ADDRESSES) {
-      site.set(key, running.get(key));
+    MiniYARNCluster yarn = null;
+    if (count("minicluster.nodemanagers") > 0) {
+      fs.copyFromLocalFile(
+          new org.apache.hadoop.fs.Path(jars.resolve("tez.tar.gz").toUri()),
+          new org.apache.hadoop.fs.Path("/apps/tez.tar.gz"));
+      yarn = startYarn(conf);
+      for (String key : ADDRESSES) {
+        site.set(key, yarn.getConfig().get(key));
+      }
+    }
+    if (kerberos != null) {
+      kerberos.admitUser(fs, conf);
+      kerberos.configureClients(site);
     }
     writeSiteFiles();
     Control control = new Control(dir.resolve("tmp/control"), hdfs, yarn);
@@ -87,15 +107,48 @@ public final class Launcher {
     return control;
   }
 
+  private Configuration withDefaults() {
+    Configuration conf = new YarnConfiguration(new HdfsConfiguration());
+    for (Map.Entry<String, String> setting : site) {
+      conf.set(setting.getKey(), setting.getValue());
+    }
+    return conf;
+  }
+
+  /** Starts HDFS, and adds its addresses to the site's settings. */
   private MiniDFSCluster startHdfs(Configuration conf) throws IOException {
     // Under the NodeManagers' host name, or no task would be local and each would wait for a
     // better place.
     String[] hosts = new String[count("minicluster.datanodes")];
     Arrays.fill(hosts, "localhost");
-    return new MiniDFSCluster.Builder(new Configuration(conf), dir.resolve("hdfs").toFile())
-        .numDataNodes(hosts.length)
-        .hosts(hosts)
-        .build();
+    MiniDFSCluster.Builder builder =
+        new MiniDFSCluster.Builder(conf, dir.resolve("hdfs").toFile())
+            .numDataNodes(hosts.length)
+            .hosts(hosts);
+    if (!site.getBoolean("minicluster.ha", false)) {
+      MiniDFSCluster hdfs = builder.build();
+      site.set("fs.defaultFS", hdfs.getURI().toString());
+      return hdfs;
+    }
+
+    MiniDFSNNTopology.NSConf pair =
+        new MiniDFSNNTopology.NSConf(NAME_SERVICE)
+            .addNN(new MiniDFSNNTopology.NNConf("nn0"))
+            .addNN(new MiniDFSNNTopology.NNConf("nn1"));
+    MiniDFSCluster hdfs = builder.nnTopology(new MiniDFSNNTopology().addNameservice(pair)).build();
+    hdfs.transitionToActive(0);
+    site.set("fs.defaultFS", "hdfs://" + NAME_SERVICE);
+    site.set("dfs.nameservices", NAME_SERVICE);
+    site.set("dfs.ha.namenodes." + NAME_SERVICE, "nn0,nn1");
+    for (int i = 0; i < 2; i++) {
+      site.set(
+          "dfs.namenode.rpc-address." + NAME_SERVICE + ".nn" + i,
+          "localhost:" + hdfs.getNameNodePort(i));
+    }
+    site.setIfUnset(
+        "dfs.client.failover.proxy.provider." + NAME_SERVICE,
+        ConfiguredFailoverProxyProvider.class.getName());
+    return hdfs;
   }
 
   private MiniYARNCluster startYarn(Configuration conf) throws Exception {
