@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/dfs"
@@ -17,9 +16,8 @@ import (
 // FileSystems reaches HDFS and the local file system for one user. The tasks of
 // a container share one. It is safe for concurrent use.
 type FileSystems struct {
-	user        string
-	hdfs        *dfs.Pool
-	credentials atomic.Pointer[security.Credentials]
+	user string
+	hdfs *dfs.Pool
 	// wrap, if set, is put around every file system. Tests inject faults with it.
 	wrap func(vfs.FS) vfs.FS
 }
@@ -29,9 +27,16 @@ func NewFileSystems(user string) *FileSystems {
 	return &FileSystems{user: user, hdfs: dfs.NewPool(user)}
 }
 
-// SetCredentials replaces the user's tokens, as each DAG does. Simple
-// authentication, the only kind that HDFS is reached with, takes none of them.
-func (f *FileSystems) SetCredentials(c *security.Credentials) { f.credentials.Store(c) }
+// SetCredentials replaces the user's tokens, as each DAG does, and drops the
+// connections that were made with the old ones.
+func (f *FileSystems) SetCredentials(c *security.Credentials) { f.hdfs.SetCredentials(c) }
+
+// SetLogin gives a way to log in to the secure NameNodes for which there is no
+// token. It is asked before each connection, with the NameNode's host and port and
+// the values of dfs.namenode.kerberos.principal and hadoop.rpc.protection.
+func (f *FileSystems) SetLogin(login func(ctx context.Context, address, principal, protection string) (security.Login, error)) {
+	f.hdfs.SetLogin(login)
+}
 
 // Close drops all connections. Call it between tasks, so that an idle container
 // puts no load on the cluster; later use connects again.

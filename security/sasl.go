@@ -23,6 +23,14 @@ type Exchange = interface {
 	Unwrap(token []byte) ([]byte, error)
 }
 
+// Login is a way to log in to a Hadoop server.
+type Login = interface {
+	// Method returns Hadoop's and SASL's names for it, such as KERBEROS and GSSAPI.
+	Method() (method, mechanism string)
+	// Begin starts a login to the server that goes by these SASL names.
+	Begin(protocol, server string) Exchange
+}
+
 // TokenLogin logs in with a token, by DIGEST-MD5. One value serves any number
 // of connections.
 type TokenLogin struct {

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"math"
 	"net"
 	"sync"
 	"time"
@@ -17,8 +15,6 @@ import (
 	"github.com/tezling/tezling/internal/pb/hadooppb"
 )
 
-const clientIDSize = 16
-
 // ErrNotSent marks a call that cannot have reached the server.
 var ErrNotSent = errors.New("the call was not sent")
 
@@ -27,14 +23,14 @@ var ErrNotSent = errors.New("the call was not sent")
 type Client struct {
 	options  Options
 	conn     net.Conn
-	id       []byte
+	secure   bool
+	caller   *Caller
 	outgoing chan []byte
 	alive    context.Context // its cause is what ended the connection
 	end      context.CancelCauseFunc
 	loops    sync.WaitGroup
 
 	mu      sync.Mutex
-	nextID  int32
 	waiting map[int32]chan<- reply
 }
 
@@ -45,14 +41,13 @@ type reply struct {
 
 // Dial connects and logs in. The context bounds only that.
 func Dial(ctx context.Context, address string, o Options) (*Client, error) {
-	dialer := net.Dialer{Timeout: 20 * time.Second}
+	dialer := net.Dialer{Timeout: cmp.Or(o.ConnectTimeout, 20*time.Second)}
 	conn, err := dialer.DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{options: o, id: make([]byte, clientIDSize), outgoing: make(chan []byte), waiting: map[int32]chan<- reply{}}
-	_, _ = rand.Read(c.id) // never fails
-	if c.conn, err = login(ctx, conn, o, c.id); err != nil {
+	c := &Client{options: o, caller: cmp.Or(o.Caller, NewCaller()), outgoing: make(chan []byte), waiting: map[int32]chan<- reply{}}
+	if c.conn, c.secure, err = login(ctx, conn, o, c.caller.id[:]); err != nil {
 		return nil, err
 	}
 	c.alive, c.end = context.WithCancelCause(context.Background())
@@ -63,6 +58,9 @@ func Dial(ctx context.Context, address string, o Options) (*Client, error) {
 
 // Err returns what ended the connection, or nil while it works.
 func (c *Client) Err() error { return context.Cause(c.alive) }
+
+// Secure reports whether the login was by SASL, and not simple.
+func (c *Client) Secure() bool { return c.secure }
 
 // Close ends the connection and the calls that wait on it.
 func (c *Client) Close() error {
@@ -79,32 +77,32 @@ func (c *Client) fail(err error) {
 // CallWritable makes a call to a server that uses WritableRpcEngine. An
 // exception comes back as a [*RemoteError].
 func (c *Client) CallWritable(ctx context.Context, invocation []byte) ([]byte, error) {
-	return c.call(ctx, hadooppb.RpcKind_RPC_WRITABLE, invocation)
+	return c.call(ctx, c.caller.NewCall(), hadooppb.RpcKind_RPC_WRITABLE, invocation)
 }
 
-// CallProto makes a call to version 1 of a protobuf protocol. An exception comes
-// back as a [*RemoteError].
-func (c *Client) CallProto(ctx context.Context, method string, request, response proto.Message) error {
+// CallProto makes one try of a call to version 1 of a protobuf protocol. The call
+// must come from the connection's [Options.Caller]. An exception comes back as a
+// [*RemoteError].
+func (c *Client) CallProto(ctx context.Context, call *Call, method string, request, response proto.Message) error {
 	header := &hadooppb.RequestHeader{MethodName: &method, DeclaringClassProtocolName: &c.options.Protocol, ClientProtocolVersion: new(uint64(1))}
-	body, err := c.call(ctx, hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, AppendDelimited(AppendDelimited(nil, header), request))
+	body, err := c.call(ctx, call, hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, AppendDelimited(AppendDelimited(nil, header), request))
 	if err == nil {
 		_, err = CutDelimited(body, response)
 	}
 	return err
 }
 
-func (c *Client) call(ctx context.Context, kind hadooppb.RpcKind, body []byte) ([]byte, error) {
+func (c *Client) call(ctx context.Context, call *Call, kind hadooppb.RpcKind, body []byte) ([]byte, error) {
 	replies := make(chan reply, 1)
 	c.mu.Lock()
-	id := c.nextID
-	c.nextID = (id + 1) & math.MaxInt32
-	c.waiting[id] = replies
+	c.waiting[call.id] = replies
 	c.mu.Unlock()
-	defer c.take(id)
+	defer c.take(call.id)
 
-	if err := c.send(ctx, requestFrame(kind, id, c.id, body)); err != nil {
+	if err := c.send(ctx, requestFrame(kind, *call, c.caller.id[:], body)); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
+	call.retries++
 	select {
 	case r := <-replies:
 		return r.body, r.err
@@ -151,7 +149,7 @@ func (c *Client) writeRequests() error {
 		select {
 		case frame = <-c.outgoing:
 		case <-time.After(interval):
-			frame = controlFrame(PingID, c.id, nil)
+			frame = controlFrame(PingID, c.caller.id[:], nil)
 		case <-c.alive.Done():
 			return c.Err()
 		}

@@ -70,10 +70,11 @@ func TestOverlappingCalls(t *testing.T) {
 func TestCallProto(t *testing.T) {
 	for _, auth := range []ipc.Authenticator{nil, login(t, secret, "")} {
 		var header hadooppb.RequestHeader
+		caller := ipc.NewCaller()
 		s, c := connect(t, ipctest.Options{Handle: func(body []byte) ([]byte, error) { return ipc.CutDelimited(body, &header) }},
-			ipc.Options{Protocol: "P", User: "u", Auth: auth, AllowSimple: true})
+			ipc.Options{Protocol: "P", User: "u", Auth: auth, AllowSimple: true, Caller: caller})
 		var got hadooppb.UserInformation
-		err := c.CallProto(t.Context(), "echo", &hadooppb.UserInformation{RealUser: new("x")}, &got)
+		err := c.CallProto(t.Context(), caller.NewCall(), "echo", &hadooppb.UserInformation{RealUser: new("x")}, &got)
 		if err != nil || got.GetRealUser() != "x" || header.GetMethodName() != "echo" || s.Hello.Load().GetUserInfo().GetEffectiveUser() != "u" {
 			t.Errorf("got %v, %v after %v and %v", &got, err, s.Hello.Load(), &header)
 		}
@@ -94,11 +95,14 @@ func TestRefusedLogins(t *testing.T) {
 }
 
 func TestLoginToASilentServer(t *testing.T) {
-	near, far := net.Pipe()
-	defer far.Close()
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	silent, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer silent.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
-	if _, err := ipc.Login(ctx, near, ipc.Options{Auth: login(t, secret, "")}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := ipc.Dial(ctx, silent.Addr().String(), ipc.Options{Auth: login(t, secret, "")}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

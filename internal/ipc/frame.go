@@ -104,17 +104,13 @@ func ReadFrame(r io.Reader, limit int, header proto.Message) (body []byte, err e
 	return CutDelimited(frame.Bytes(), header)
 }
 
-func requestFrame(kind hadooppb.RpcKind, id int32, clientID, body []byte) []byte {
-	retries := int32(0)
-	if id < 0 {
-		retries = -1
-	}
+func requestFrame(kind hadooppb.RpcKind, call Call, clientID, body []byte) []byte {
 	return Frame(&hadooppb.RpcRequestHeader{
 		RpcKind: &kind, RpcOp: hadooppb.RpcRequestHeader_RPC_FINAL_PACKET.Enum(),
-		CallId: &id, ClientId: append([]byte{}, clientID...), RetryCount: &retries,
+		CallId: &call.id, ClientId: append([]byte{}, clientID...), RetryCount: &call.retries,
 	}, body)
 }
 
 func controlFrame(id int32, clientID, body []byte) []byte {
-	return requestFrame(hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, id, clientID, body)
+	return requestFrame(hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, Call{id: id, retries: -1}, clientID, body)
 }

@@ -35,51 +35,51 @@ type Options struct {
 	User     string        // who calls; sent only with simple authentication
 	// AllowSimple lets a server that declines SASL be used without it, as User.
 	AllowSimple bool
+	Caller      *Caller // nil means one of the connection's own
 
-	MaxReply     int           // in bytes; 0 means MaxFrame
-	PingInterval time.Duration // 0 means a minute
+	ConnectTimeout time.Duration // 0 means 20 seconds
+	MaxReply       int           // in bytes; 0 means MaxFrame
+	PingInterval   time.Duration // 0 means a minute
 }
 
 // ErrLogin marks a login that was refused, by either side, and so would be again.
 var ErrLogin = errors.New("login refused")
+
+// ErrSimple is the cause of an [ErrLogin] that [Options.AllowSimple] would avoid.
+var ErrSimple = errors.New("the server asks for simple authentication, which is not allowed here")
 
 const (
 	loginTimeout = time.Minute
 	maxSASLSteps = 8
 )
 
-// Login sends the preamble, logs in and sends the context. The connection that
+// login sends the preamble, logs in and sends the context. The connection that
 // it returns carries plain frames, whatever the protection underneath. It gives
 // up when ctx ends or after a minute, and closes conn if it fails.
-func Login(ctx context.Context, conn net.Conn, o Options) (net.Conn, error) {
-	return login(ctx, conn, o, make([]byte, clientIDSize))
-}
-
-func login(ctx context.Context, conn net.Conn, o Options, clientID []byte) (net.Conn, error) {
+func login(ctx context.Context, conn net.Conn, o Options, clientID []byte) (ready net.Conn, secure bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
 	defer cancel()
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
-	ready, err := greet(conn, o, clientID)
+	ready, secure, err = greet(conn, o, clientID)
 	if !stop() {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
 		_ = conn.Close()
-		return nil, fmt.Errorf("log in to %s: %w", conn.RemoteAddr(), err)
+		return nil, false, fmt.Errorf("log in to %s: %w", conn.RemoteAddr(), err)
 	}
-	return ready, nil
+	return ready, secure, nil
 }
 
-func greet(conn net.Conn, o Options, clientID []byte) (net.Conn, error) {
+func greet(conn net.Conn, o Options, clientID []byte) (ready net.Conn, secure bool, err error) {
 	var exchange Exchange
-	var err error
 	if o.Auth == nil {
 		_, err = conn.Write([]byte("hrpc\x09\x00\x00"))
 	} else {
 		exchange, err = authenticate(conn, o)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	hello := &hadooppb.IpcConnectionContext{Protocol: &o.Protocol}
 	if exchange == nil {
@@ -88,7 +88,7 @@ func greet(conn net.Conn, o Options, clientID []byte) (net.Conn, error) {
 		conn = Protect(conn, exchange, saslFrame, o.readSASL)
 	}
 	_, err = conn.Write(controlFrame(ContextID, clientID, AppendDelimited(nil, hello)))
-	return conn, err
+	return conn, exchange != nil, err
 }
 
 // authenticate returns the finished exchange, or nil after a permitted
@@ -106,7 +106,10 @@ func authenticate(conn net.Conn, o Options) (exchange Exchange, err error) {
 		next := &hadooppb.RpcSasl{State: hadooppb.RpcSasl_RESPONSE.Enum()}
 		switch state := reply.GetState(); {
 		case state == hadooppb.RpcSasl_NEGOTIATE && exchange == nil:
-			exchange, next, err = initiate(o.Auth, reply.GetAuths())
+			if exchange, next, err = o.initiate(reply.GetAuths()); err == nil && exchange == nil {
+				_, err = conn.Write(saslFrame(next)) // the choice of SIMPLE gets no reply
+				return nil, err
+			}
 		case state == hadooppb.RpcSasl_CHALLENGE && exchange != nil:
 			next.Token, err = exchange.Step(reply.GetToken())
 		case state == hadooppb.RpcSasl_SUCCESS:
@@ -119,23 +122,28 @@ func authenticate(conn net.Conn, o Options) (exchange Exchange, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrLogin, err)
 		}
+		next.Token = append([]byte{}, next.Token...) // the server wants even an empty one
 		request = saslFrame(next)
 	}
 	return nil, fmt.Errorf("%w: SASL did not end in %d steps", ErrLogin, maxSASLSteps)
 }
 
-func initiate(auth Authenticator, offers []*hadooppb.RpcSasl_Auth) (Exchange, *hadooppb.RpcSasl, error) {
-	method, mechanism := auth.Method()
+// initiate chooses among the server's offers. The exchange is nil for SIMPLE.
+func (o Options) initiate(offers []*hadooppb.RpcSasl_Auth) (Exchange, *hadooppb.RpcSasl, error) {
+	method, mechanism := o.Auth.Method()
 	var names []string
 	for _, offer := range offers {
 		names = append(names, offer.GetMethod()+"/"+offer.GetMechanism())
 	}
 	i := slices.Index(names, method+"/"+mechanism)
+	if simple := slices.Index(names, "SIMPLE/"); i < 0 && simple >= 0 {
+		return nil, &hadooppb.RpcSasl{State: hadooppb.RpcSasl_INITIATE.Enum(), Auths: offers[simple : simple+1]}, o.conclude(nil, nil)
+	}
 	if i < 0 {
 		return nil, nil, fmt.Errorf("the server offers %q, but not %s/%s", names, method, mechanism)
 	}
 	offer := offers[i]
-	exchange := auth.Begin(offer.GetProtocol(), offer.GetServerId())
+	exchange := o.Auth.Begin(offer.GetProtocol(), offer.GetServerId())
 	response, err := exchange.Step(offer.GetChallenge())
 	offer.Challenge = nil // the server compares the rest with its offer
 	return exchange, &hadooppb.RpcSasl{State: hadooppb.RpcSasl_INITIATE.Enum(), Token: response, Auths: offers[i : i+1]}, err
@@ -147,7 +155,7 @@ func (o Options) conclude(exchange Exchange, proof []byte) error {
 		if o.AllowSimple {
 			return nil
 		}
-		return errors.New("the server asks for simple authentication, which is not allowed here")
+		return ErrSimple
 	}
 	if len(proof) > 0 {
 		if _, err := exchange.Step(proof); err != nil {

@@ -115,7 +115,7 @@ func TestSettings(t *testing.T) {
 		return NewPool("me").FS(conf.New(options{key: value}), nil, vfs.Path{Scheme: "hdfs", Authority: authority, Path: "/"})
 	}
 	for key, value := range map[string]string{
-		"hadoop.security.authentication": " Kerberos", "dfs.encrypt.data.transfer": "TRUE", "dfs.checksum.type": "NULL",
+		"dfs.encrypt.data.transfer": "TRUE", "dfs.checksum.type": "NULL",
 		"dfs.client.failover.proxy.provider.nn": "any.Provider", "fs.hdfs.impl": "own.FileSystem",
 	} {
 		if _, err := resolve("nn", key, value); !unsupported(err) {
@@ -130,7 +130,7 @@ func TestSettings(t *testing.T) {
 	for authority, want := range map[string]string{"nn": "nn:8020", "nn:1": "nn:1", "[::1]": "[::1]:8020"} {
 		fsys, err := resolve(authority, "hadoop.security.authentication", "SIMPLE")
 		vfstest.Must(t, err)
-		if got := fsys.(*fileSystem).namenode.address; got != want {
+		if got := fsys.(*fileSystem).namenode.members; got != want {
 			t.Errorf("%s is at %s, want %s", authority, got, want)
 		}
 	}

@@ -3,8 +3,9 @@ package dfs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
+	"math/rand/v2"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -18,88 +19,134 @@ import (
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
-// namenode is the shared connection to one NameNode.
+// namenode is the shared connection to the active NameNode of one service.
 type namenode struct {
-	address, user string
-	dialing       chan struct{} // a lock that a context can give up on
-	client        atomic.Pointer[ipc.Client]
-	defaults      atomic.Pointer[hdfspb.GetServerDefaultsResponse]
+	service
+	identity  *identity
+	addresses []string
+	caller    *ipc.Caller
+
+	// turn counts the failovers, and so picks the address. It outlives the
+	// connection, so that a later task starts at the NameNode that was active.
+	turn     atomic.Int64
+	dialing  chan struct{} // a lock that a context can give up on
+	link     atomic.Pointer[link]
+	sasl     atomic.Bool
+	defaults atomic.Pointer[hdfspb.GetServerDefaultsResponse]
 }
 
-func newNamenode(address, user string) *namenode {
-	return &namenode{address: address, user: user, dialing: make(chan struct{}, 1)}
+// link is the connection of one turn.
+type link struct {
+	*ipc.Client
+	turn int64
 }
 
-func (n *namenode) connect(ctx context.Context) (*ipc.Client, error) {
+func newNamenode(s service, id *identity) *namenode {
+	n := &namenode{service: s, identity: id, addresses: strings.Split(s.members, ","), caller: ipc.NewCaller(), dialing: make(chan struct{}, 1)}
+	if s.shuffled {
+		rand.Shuffle(len(n.addresses), reflect.Swapper(n.addresses))
+	}
+	return n
+}
+
+// secure reports whether the latest login was by SASL.
+func (n *namenode) secure() bool { return n.sasl.Load() }
+
+func (n *namenode) addressAt(turn int64) string { return n.addresses[turn%int64(len(n.addresses))] }
+
+// connect returns a connection to the NameNode whose turn it is, and that turn
+// even if it fails.
+func (n *namenode) connect(ctx context.Context) (*ipc.Client, int64, error) {
+	turn := n.turn.Load()
 	select {
 	case n.dialing <- struct{}{}:
 		defer func() { <-n.dialing }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, turn, context.Cause(ctx)
 	}
-	if client := n.client.Load(); client != nil && client.Err() == nil {
-		return client, nil
+	turn = n.turn.Load()
+	if l := n.link.Load(); l != nil && l.turn == turn && l.Err() == nil {
+		return l.Client, turn, nil
 	}
-	_ = n.disconnect() // it is broken already
-	client, err := ipc.Dial(ctx, n.address, ipc.Options{Protocol: "org.apache.hadoop.hdfs.protocol.ClientProtocol", User: n.user})
-	if err == nil {
-		n.client.Store(client)
+	_ = n.hangUp() // the calls that wait on it try again
+	client, err := n.dial(ctx, n.addressAt(turn))
+	if err != nil {
+		if cause := context.Cause(ctx); cause == nil || errors.Is(cause, errNoReply) {
+			n.failOver(turn) // before the calls that wait for the lock try the same one
+		}
+		return nil, turn, err
 	}
-	return client, err
+	n.sasl.Store(client.Secure())
+	n.link.Store(&link{client, turn})
+	return client, turn, nil
 }
 
-func (n *namenode) disconnect() error {
-	n.defaults.Store(nil)
-	if client := n.client.Swap(nil); client != nil {
-		return client.Close()
+// failOver ends a turn. Of the calls that fail together, only the first counts.
+func (n *namenode) failOver(turn int64) {
+	if n.logical {
+		n.turn.CompareAndSwap(turn, turn+1)
+	}
+}
+
+func (n *namenode) hangUp() error {
+	if l := n.link.Swap(nil); l != nil {
+		return l.Close()
 	}
 	return nil
 }
 
-// call calls the NameNode, and tries again where that is safe and may help. The
-// response may be nil.
+func (n *namenode) disconnect() error {
+	n.defaults.Store(nil)
+	return n.hangUp()
+}
+
+var errNoReply = errors.New("no reply within ipc.client.rpc-timeout.ms")
+
+// try sends a call once, and returns the turn in which it did.
+func (n *namenode) try(ctx context.Context, timeout time.Duration, send func(context.Context, *ipc.Client) error) (int64, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errNoReply)
+	defer cancel()
+	client, turn, err := n.connect(ctx)
+	if err != nil {
+		return turn, err
+	}
+	err = send(ctx, client)
+	if remote, ok := errors.AsType[*ipc.RemoteError](err); ok {
+		return turn, n.explainRefusal(ctx, n.addressAt(turn), newException(remote))
+	}
+	if errors.Is(err, errNoReply) {
+		_ = client.Close() // its peer may be gone without a word
+	}
+	return turn, err
+}
+
+// call calls the active NameNode, and tries again where that may help. All tries
+// bear the same ids, by which a NameNode's retry cache answers a change that has
+// been made already. The response may be nil.
 func (f *fileSystem) call(ctx context.Context, method string, request, response proto.Message) error {
 	if response == nil {
 		response = new(emptypb.Empty)
 	}
-	limited, cancel := context.WithTimeout(ctx, f.callTimeout)
-	defer cancel()
-	var wait backoff
-	for lost := 0; ; {
-		client, err := f.namenode.connect(limited)
-		if err == nil {
-			err = client.CallProto(limited, method, request, response)
-		}
+	n, call := f.namenode, f.namenode.caller.NewCall()
+	tries := retrier{retryPolicy: f.retryPolicy, namenode: n, start: time.Now()}
+	for {
+		turn, err := n.try(ctx, f.callTimeout, func(ctx context.Context, client *ipc.Client) error {
+			return client.CallProto(ctx, call, method, request, response)
+		})
 		if err == nil {
 			return nil
 		}
-		var pause time.Duration
-		if remote, ok := errors.AsType[*ipc.RemoteError](err); ok {
-			if err = newException(remote); !errors.Is(err, errNotYet) {
-				return err
-			}
-			pause = wait.next()
-		} else {
-			unsent := client == nil || errors.Is(err, ipc.ErrNotSent)
-			if limited.Err() == nil && (lost >= f.connectRetries || !unsent && atMostOnce(method)) {
-				return fmt.Errorf("NameNode %s: %w", f.namenode.address, err)
-			}
-			if lost++; lost > 1 { // the first may be just a stale connection
-				pause = f.connectInterval
-			}
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if sleep(limited, pause) != nil {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			return fmt.Errorf("NameNode %s did not complete %s within %v: %w", f.namenode.address, method, f.callTimeout, err)
+		pause, err := tries.after(turn, err)
+		if err == nil {
+			err = sleep(ctx, pause)
+		}
+		if err != nil {
+			return err
 		}
 	}
-}
-
-// atMostOnce reports whether a call that took effect would fail if repeated.
-func atMostOnce(method string) bool {
-	return method == "create" || method == "rename2" || method == "updatePipeline"
 }
 
 // serverDefaults returns the cluster's own settings, or an *ipo.Unsupported.
@@ -113,13 +160,19 @@ func (f *fileSystem) serverDefaults(ctx context.Context) (*hdfspb.GetServerDefau
 		f.namenode.defaults.Store(response)
 	}
 	if response.GetDefaults().GetEncryptDataTransfer() {
-		return nil, vfs.Unsupportedf("the HDFS at %s encrypts data transfer, which Go cannot", f.namenode.address)
+		return nil, vfs.Unsupportedf("the HDFS at %s encrypts data transfer, which Go cannot", f.namenode.name)
 	}
 	return response, nil
 }
 
-// errNotYet is a refusal that passes by itself.
-var errNotYet = errors.New("the NameNode is not ready")
+// Kinds of exception that decide whether a call is tried again.
+var (
+	errNotYet   = errors.New("the block is not replicated yet")
+	errBusy     = errors.New("the NameNode is starting or overloaded")
+	errStandby  = errors.New("the NameNode is not the active one")
+	errSafeMode = errors.New("the NameNode is in safe mode")
+	errBadToken = errors.New("the token is not valid")
+)
 
 // exception is what a NameNode threw, without the stack trace.
 type exception struct {
@@ -139,14 +192,22 @@ func (e *exception) Unwrap() error {
 		return fs.ErrNotExist
 	case "FileAlreadyExistsException", "AlreadyBeingCreatedException":
 		return fs.ErrExist
-	case "AccessControlException":
+	case "AccessControlException", "AuthorizationException":
 		return fs.ErrPermission
 	case "ParentNotDirectoryException":
 		return syscall.ENOTDIR
 	case "InvalidPathException":
 		return fs.ErrInvalid
-	case "RetriableException", "NotReplicatedYetException":
+	case "NotReplicatedYetException":
 		return errNotYet
+	case "RetriableException":
+		return errBusy
+	case "StandbyException", "ObserverRetryOnActiveException":
+		return errStandby
+	case "SafeModeException":
+		return errSafeMode
+	case "SecretManager$InvalidToken":
+		return errBadToken
 	case "UnknownCryptoProtocolVersionException": // create offers no version
 		return vfs.Unsupportedf("Go cannot write in an encryption zone")
 	}

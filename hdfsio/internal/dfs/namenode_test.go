@@ -35,7 +35,7 @@ func proxied(t *testing.T, hook func(request []byte) error) (*fileSystem, vfs.Pa
 			if err != nil {
 				return
 			}
-			server, err := new(net.Dialer).DialContext(t.Context(), "tcp", direct.namenode.address)
+			server, err := new(net.Dialer).DialContext(t.Context(), "tcp", direct.namenode.name)
 			if err != nil {
 				t.Error(errors.Join(err, client.Close()))
 				return
@@ -45,7 +45,7 @@ func proxied(t *testing.T, hook func(request []byte) error) (*fileSystem, vfs.Pa
 		}
 	})
 	dir.Authority = listener.Addr().String()
-	return open(t, direct.namenode.user, options{"dfs.replication": "1"}, dir), dir
+	return open(t, direct.namenode.identity.user, options{"dfs.replication": "1"}, dir), dir
 }
 
 func TestOnlyOpenWritersRenewLeases(t *testing.T) {

@@ -9,22 +9,32 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/security"
 )
 
 // Pool holds one user's connections to NameNodes. It is safe for concurrent use.
 type Pool struct {
-	user string
+	identity identity
 	// dialDatanode opens every connection to a DataNode.
 	dialDatanode func(ctx context.Context, network, address string) (net.Conn, error)
 
 	mu        sync.Mutex
-	namenodes map[string]*namenode
+	namenodes map[service]*namenode
 }
 
-// NewPool returns a pool that logs in by simple authentication.
+// NewPool returns a pool with no tokens.
 func NewPool(user string) *Pool {
-	return &Pool{user: user, dialDatanode: new(net.Dialer).DialContext, namenodes: make(map[string]*namenode)}
+	return &Pool{identity: identity{user: user}, dialDatanode: new(net.Dialer).DialContext, namenodes: make(map[service]*namenode)}
 }
+
+// SetCredentials replaces the tokens, and drops the connections made with the old ones.
+func (p *Pool) SetCredentials(c *security.Credentials) {
+	p.identity.tokens.Store(c)
+	_ = p.Close() // cannot fail
+}
+
+// SetLogin sets the way to log in where no token fits.
+func (p *Pool) SetLogin(login LoginFunc) { p.identity.login.Store(&login) }
 
 // FS returns the file system of a qualified path. It does no I/O. Counters may
 // be nil.
@@ -33,7 +43,7 @@ func (p *Pool) FS(config ipo.Config, counters *ipo.Counters, path vfs.Path) (vfs
 	if err := vfs.Require(c, "fs.hdfs.impl", "org.apache.hadoop.hdfs.DistributedFileSystem"); err != nil {
 		return nil, err
 	}
-	address, err := namenodeAddress(c, path)
+	target, err := readService(c, path)
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +53,10 @@ func (p *Pool) FS(config ipo.Config, counters *ipo.Counters, path vfs.Path) (vfs
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.namenodes[address] == nil {
-		p.namenodes[address] = newNamenode(address, p.user)
+	if p.namenodes[target] == nil {
+		p.namenodes[target] = newNamenode(target, &p.identity)
 	}
-	return &fileSystem{settings: s, pool: p, namenode: p.namenodes[address], counters: counters}, nil
+	return &fileSystem{settings: s, pool: p, namenode: p.namenodes[target], counters: counters}, nil
 }
 
 // Close drops the connections. Later calls make new ones.

@@ -32,8 +32,8 @@ func (f *fileSystem) library(ctx context.Context, dialDatanode dialFunc) (*libra
 	l := &library{f: f}
 	var err error
 	l.Client, err = hdfs.NewClient(hdfs.ClientOptions{
-		Addresses:           []string{f.namenode.address},
-		User:                f.namenode.user,
+		Addresses:           f.namenode.addresses[:1],
+		User:                f.namenode.identity.user,
 		UseDatanodeHostname: f.useHostname,
 		DatanodeDialFunc:    dialDatanode,
 		NamenodeDialFunc: func(context.Context, string, string) (net.Conn, error) {

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io/fs"
-	"net"
-	"net/url"
 	"strings"
 	"time"
 
@@ -15,7 +13,6 @@ import (
 )
 
 const (
-	defaultPort    = "8020"
 	defaultTimeout = 2 * time.Minute
 	// A DataNode refuses a packet above 16 MiB, checksums and header included.
 	maxPacketData = 2 << 20
@@ -31,12 +28,10 @@ type settings struct {
 	umask       fs.FileMode
 	useHostname bool
 
-	callTimeout     time.Duration // for a NameNode call with its retries
-	connectRetries  int
-	connectInterval time.Duration
-	socketTimeout   time.Duration // for a DataNode to make progress
-	readRetries     int
-	readRetryStep   time.Duration
+	retryPolicy
+	socketTimeout time.Duration // for a DataNode to make progress
+	readRetries   int
+	readRetryStep time.Duration
 
 	replication   int
 	blockSize     int64
@@ -62,24 +57,8 @@ func (r replacePolicy) wanted(replication, left int) bool {
 	return !r.never && left < replication && (r.always || replication >= 3 && left <= replication/2)
 }
 
-// namenodeAddress returns the host and port behind a path's authority.
-func namenodeAddress(c *conf.Conf, p vfs.Path) (string, error) {
-	u, err := url.Parse("//" + p.Authority)
-	if err != nil || u.Hostname() == "" {
-		return "", fmt.Errorf("the path %s names no NameNode; write it as hdfs://host:port/path, or set fs.defaultFS", p)
-	}
-	if c.Trimmed("dfs.client.failover.proxy.provider."+u.Hostname(), "") != "" {
-		return "", vfs.Unsupportedf("%s is on a highly available name service, which Go cannot reach", p)
-	}
-	if u.Port() == "" {
-		return net.JoinHostPort(u.Hostname(), defaultPort), nil
-	}
-	return u.Host, nil
-}
-
 func readSettings(c *conf.Conf) (*settings, error) {
 	for _, only := range [][2]string{
-		{"hadoop.security.authentication", "simple"},
 		{"dfs.encrypt.data.transfer", "false"},
 		{"hadoop.rpc.socket.factory.class.default", "org.apache.hadoop.net.StandardSocketFactory"},
 		{"dfs.client.local.interfaces", ""},
@@ -102,21 +81,19 @@ func readSettings(c *conf.Conf) (*settings, error) {
 	const replace = "dfs.client.block.write.replace-datanode-on-failure."
 	policy := strings.ToUpper(c.Trimmed(replace+"policy", "DEFAULT"))
 	s := &settings{
-		umask:           umask,
-		useHostname:     c.Bool("dfs.client.use.datanode.hostname", false),
-		callTimeout:     timeout(millis("ipc.client.rpc-timeout.ms", 0)),
-		connectRetries:  c.Int("ipc.client.connect.max.retries", 10),
-		connectInterval: millis("ipc.client.connect.retry.interval", 1000),
-		socketTimeout:   timeout(millis("dfs.client.socket-timeout", 60_000)),
-		readRetries:     c.Int("dfs.client.max.block.acquire.failures", 3),
-		readRetryStep:   millis("dfs.client.retry.window.base", 3000),
-		replication:     c.Int("dfs.replication", 3),
-		blockSize:       c.Bytes("dfs.blocksize", 128<<20),
-		chunkSize:       c.Int("dfs.bytes-per-checksum", 512),
-		sendBuffer:      c.Int("dfs.client.socket.send.buffer.size", 0),
-		writeRetries:    c.Int("dfs.client.block.write.retries", 3),
-		excludeFor:      millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
-		leaseInterval:   leaseInterval,
+		umask:         umask,
+		useHostname:   c.Bool("dfs.client.use.datanode.hostname", false),
+		retryPolicy:   readRetryPolicy(c),
+		socketTimeout: timeout(millis("dfs.client.socket-timeout", 60_000)),
+		readRetries:   c.Int("dfs.client.max.block.acquire.failures", 3),
+		readRetryStep: millis("dfs.client.retry.window.base", 3000),
+		replication:   c.Int("dfs.replication", 3),
+		blockSize:     c.Bytes("dfs.blocksize", 128<<20),
+		chunkSize:     c.Int("dfs.bytes-per-checksum", 512),
+		sendBuffer:    c.Int("dfs.client.socket.send.buffer.size", 0),
+		writeRetries:  c.Int("dfs.client.block.write.retries", 3),
+		excludeFor:    millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
+		leaseInterval: leaseInterval,
 		replace: replacePolicy{
 			never:      !c.Bool(replace+"enable", true) || policy == "NEVER" || policy == "DISABLE",
 			always:     policy == "ALWAYS",

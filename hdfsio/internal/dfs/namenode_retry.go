@@ -1,0 +1,136 @@
+package dfs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/ipc"
+)
+
+// retryPolicy is how long a call goes on trying.
+type retryPolicy struct {
+	callTimeout time.Duration // for one try; Java may wait for ever
+
+	// For a logical service.
+	maxFailovers, maxRetries int
+	sleepBase, sleepMax      time.Duration
+
+	// For a lone NameNode.
+	connectRetries  int
+	connectInterval time.Duration
+	restartPatience time.Duration // for it to come back and to leave safe mode
+}
+
+func readRetryPolicy(c *conf.Conf) retryPolicy {
+	p := retryPolicy{
+		callTimeout:     cmp.Or(milliseconds(c, "ipc.client.rpc-timeout.ms", 0), defaultTimeout),
+		maxFailovers:    c.Int("dfs.client.failover.max.attempts", 15),
+		maxRetries:      c.Int("dfs.client.retry.max.attempts", 10),
+		sleepBase:       milliseconds(c, "dfs.client.failover.sleep.base.millis", 500),
+		sleepMax:        milliseconds(c, "dfs.client.failover.sleep.max.millis", 15_000),
+		connectRetries:  c.Int("ipc.client.connect.max.retries", 10),
+		connectInterval: milliseconds(c, "ipc.client.connect.retry.interval", 1000),
+	}
+	if c.Bool("dfs.client.retry.policy.enabled", false) {
+		p.restartPatience = cmp.Or(totalWait(c.Strings("dfs.client.retry.policy.spec")), 11*time.Minute)
+	}
+	return p
+}
+
+// totalWait sums pairs of a pause in milliseconds and a count. It returns 0 for
+// a malformed list, which Hadoop replaces with the default too.
+func totalWait(pairs []string) (total time.Duration) {
+	for ; len(pairs) >= 2; pairs = pairs[2:] {
+		pause, pauseErr := strconv.ParseUint(pairs[0], 10, 31)
+		count, countErr := strconv.ParseUint(pairs[1], 10, 31)
+		if pauseErr != nil || countErr != nil {
+			return 0
+		}
+		total += time.Duration(min(pause*count, 1<<32)) * time.Millisecond
+	}
+	if len(pairs) > 0 {
+		return 0
+	}
+	return total
+}
+
+// retrier follows one call through its failures.
+type retrier struct {
+	retryPolicy
+	namenode *namenode
+	start    time.Time
+
+	polls           backoff
+	losses, retries int
+	latest          map[string]error // by address
+}
+
+// after returns the pause before the next try, or the call's final error.
+func (r *retrier) after(turn int64, err error) (time.Duration, error) {
+	n := r.namenode
+	_, answered := errors.AsType[*exception](err)
+	patient := !n.logical && time.Since(r.start) < r.restartPatience
+	switch {
+	case errors.Is(err, errNotYet), errors.Is(err, errBusy) && !n.logical:
+		if patient || time.Since(r.start) < r.callTimeout {
+			return r.polls.next(), nil
+		}
+	case errors.Is(err, errBusy):
+		if r.retries++; r.retries <= r.maxRetries {
+			return r.pause(r.retries), nil
+		}
+	case errors.Is(err, errSafeMode) && patient:
+		return r.connectInterval, nil
+	case errors.Is(err, errStandby) && n.logical,
+		// An observer may not have heard of a new token yet.
+		errors.Is(err, errBadToken) && r.losses < len(n.addresses)-1:
+		return r.failOver(turn, err)
+	case answered:
+		return 0, err
+	case errors.Is(err, ipc.ErrLogin), errors.Is(err, ipc.ErrTooLarge), errors.Is(err, proto.Error):
+	case n.logical:
+		return r.failOver(turn, err)
+	case patient, r.losses < r.connectRetries && time.Since(r.start) < r.callTimeout:
+		if r.losses++; r.losses == 1 { // it may be just a stale connection
+			return 0, nil
+		}
+		return r.connectInterval, nil
+	}
+	return 0, fmt.Errorf("NameNode %s: %w", n.addressAt(turn), err)
+}
+
+func (r *retrier) failOver(turn int64, err error) (time.Duration, error) {
+	n := r.namenode
+	n.failOver(turn)
+	if r.latest == nil {
+		r.latest = make(map[string]error)
+	}
+	r.latest[n.addressAt(turn)] = err
+	if r.losses++; r.losses <= r.maxFailovers {
+		if r.losses < len(n.addresses) { // there is one that has not been asked
+			return 0, nil
+		}
+		return r.pause(r.losses - 1), nil
+	}
+	err = fmt.Errorf("no NameNode of %s was active within dfs.client.failover.max.attempts, which is %d", n.name, r.maxFailovers)
+	for _, address := range n.addresses {
+		if cause := r.latest[address]; cause != nil {
+			err = fmt.Errorf("%w; %s: %w", err, address, cause)
+		}
+	}
+	return 0, err
+}
+
+// pause doubles with each failure. Its jitter keeps a cluster's tasks from
+// returning all at once.
+func (p retryPolicy) pause(failures int) time.Duration {
+	mean := min(float64(p.sleepBase)*float64(uint64(1)<<min(failures, 62)), float64(p.sleepMax))
+	return time.Duration(mean * (0.5 + rand.Float64()))
+}
