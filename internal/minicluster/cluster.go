@@ -87,6 +87,13 @@ func (c *Cluster) Close() error {
 	return err
 }
 
+// Stop is Close, except that the cluster's directory stays, with the logs. The
+// cluster must come from [Start].
+func (c *Cluster) Stop() error {
+	_, err := output(script(context.Background(), "stop", c.Dir))
+	return errors.Join(c.FS.Close(), err)
+}
+
 func remove(dir string) error {
 	if _, err := output(script(context.Background(), "stop", dir)); err != nil {
 		return err

@@ -91,7 +91,8 @@ final class Kerberos {
     org.apache.hadoop.fs.Path home = new org.apache.hadoop.fs.Path("/user/" + USER);
     fs.mkdirs(home);
     fs.setOwner(home, USER, "users");
-    for (String name : new String[] {"/", "/apps"}) {
+    for (String name : new String[] {"/", "/apps", "/tmp"}) {
+      fs.mkdirs(new org.apache.hadoop.fs.Path(name));
       fs.setPermission(new org.apache.hadoop.fs.Path(name), new FsPermission((short) 01777));
     }
     Credentials tokens = new Credentials();
