@@ -2,8 +2,6 @@ package security
 
 import (
 	"encoding/base64"
-	"fmt"
-	"strings"
 
 	"github.com/tezling/tezling/internal/ipc/digest"
 )
@@ -42,19 +40,9 @@ type TokenLogin struct {
 // authentication, integrity and privacy, the preferred one first, with commas
 // between. An empty list means authentication.
 func NewTokenLogin(token Token, protection string) (*TokenLogin, error) {
-	var accepted []digest.QOP
-	for level := range strings.SplitSeq(protection, ",") {
-		switch level = strings.TrimSpace(level); strings.ToLower(level) {
-		case "":
-		case "authentication":
-			accepted = append(accepted, digest.Auth)
-		case "integrity":
-			accepted = append(accepted, digest.Integrity)
-		case "privacy":
-			accepted = append(accepted, digest.Privacy)
-		default:
-			return nil, fmt.Errorf("%q is not a level of protection: use authentication, integrity or privacy", level)
-		}
+	accepted, err := digest.ParseLevels(protection)
+	if err != nil {
+		return nil, err
 	}
 	if accepted == nil {
 		accepted = []digest.QOP{digest.Auth}

@@ -115,7 +115,7 @@ func TestSettings(t *testing.T) {
 		return NewPool("me").FS(conf.New(options{key: value}), nil, vfs.Path{Scheme: "hdfs", Authority: authority, Path: "/"})
 	}
 	for key, value := range map[string]string{
-		"dfs.encrypt.data.transfer": "TRUE", "dfs.checksum.type": "NULL",
+		"dfs.trustedchannel.resolver.class": "own.Resolver", suitesKey: "SM4/CTR/NoPadding", "dfs.checksum.type": "NULL",
 		"dfs.client.failover.proxy.provider.nn": "any.Provider", "fs.hdfs.impl": "own.FileSystem",
 	} {
 		if _, err := resolve("nn", key, value); !unsupported(err) {

@@ -1,8 +1,6 @@
 // Package dfs is the HDFS client behind hdfsio's hdfs: paths.
 //
-// Each NameNode gets one connection, which [Pool] owns. Stats, listings and
-// reads go through github.com/colinmarc/hdfs, whose calls are relayed over that
-// connection. Changes to the namespace and all writing are done here.
+// Each name service gets one connection, which [Pool] owns.
 //
 // A block is written to a pipeline of DataNodes, of which the client talks to
 // the first. Numbers are big-endian, and messages follow their varint length:
@@ -16,4 +14,20 @@
 // block, a sequence number, whether the packet is the block's last, and the
 // data's length. The last packet is empty, and so is a heartbeat, whose number
 // is -1. There is a CRC of four bytes for each chunk of data.
+//
+// A block is read from one DataNode, in packets of the same kind:
+//
+//	client    int16 28 | opcode | OpReadBlock
+//	DataNode  OpResponse, then packets, of which the last is empty
+//	client    an OpResponse with CHECKSUM_OK
+//
+// On a protected connection, a DIGEST-MD5 login comes first. It uses the block's
+// token, or the NameNode's key under dfs.encrypt.data.transfer:
+//
+//	client    0xdeadbeef | an empty Handshake
+//	DataNode  the challenge
+//	client    the response, and perhaps a wish for AES
+//	DataNode  its proof, and perhaps AES keys
+//
+// All that follows is plain, or AES/CTR, or SASL messages after an int32 length.
 package dfs

@@ -149,7 +149,7 @@ func (f *fileSystem) call(ctx context.Context, method string, request, response 
 	}
 }
 
-// serverDefaults returns the cluster's own settings, or an *ipo.Unsupported.
+// serverDefaults returns the cluster's own settings.
 func (f *fileSystem) serverDefaults(ctx context.Context) (*hdfspb.GetServerDefaultsResponse, error) {
 	response := f.namenode.defaults.Load()
 	if response == nil {
@@ -158,9 +158,6 @@ func (f *fileSystem) serverDefaults(ctx context.Context) (*hdfspb.GetServerDefau
 			return nil, err
 		}
 		f.namenode.defaults.Store(response)
-	}
-	if response.GetDefaults().GetEncryptDataTransfer() {
-		return nil, vfs.Unsupportedf("the HDFS at %s encrypts data transfer, which Go cannot", f.namenode.name)
 	}
 	return response, nil
 }
@@ -208,6 +205,8 @@ func (e *exception) Unwrap() error {
 		return errSafeMode
 	case "SecretManager$InvalidToken":
 		return errBadToken
+	case "UnresolvedLinkException", "UnresolvedPathException":
+		return vfs.Unsupportedf("Go cannot follow a symbolic link in HDFS")
 	case "UnknownCryptoProtocolVersionException": // create offers no version
 		return vfs.Unsupportedf("Go cannot write in an encryption zone")
 	}

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-
-	"github.com/colinmarc/hdfs/v2"
+	"sync/atomic"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
@@ -21,37 +21,39 @@ type fileSystem struct {
 	pool     *Pool
 	namenode *namenode
 	counters *ipo.Counters
+
+	encryptionKey atomic.Pointer[hdfspb.EncryptionKey]
 }
 
 func (f *fileSystem) counter(s vfs.Statistic) *ipo.Counter { return s.Counter(f.counters, "hdfs") }
 
-func (f *fileSystem) stat(ctx context.Context, p vfs.Path) (fs.FileInfo, error) {
-	l, err := f.library(ctx, nil)
-	if err != nil {
-		return nil, err
+func (f *fileSystem) stat(ctx context.Context, p vfs.Path) (*hdfspb.FileStatus, error) {
+	var response hdfspb.FileStatusResponse
+	err := f.call(ctx, "getFileInfo", &hdfspb.FileStatusRequest{Src: &p.Path}, &response)
+	if err == nil && response.Status == nil {
+		err = fs.ErrNotExist
 	}
-	defer l.close()
-	return l.Stat(p.Path)
+	return response.Status, err
 }
 
-func describe(p vfs.Path, info fs.FileInfo) vfs.Info {
-	return vfs.Info{Path: p, Size: info.Size(), IsDir: info.IsDir(), Perm: info.Mode().Perm(), ModTime: info.ModTime()}
-}
-
-func status(info fs.FileInfo) *hdfs.FileStatus {
-	s, _ := info.Sys().(*hdfs.FileStatus) // its getters take nil
-	return s
+func describe(p vfs.Path, s *hdfspb.FileStatus) vfs.Info {
+	return vfs.Info{
+		Path:    p,
+		Size:    int64(s.GetLength()),
+		IsDir:   s.GetType() == hdfspb.FileStatus_DIRECTORY,
+		Perm:    fs.FileMode(s.GetMode().GetBits()).Perm(),
+		ModTime: time.UnixMilli(int64(s.GetModifiedMillis())),
+	}
 }
 
 // checkStorage returns an *ipo.Unsupported for a path that only Java can handle.
-func checkStorage(p vfs.Path, info fs.FileInfo) error {
-	const encryptedFlag = 2
-	switch s := status(info); {
-	case s.GetEcPolicy() != nil:
+func checkStorage(p vfs.Path, s *hdfspb.FileStatus) error {
+	switch {
+	case s.GetErasureCodingPolicy() != nil:
 		return vfs.Unsupportedf("%s is erasure-coded", p)
-	case s.GetFileEncryptionInfo() != nil || s.GetFlags()&encryptedFlag != 0:
+	case s.GetEncryption() != nil || s.GetFlags()&uint32(hdfspb.FileStatus_ENCRYPTED) != 0:
 		return vfs.Unsupportedf("%s is in an encryption zone", p)
-	case info.Mode()&fs.ModeSymlink != 0:
+	case s.GetType() == hdfspb.FileStatus_SYMLINK:
 		return vfs.Unsupportedf("%s is a symbolic link", p)
 	}
 	return nil
@@ -83,30 +85,25 @@ func (f *fileSystem) Stat(ctx context.Context, p vfs.Path) (vfs.Info, error) {
 }
 
 func (f *fileSystem) List(ctx context.Context, p vfs.Path) ([]vfs.Info, error) {
-	l, err := f.library(ctx, nil)
-	if err != nil {
-		return nil, p.Error("list", err)
-	}
-	defer l.close()
-	self, err := l.Stat(p.Path)
-	if err != nil {
-		return nil, p.Error("list", err)
-	}
-	if !self.IsDir() {
+	var infos []vfs.Info
+	request := &hdfspb.ListingRequest{Src: &p.Path, StartAfter: []byte{}, NeedLocations: new(false)}
+	for more := true; more; {
+		var response hdfspb.ListingResponse
+		if err := f.call(ctx, "getListing", request, &response); err != nil {
+			return nil, p.Error("list", err)
+		}
+		page := response.Page
+		if page == nil {
+			return nil, p.Error("list", fs.ErrNotExist)
+		}
+		more = page.GetRemaining() > 0 && len(page.Entries) > 0
+		if more || infos != nil {
+			f.counter(vfs.LargeReadOps).Add(1)
+		}
 		f.counter(vfs.ReadOps).Add(1)
-		return []vfs.Info{describe(p, self)}, nil
-	}
-	entries, err := l.ReadDir(p.Path)
-	if err != nil {
-		return nil, p.Error("list", err)
-	}
-	f.counter(vfs.ReadOps).Add(l.pages)
-	if l.pages > 1 {
-		f.counter(vfs.LargeReadOps).Add(l.pages)
-	}
-	infos := make([]vfs.Info, len(entries))
-	for i, entry := range entries {
-		infos[i] = describe(p.Join(entry.Name()), entry)
+		for _, entry := range page.Entries { // a file lists itself, with no name
+			infos, request.StartAfter = append(infos, describe(p.Join(string(entry.Name)), entry)), entry.Name
+		}
 	}
 	// The NameNode's own order takes bytes as signed.
 	slices.SortFunc(infos, func(a, b vfs.Info) int { return strings.Compare(a.Path.Path, b.Path.Path) })

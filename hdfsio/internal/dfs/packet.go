@@ -12,19 +12,62 @@ import (
 )
 
 const (
-	headerSize   = 4 + 2 + 25
-	sumSize      = 4
-	heartbeatSeq = -1
+	lengthsSize   = 4 + 2
+	headerSize    = lengthsSize + 25
+	maxPacketSize = 16 << 20
+	sumSize       = 4
+	heartbeatSeq  = -1
 )
 
 // appendHeader appends what precedes a packet's checksums and data.
 func appendHeader(b []byte, offset, seq int64, last bool, sums, data int) []byte {
 	b = binary.BigEndian.AppendUint32(b, uint32(4+sums+data))
-	b = binary.BigEndian.AppendUint16(b, headerSize-6)
+	b = binary.BigEndian.AppendUint16(b, headerSize-lengthsSize)
 	b = protowire.AppendFixed64(protowire.AppendTag(b, 1, protowire.Fixed64Type), uint64(offset))
 	b = protowire.AppendFixed64(protowire.AppendTag(b, 2, protowire.Fixed64Type), uint64(seq))
 	b = protowire.AppendVarint(protowire.AppendTag(b, 3, protowire.VarintType), protowire.EncodeBool(last))
 	return protowire.AppendFixed32(protowire.AppendTag(b, 4, protowire.Fixed32Type), uint32(data))
+}
+
+// parseHeader returns the offset and the size of a packet's data, or -1 for each
+// that it cannot find. It works by hand so as not to allocate.
+func parseHeader(b []byte) (offset, size int64) {
+	offset, size = -1, -1
+	for len(b) > 0 {
+		field, kind, n := protowire.ConsumeField(b)
+		switch {
+		case n < 0:
+			return -1, -1
+		case field == 1 && kind == protowire.Fixed64Type:
+			offset = int64(binary.LittleEndian.Uint64(b[n-8:]))
+		case field == 4 && kind == protowire.Fixed32Type:
+			size = int64(binary.LittleEndian.Uint32(b[n-4:]))
+		}
+		b = b[n:]
+	}
+	return offset, size
+}
+
+// crcTable returns a table for which the processor's instructions are used, or nil.
+func crcTable(t hdfspb.Checksum_Type) *crc32.Table {
+	switch t {
+	case hdfspb.Checksum_CRC32:
+		return crc32.IEEETable
+	case hdfspb.Checksum_CRC32C:
+		return crc32.MakeTable(crc32.Castagnoli)
+	default:
+		return nil
+	}
+}
+
+// firstMismatch returns where the first chunk that fails its checksum starts, or -1.
+func firstMismatch(table *crc32.Table, chunkSize int, sums, data []byte) int {
+	for at := 0; len(sums) > 0; at, sums = at+chunkSize, sums[sumSize:] {
+		if crc32.Checksum(data[at:min(at+chunkSize, len(data))], table) != binary.BigEndian.Uint32(sums) {
+			return at
+		}
+	}
+	return -1
 }
 
 // window is a ring of packets, indexed by sequence number. A packet stays in it
@@ -52,7 +95,7 @@ func newWindow(s *settings) *window {
 		dataStart: dataStart,
 		slotSize:  dataStart + s.packetData,
 		chunkSize: s.chunkSize,
-		table:     s.crcTable(),
+		table:     crcTable(s.checksum),
 	}
 }
 

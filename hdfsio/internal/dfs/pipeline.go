@@ -1,9 +1,8 @@
 package dfs
 
 import (
-	"bufio"
 	"context"
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"net"
 	"slices"
@@ -13,20 +12,25 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
 const (
 	transferVersion = 28
 	opWriteBlock    = 80
+	opReadBlock     = 81
 	opTransferBlock = 86
 	maxReplySize    = 16 << 10
+	clientPrefix    = "DFSClient_tezling_"
 )
+
+var errRestarting = errors.New("it is restarting")
 
 // pipeline is an exchange with the first of a chain of DataNodes.
 type pipeline struct {
 	conn    *socket
-	replies *bufio.Reader
+	replies *inbox
 	nodes   []*hdfspb.Datanode
 }
 
@@ -42,24 +46,46 @@ func (e *nodeError) Error() string {
 
 func (e *nodeError) Unwrap() error { return e.err }
 
-func address(node *hdfspb.Datanode, useHostname bool) string {
-	host := node.GetId().GetIpAddr()
+func host(node *hdfspb.Datanode, useHostname bool) string {
 	if useHostname {
-		host = node.GetId().GetHostName()
+		return node.GetId().GetHostName()
 	}
-	return net.JoinHostPort(host, strconv.Itoa(int(node.GetId().GetXferPort())))
+	return node.GetId().GetIpAddr()
+}
+
+func address(node *hdfspb.Datanode, useHostname bool) string {
+	return net.JoinHostPort(host(node, useHostname), strconv.Itoa(int(node.GetId().GetXferPort())))
+}
+
+// refusal returns the error that a response stands for, if any.
+func refusal(response *hdfspb.OpResponse) error {
+	switch response.GetStatus() {
+	case hdfspb.Status_SUCCESS:
+		return nil
+	case hdfspb.Status_ERROR_ACCESS_TOKEN:
+		return errTokenRefused
+	default:
+		return fmt.Errorf("refused with %v %s", response.GetStatus(), response.GetMessage())
+	}
+}
+
+// operation is a request that opens a pipeline.
+type operation interface {
+	proto.Message
+	GetHeader() *hdfspb.OpHeader
 }
 
 // request sends an operation to the first node and waits for its consent.
-func (f *fileSystem) request(ctx context.Context, nodes []*hdfspb.Datanode, timeout time.Duration, op byte, m proto.Message) (*pipeline, *nodeError) {
-	conn, err := f.dialDatanode(ctx, address(nodes[0], f.useHostname), timeout)
+func (f *fileSystem) request(ctx context.Context, nodes []*hdfspb.Datanode, timeout time.Duration, op byte, m operation) (*pipeline, *nodeError) {
+	conn, err := f.dialDatanode(ctx, nodes[0], m.GetHeader().Base.Token, timeout)
 	if err != nil {
 		return nil, &nodeError{nodes[0], err}
 	}
-	p := &pipeline{conn: conn, replies: bufio.NewReaderSize(conn, maxReplySize), nodes: nodes}
+	p := &pipeline{conn: conn, nodes: nodes}
 	var response hdfspb.OpResponse
-	if err = p.exchange(op, m, &response); err == nil && response.GetStatus() != hdfspb.Status_SUCCESS {
-		err = fmt.Errorf("refused with %v %s", response.GetStatus(), response.GetMessage())
+	if p.replies, err = newInbox(memory.From(ctx), maxReplySize); err == nil {
+		p.replies.reset(conn)
+		err = p.exchange(op, m, &response)
 	}
 	if err != nil {
 		p.close()
@@ -71,37 +97,19 @@ func (f *fileSystem) request(ctx context.Context, nodes []*hdfspb.Datanode, time
 	return p, nil
 }
 
-func (p *pipeline) exchange(op byte, request, response proto.Message) error {
+func (p *pipeline) exchange(op byte, request operation, response *hdfspb.OpResponse) error {
 	if _, err := p.conn.Write(ipc.AppendDelimited([]byte{0, transferVersion, op}, request)); err != nil {
 		return err
 	}
-	reply, err := p.readReply()
-	if err != nil {
+	if err := p.replies.message(response); err != nil {
 		return err
 	}
-	return proto.Unmarshal(reply, response)
-}
-
-// readReply returns the next message, which is borrowed until the next call.
-func (p *pipeline) readReply() ([]byte, error) {
-	size, err := binary.ReadUvarint(p.replies)
-	if err != nil {
-		return nil, err
-	}
-	if size > maxReplySize {
-		return nil, fmt.Errorf("a reply of %d bytes is above the limit of %d", size, maxReplySize)
-	}
-	reply, err := p.replies.Peek(int(size))
-	if err != nil {
-		return nil, err
-	}
-	_, err = p.replies.Discard(len(reply))
-	return reply, err
+	return refusal(response)
 }
 
 // readAck returns the number of the next packet that every node has.
 func (p *pipeline) readAck() (int64, *nodeError) {
-	reply, err := p.readReply()
+	reply, err := p.replies.delimited()
 	if err != nil {
 		return 0, &nodeError{p.nodes[0], err}
 	}
@@ -110,6 +118,8 @@ func (p *pipeline) readAck() (int64, *nodeError) {
 		return 0, &nodeError{p.nodes[0], err}
 	case a.good >= len(p.nodes):
 		return a.seq, nil
+	case a.status == hdfspb.Status_OOB_RESTART:
+		return 0, &nodeError{p.nodes[a.good], errRestarting}
 	case a.status != hdfspb.Status_SUCCESS:
 		return 0, &nodeError{p.nodes[a.good], fmt.Errorf("it answered a packet with %v", a.status)}
 	case a.seq == heartbeatSeq:
@@ -138,10 +148,10 @@ func (p *pipeline) send(wire []byte) *nodeError {
 		return nil
 	}
 	// The first node may have hung up because of a later one, and said so.
-	p.conn.timeout = 100 * time.Millisecond
+	p.conn.raw.timeout = partingTimeout
 	for {
 		if _, failure := p.readAck(); failure != nil {
-			if failure.node == p.nodes[0] {
+			if failure.node == p.nodes[0] && !errors.Is(failure, errRestarting) {
 				failure.err = err
 			}
 			return failure
@@ -152,5 +162,6 @@ func (p *pipeline) send(wire []byte) *nodeError {
 func (p *pipeline) close() {
 	if p != nil {
 		_ = p.conn.Close() // cannot fail
+		p.replies.free()
 	}
 }

@@ -6,187 +6,234 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net"
-	"syscall"
+	"math"
+	"slices"
 	"time"
-
-	"github.com/colinmarc/hdfs/v2"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
 const (
 	minReadAhead = 4 << 10
-	maxReadAhead = 256 << 10
+	// The kernel holds megabytes more. This much stays in the processor's cache
+	// between the system call, the checksums and the copy.
+	maxReadAhead = 512 << 10
+	// A reader of a split goes a little past its end, to finish the last record.
+	firstOverrun = 64 << 10
 )
 
-// reader guards the library's reader, which may seek wrongly once it has read,
-// hands out unchecked bytes when a connection breaks, and never asks again
-// where the blocks are. After any failure it starts afresh at its own offset.
+// reader reads a file block by block, each from the first replica that works.
 type reader struct {
 	ctx    context.Context
 	f      *fileSystem
-	path   vfs.Path
-	info   fs.FileInfo
-	offset int64
+	blocks *blockMap
 	count  *ipo.Counter
-	buffer *memory.Buffer
+	in     *inbox
 	err    error
 
-	library *library
-	file    *hdfs.FileReader // nil after a failure
-	conn    *readAhead       // the latest connection to a DataNode
+	unread  []byte // verified, and borrowed from in
+	offset  int64  // of the byte after those
+	horizon int64  // DataNodes are asked for nothing beyond it
+	overrun int64  // how far it moves when it is reached
+
+	source  *blockReader // nil between ranges
+	block   *hdfspb.LocatedBlock
+	node    *hdfspb.Datanode
+	shunned map[string]bool // the UUIDs of nodes that have failed, which are tried last
+}
+
+// search is the state of the attempts to get the next bytes.
+type search struct {
+	rounds  int
+	tried   []string               // in this round, by UUID
+	corrupt []*hdfspb.LocatedBlock // each with one replica
+	cause   error
 }
 
 func (f *fileSystem) Open(ctx context.Context, p vfs.Path, offset, expect int64) (vfs.Reader, error) {
 	f.counter(vfs.ReadOps).Add(1)
-	size := int64(maxReadAhead)
-	if expect != vfs.ToEnd {
-		size = max(minReadAhead, min(expect, size))
+	const far = math.MaxInt64 / 4
+	if expect == vfs.ToEnd {
+		expect = far
 	}
-	buffer, err := memory.From(ctx).Alloc(memory.Files, int(size))
+	from := max(0, min(offset, far))
+	r := &reader{
+		ctx: ctx, f: f, count: f.counter(vfs.BytesRead), shunned: make(map[string]bool),
+		offset: offset, horizon: from + min(expect, far) + firstOverrun, overrun: firstOverrun,
+	}
+	_, err := f.serverDefaults(ctx)
+	if err == nil {
+		r.blocks, err = f.mapBlocks(ctx, p, from, r.horizon)
+	}
+	if err == nil {
+		err = vfs.CheckOffset(offset, r.blocks.end)
+	}
+	if err == nil {
+		r.in, err = newInbox(memory.From(ctx), int(min(minReadAhead+min(r.horizon, r.blocks.end)-offset, maxReadAhead)))
+	}
 	if err != nil {
-		return nil, p.Error("open", err)
-	}
-	r := &reader{ctx: ctx, f: f, path: p, offset: offset, count: f.counter(vfs.BytesRead), buffer: buffer}
-	if err := r.open(); err != nil {
-		_ = r.Close() // cannot fail
 		return nil, p.Error("open", err)
 	}
 	return r, nil
 }
 
-func (r *reader) open() (err error) {
-	if r.library, err = r.f.library(r.ctx, r.dial); err != nil {
-		return err
-	}
-	info, err := r.library.Stat(r.path.Path)
-	switch {
-	case err != nil:
-		return err
-	case info.IsDir():
-		return syscall.EISDIR
-	case r.info == nil:
-		r.info = info
-	case status(info).GetFileId() != status(r.info).GetFileId():
-		return errors.New("the file was replaced while it was being read")
-	}
-	if err := checkStorage(r.path, info); err != nil {
-		return err
-	}
-	if r.file, err = r.library.Open(r.path.Path); err != nil {
-		return err
-	}
-	// An empty read fetches the blocks, and so the length of a file that is still
-	// being written. It opens no block, which keeps the seek safe.
-	if _, err := r.file.Read(nil); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if _, err := r.file.Seek(r.offset, io.SeekStart); err != nil {
-		return vfs.CheckOffset(r.offset, info.Size())
-	}
-	return nil
-}
+func (r *reader) Size() int64 { return r.blocks.size }
 
-func (r *reader) dial(_ context.Context, _, address string) (net.Conn, error) {
-	r.hangUp() // the library forgets to close a connection that failed
-	s, err := r.f.dialDatanode(r.ctx, address, r.f.socketTimeout)
-	if err != nil {
-		return nil, err
-	}
-	r.conn = &readAhead{socket: s, buffer: r.buffer.B}
-	return r.conn, nil
-}
-
-func (r *reader) Size() int64 { return r.info.Size() }
-
-func (r *reader) Read(p []byte) (int, error) {
-	for failures := 0; r.err == nil; failures++ {
-		n, err := r.readChecked(p)
-		if err == nil || err == io.EOF { //nolint:errorlint // a wrapped EOF is a failure
-			r.offset += int64(n)
-			r.count.Add(int64(n))
-			return n, err
+func (r *reader) Read(p []byte) (n int, err error) {
+	// Filling p stops where it would take a new connection, which the caller may
+	// never need.
+	for r.err == nil && n < len(p) && (n == 0 || len(r.unread) > 0 || r.source != nil && !r.source.done()) {
+		if len(r.unread) == 0 {
+			r.err = r.advance()
 		}
-		r.drop()
-		r.err = r.path.Error("read", r.retry(err, failures))
+		copied := copy(p[n:], r.unread)
+		r.unread, n = r.unread[copied:], n+copied
 	}
-	return 0, r.err
+	if n == 0 {
+		return 0, r.err
+	}
+	r.count.Add(int64(n))
+	return n, nil
 }
 
-func (r *reader) readChecked(p []byte) (n int, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // the library trusts the lengths in a packet
-			n, err = 0, fmt.Errorf("a DataNode sent a malformed packet: %v", cause)
+// advance gets the next verified bytes.
+func (r *reader) advance() error {
+	if r.source != nil && r.source.done() {
+		r.hangUp()
+	}
+	if r.offset == r.blocks.end {
+		return io.EOF
+	}
+	var s search
+	if r.source != nil && r.ctx.Err() == nil {
+		err := r.receive()
+		if err == nil {
+			return nil
 		}
-	}()
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
+		// A DataNode drops a reader that pauses for long, so it gets another chance.
+		if errors.Is(err, vfs.ErrChecksum) {
+			r.blame(&s, err)
+		}
 	}
-	n, err = r.file.Read(p)
-	if n > 0 && r.conn != nil && r.conn.err != nil {
-		return 0, r.conn.err
-	}
-	return n, err
+	return r.blocks.path.Error("read", r.connect(&s))
 }
 
-// retry opens the file again, or returns why reading must end.
-func (r *reader) retry(cause error, failures int) error {
-	switch {
-	case r.ctx.Err() != nil:
-		return r.ctx.Err()
-	case failures >= r.f.readRetries && cause.Error() == "invalid checksum":
-		return fmt.Errorf("%w at byte %d, and no other replica is readable; see hdfs fsck", vfs.ErrChecksum, r.offset)
-	case failures >= r.f.readRetries:
-		return fmt.Errorf("no DataNode can serve byte %d; see hdfs fsck: %w", r.offset, cause)
+func (r *reader) receive() (err error) {
+	if r.unread, err = r.source.next(); err != nil {
+		r.hangUp()
 	}
-	if err := sleep(r.ctx, time.Duration(failures)*r.f.readRetryStep); err != nil {
-		return err
+	r.offset += int64(len(r.unread))
+	return err
+}
+
+// connect tries the replicas of the next byte's block until one delivers.
+func (r *reader) connect(s *search) error {
+	if r.offset >= r.horizon {
+		r.overrun = min(4*r.overrun, 1<<40)
+		r.horizon = r.offset + r.overrun
 	}
-	return r.open()
+	for r.ctx.Err() == nil {
+		block, end, err := r.blocks.locate(r.ctx, r.offset, r.horizon)
+		if err != nil {
+			return err
+		}
+		if r.block, r.node = block, r.choose(block, s); r.node == nil {
+			if err := r.nextRound(s); err != nil {
+				return err
+			}
+			continue
+		}
+		start := int64(block.GetOffset())
+		if r.source, err = r.f.readBlock(r.ctx, r.in, block, r.node, r.offset-start, min(end, r.horizon)-start); err == nil {
+			err = r.receive()
+		}
+		switch {
+		case err == nil:
+			r.report(s)
+			return nil
+		case errors.Is(err, errTokenRefused) && s.rounds == 0: // it has expired, for all nodes alike
+			s.rounds++
+			r.blocks.forget()
+		default:
+			r.blame(s, err)
+		}
+	}
+	return r.ctx.Err()
+}
+
+// choose keeps to the NameNode's order, which has the nearest node first.
+func (r *reader) choose(block *hdfspb.LocatedBlock, s *search) (fallback *hdfspb.Datanode) {
+	for _, node := range block.Nodes {
+		switch id := node.Id.GetUuid(); {
+		case slices.Contains(s.tried, id):
+		case !r.shunned[id]:
+			return node
+		case fallback == nil:
+			fallback = node
+		}
+	}
+	return fallback
+}
+
+func (r *reader) blame(s *search, err error) {
+	id := r.node.Id.GetUuid()
+	s.tried, r.shunned[id] = append(s.tried, id), true
+	corrupt := errors.Is(err, vfs.ErrChecksum)
+	if corrupt || !errors.Is(s.cause, vfs.ErrChecksum) {
+		s.cause = &nodeError{r.node, err}
+	}
+	if corrupt && checkReplicas(r.block) == nil &&
+		!slices.ContainsFunc(s.corrupt, func(b *hdfspb.LocatedBlock) bool { return b.Nodes[0].Id.GetUuid() == id }) {
+		b, i := r.block, slices.Index(r.block.Nodes, r.node)
+		s.corrupt = append(s.corrupt, &hdfspb.LocatedBlock{
+			Block: b.Block, Offset: b.Offset, Corrupt: new(false), Token: b.Token,
+			Nodes: b.Nodes[i : i+1], StorageTypes: b.StorageTypes[i : i+1], StorageIds: b.StorageIds[i : i+1],
+		})
+	}
+}
+
+// nextRound prepares to try all replicas again, or returns why reading must end.
+func (r *reader) nextRound(s *search) error {
+	if s.rounds >= r.f.readRetries {
+		// If several replicas all look corrupt, the fault may be on this machine.
+		if len(r.block.Nodes) == 1 {
+			r.report(s)
+		}
+		if s.cause == nil {
+			s.cause = errors.New("the NameNode knows of no replica")
+		}
+		return fmt.Errorf("no DataNode can serve byte %d; see hdfs fsck: %w", r.offset, s.cause)
+	}
+	r.blocks.forget()
+	pause := time.Duration(s.rounds) * r.f.readRetryStep
+	s.rounds, s.tried = s.rounds+1, nil
+	return sleep(r.ctx, pause)
+}
+
+// report tells the NameNode of corrupt replicas, so that it replaces them.
+func (r *reader) report(s *search) {
+	bad := slices.DeleteFunc(s.corrupt, func(b *hdfspb.LocatedBlock) bool { // one that has since delivered is sound
+		return b.Nodes[0].Id.GetUuid() == r.node.GetId().GetUuid()
+	})
+	if len(bad) > 0 {
+		// The read does not depend on it, and the DataNode's scanner finds them too.
+		_ = r.f.call(r.ctx, "reportBadBlocks", &hdfspb.ReportBadBlocksRequest{Blocks: bad}, nil)
+	}
 }
 
 func (r *reader) hangUp() {
-	if r.conn != nil {
-		_ = r.conn.Close() // cannot fail
-		r.conn = nil
+	if r.source != nil {
+		r.source.close()
+		r.source = nil
 	}
-}
-
-func (r *reader) drop() {
-	r.hangUp()
-	if r.library != nil {
-		r.library.close()
-	}
-	r.library, r.file = nil, nil
 }
 
 func (r *reader) Close() error {
-	r.drop()
-	r.buffer.Free()
-	r.err = r.path.Error("read", fs.ErrClosed)
+	r.hangUp()
+	r.in.free()
+	r.unread, r.err = nil, r.blocks.path.Error("read", fs.ErrClosed)
 	return nil
-}
-
-// readAhead turns the library's several small reads per packet into one system
-// call for several packets, and remembers whether one of them failed.
-type readAhead struct {
-	*socket
-	buffer, unread []byte
-	err            error
-}
-
-func (c *readAhead) Read(p []byte) (int, error) {
-	if len(c.unread) == 0 {
-		var n int
-		if n, c.err = c.socket.Read(c.buffer); c.err != nil {
-			return 0, c.err
-		}
-		c.unread = c.buffer[:n]
-	}
-	n := copy(p, c.unread)
-	c.unread = c.unread[n:]
-	return n, nil
 }

@@ -18,18 +18,28 @@ const (
 // surviving replicas get a new generation stamp, which makes the lost one stale,
 // and then the packets in flight.
 func (s *stream) recover(failure *nodeError) error {
+	var restartEnds time.Time
 	for failure != nil {
 		s.pipe.close()
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
-		if s.recoveries++; s.recoveries > maxRecoveries {
-			return fmt.Errorf("the block's pipeline failed %d times in a row: %w", s.recoveries, failure)
+		if errors.Is(failure, errRestarting) && len(s.located.Nodes) == 1 {
+			restartEnds = time.Now().Add(s.f.restartWait)
 		}
-		if len(s.located.Nodes) == 1 {
+		switch {
+		case time.Now().Before(restartEnds) && len(s.located.Nodes) == 1: // with others left, going on is quicker
+			if err := sleep(s.ctx, s.f.restartWait/30); err != nil {
+				return err
+			}
+		case len(s.located.Nodes) == 1:
 			return fmt.Errorf("the block's last replica is lost: %w", failure)
+		case s.recoveries == maxRecoveries:
+			return fmt.Errorf("the block's pipeline failed %d times in a row: %w", s.recoveries+1, failure)
+		default:
+			s.recoveries++
+			s.dropNode(failure.node)
 		}
-		s.dropNode(failure.node)
 		next, err := s.rebuild()
 		if err != nil {
 			return fmt.Errorf("%w; recovering from that: %w", failure, err)

@@ -2,7 +2,6 @@ package dfs
 
 import (
 	"fmt"
-	"hash/crc32"
 	"io/fs"
 	"strings"
 	"time"
@@ -22,6 +21,8 @@ const (
 	timeoutPerNode = 5 * time.Second
 	// A lease can be taken away once it has gone a minute without renewal.
 	leaseInterval = 25 * time.Second
+	// A DataNode that says it is restarting gets this long, if it has the last replica.
+	restartWait = 30 * time.Second
 )
 
 type settings struct {
@@ -32,6 +33,10 @@ type settings struct {
 	socketTimeout time.Duration // for a DataNode to make progress
 	readRetries   int
 	readRetryStep time.Duration
+	transfer      protection
+
+	lastBlockRetries  int // for a block that is being written and has no replica
+	lastBlockInterval time.Duration
 
 	replication   int
 	blockSize     int64
@@ -41,6 +46,7 @@ type settings struct {
 	window        int // in packets
 	sendBuffer    int
 	writeRetries  int
+	restartWait   time.Duration
 	excludeFor    time.Duration
 	leaseInterval time.Duration
 	replace       replacePolicy
@@ -59,7 +65,6 @@ func (r replacePolicy) wanted(replication, left int) bool {
 
 func readSettings(c *conf.Conf) (*settings, error) {
 	for _, only := range [][2]string{
-		{"dfs.encrypt.data.transfer", "false"},
 		{"hadoop.rpc.socket.factory.class.default", "org.apache.hadoop.net.StandardSocketFactory"},
 		{"dfs.client.local.interfaces", ""},
 	} {
@@ -68,6 +73,10 @@ func readSettings(c *conf.Conf) (*settings, error) {
 		}
 	}
 	umask, err := vfs.Umask(c)
+	if err != nil {
+		return nil, err
+	}
+	transfer, err := readProtection(c)
 	if err != nil {
 		return nil, err
 	}
@@ -81,19 +90,23 @@ func readSettings(c *conf.Conf) (*settings, error) {
 	const replace = "dfs.client.block.write.replace-datanode-on-failure."
 	policy := strings.ToUpper(c.Trimmed(replace+"policy", "DEFAULT"))
 	s := &settings{
-		umask:         umask,
-		useHostname:   c.Bool("dfs.client.use.datanode.hostname", false),
-		retryPolicy:   readRetryPolicy(c),
-		socketTimeout: timeout(millis("dfs.client.socket-timeout", 60_000)),
-		readRetries:   c.Int("dfs.client.max.block.acquire.failures", 3),
-		readRetryStep: millis("dfs.client.retry.window.base", 3000),
-		replication:   c.Int("dfs.replication", 3),
-		blockSize:     c.Bytes("dfs.blocksize", 128<<20),
-		chunkSize:     c.Int("dfs.bytes-per-checksum", 512),
-		sendBuffer:    c.Int("dfs.client.socket.send.buffer.size", 0),
-		writeRetries:  c.Int("dfs.client.block.write.retries", 3),
-		excludeFor:    millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
-		leaseInterval: leaseInterval,
+		umask:             umask,
+		useHostname:       c.Bool("dfs.client.use.datanode.hostname", false),
+		retryPolicy:       readRetryPolicy(c),
+		socketTimeout:     timeout(millis("dfs.client.socket-timeout", 60_000)),
+		readRetries:       c.Int("dfs.client.max.block.acquire.failures", 3),
+		readRetryStep:     millis("dfs.client.retry.window.base", 3000),
+		transfer:          transfer,
+		lastBlockRetries:  c.Int("dfs.client.retry.times.get-last-block-length", 3),
+		lastBlockInterval: millis("dfs.client.retry.interval-ms.get-last-block-length", 4000),
+		restartWait:       restartWait,
+		replication:       c.Int("dfs.replication", 3),
+		blockSize:         c.Bytes("dfs.blocksize", 128<<20),
+		chunkSize:         c.Int("dfs.bytes-per-checksum", 512),
+		sendBuffer:        c.Int("dfs.client.socket.send.buffer.size", 0),
+		writeRetries:      c.Int("dfs.client.block.write.retries", 3),
+		excludeFor:        millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
+		leaseInterval:     leaseInterval,
 		replace: replacePolicy{
 			never:      !c.Bool(replace+"enable", true) || policy == "NEVER" || policy == "DISABLE",
 			always:     policy == "ALWAYS",
@@ -107,7 +120,7 @@ func readSettings(c *conf.Conf) (*settings, error) {
 	switch {
 	case c.Err() != nil:
 		return nil, c.Err()
-	case s.checksum == 0:
+	case s.checksum == hdfspb.Checksum_NULL:
 		return nil, vfs.Unsupportedf("dfs.checksum.type is %q, and Go writes only CRC32C and CRC32", checksum)
 	case s.chunkSize <= 0 || s.chunkSize > maxPacketData:
 		return nil, fmt.Errorf("dfs.bytes-per-checksum is %d; set it to a number from 1 to %d", s.chunkSize, maxPacketData)
@@ -119,13 +132,6 @@ func readSettings(c *conf.Conf) (*settings, error) {
 	s.packetData = max(1, min(packetSize, maxPacketData)/s.chunkSize) * s.chunkSize
 	s.window = max(1, min(window, maxWindow/s.packetData))
 	return s, nil
-}
-
-func (s *settings) crcTable() *crc32.Table {
-	if s.checksum == hdfspb.Checksum_CRC32 {
-		return crc32.IEEETable
-	}
-	return crc32.MakeTable(crc32.Castagnoli)
 }
 
 func (s *settings) pipelineTimeout(nodes int) time.Duration {

@@ -6,24 +6,58 @@ import (
 	"io"
 	"net"
 	"time"
+
+	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
-// errHungUp replaces io.EOF, which no exchange with a DataNode ends in, and
-// which the library would take for the end of a block.
+// partingTimeout is the wait for what a DataNode has most likely sent already.
+const partingTimeout = 100 * time.Millisecond
+
+// errHungUp replaces io.EOF, which no exchange with a DataNode ends in.
 var errHungUp = errors.New("the DataNode closed the connection")
 
-// socket is a connection to a DataNode that ends with its context, and on which
-// each read and write has a deadline.
+// socket is a connection to a DataNode that has the protection that is due, and
+// ends with its context.
 //
 // Its kernel buffers are left alone unless configured: Linux grows them to
 // megabytes by itself, but caps a size that was asked for at about 200 KiB.
 type socket struct {
-	net.Conn
-	timeout time.Duration
-	detach  func() bool
+	io.ReadWriter // raw, or a protection of it
+	raw           *timedConn
+	frames        *inbox // reads raw for SASL; nil without it
+	detach        func() bool
 }
 
-func (f *fileSystem) dialDatanode(ctx context.Context, address string, timeout time.Duration) (*socket, error) {
+// timedConn gives each read and write a deadline.
+type timedConn struct {
+	conn    net.Conn
+	timeout time.Duration
+}
+
+// dialDatanode connects for an operation on the block that the token is for.
+func (f *fileSystem) dialDatanode(ctx context.Context, node *hdfspb.Datanode, token []byte, timeout time.Duration) (*socket, error) {
+	for retried := false; ; retried = true {
+		login, err := f.transferLogin(ctx, node, token)
+		if err != nil {
+			return nil, err
+		}
+		s, err := f.dial(ctx, address(node, f.useHostname), timeout)
+		if err != nil || login == nil {
+			return s, err
+		}
+		if err = s.protect(memory.From(ctx), login); err == nil {
+			return s, nil
+		}
+		_ = s.Close() // cannot fail
+		if !errors.Is(err, errKeyRefused) || retried {
+			return nil, err
+		}
+		f.encryptionKey.Store(nil)
+	}
+}
+
+func (f *fileSystem) dial(ctx context.Context, address string, timeout time.Duration) (*socket, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := f.pool.dialDatanode(limited, "tcp", address)
@@ -33,30 +67,34 @@ func (f *fileSystem) dialDatanode(ctx context.Context, address string, timeout t
 	if tcp, ok := conn.(*net.TCPConn); ok && f.sendBuffer > 0 {
 		_ = tcp.SetWriteBuffer(f.sendBuffer) // only a hint
 	}
-	return &socket{Conn: conn, timeout: timeout, detach: context.AfterFunc(ctx, func() { _ = conn.Close() })}, nil
+	timed := &timedConn{conn, timeout}
+	return &socket{ReadWriter: timed, raw: timed, detach: context.AfterFunc(ctx, func() { _ = conn.Close() })}, nil
 }
 
-func (s *socket) Read(p []byte) (int, error) {
-	if err := s.SetReadDeadline(time.Now().Add(s.timeout)); err != nil {
+func (c *timedConn) Read(p []byte) (int, error) {
+	if err := c.conn.SetReadDeadline(time.Now().Add(c.timeout)); err != nil {
 		return 0, err
 	}
-	n, err := s.Conn.Read(p)
+	n, err := c.conn.Read(p)
 	if errors.Is(err, io.EOF) {
 		err = errHungUp
 	}
 	return n, err
 }
 
-func (s *socket) Write(p []byte) (int, error) {
-	if err := s.SetWriteDeadline(time.Now().Add(s.timeout)); err != nil {
+func (c *timedConn) Write(p []byte) (int, error) {
+	if err := c.conn.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
 		return 0, err
 	}
-	return s.Conn.Write(p)
+	return c.conn.Write(p)
 }
 
 // Close never fails: what mattered on the connection was acknowledged before.
 func (s *socket) Close() error {
 	s.detach()
-	_ = s.Conn.Close()
+	_ = s.raw.conn.Close()
+	if s.frames != nil {
+		s.frames.free()
+	}
 	return nil
 }

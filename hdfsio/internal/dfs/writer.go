@@ -38,7 +38,7 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	w := &writer{path: p, count: f.counter(vfs.BytesWritten), cancel: cancel, stream: stream{
 		ctx: ctx, f: f, src: p.Path,
 		// With a name for each file, the lease of one that is given up runs out.
-		client:   "DFSClient_tezling_" + rand.Text(),
+		client:   clientPrefix + rand.Text(),
 		window:   newWindow(f.settings),
 		excluded: make(map[*hdfspb.Datanode]time.Time),
 	}}

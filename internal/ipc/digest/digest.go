@@ -4,10 +4,8 @@
 //
 // After a login with integrity or privacy, each message travels as
 //
-//	message, first 10 bytes of its HMAC    RC4-encrypted under privacy
+//	message, padding for 3DES, first 10 bytes of the HMAC    encrypted under privacy
 //	0x0001, int32 sequence number
-//
-// RC4 is the only cipher: every JDK offers it, and 3DES is several times slower.
 package digest
 
 import (
@@ -30,11 +28,30 @@ const (
 	Privacy   QOP = "auth-conf"
 )
 
+// ParseLevels reads a list such as hadoop.rpc.protection's, which may be empty.
+func ParseLevels(list string) (levels []QOP, err error) {
+	for level := range strings.SplitSeq(list, ",") {
+		switch level = strings.TrimSpace(level); strings.ToLower(level) {
+		case "":
+		case "authentication":
+			levels = append(levels, Auth)
+		case "integrity":
+			levels = append(levels, Integrity)
+		case "privacy":
+			levels = append(levels, Privacy)
+		default:
+			return nil, fmt.Errorf("%q is not a level of protection: use authentication, integrity or privacy", level)
+		}
+	}
+	return levels, nil
+}
+
 // terms is what both sides have agreed on once the client has answered.
 type terms struct {
 	user, password, realm string
 	nonce, cnonce, uri    string
 	qop                   QOP
+	cipher                Cipher
 }
 
 func (t *terms) sessionKey() []byte {
@@ -60,6 +77,9 @@ func (t *terms) proves(method, given string) bool {
 
 // Client is the client's side of one login.
 type Client struct {
+	// Cipher, if it is TripleDES before the first step, is used in place of RC4.
+	Cipher Cipher
+
 	Layer
 	terms
 	accepted []QOP
@@ -75,6 +95,9 @@ func NewClient(user, password, uri string, accepted []QOP) *Client {
 
 // Done reports whether the server has proved that it knows the password.
 func (c *Client) Done() bool { return c.done }
+
+// QOP returns the level that the first step settled for.
+func (c *Client) QOP() QOP { return c.qop }
 
 // Step answers the server's challenge, and then checks its proof.
 func (c *Client) Step(message []byte) ([]byte, error) {
@@ -104,8 +127,11 @@ func (c *Client) answer(challenge fields) (response []byte, err error) {
 		return nil, fmt.Errorf("the server offers the protection %v, but only %v is allowed here: "+
 			"give both sides the same hadoop.rpc.protection or dfs.data.transfer.protection", offered, c.accepted)
 	}
-	if ciphers := challenge.list("cipher", ""); c.accepted[i] == Privacy && !slices.Contains(ciphers, "rc4") {
-		return nil, fmt.Errorf("the server offers the ciphers %v, but only rc4 is supported", ciphers)
+	if c.cipher = RC4; c.Cipher == TripleDES {
+		c.cipher = TripleDES
+	}
+	if ciphers := challenge.list("cipher", ""); c.accepted[i] == Privacy && !slices.Contains(ciphers, string(c.cipher)) {
+		return nil, fmt.Errorf("the server offers the ciphers %v, but only %s will do", ciphers, c.cipher)
 	}
 	if c.maxWrap, err = challenge.maxWrap(); err != nil {
 		return nil, err
@@ -114,7 +140,7 @@ func (c *Client) answer(challenge fields) (response []byte, err error) {
 	response = fmt.Appendf(nil, "charset=utf-8,username=%s,realm=%s,nonce=%s,nc=00000001,cnonce=%s,digest-uri=%s,maxbuf=%d,response=%s,qop=%s",
 		quote(c.user), quote(c.realm), quote(c.nonce), quote(c.cnonce), quote(c.uri), defaultMaxBuffer, c.proof(clientProof), c.qop)
 	if c.qop == Privacy {
-		response = append(response, `,cipher="rc4"`...)
+		response = fmt.Appendf(response, `,cipher="%s"`, c.cipher)
 	}
 	return response, nil
 }
@@ -132,7 +158,7 @@ func NewServer(user, password, realm, uri string, qop QOP) *Server {
 
 // Challenge returns the first message of the login.
 func (s *Server) Challenge() []byte {
-	return fmt.Appendf(nil, `realm=%s,nonce=%s,qop="%s",charset=utf-8,cipher="rc4",algorithm=md5-sess`, quote(s.realm), quote(s.nonce), s.qop)
+	return fmt.Appendf(nil, `realm=%s,nonce=%s,qop="%s",charset=utf-8,cipher="3des,rc4",algorithm=md5-sess`, quote(s.realm), quote(s.nonce), s.qop)
 }
 
 // Accept checks the client's response and returns the server's proof.
@@ -141,7 +167,7 @@ func (s *Server) Accept(response []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.cnonce = fields["cnonce"]
+	s.cnonce, s.cipher = fields["cnonce"], Cipher(fields["cipher"])
 	if !s.proves(clientProof, fields["response"]) {
 		return nil, errors.New("the response does not match the token")
 	}

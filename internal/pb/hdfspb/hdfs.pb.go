@@ -31,6 +31,7 @@ const (
 	Status_ERROR_INVALID      Status = 3
 	Status_ERROR_EXISTS       Status = 4
 	Status_ERROR_ACCESS_TOKEN Status = 5
+	Status_CHECKSUM_OK        Status = 6
 	Status_ERROR_UNSUPPORTED  Status = 7
 	Status_OOB_RESTART        Status = 8
 )
@@ -44,6 +45,7 @@ var (
 		3: "ERROR_INVALID",
 		4: "ERROR_EXISTS",
 		5: "ERROR_ACCESS_TOKEN",
+		6: "CHECKSUM_OK",
 		7: "ERROR_UNSUPPORTED",
 		8: "OOB_RESTART",
 	}
@@ -54,6 +56,7 @@ var (
 		"ERROR_INVALID":      3,
 		"ERROR_EXISTS":       4,
 		"ERROR_ACCESS_TOKEN": 5,
+		"CHECKSUM_OK":        6,
 		"ERROR_UNSUPPORTED":  7,
 		"OOB_RESTART":        8,
 	}
@@ -149,12 +152,13 @@ func (x *CreateRequest_Flag) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use CreateRequest_Flag.Descriptor instead.
 func (CreateRequest_Flag) EnumDescriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{11, 0}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{18, 0}
 }
 
 type Checksum_Type int32
 
 const (
+	Checksum_NULL   Checksum_Type = 0
 	Checksum_CRC32  Checksum_Type = 1
 	Checksum_CRC32C Checksum_Type = 2
 )
@@ -162,10 +166,12 @@ const (
 // Enum value maps for Checksum_Type.
 var (
 	Checksum_Type_name = map[int32]string{
+		0: "NULL",
 		1: "CRC32",
 		2: "CRC32C",
 	}
 	Checksum_Type_value = map[string]int32{
+		"NULL":   0,
 		"CRC32":  1,
 		"CRC32C": 2,
 	}
@@ -205,7 +211,7 @@ func (x *Checksum_Type) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use Checksum_Type.Descriptor instead.
 func (Checksum_Type) EnumDescriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{22, 0}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{29, 0}
 }
 
 type OpWriteBlock_Stage int32
@@ -264,7 +270,122 @@ func (x *OpWriteBlock_Stage) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use OpWriteBlock_Stage.Descriptor instead.
 func (OpWriteBlock_Stage) EnumDescriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{23, 0}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{31, 0}
+}
+
+type CipherOption_Suite int32
+
+const (
+	CipherOption_UNKNOWN CipherOption_Suite = 1
+	CipherOption_AES_CTR CipherOption_Suite = 2
+)
+
+// Enum value maps for CipherOption_Suite.
+var (
+	CipherOption_Suite_name = map[int32]string{
+		1: "UNKNOWN",
+		2: "AES_CTR",
+	}
+	CipherOption_Suite_value = map[string]int32{
+		"UNKNOWN": 1,
+		"AES_CTR": 2,
+	}
+)
+
+func (x CipherOption_Suite) Enum() *CipherOption_Suite {
+	p := new(CipherOption_Suite)
+	*p = x
+	return p
+}
+
+func (x CipherOption_Suite) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (CipherOption_Suite) Descriptor() protoreflect.EnumDescriptor {
+	return file_hdfspb_hdfs_proto_enumTypes[4].Descriptor()
+}
+
+func (CipherOption_Suite) Type() protoreflect.EnumType {
+	return &file_hdfspb_hdfs_proto_enumTypes[4]
+}
+
+func (x CipherOption_Suite) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Do not use.
+func (x *CipherOption_Suite) UnmarshalJSON(b []byte) error {
+	num, err := protoimpl.X.UnmarshalJSONEnum(x.Descriptor(), b)
+	if err != nil {
+		return err
+	}
+	*x = CipherOption_Suite(num)
+	return nil
+}
+
+// Deprecated: Use CipherOption_Suite.Descriptor instead.
+func (CipherOption_Suite) EnumDescriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{34, 0}
+}
+
+type Handshake_Status int32
+
+const (
+	Handshake_SUCCESS     Handshake_Status = 0
+	Handshake_UNKNOWN_KEY Handshake_Status = 1
+	Handshake_ERROR       Handshake_Status = 2
+)
+
+// Enum value maps for Handshake_Status.
+var (
+	Handshake_Status_name = map[int32]string{
+		0: "SUCCESS",
+		1: "UNKNOWN_KEY",
+		2: "ERROR",
+	}
+	Handshake_Status_value = map[string]int32{
+		"SUCCESS":     0,
+		"UNKNOWN_KEY": 1,
+		"ERROR":       2,
+	}
+)
+
+func (x Handshake_Status) Enum() *Handshake_Status {
+	p := new(Handshake_Status)
+	*p = x
+	return p
+}
+
+func (x Handshake_Status) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Handshake_Status) Descriptor() protoreflect.EnumDescriptor {
+	return file_hdfspb_hdfs_proto_enumTypes[5].Descriptor()
+}
+
+func (Handshake_Status) Type() protoreflect.EnumType {
+	return &file_hdfspb_hdfs_proto_enumTypes[5]
+}
+
+func (x Handshake_Status) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Do not use.
+func (x *Handshake_Status) UnmarshalJSON(b []byte) error {
+	num, err := protoimpl.X.UnmarshalJSONEnum(x.Descriptor(), b)
+	if err != nil {
+		return err
+	}
+	*x = Handshake_Status(num)
+	return nil
+}
+
+// Deprecated: Use Handshake_Status.Descriptor instead.
+func (Handshake_Status) EnumDescriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{35, 0}
 }
 
 // Block names one version of a block.
@@ -343,6 +464,7 @@ type DatanodeID struct {
 	HostName      *string                `protobuf:"bytes,2,req,name=host_name,json=hostName" json:"host_name,omitempty"`
 	Uuid          *string                `protobuf:"bytes,3,req,name=uuid" json:"uuid,omitempty"`
 	XferPort      *uint32                `protobuf:"varint,4,req,name=xfer_port,json=xferPort" json:"xfer_port,omitempty"`
+	IpcPort       *uint32                `protobuf:"varint,6,opt,name=ipc_port,json=ipcPort" json:"ipc_port,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -405,6 +527,13 @@ func (x *DatanodeID) GetXferPort() uint32 {
 	return 0
 }
 
+func (x *DatanodeID) GetIpcPort() uint32 {
+	if x != nil && x.IpcPort != nil {
+		return *x.IpcPort
+	}
+	return 0
+}
+
 // Datanode is the NameNode's description of a DataNode.
 type Datanode struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -452,9 +581,11 @@ func (x *Datanode) GetId() *DatanodeID {
 
 // LocatedBlock is a block with its replicas. The three lists run in parallel.
 type LocatedBlock struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	Block *Block                 `protobuf:"bytes,1,req,name=block" json:"block,omitempty"`
-	Nodes []*Datanode            `protobuf:"bytes,3,rep,name=nodes" json:"nodes,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Block   *Block                 `protobuf:"bytes,1,req,name=block" json:"block,omitempty"`
+	Offset  *uint64                `protobuf:"varint,2,opt,name=offset" json:"offset,omitempty"`
+	Nodes   []*Datanode            `protobuf:"bytes,3,rep,name=nodes" json:"nodes,omitempty"`
+	Corrupt *bool                  `protobuf:"varint,4,opt,name=corrupt" json:"corrupt,omitempty"`
 	// An encoded tezling.hadoop.Token.
 	Token         []byte   `protobuf:"bytes,5,req,name=token" json:"token,omitempty"`
 	StorageTypes  []uint32 `protobuf:"varint,7,rep,name=storage_types,json=storageTypes" json:"storage_types,omitempty"`
@@ -500,11 +631,25 @@ func (x *LocatedBlock) GetBlock() *Block {
 	return nil
 }
 
+func (x *LocatedBlock) GetOffset() uint64 {
+	if x != nil && x.Offset != nil {
+		return *x.Offset
+	}
+	return 0
+}
+
 func (x *LocatedBlock) GetNodes() []*Datanode {
 	if x != nil {
 		return x.Nodes
 	}
 	return nil
+}
+
+func (x *LocatedBlock) GetCorrupt() bool {
+	if x != nil && x.Corrupt != nil {
+		return *x.Corrupt
+	}
+	return false
 }
 
 func (x *LocatedBlock) GetToken() []byte {
@@ -679,6 +824,403 @@ func (x *GetBlockLocationsRequest) GetLength() uint64 {
 	return 0
 }
 
+// LocatedBlocks is a range of a file's blocks. The length leaves out a last block
+// that is not complete.
+type LocatedBlocks struct {
+	state               protoimpl.MessageState `protogen:"open.v1"`
+	Length              *uint64                `protobuf:"varint,1,req,name=length" json:"length,omitempty"`
+	Blocks              []*LocatedBlock        `protobuf:"bytes,2,rep,name=blocks" json:"blocks,omitempty"`
+	Last                *LocatedBlock          `protobuf:"bytes,4,opt,name=last" json:"last,omitempty"`
+	LastComplete        *bool                  `protobuf:"varint,5,req,name=last_complete,json=lastComplete" json:"last_complete,omitempty"`
+	EncryptionInfo      []byte                 `protobuf:"bytes,6,opt,name=encryption_info,json=encryptionInfo" json:"encryption_info,omitempty"`
+	ErasureCodingPolicy []byte                 `protobuf:"bytes,7,opt,name=erasure_coding_policy,json=erasureCodingPolicy" json:"erasure_coding_policy,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
+}
+
+func (x *LocatedBlocks) Reset() {
+	*x = LocatedBlocks{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LocatedBlocks) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LocatedBlocks) ProtoMessage() {}
+
+func (x *LocatedBlocks) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LocatedBlocks.ProtoReflect.Descriptor instead.
+func (*LocatedBlocks) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *LocatedBlocks) GetLength() uint64 {
+	if x != nil && x.Length != nil {
+		return *x.Length
+	}
+	return 0
+}
+
+func (x *LocatedBlocks) GetBlocks() []*LocatedBlock {
+	if x != nil {
+		return x.Blocks
+	}
+	return nil
+}
+
+func (x *LocatedBlocks) GetLast() *LocatedBlock {
+	if x != nil {
+		return x.Last
+	}
+	return nil
+}
+
+func (x *LocatedBlocks) GetLastComplete() bool {
+	if x != nil && x.LastComplete != nil {
+		return *x.LastComplete
+	}
+	return false
+}
+
+func (x *LocatedBlocks) GetEncryptionInfo() []byte {
+	if x != nil {
+		return x.EncryptionInfo
+	}
+	return nil
+}
+
+func (x *LocatedBlocks) GetErasureCodingPolicy() []byte {
+	if x != nil {
+		return x.ErasureCodingPolicy
+	}
+	return nil
+}
+
+// GetBlockLocationsResponse answers getBlockLocations.
+type GetBlockLocationsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Blocks        *LocatedBlocks         `protobuf:"bytes,1,opt,name=blocks" json:"blocks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetBlockLocationsResponse) Reset() {
+	*x = GetBlockLocationsResponse{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetBlockLocationsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetBlockLocationsResponse) ProtoMessage() {}
+
+func (x *GetBlockLocationsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetBlockLocationsResponse.ProtoReflect.Descriptor instead.
+func (*GetBlockLocationsResponse) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *GetBlockLocationsResponse) GetBlocks() *LocatedBlocks {
+	if x != nil {
+		return x.Blocks
+	}
+	return nil
+}
+
+// ReportBadBlocksRequest is the argument of reportBadBlocks.
+type ReportBadBlocksRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Blocks        []*LocatedBlock        `protobuf:"bytes,1,rep,name=blocks" json:"blocks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReportBadBlocksRequest) Reset() {
+	*x = ReportBadBlocksRequest{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReportBadBlocksRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReportBadBlocksRequest) ProtoMessage() {}
+
+func (x *ReportBadBlocksRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReportBadBlocksRequest.ProtoReflect.Descriptor instead.
+func (*ReportBadBlocksRequest) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *ReportBadBlocksRequest) GetBlocks() []*LocatedBlock {
+	if x != nil {
+		return x.Blocks
+	}
+	return nil
+}
+
+// EncryptionKey is the login to all DataNodes under dfs.encrypt.data.transfer.
+type EncryptionKey struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Id     *uint32                `protobuf:"varint,1,req,name=id" json:"id,omitempty"`
+	PoolId *string                `protobuf:"bytes,2,req,name=pool_id,json=poolId" json:"pool_id,omitempty"`
+	Nonce  []byte                 `protobuf:"bytes,3,req,name=nonce" json:"nonce,omitempty"`
+	Secret []byte                 `protobuf:"bytes,4,req,name=secret" json:"secret,omitempty"`
+	// In milliseconds since 1970.
+	Expiry        *uint64 `protobuf:"varint,5,req,name=expiry" json:"expiry,omitempty"`
+	Algorithm     *string `protobuf:"bytes,6,opt,name=algorithm" json:"algorithm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EncryptionKey) Reset() {
+	*x = EncryptionKey{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EncryptionKey) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EncryptionKey) ProtoMessage() {}
+
+func (x *EncryptionKey) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EncryptionKey.ProtoReflect.Descriptor instead.
+func (*EncryptionKey) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *EncryptionKey) GetId() uint32 {
+	if x != nil && x.Id != nil {
+		return *x.Id
+	}
+	return 0
+}
+
+func (x *EncryptionKey) GetPoolId() string {
+	if x != nil && x.PoolId != nil {
+		return *x.PoolId
+	}
+	return ""
+}
+
+func (x *EncryptionKey) GetNonce() []byte {
+	if x != nil {
+		return x.Nonce
+	}
+	return nil
+}
+
+func (x *EncryptionKey) GetSecret() []byte {
+	if x != nil {
+		return x.Secret
+	}
+	return nil
+}
+
+func (x *EncryptionKey) GetExpiry() uint64 {
+	if x != nil && x.Expiry != nil {
+		return *x.Expiry
+	}
+	return 0
+}
+
+func (x *EncryptionKey) GetAlgorithm() string {
+	if x != nil && x.Algorithm != nil {
+		return *x.Algorithm
+	}
+	return ""
+}
+
+// GetEncryptionKeyResponse answers getDataEncryptionKey, which takes nothing.
+type GetEncryptionKeyResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Key           *EncryptionKey         `protobuf:"bytes,1,opt,name=key" json:"key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetEncryptionKeyResponse) Reset() {
+	*x = GetEncryptionKeyResponse{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetEncryptionKeyResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetEncryptionKeyResponse) ProtoMessage() {}
+
+func (x *GetEncryptionKeyResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetEncryptionKeyResponse.ProtoReflect.Descriptor instead.
+func (*GetEncryptionKeyResponse) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *GetEncryptionKeyResponse) GetKey() *EncryptionKey {
+	if x != nil {
+		return x.Key
+	}
+	return nil
+}
+
+// VisibleLengthRequest is the argument of a DataNode's getReplicaVisibleLength.
+type VisibleLengthRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Block         *Block                 `protobuf:"bytes,1,req,name=block" json:"block,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VisibleLengthRequest) Reset() {
+	*x = VisibleLengthRequest{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VisibleLengthRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VisibleLengthRequest) ProtoMessage() {}
+
+func (x *VisibleLengthRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VisibleLengthRequest.ProtoReflect.Descriptor instead.
+func (*VisibleLengthRequest) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *VisibleLengthRequest) GetBlock() *Block {
+	if x != nil {
+		return x.Block
+	}
+	return nil
+}
+
+// VisibleLengthResponse answers getReplicaVisibleLength.
+type VisibleLengthResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Length        *uint64                `protobuf:"varint,1,req,name=length" json:"length,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VisibleLengthResponse) Reset() {
+	*x = VisibleLengthResponse{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VisibleLengthResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VisibleLengthResponse) ProtoMessage() {}
+
+func (x *VisibleLengthResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VisibleLengthResponse.ProtoReflect.Descriptor instead.
+func (*VisibleLengthResponse) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *VisibleLengthResponse) GetLength() uint64 {
+	if x != nil && x.Length != nil {
+		return *x.Length
+	}
+	return 0
+}
+
 // MkdirsRequest is the argument of mkdirs. Under a default ACL, the NameNode
 // takes the unmasked mode.
 type MkdirsRequest struct {
@@ -693,7 +1235,7 @@ type MkdirsRequest struct {
 
 func (x *MkdirsRequest) Reset() {
 	*x = MkdirsRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[7]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -705,7 +1247,7 @@ func (x *MkdirsRequest) String() string {
 func (*MkdirsRequest) ProtoMessage() {}
 
 func (x *MkdirsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[7]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -718,7 +1260,7 @@ func (x *MkdirsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MkdirsRequest.ProtoReflect.Descriptor instead.
 func (*MkdirsRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{7}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *MkdirsRequest) GetSrc() string {
@@ -761,7 +1303,7 @@ type RenameRequest struct {
 
 func (x *RenameRequest) Reset() {
 	*x = RenameRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[8]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -773,7 +1315,7 @@ func (x *RenameRequest) String() string {
 func (*RenameRequest) ProtoMessage() {}
 
 func (x *RenameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[8]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -786,7 +1328,7 @@ func (x *RenameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenameRequest.ProtoReflect.Descriptor instead.
 func (*RenameRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{8}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *RenameRequest) GetSrc() string {
@@ -821,7 +1363,7 @@ type DeleteRequest struct {
 
 func (x *DeleteRequest) Reset() {
 	*x = DeleteRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[9]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +1375,7 @@ func (x *DeleteRequest) String() string {
 func (*DeleteRequest) ProtoMessage() {}
 
 func (x *DeleteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[9]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +1388,7 @@ func (x *DeleteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteRequest.ProtoReflect.Descriptor instead.
 func (*DeleteRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{9}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DeleteRequest) GetSrc() string {
@@ -873,7 +1415,7 @@ type ResultResponse struct {
 
 func (x *ResultResponse) Reset() {
 	*x = ResultResponse{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[10]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -885,7 +1427,7 @@ func (x *ResultResponse) String() string {
 func (*ResultResponse) ProtoMessage() {}
 
 func (x *ResultResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[10]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -898,7 +1440,7 @@ func (x *ResultResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResultResponse.ProtoReflect.Descriptor instead.
 func (*ResultResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{10}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ResultResponse) GetResult() bool {
@@ -925,7 +1467,7 @@ type CreateRequest struct {
 
 func (x *CreateRequest) Reset() {
 	*x = CreateRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[11]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -937,7 +1479,7 @@ func (x *CreateRequest) String() string {
 func (*CreateRequest) ProtoMessage() {}
 
 func (x *CreateRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[11]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -950,7 +1492,7 @@ func (x *CreateRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateRequest.ProtoReflect.Descriptor instead.
 func (*CreateRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{11}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *CreateRequest) GetSrc() string {
@@ -1019,7 +1561,7 @@ type CreateResponse struct {
 
 func (x *CreateResponse) Reset() {
 	*x = CreateResponse{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[12]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1031,7 +1573,7 @@ func (x *CreateResponse) String() string {
 func (*CreateResponse) ProtoMessage() {}
 
 func (x *CreateResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[12]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1044,7 +1586,7 @@ func (x *CreateResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateResponse.ProtoReflect.Descriptor instead.
 func (*CreateResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{12}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *CreateResponse) GetStatus() *CreateResponse_Status {
@@ -1068,7 +1610,7 @@ type AddBlockRequest struct {
 
 func (x *AddBlockRequest) Reset() {
 	*x = AddBlockRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[13]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1080,7 +1622,7 @@ func (x *AddBlockRequest) String() string {
 func (*AddBlockRequest) ProtoMessage() {}
 
 func (x *AddBlockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[13]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1093,7 +1635,7 @@ func (x *AddBlockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddBlockRequest.ProtoReflect.Descriptor instead.
 func (*AddBlockRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{13}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AddBlockRequest) GetSrc() string {
@@ -1141,7 +1683,7 @@ type BlockResponse struct {
 
 func (x *BlockResponse) Reset() {
 	*x = BlockResponse{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[14]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1153,7 +1695,7 @@ func (x *BlockResponse) String() string {
 func (*BlockResponse) ProtoMessage() {}
 
 func (x *BlockResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[14]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1166,7 +1708,7 @@ func (x *BlockResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlockResponse.ProtoReflect.Descriptor instead.
 func (*BlockResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{14}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *BlockResponse) GetBlock() *LocatedBlock {
@@ -1189,7 +1731,7 @@ type AbandonBlockRequest struct {
 
 func (x *AbandonBlockRequest) Reset() {
 	*x = AbandonBlockRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[15]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1201,7 +1743,7 @@ func (x *AbandonBlockRequest) String() string {
 func (*AbandonBlockRequest) ProtoMessage() {}
 
 func (x *AbandonBlockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[15]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1214,7 +1756,7 @@ func (x *AbandonBlockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbandonBlockRequest.ProtoReflect.Descriptor instead.
 func (*AbandonBlockRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{15}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AbandonBlockRequest) GetBlock() *Block {
@@ -1258,7 +1800,7 @@ type CompleteRequest struct {
 
 func (x *CompleteRequest) Reset() {
 	*x = CompleteRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[16]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1270,7 +1812,7 @@ func (x *CompleteRequest) String() string {
 func (*CompleteRequest) ProtoMessage() {}
 
 func (x *CompleteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[16]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1283,7 +1825,7 @@ func (x *CompleteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CompleteRequest.ProtoReflect.Descriptor instead.
 func (*CompleteRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{16}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *CompleteRequest) GetSrc() string {
@@ -1324,7 +1866,7 @@ type RenewLeaseRequest struct {
 
 func (x *RenewLeaseRequest) Reset() {
 	*x = RenewLeaseRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[17]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1336,7 +1878,7 @@ func (x *RenewLeaseRequest) String() string {
 func (*RenewLeaseRequest) ProtoMessage() {}
 
 func (x *RenewLeaseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[17]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1349,7 +1891,7 @@ func (x *RenewLeaseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RenewLeaseRequest.ProtoReflect.Descriptor instead.
 func (*RenewLeaseRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{17}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *RenewLeaseRequest) GetClientName() string {
@@ -1370,7 +1912,7 @@ type UpdateBlockRequest struct {
 
 func (x *UpdateBlockRequest) Reset() {
 	*x = UpdateBlockRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[18]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1382,7 +1924,7 @@ func (x *UpdateBlockRequest) String() string {
 func (*UpdateBlockRequest) ProtoMessage() {}
 
 func (x *UpdateBlockRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[18]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1395,7 +1937,7 @@ func (x *UpdateBlockRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateBlockRequest.ProtoReflect.Descriptor instead.
 func (*UpdateBlockRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{18}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *UpdateBlockRequest) GetBlock() *Block {
@@ -1426,7 +1968,7 @@ type UpdatePipelineRequest struct {
 
 func (x *UpdatePipelineRequest) Reset() {
 	*x = UpdatePipelineRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[19]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1438,7 +1980,7 @@ func (x *UpdatePipelineRequest) String() string {
 func (*UpdatePipelineRequest) ProtoMessage() {}
 
 func (x *UpdatePipelineRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[19]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1451,7 +1993,7 @@ func (x *UpdatePipelineRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdatePipelineRequest.ProtoReflect.Descriptor instead.
 func (*UpdatePipelineRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{19}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *UpdatePipelineRequest) GetClientName() string {
@@ -1506,7 +2048,7 @@ type AdditionalDatanodeRequest struct {
 
 func (x *AdditionalDatanodeRequest) Reset() {
 	*x = AdditionalDatanodeRequest{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[20]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1518,7 +2060,7 @@ func (x *AdditionalDatanodeRequest) String() string {
 func (*AdditionalDatanodeRequest) ProtoMessage() {}
 
 func (x *AdditionalDatanodeRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[20]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1531,7 +2073,7 @@ func (x *AdditionalDatanodeRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AdditionalDatanodeRequest.ProtoReflect.Descriptor instead.
 func (*AdditionalDatanodeRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{20}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *AdditionalDatanodeRequest) GetSrc() string {
@@ -1601,7 +2143,7 @@ type OpHeader struct {
 
 func (x *OpHeader) Reset() {
 	*x = OpHeader{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[21]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1613,7 +2155,7 @@ func (x *OpHeader) String() string {
 func (*OpHeader) ProtoMessage() {}
 
 func (x *OpHeader) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[21]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1626,7 +2168,7 @@ func (x *OpHeader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpHeader.ProtoReflect.Descriptor instead.
 func (*OpHeader) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{21}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *OpHeader) GetBase() *OpHeader_Base {
@@ -1654,7 +2196,7 @@ type Checksum struct {
 
 func (x *Checksum) Reset() {
 	*x = Checksum{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[22]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1666,7 +2208,7 @@ func (x *Checksum) String() string {
 func (*Checksum) ProtoMessage() {}
 
 func (x *Checksum) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[22]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1679,19 +2221,80 @@ func (x *Checksum) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Checksum.ProtoReflect.Descriptor instead.
 func (*Checksum) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{22}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *Checksum) GetType() Checksum_Type {
 	if x != nil && x.Type != nil {
 		return *x.Type
 	}
-	return Checksum_CRC32
+	return Checksum_NULL
 }
 
 func (x *Checksum) GetChunkSize() uint32 {
 	if x != nil && x.ChunkSize != nil {
 		return *x.ChunkSize
+	}
+	return 0
+}
+
+// OpReadBlock asks for a range of a block, with its checksums.
+type OpReadBlock struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Header        *OpHeader              `protobuf:"bytes,1,req,name=header" json:"header,omitempty"`
+	Offset        *uint64                `protobuf:"varint,2,req,name=offset" json:"offset,omitempty"`
+	Length        *uint64                `protobuf:"varint,3,req,name=length" json:"length,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpReadBlock) Reset() {
+	*x = OpReadBlock{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpReadBlock) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpReadBlock) ProtoMessage() {}
+
+func (x *OpReadBlock) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpReadBlock.ProtoReflect.Descriptor instead.
+func (*OpReadBlock) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *OpReadBlock) GetHeader() *OpHeader {
+	if x != nil {
+		return x.Header
+	}
+	return nil
+}
+
+func (x *OpReadBlock) GetOffset() uint64 {
+	if x != nil && x.Offset != nil {
+		return *x.Offset
+	}
+	return 0
+}
+
+func (x *OpReadBlock) GetLength() uint64 {
+	if x != nil && x.Length != nil {
+		return *x.Length
 	}
 	return 0
 }
@@ -1717,7 +2320,7 @@ type OpWriteBlock struct {
 
 func (x *OpWriteBlock) Reset() {
 	*x = OpWriteBlock{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[23]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1729,7 +2332,7 @@ func (x *OpWriteBlock) String() string {
 func (*OpWriteBlock) ProtoMessage() {}
 
 func (x *OpWriteBlock) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[23]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1742,7 +2345,7 @@ func (x *OpWriteBlock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpWriteBlock.ProtoReflect.Descriptor instead.
 func (*OpWriteBlock) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{23}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *OpWriteBlock) GetHeader() *OpHeader {
@@ -1842,7 +2445,7 @@ type OpTransferBlock struct {
 
 func (x *OpTransferBlock) Reset() {
 	*x = OpTransferBlock{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[24]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1854,7 +2457,7 @@ func (x *OpTransferBlock) String() string {
 func (*OpTransferBlock) ProtoMessage() {}
 
 func (x *OpTransferBlock) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[24]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1867,7 +2470,7 @@ func (x *OpTransferBlock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpTransferBlock.ProtoReflect.Descriptor instead.
 func (*OpTransferBlock) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{24}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *OpTransferBlock) GetHeader() *OpHeader {
@@ -1898,11 +2501,12 @@ func (x *OpTransferBlock) GetTargetStorageIds() []string {
 	return nil
 }
 
-// OpResponse answers a request to a DataNode.
+// OpResponse answers a request to a DataNode. With only a status, it also ends a read.
 type OpResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Status        *Status                `protobuf:"varint,1,req,name=status,enum=tezling.hdfs.Status" json:"status,omitempty"`
 	FirstBadLink  *string                `protobuf:"bytes,2,opt,name=first_bad_link,json=firstBadLink" json:"first_bad_link,omitempty"`
+	Read          *OpResponse_Read       `protobuf:"bytes,4,opt,name=read" json:"read,omitempty"`
 	Message       *string                `protobuf:"bytes,5,opt,name=message" json:"message,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1910,7 +2514,7 @@ type OpResponse struct {
 
 func (x *OpResponse) Reset() {
 	*x = OpResponse{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[25]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1922,7 +2526,7 @@ func (x *OpResponse) String() string {
 func (*OpResponse) ProtoMessage() {}
 
 func (x *OpResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[25]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1935,7 +2539,7 @@ func (x *OpResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpResponse.ProtoReflect.Descriptor instead.
 func (*OpResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{25}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *OpResponse) GetStatus() Status {
@@ -1952,11 +2556,156 @@ func (x *OpResponse) GetFirstBadLink() string {
 	return ""
 }
 
+func (x *OpResponse) GetRead() *OpResponse_Read {
+	if x != nil {
+		return x.Read
+	}
+	return nil
+}
+
 func (x *OpResponse) GetMessage() string {
 	if x != nil && x.Message != nil {
 		return *x.Message
 	}
 	return ""
+}
+
+// CipherOption proposes a cipher, or accepts it with keys that are wrapped by SASL.
+type CipherOption struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Suite         *CipherOption_Suite    `protobuf:"varint,1,req,name=suite,enum=tezling.hdfs.CipherOption_Suite" json:"suite,omitempty"`
+	InKey         []byte                 `protobuf:"bytes,2,opt,name=in_key,json=inKey" json:"in_key,omitempty"`
+	InIv          []byte                 `protobuf:"bytes,3,opt,name=in_iv,json=inIv" json:"in_iv,omitempty"`
+	OutKey        []byte                 `protobuf:"bytes,4,opt,name=out_key,json=outKey" json:"out_key,omitempty"`
+	OutIv         []byte                 `protobuf:"bytes,5,opt,name=out_iv,json=outIv" json:"out_iv,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CipherOption) Reset() {
+	*x = CipherOption{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CipherOption) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CipherOption) ProtoMessage() {}
+
+func (x *CipherOption) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CipherOption.ProtoReflect.Descriptor instead.
+func (*CipherOption) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *CipherOption) GetSuite() CipherOption_Suite {
+	if x != nil && x.Suite != nil {
+		return *x.Suite
+	}
+	return CipherOption_UNKNOWN
+}
+
+func (x *CipherOption) GetInKey() []byte {
+	if x != nil {
+		return x.InKey
+	}
+	return nil
+}
+
+func (x *CipherOption) GetInIv() []byte {
+	if x != nil {
+		return x.InIv
+	}
+	return nil
+}
+
+func (x *CipherOption) GetOutKey() []byte {
+	if x != nil {
+		return x.OutKey
+	}
+	return nil
+}
+
+func (x *CipherOption) GetOutIv() []byte {
+	if x != nil {
+		return x.OutIv
+	}
+	return nil
+}
+
+// Handshake is a step of a SASL login to a DataNode, in either direction.
+type Handshake struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Status        *Handshake_Status      `protobuf:"varint,1,req,name=status,enum=tezling.hdfs.Handshake_Status" json:"status,omitempty"`
+	Payload       []byte                 `protobuf:"bytes,2,opt,name=payload" json:"payload,omitempty"`
+	Ciphers       []*CipherOption        `protobuf:"bytes,4,rep,name=ciphers" json:"ciphers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Handshake) Reset() {
+	*x = Handshake{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Handshake) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Handshake) ProtoMessage() {}
+
+func (x *Handshake) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Handshake.ProtoReflect.Descriptor instead.
+func (*Handshake) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *Handshake) GetStatus() Handshake_Status {
+	if x != nil && x.Status != nil {
+		return *x.Status
+	}
+	return Handshake_SUCCESS
+}
+
+func (x *Handshake) GetPayload() []byte {
+	if x != nil {
+		return x.Payload
+	}
+	return nil
+}
+
+func (x *Handshake) GetCiphers() []*CipherOption {
+	if x != nil {
+		return x.Ciphers
+	}
+	return nil
 }
 
 type GetServerDefaultsResponse_Defaults struct {
@@ -1968,7 +2717,7 @@ type GetServerDefaultsResponse_Defaults struct {
 
 func (x *GetServerDefaultsResponse_Defaults) Reset() {
 	*x = GetServerDefaultsResponse_Defaults{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[26]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1980,7 +2729,7 @@ func (x *GetServerDefaultsResponse_Defaults) String() string {
 func (*GetServerDefaultsResponse_Defaults) ProtoMessage() {}
 
 func (x *GetServerDefaultsResponse_Defaults) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[26]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2013,7 +2762,7 @@ type CreateResponse_Status struct {
 
 func (x *CreateResponse_Status) Reset() {
 	*x = CreateResponse_Status{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[27]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2025,7 +2774,7 @@ func (x *CreateResponse_Status) String() string {
 func (*CreateResponse_Status) ProtoMessage() {}
 
 func (x *CreateResponse_Status) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[27]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2038,7 +2787,7 @@ func (x *CreateResponse_Status) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateResponse_Status.ProtoReflect.Descriptor instead.
 func (*CreateResponse_Status) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{12, 0}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{19, 0}
 }
 
 func (x *CreateResponse_Status) GetFileId() uint64 {
@@ -2065,7 +2814,7 @@ type OpHeader_Base struct {
 
 func (x *OpHeader_Base) Reset() {
 	*x = OpHeader_Base{}
-	mi := &file_hdfspb_hdfs_proto_msgTypes[28]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2077,7 +2826,7 @@ func (x *OpHeader_Base) String() string {
 func (*OpHeader_Base) ProtoMessage() {}
 
 func (x *OpHeader_Base) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_hdfs_proto_msgTypes[28]
+	mi := &file_hdfspb_hdfs_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2090,7 +2839,7 @@ func (x *OpHeader_Base) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpHeader_Base.ProtoReflect.Descriptor instead.
 func (*OpHeader_Base) Descriptor() ([]byte, []int) {
-	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{21, 0}
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{28, 0}
 }
 
 func (x *OpHeader_Base) GetBlock() *Block {
@@ -2107,6 +2856,58 @@ func (x *OpHeader_Base) GetToken() []byte {
 	return nil
 }
 
+type OpResponse_Read struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Checksum      *Checksum              `protobuf:"bytes,1,req,name=checksum" json:"checksum,omitempty"`
+	ChunkOffset   *uint64                `protobuf:"varint,2,req,name=chunk_offset,json=chunkOffset" json:"chunk_offset,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OpResponse_Read) Reset() {
+	*x = OpResponse_Read{}
+	mi := &file_hdfspb_hdfs_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OpResponse_Read) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OpResponse_Read) ProtoMessage() {}
+
+func (x *OpResponse_Read) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_hdfs_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OpResponse_Read.ProtoReflect.Descriptor instead.
+func (*OpResponse_Read) Descriptor() ([]byte, []int) {
+	return file_hdfspb_hdfs_proto_rawDescGZIP(), []int{33, 0}
+}
+
+func (x *OpResponse_Read) GetChecksum() *Checksum {
+	if x != nil {
+		return x.Checksum
+	}
+	return nil
+}
+
+func (x *OpResponse_Read) GetChunkOffset() uint64 {
+	if x != nil && x.ChunkOffset != nil {
+		return *x.ChunkOffset
+	}
+	return 0
+}
+
 var File_hdfspb_hdfs_proto protoreflect.FileDescriptor
 
 const file_hdfspb_hdfs_proto_rawDesc = "" +
@@ -2116,18 +2917,21 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\apool_id\x18\x01 \x02(\tR\x06poolId\x12\x19\n" +
 	"\bblock_id\x18\x02 \x02(\x04R\ablockId\x12)\n" +
 	"\x10generation_stamp\x18\x03 \x02(\x04R\x0fgenerationStamp\x12\x1b\n" +
-	"\tnum_bytes\x18\x04 \x01(\x04R\bnumBytes\"s\n" +
+	"\tnum_bytes\x18\x04 \x01(\x04R\bnumBytes\"\x8e\x01\n" +
 	"\n" +
 	"DatanodeID\x12\x17\n" +
 	"\aip_addr\x18\x01 \x02(\tR\x06ipAddr\x12\x1b\n" +
 	"\thost_name\x18\x02 \x02(\tR\bhostName\x12\x12\n" +
 	"\x04uuid\x18\x03 \x02(\tR\x04uuid\x12\x1b\n" +
-	"\txfer_port\x18\x04 \x02(\rR\bxferPort\"4\n" +
+	"\txfer_port\x18\x04 \x02(\rR\bxferPort\x12\x19\n" +
+	"\bipc_port\x18\x06 \x01(\rR\aipcPort\"4\n" +
 	"\bDatanode\x12(\n" +
-	"\x02id\x18\x01 \x02(\v2\x18.tezling.hdfs.DatanodeIDR\x02id\"\xc3\x01\n" +
+	"\x02id\x18\x01 \x02(\v2\x18.tezling.hdfs.DatanodeIDR\x02id\"\xf5\x01\n" +
 	"\fLocatedBlock\x12)\n" +
-	"\x05block\x18\x01 \x02(\v2\x13.tezling.hdfs.BlockR\x05block\x12,\n" +
-	"\x05nodes\x18\x03 \x03(\v2\x16.tezling.hdfs.DatanodeR\x05nodes\x12\x14\n" +
+	"\x05block\x18\x01 \x02(\v2\x13.tezling.hdfs.BlockR\x05block\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\x04R\x06offset\x12,\n" +
+	"\x05nodes\x18\x03 \x03(\v2\x16.tezling.hdfs.DatanodeR\x05nodes\x12\x18\n" +
+	"\acorrupt\x18\x04 \x01(\bR\acorrupt\x12\x14\n" +
 	"\x05token\x18\x05 \x02(\fR\x05token\x12#\n" +
 	"\rstorage_types\x18\a \x03(\rR\fstorageTypes\x12\x1f\n" +
 	"\vstorage_ids\x18\b \x03(\tR\n" +
@@ -2142,7 +2946,31 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\x18GetBlockLocationsRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x12\x16\n" +
 	"\x06offset\x18\x02 \x02(\x04R\x06offset\x12\x16\n" +
-	"\x06length\x18\x03 \x02(\x04R\x06length\"\xae\x01\n" +
+	"\x06length\x18\x03 \x02(\x04R\x06length\"\x8d\x02\n" +
+	"\rLocatedBlocks\x12\x16\n" +
+	"\x06length\x18\x01 \x02(\x04R\x06length\x122\n" +
+	"\x06blocks\x18\x02 \x03(\v2\x1a.tezling.hdfs.LocatedBlockR\x06blocks\x12.\n" +
+	"\x04last\x18\x04 \x01(\v2\x1a.tezling.hdfs.LocatedBlockR\x04last\x12#\n" +
+	"\rlast_complete\x18\x05 \x02(\bR\flastComplete\x12'\n" +
+	"\x0fencryption_info\x18\x06 \x01(\fR\x0eencryptionInfo\x122\n" +
+	"\x15erasure_coding_policy\x18\a \x01(\fR\x13erasureCodingPolicy\"P\n" +
+	"\x19GetBlockLocationsResponse\x123\n" +
+	"\x06blocks\x18\x01 \x01(\v2\x1b.tezling.hdfs.LocatedBlocksR\x06blocks\"L\n" +
+	"\x16ReportBadBlocksRequest\x122\n" +
+	"\x06blocks\x18\x01 \x03(\v2\x1a.tezling.hdfs.LocatedBlockR\x06blocks\"\x9c\x01\n" +
+	"\rEncryptionKey\x12\x0e\n" +
+	"\x02id\x18\x01 \x02(\rR\x02id\x12\x17\n" +
+	"\apool_id\x18\x02 \x02(\tR\x06poolId\x12\x14\n" +
+	"\x05nonce\x18\x03 \x02(\fR\x05nonce\x12\x16\n" +
+	"\x06secret\x18\x04 \x02(\fR\x06secret\x12\x16\n" +
+	"\x06expiry\x18\x05 \x02(\x04R\x06expiry\x12\x1c\n" +
+	"\talgorithm\x18\x06 \x01(\tR\talgorithm\"I\n" +
+	"\x18GetEncryptionKeyResponse\x12-\n" +
+	"\x03key\x18\x01 \x01(\v2\x1b.tezling.hdfs.EncryptionKeyR\x03key\"A\n" +
+	"\x14VisibleLengthRequest\x12)\n" +
+	"\x05block\x18\x01 \x02(\v2\x13.tezling.hdfs.BlockR\x05block\"/\n" +
+	"\x15VisibleLengthResponse\x12\x16\n" +
+	"\x06length\x18\x01 \x02(\x04R\x06length\"\xae\x01\n" +
 	"\rMkdirsRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x120\n" +
 	"\x06masked\x18\x02 \x02(\v2\x18.tezling.hdfs.PermissionR\x06masked\x12#\n" +
@@ -2229,15 +3057,20 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"clientName\x1aG\n" +
 	"\x04Base\x12)\n" +
 	"\x05block\x18\x01 \x02(\v2\x13.tezling.hdfs.BlockR\x05block\x12\x14\n" +
-	"\x05token\x18\x02 \x01(\fR\x05token\"y\n" +
+	"\x05token\x18\x02 \x01(\fR\x05token\"\x83\x01\n" +
 	"\bChecksum\x12/\n" +
 	"\x04type\x18\x01 \x02(\x0e2\x1b.tezling.hdfs.Checksum.TypeR\x04type\x12\x1d\n" +
 	"\n" +
-	"chunk_size\x18\x02 \x02(\rR\tchunkSize\"\x1d\n" +
-	"\x04Type\x12\t\n" +
+	"chunk_size\x18\x02 \x02(\rR\tchunkSize\"'\n" +
+	"\x04Type\x12\b\n" +
+	"\x04NULL\x10\x00\x12\t\n" +
 	"\x05CRC32\x10\x01\x12\n" +
 	"\n" +
-	"\x06CRC32C\x10\x02\"\xf2\x04\n" +
+	"\x06CRC32C\x10\x02\"m\n" +
+	"\vOpReadBlock\x12.\n" +
+	"\x06header\x18\x01 \x02(\v2\x16.tezling.hdfs.OpHeaderR\x06header\x12\x16\n" +
+	"\x06offset\x18\x02 \x02(\x04R\x06offset\x12\x16\n" +
+	"\x06length\x18\x03 \x02(\x04R\x06length\"\xf2\x04\n" +
 	"\fOpWriteBlock\x12.\n" +
 	"\x06header\x18\x01 \x02(\v2\x16.tezling.hdfs.OpHeaderR\x06header\x120\n" +
 	"\atargets\x18\x02 \x03(\v2\x16.tezling.hdfs.DatanodeR\atargets\x126\n" +
@@ -2261,19 +3094,41 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\x06header\x18\x01 \x02(\v2\x16.tezling.hdfs.OpHeaderR\x06header\x120\n" +
 	"\atargets\x18\x02 \x03(\v2\x16.tezling.hdfs.DatanodeR\atargets\x120\n" +
 	"\x14target_storage_types\x18\x03 \x03(\rR\x12targetStorageTypes\x12,\n" +
-	"\x12target_storage_ids\x18\x04 \x03(\tR\x10targetStorageIds\"z\n" +
+	"\x12target_storage_ids\x18\x04 \x03(\tR\x10targetStorageIds\"\x8c\x02\n" +
 	"\n" +
 	"OpResponse\x12,\n" +
 	"\x06status\x18\x01 \x02(\x0e2\x14.tezling.hdfs.StatusR\x06status\x12$\n" +
-	"\x0efirst_bad_link\x18\x02 \x01(\tR\ffirstBadLink\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage*\x99\x01\n" +
+	"\x0efirst_bad_link\x18\x02 \x01(\tR\ffirstBadLink\x121\n" +
+	"\x04read\x18\x04 \x01(\v2\x1d.tezling.hdfs.OpResponse.ReadR\x04read\x12\x18\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\x1a]\n" +
+	"\x04Read\x122\n" +
+	"\bchecksum\x18\x01 \x02(\v2\x16.tezling.hdfs.ChecksumR\bchecksum\x12!\n" +
+	"\fchunk_offset\x18\x02 \x02(\x04R\vchunkOffset\"\xc5\x01\n" +
+	"\fCipherOption\x126\n" +
+	"\x05suite\x18\x01 \x02(\x0e2 .tezling.hdfs.CipherOption.SuiteR\x05suite\x12\x15\n" +
+	"\x06in_key\x18\x02 \x01(\fR\x05inKey\x12\x13\n" +
+	"\x05in_iv\x18\x03 \x01(\fR\x04inIv\x12\x17\n" +
+	"\aout_key\x18\x04 \x01(\fR\x06outKey\x12\x15\n" +
+	"\x06out_iv\x18\x05 \x01(\fR\x05outIv\"!\n" +
+	"\x05Suite\x12\v\n" +
+	"\aUNKNOWN\x10\x01\x12\v\n" +
+	"\aAES_CTR\x10\x02\"\xc6\x01\n" +
+	"\tHandshake\x126\n" +
+	"\x06status\x18\x01 \x02(\x0e2\x1e.tezling.hdfs.Handshake.StatusR\x06status\x12\x18\n" +
+	"\apayload\x18\x02 \x01(\fR\apayload\x124\n" +
+	"\aciphers\x18\x04 \x03(\v2\x1a.tezling.hdfs.CipherOptionR\aciphers\"1\n" +
+	"\x06Status\x12\v\n" +
+	"\aSUCCESS\x10\x00\x12\x0f\n" +
+	"\vUNKNOWN_KEY\x10\x01\x12\t\n" +
+	"\x05ERROR\x10\x02*\xaa\x01\n" +
 	"\x06Status\x12\v\n" +
 	"\aSUCCESS\x10\x00\x12\t\n" +
 	"\x05ERROR\x10\x01\x12\x12\n" +
 	"\x0eERROR_CHECKSUM\x10\x02\x12\x11\n" +
 	"\rERROR_INVALID\x10\x03\x12\x10\n" +
 	"\fERROR_EXISTS\x10\x04\x12\x16\n" +
-	"\x12ERROR_ACCESS_TOKEN\x10\x05\x12\x15\n" +
+	"\x12ERROR_ACCESS_TOKEN\x10\x05\x12\x0f\n" +
+	"\vCHECKSUM_OK\x10\x06\x12\x15\n" +
 	"\x11ERROR_UNSUPPORTED\x10\a\x12\x0f\n" +
 	"\vOOB_RESTART\x10\bB/Z-github.com/tezling/tezling/internal/pb/hdfspb"
 
@@ -2289,80 +3144,105 @@ func file_hdfspb_hdfs_proto_rawDescGZIP() []byte {
 	return file_hdfspb_hdfs_proto_rawDescData
 }
 
-var file_hdfspb_hdfs_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_hdfspb_hdfs_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_hdfspb_hdfs_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
+var file_hdfspb_hdfs_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_hdfspb_hdfs_proto_goTypes = []any{
 	(Status)(0),                                // 0: tezling.hdfs.Status
 	(CreateRequest_Flag)(0),                    // 1: tezling.hdfs.CreateRequest.Flag
 	(Checksum_Type)(0),                         // 2: tezling.hdfs.Checksum.Type
 	(OpWriteBlock_Stage)(0),                    // 3: tezling.hdfs.OpWriteBlock.Stage
-	(*Block)(nil),                              // 4: tezling.hdfs.Block
-	(*DatanodeID)(nil),                         // 5: tezling.hdfs.DatanodeID
-	(*Datanode)(nil),                           // 6: tezling.hdfs.Datanode
-	(*LocatedBlock)(nil),                       // 7: tezling.hdfs.LocatedBlock
-	(*Permission)(nil),                         // 8: tezling.hdfs.Permission
-	(*GetServerDefaultsResponse)(nil),          // 9: tezling.hdfs.GetServerDefaultsResponse
-	(*GetBlockLocationsRequest)(nil),           // 10: tezling.hdfs.GetBlockLocationsRequest
-	(*MkdirsRequest)(nil),                      // 11: tezling.hdfs.MkdirsRequest
-	(*RenameRequest)(nil),                      // 12: tezling.hdfs.RenameRequest
-	(*DeleteRequest)(nil),                      // 13: tezling.hdfs.DeleteRequest
-	(*ResultResponse)(nil),                     // 14: tezling.hdfs.ResultResponse
-	(*CreateRequest)(nil),                      // 15: tezling.hdfs.CreateRequest
-	(*CreateResponse)(nil),                     // 16: tezling.hdfs.CreateResponse
-	(*AddBlockRequest)(nil),                    // 17: tezling.hdfs.AddBlockRequest
-	(*BlockResponse)(nil),                      // 18: tezling.hdfs.BlockResponse
-	(*AbandonBlockRequest)(nil),                // 19: tezling.hdfs.AbandonBlockRequest
-	(*CompleteRequest)(nil),                    // 20: tezling.hdfs.CompleteRequest
-	(*RenewLeaseRequest)(nil),                  // 21: tezling.hdfs.RenewLeaseRequest
-	(*UpdateBlockRequest)(nil),                 // 22: tezling.hdfs.UpdateBlockRequest
-	(*UpdatePipelineRequest)(nil),              // 23: tezling.hdfs.UpdatePipelineRequest
-	(*AdditionalDatanodeRequest)(nil),          // 24: tezling.hdfs.AdditionalDatanodeRequest
-	(*OpHeader)(nil),                           // 25: tezling.hdfs.OpHeader
-	(*Checksum)(nil),                           // 26: tezling.hdfs.Checksum
-	(*OpWriteBlock)(nil),                       // 27: tezling.hdfs.OpWriteBlock
-	(*OpTransferBlock)(nil),                    // 28: tezling.hdfs.OpTransferBlock
-	(*OpResponse)(nil),                         // 29: tezling.hdfs.OpResponse
-	(*GetServerDefaultsResponse_Defaults)(nil), // 30: tezling.hdfs.GetServerDefaultsResponse.Defaults
-	(*CreateResponse_Status)(nil),              // 31: tezling.hdfs.CreateResponse.Status
-	(*OpHeader_Base)(nil),                      // 32: tezling.hdfs.OpHeader.Base
+	(CipherOption_Suite)(0),                    // 4: tezling.hdfs.CipherOption.Suite
+	(Handshake_Status)(0),                      // 5: tezling.hdfs.Handshake.Status
+	(*Block)(nil),                              // 6: tezling.hdfs.Block
+	(*DatanodeID)(nil),                         // 7: tezling.hdfs.DatanodeID
+	(*Datanode)(nil),                           // 8: tezling.hdfs.Datanode
+	(*LocatedBlock)(nil),                       // 9: tezling.hdfs.LocatedBlock
+	(*Permission)(nil),                         // 10: tezling.hdfs.Permission
+	(*GetServerDefaultsResponse)(nil),          // 11: tezling.hdfs.GetServerDefaultsResponse
+	(*GetBlockLocationsRequest)(nil),           // 12: tezling.hdfs.GetBlockLocationsRequest
+	(*LocatedBlocks)(nil),                      // 13: tezling.hdfs.LocatedBlocks
+	(*GetBlockLocationsResponse)(nil),          // 14: tezling.hdfs.GetBlockLocationsResponse
+	(*ReportBadBlocksRequest)(nil),             // 15: tezling.hdfs.ReportBadBlocksRequest
+	(*EncryptionKey)(nil),                      // 16: tezling.hdfs.EncryptionKey
+	(*GetEncryptionKeyResponse)(nil),           // 17: tezling.hdfs.GetEncryptionKeyResponse
+	(*VisibleLengthRequest)(nil),               // 18: tezling.hdfs.VisibleLengthRequest
+	(*VisibleLengthResponse)(nil),              // 19: tezling.hdfs.VisibleLengthResponse
+	(*MkdirsRequest)(nil),                      // 20: tezling.hdfs.MkdirsRequest
+	(*RenameRequest)(nil),                      // 21: tezling.hdfs.RenameRequest
+	(*DeleteRequest)(nil),                      // 22: tezling.hdfs.DeleteRequest
+	(*ResultResponse)(nil),                     // 23: tezling.hdfs.ResultResponse
+	(*CreateRequest)(nil),                      // 24: tezling.hdfs.CreateRequest
+	(*CreateResponse)(nil),                     // 25: tezling.hdfs.CreateResponse
+	(*AddBlockRequest)(nil),                    // 26: tezling.hdfs.AddBlockRequest
+	(*BlockResponse)(nil),                      // 27: tezling.hdfs.BlockResponse
+	(*AbandonBlockRequest)(nil),                // 28: tezling.hdfs.AbandonBlockRequest
+	(*CompleteRequest)(nil),                    // 29: tezling.hdfs.CompleteRequest
+	(*RenewLeaseRequest)(nil),                  // 30: tezling.hdfs.RenewLeaseRequest
+	(*UpdateBlockRequest)(nil),                 // 31: tezling.hdfs.UpdateBlockRequest
+	(*UpdatePipelineRequest)(nil),              // 32: tezling.hdfs.UpdatePipelineRequest
+	(*AdditionalDatanodeRequest)(nil),          // 33: tezling.hdfs.AdditionalDatanodeRequest
+	(*OpHeader)(nil),                           // 34: tezling.hdfs.OpHeader
+	(*Checksum)(nil),                           // 35: tezling.hdfs.Checksum
+	(*OpReadBlock)(nil),                        // 36: tezling.hdfs.OpReadBlock
+	(*OpWriteBlock)(nil),                       // 37: tezling.hdfs.OpWriteBlock
+	(*OpTransferBlock)(nil),                    // 38: tezling.hdfs.OpTransferBlock
+	(*OpResponse)(nil),                         // 39: tezling.hdfs.OpResponse
+	(*CipherOption)(nil),                       // 40: tezling.hdfs.CipherOption
+	(*Handshake)(nil),                          // 41: tezling.hdfs.Handshake
+	(*GetServerDefaultsResponse_Defaults)(nil), // 42: tezling.hdfs.GetServerDefaultsResponse.Defaults
+	(*CreateResponse_Status)(nil),              // 43: tezling.hdfs.CreateResponse.Status
+	(*OpHeader_Base)(nil),                      // 44: tezling.hdfs.OpHeader.Base
+	(*OpResponse_Read)(nil),                    // 45: tezling.hdfs.OpResponse.Read
 }
 var file_hdfspb_hdfs_proto_depIdxs = []int32{
-	5,  // 0: tezling.hdfs.Datanode.id:type_name -> tezling.hdfs.DatanodeID
-	4,  // 1: tezling.hdfs.LocatedBlock.block:type_name -> tezling.hdfs.Block
-	6,  // 2: tezling.hdfs.LocatedBlock.nodes:type_name -> tezling.hdfs.Datanode
-	30, // 3: tezling.hdfs.GetServerDefaultsResponse.defaults:type_name -> tezling.hdfs.GetServerDefaultsResponse.Defaults
-	8,  // 4: tezling.hdfs.MkdirsRequest.masked:type_name -> tezling.hdfs.Permission
-	8,  // 5: tezling.hdfs.MkdirsRequest.unmasked:type_name -> tezling.hdfs.Permission
-	8,  // 6: tezling.hdfs.CreateRequest.masked:type_name -> tezling.hdfs.Permission
-	8,  // 7: tezling.hdfs.CreateRequest.unmasked:type_name -> tezling.hdfs.Permission
-	31, // 8: tezling.hdfs.CreateResponse.status:type_name -> tezling.hdfs.CreateResponse.Status
-	4,  // 9: tezling.hdfs.AddBlockRequest.previous:type_name -> tezling.hdfs.Block
-	6,  // 10: tezling.hdfs.AddBlockRequest.excluded:type_name -> tezling.hdfs.Datanode
-	7,  // 11: tezling.hdfs.BlockResponse.block:type_name -> tezling.hdfs.LocatedBlock
-	4,  // 12: tezling.hdfs.AbandonBlockRequest.block:type_name -> tezling.hdfs.Block
-	4,  // 13: tezling.hdfs.CompleteRequest.last:type_name -> tezling.hdfs.Block
-	4,  // 14: tezling.hdfs.UpdateBlockRequest.block:type_name -> tezling.hdfs.Block
-	4,  // 15: tezling.hdfs.UpdatePipelineRequest.old_block:type_name -> tezling.hdfs.Block
-	4,  // 16: tezling.hdfs.UpdatePipelineRequest.new_block:type_name -> tezling.hdfs.Block
-	5,  // 17: tezling.hdfs.UpdatePipelineRequest.nodes:type_name -> tezling.hdfs.DatanodeID
-	4,  // 18: tezling.hdfs.AdditionalDatanodeRequest.block:type_name -> tezling.hdfs.Block
-	6,  // 19: tezling.hdfs.AdditionalDatanodeRequest.existing:type_name -> tezling.hdfs.Datanode
-	6,  // 20: tezling.hdfs.AdditionalDatanodeRequest.excluded:type_name -> tezling.hdfs.Datanode
-	32, // 21: tezling.hdfs.OpHeader.base:type_name -> tezling.hdfs.OpHeader.Base
-	2,  // 22: tezling.hdfs.Checksum.type:type_name -> tezling.hdfs.Checksum.Type
-	25, // 23: tezling.hdfs.OpWriteBlock.header:type_name -> tezling.hdfs.OpHeader
-	6,  // 24: tezling.hdfs.OpWriteBlock.targets:type_name -> tezling.hdfs.Datanode
-	3,  // 25: tezling.hdfs.OpWriteBlock.stage:type_name -> tezling.hdfs.OpWriteBlock.Stage
-	26, // 26: tezling.hdfs.OpWriteBlock.checksum:type_name -> tezling.hdfs.Checksum
-	25, // 27: tezling.hdfs.OpTransferBlock.header:type_name -> tezling.hdfs.OpHeader
-	6,  // 28: tezling.hdfs.OpTransferBlock.targets:type_name -> tezling.hdfs.Datanode
-	0,  // 29: tezling.hdfs.OpResponse.status:type_name -> tezling.hdfs.Status
-	4,  // 30: tezling.hdfs.OpHeader.Base.block:type_name -> tezling.hdfs.Block
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	7,  // 0: tezling.hdfs.Datanode.id:type_name -> tezling.hdfs.DatanodeID
+	6,  // 1: tezling.hdfs.LocatedBlock.block:type_name -> tezling.hdfs.Block
+	8,  // 2: tezling.hdfs.LocatedBlock.nodes:type_name -> tezling.hdfs.Datanode
+	42, // 3: tezling.hdfs.GetServerDefaultsResponse.defaults:type_name -> tezling.hdfs.GetServerDefaultsResponse.Defaults
+	9,  // 4: tezling.hdfs.LocatedBlocks.blocks:type_name -> tezling.hdfs.LocatedBlock
+	9,  // 5: tezling.hdfs.LocatedBlocks.last:type_name -> tezling.hdfs.LocatedBlock
+	13, // 6: tezling.hdfs.GetBlockLocationsResponse.blocks:type_name -> tezling.hdfs.LocatedBlocks
+	9,  // 7: tezling.hdfs.ReportBadBlocksRequest.blocks:type_name -> tezling.hdfs.LocatedBlock
+	16, // 8: tezling.hdfs.GetEncryptionKeyResponse.key:type_name -> tezling.hdfs.EncryptionKey
+	6,  // 9: tezling.hdfs.VisibleLengthRequest.block:type_name -> tezling.hdfs.Block
+	10, // 10: tezling.hdfs.MkdirsRequest.masked:type_name -> tezling.hdfs.Permission
+	10, // 11: tezling.hdfs.MkdirsRequest.unmasked:type_name -> tezling.hdfs.Permission
+	10, // 12: tezling.hdfs.CreateRequest.masked:type_name -> tezling.hdfs.Permission
+	10, // 13: tezling.hdfs.CreateRequest.unmasked:type_name -> tezling.hdfs.Permission
+	43, // 14: tezling.hdfs.CreateResponse.status:type_name -> tezling.hdfs.CreateResponse.Status
+	6,  // 15: tezling.hdfs.AddBlockRequest.previous:type_name -> tezling.hdfs.Block
+	8,  // 16: tezling.hdfs.AddBlockRequest.excluded:type_name -> tezling.hdfs.Datanode
+	9,  // 17: tezling.hdfs.BlockResponse.block:type_name -> tezling.hdfs.LocatedBlock
+	6,  // 18: tezling.hdfs.AbandonBlockRequest.block:type_name -> tezling.hdfs.Block
+	6,  // 19: tezling.hdfs.CompleteRequest.last:type_name -> tezling.hdfs.Block
+	6,  // 20: tezling.hdfs.UpdateBlockRequest.block:type_name -> tezling.hdfs.Block
+	6,  // 21: tezling.hdfs.UpdatePipelineRequest.old_block:type_name -> tezling.hdfs.Block
+	6,  // 22: tezling.hdfs.UpdatePipelineRequest.new_block:type_name -> tezling.hdfs.Block
+	7,  // 23: tezling.hdfs.UpdatePipelineRequest.nodes:type_name -> tezling.hdfs.DatanodeID
+	6,  // 24: tezling.hdfs.AdditionalDatanodeRequest.block:type_name -> tezling.hdfs.Block
+	8,  // 25: tezling.hdfs.AdditionalDatanodeRequest.existing:type_name -> tezling.hdfs.Datanode
+	8,  // 26: tezling.hdfs.AdditionalDatanodeRequest.excluded:type_name -> tezling.hdfs.Datanode
+	44, // 27: tezling.hdfs.OpHeader.base:type_name -> tezling.hdfs.OpHeader.Base
+	2,  // 28: tezling.hdfs.Checksum.type:type_name -> tezling.hdfs.Checksum.Type
+	34, // 29: tezling.hdfs.OpReadBlock.header:type_name -> tezling.hdfs.OpHeader
+	34, // 30: tezling.hdfs.OpWriteBlock.header:type_name -> tezling.hdfs.OpHeader
+	8,  // 31: tezling.hdfs.OpWriteBlock.targets:type_name -> tezling.hdfs.Datanode
+	3,  // 32: tezling.hdfs.OpWriteBlock.stage:type_name -> tezling.hdfs.OpWriteBlock.Stage
+	35, // 33: tezling.hdfs.OpWriteBlock.checksum:type_name -> tezling.hdfs.Checksum
+	34, // 34: tezling.hdfs.OpTransferBlock.header:type_name -> tezling.hdfs.OpHeader
+	8,  // 35: tezling.hdfs.OpTransferBlock.targets:type_name -> tezling.hdfs.Datanode
+	0,  // 36: tezling.hdfs.OpResponse.status:type_name -> tezling.hdfs.Status
+	45, // 37: tezling.hdfs.OpResponse.read:type_name -> tezling.hdfs.OpResponse.Read
+	4,  // 38: tezling.hdfs.CipherOption.suite:type_name -> tezling.hdfs.CipherOption.Suite
+	5,  // 39: tezling.hdfs.Handshake.status:type_name -> tezling.hdfs.Handshake.Status
+	40, // 40: tezling.hdfs.Handshake.ciphers:type_name -> tezling.hdfs.CipherOption
+	6,  // 41: tezling.hdfs.OpHeader.Base.block:type_name -> tezling.hdfs.Block
+	35, // 42: tezling.hdfs.OpResponse.Read.checksum:type_name -> tezling.hdfs.Checksum
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_hdfspb_hdfs_proto_init() }
@@ -2375,8 +3255,8 @@ func file_hdfspb_hdfs_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hdfspb_hdfs_proto_rawDesc), len(file_hdfspb_hdfs_proto_rawDesc)),
-			NumEnums:      4,
-			NumMessages:   29,
+			NumEnums:      6,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
