@@ -28,6 +28,8 @@ type Options struct {
 	// The token. With none, the server answers SASL by asking for simple authentication.
 	Identifier, Password []byte
 	QOP                  digest.QOP // empty means digest.Auth
+	// Observe, if set, sees each call's header first.
+	Observe func(*hadooppb.RpcRequestHeader)
 	// Handle answers a call; calls run beside each other. An error reaches the
 	// client as an IOException, unless it is an [*ipc.RemoteError] or [ErrHangUp].
 	Handle func(body []byte) ([]byte, error)
@@ -116,6 +118,9 @@ func (s *Server) serve(conn net.Conn) error {
 			_, err = ipc.CutDelimited(body, hello)
 			s.Hello.Store(hello)
 		default:
+			if s.options.Observe != nil {
+				s.options.Observe(&header)
+			}
 			s.serving.Go(func() {
 				result, err := s.options.Handle(body)
 				reply(conn, id, result, err)
