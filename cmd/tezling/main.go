@@ -38,12 +38,12 @@ Exit codes:
     0  success
     1  doctor: a check failed; explain: the logs say nothing of tezling
     2  the command line, a local file or a site file is wrong
-    3  HDFS could not be reached, or refused
-    4  HDFS needs what tezling lacks, such as Kerberos or high availability`
+    3  HDFS could not be reached, or refused; the Kerberos login failed
+    4  HDFS needs what tezling lacks, such as ViewFS`
 
 type commands struct {
 	Install   installCommand   `cmd:"" help:"Upload the bundle to HDFS, and print the settings that switch it on."`
-	Doctor    doctorCommand    `cmd:"" help:"Check HDFS, the bundle, the Tez version and the settings."`
+	Doctor    doctorCommand    `cmd:"" help:"Check the login, HDFS, the bundle, the Tez version and the settings."`
 	Explain   explainCommand   `cmd:"" help:"Show from a job's logs which tasks ran in Go, and why the others did not."`
 	Supported supportedCommand `cmd:"" help:"List the Java classes that have a Go twin."`
 	Bundle    bundleCommand    `cmd:"" help:"Write the bundle to a local file."`
@@ -118,11 +118,18 @@ func (r reporting) print(std console, report fmt.Stringer) error {
 
 // siteFlags are those of every command that uses the cluster.
 type siteFlags struct {
-	Define []string `short:"D" sep:"none" placeholder:"KEY=VALUE" help:"Override a setting of the site's, as a job would."`
+	Define    []string `short:"D" sep:"none" placeholder:"KEY=VALUE" help:"Override a setting of the site's, as a job would."`
+	Keytab    string   `placeholder:"FILE" env:"KRB5KEYTAB" help:"Log in to Kerberos with this keytab, not with the ticket of kinit."`
+	Principal string   `placeholder:"NAME" env:"KRB5PRINCIPAL" help:"The Kerberos principal, if the keytab holds several. _HOST stands for this machine."`
 }
 
 func (f siteFlags) load() (*client.Site, error) {
-	return client.LoadSite(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("TEZ_CONF_DIR"), f.Define)
+	site, err := client.LoadSite(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("TEZ_CONF_DIR"), f.Define)
+	if err != nil {
+		return nil, err
+	}
+	site.Keytab, site.Principal = f.Keytab, f.Principal
+	return site, nil
 }
 
 // bundleFlags are those of every command that makes a bundle.
@@ -134,7 +141,7 @@ func (f bundleFlags) pack() (*client.Bundle, error) {
 	return client.NewBundle(f.Binary, launch.Version())
 }
 
-const siteHelp = `The cluster's settings come from HADOOP_CONF_DIR and TEZ_CONF_DIR. The user is HADOOP_USER_NAME, or else yours.`
+const siteHelp = `The cluster's settings come from HADOOP_CONF_DIR and TEZ_CONF_DIR. With Kerberos, the login is a token in HADOOP_TOKEN_FILE_LOCATION, --keytab, or the ticket of kinit. Without, the user is HADOOP_USER_NAME, or else yours.`
 
 type installCommand struct {
 	Dir string `default:"/apps/tezling" help:"The HDFS directory for bundles."`
@@ -150,6 +157,7 @@ Examples:
 
     tezling install
     tezling install --dir /user/ada/tezling --json
+    tezling install --keytab ada.keytab --principal ada@EXAMPLE.COM
     tezling install --binary tezling-linux-arm64`
 }
 

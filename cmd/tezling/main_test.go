@@ -50,6 +50,8 @@ func TestCommands(t *testing.T) {
 	}
 	t.Setenv("HADOOP_CONF_DIR", site)
 	t.Setenv("TEZ_CONF_DIR", "")
+	t.Setenv("KRB5_CONFIG", os.DevNull)
+	t.Setenv("KRB5CCNAME", filepath.Join(site, "no-cache"))
 	// This NameNode hangs up on every caller.
 	namenode, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -83,7 +85,9 @@ func TestCommands(t *testing.T) {
 		{[]string{"install", "--binary", "missing"}, "", exitInput, "missing"},
 		{[]string{"install", "--json", "--dir", "file:" + site, "-D", "tez.aux.uris=/a.jar,/b.jar"}, "", exitOK, `"/a.jar,/b.jar,file:` + site},
 		{[]string{"install", down}, "", exitCluster, namenode.Addr().String()},
-		{[]string{"install", down, "-Dhadoop.security.authentication=KERBEROS"}, "", exitUnsupported, "tezling bundle"},
+		{[]string{"install", down, "-Dhadoop.security.authentication=KERBEROS"}, "", exitCluster, "run: kinit -c FILE:" + site},
+		{[]string{"doctor", down, "-Dhadoop.security.authentication=kerberos", "--keytab", "missing.keytab"}, "", exitCluster, "missing.keytab"},
+		{[]string{"install", "--dir", "viewfs://cluster/apps"}, "", exitUnsupported, "tezling bundle"},
 		{[]string{"install", down, "-Ddfs.client.failover.proxy.provider.127.0.0.1=Proxy"}, "", exitUnsupported, "highly available"},
 		{[]string{"doctor"}, "", exitFinding, "fix: run `tezling install`"},
 		{[]string{"doctor", "--json", down}, "", exitCluster, `"healthy": false`},

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/kerberos"
 )
 
 // Status is how a check came out.
@@ -62,7 +62,8 @@ func formatFindings(findings []Finding) string {
 // the cluster's files could not be checked.
 func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 	found, err := s.checkFiles(ctx)
-	found = slices.Concat(found, s.missingTezSite(), s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches())
+	found = slices.Concat(found, s.checkProtection(), s.checkShuffleTLS(), s.missingTezSite(),
+		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches())
 	if err := s.config.Err(); err != nil {
 		found = append(found, failure("settings", err.Error(), "correct the site file"))
 	}
@@ -70,24 +71,31 @@ func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 }
 
 func (s *Site) checkFiles(ctx context.Context) ([]Finding, error) {
+	const unchecked = "; the bundle and Tez are not checked"
 	files, err := s.login()
-	var root hdfsio.FileInfo
-	if err == nil {
-		defer files.Close()
-		root, err = files.Stat(ctx, files.config, "/")
-		err = classify(err)
-	}
 	if err != nil {
-		fix := "check fs.defaultFS in core-site.xml, and that `hdfs dfs -ls /` works from here"
-		if errors.Is(err, ErrUnsupported) {
+		return []Finding{failure("login", err.Error()+unchecked, "correct the environment")}, err
+	}
+	defer files.Close()
+	found := files.checkLogin()
+	root, err := files.Stat(ctx, files.config, "/")
+	if err = classify(err); err != nil {
+		message, fix := err.Error(), "check fs.defaultFS in core-site.xml, and that `hdfs dfs -ls /` works from here"
+		if failed, ok := errors.AsType[*kerberos.Error](err); ok {
+			message, fix = "the NameNode needs a Kerberos login", failed.Fix
+		} else if errors.Is(err, ErrUnsupported) {
 			fix = "none yet: tasks that use it run on the JVM. To go on regardless, " + byHand
 		}
-		return []Finding{failure("hdfs", err.Error()+"; the bundle and Tez are not checked", fix)}, err
+		return append(found, failure("hdfs", message+unchecked, fix)), err
 	}
-	found := []Finding{passed("hdfs", fmt.Sprintf("reached %s as %s", root.Path, files.user))}
+	reached := passed("hdfs", fmt.Sprintf("reached %s as %s", root.Path, files.user))
+	if files.tokenFile != "" { // a token has its own owner
+		reached.Message = "reached " + root.Path
+	}
 	if strings.HasPrefix(root.Path, "file:") {
-		found[0] = warning("hdfs", "the default file system is this machine's own", "check HADOOP_CONF_DIR, and fs.defaultFS in its core-site.xml")
+		reached = warning("hdfs", "the default file system is this machine's own", "check HADOOP_CONF_DIR, and fs.defaultFS in its core-site.xml")
 	}
+	found = append(append(found, reached), files.checkNameNodes(ctx)...)
 	for _, entry := range s.bundles() {
 		if name, err := uriToPath(entry); err == nil { // checkURIs reports the others
 			found = append(found, files.checkBundle(ctx, name)...)

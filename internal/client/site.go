@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"os/user"
 	"path"
 	"path/filepath"
 	"strings"
@@ -28,6 +27,9 @@ const byHand = "write the archive with `tezling bundle`, and upload it with `hdf
 
 // Site is a cluster as a Tez client would see it.
 type Site struct {
+	// Keytab and Principal choose the Kerberos login. Without a keytab, it is kinit's.
+	Keytab, Principal string
+
 	config     *conf.Conf
 	hasTezSite bool
 }
@@ -60,35 +62,6 @@ func LoadSite(hadoopDir, tezDir string, overrides []string) (*Site, error) {
 		site.config.Set(key, value)
 	}
 	return site, nil
-}
-
-// store is the site's file systems, as one user sees them.
-type store struct {
-	*hdfsio.FileSystems
-	config *conf.Conf
-	user   string
-}
-
-// login is the only place that decides who the client is.
-func (s *Site) login() (*store, error) {
-	if method := s.config.Trimmed("hadoop.security.authentication", ""); method != "" && !strings.EqualFold(method, "simple") {
-		return nil, fmt.Errorf("%w: it uses %s, and tezling has only simple authentication", ErrUnsupported, method)
-	}
-	name := os.Getenv("HADOOP_USER_NAME")
-	if name == "" {
-		me, err := user.Current()
-		if err != nil {
-			return nil, fmt.Errorf("set HADOOP_USER_NAME: %w", err)
-		}
-		name = me.Username
-	}
-	config := conf.Over(s.config)
-	// YARN shares a file between users only if all of them can read it.
-	config.Set("fs.permissions.umask-mode", "022")
-	// Someone is waiting at a terminal.
-	config.Set("ipc.client.connect.max.retries", "1")
-	config.Set("ipc.client.rpc-timeout.ms", "30000")
-	return &store{FileSystems: hdfsio.NewFileSystems(name), config: config, user: name}, nil
 }
 
 // classify puts a file system's error in its class.
