@@ -3,6 +3,7 @@ package dfs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"reflect"
@@ -100,11 +101,11 @@ func (n *namenode) disconnect() error {
 	return n.hangUp()
 }
 
-var errNoReply = errors.New("no reply within ipc.client.rpc-timeout.ms")
+var errNoReply = errors.New("no reply")
 
 // try sends a call once, and returns the turn in which it did.
 func (n *namenode) try(ctx context.Context, timeout time.Duration, send func(context.Context, *ipc.Client) error) (int64, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, errNoReply)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("%w within %v (ipc.client.rpc-timeout.ms)", errNoReply, timeout))
 	defer cancel()
 	client, turn, err := n.connect(ctx)
 	if err != nil {

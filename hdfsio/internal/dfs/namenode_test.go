@@ -2,10 +2,11 @@ package dfs
 
 import (
 	"bytes"
+	"context"
 	"errors"
-	"io"
-	"io/fs"
 	"net"
+	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,11 +14,12 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
+	"github.com/tezling/tezling/security"
 )
 
-// proxied returns the mini cluster's HDFS, with a hook on what the NameNode is sent.
-func proxied(t *testing.T, hook func(request []byte) error) (*fileSystem, vfs.Path) {
-	direct, dir := setUp(t, nil)
+// relayTo returns an address that leads to a NameNode. The hooks see what goes
+// each way, and cut the connection by returning an error.
+func relayTo(t *testing.T, address string, onRequest, onReply func([]byte) error) string {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	vfstest.Must(t, err)
 	var running sync.WaitGroup
@@ -25,8 +27,15 @@ func proxied(t *testing.T, hook func(request []byte) error) (*fileSystem, vfs.Pa
 		vfstest.Must(t, listener.Close())
 		running.Wait()
 	})
-	pump := func(to, from net.Conn) {
-		_, _ = io.Copy(to, from)
+	pump := func(to, from net.Conn, hook func([]byte) error) {
+		buffer := make([]byte, 64<<10)
+		for {
+			n, err := from.Read(buffer)
+			if err != nil || hook(buffer[:n]) != nil {
+				break
+			}
+			_, _ = to.Write(buffer[:n]) // the other pump sees a failure
+		}
 		_ = to.Close()
 	}
 	running.Go(func() {
@@ -35,16 +44,24 @@ func proxied(t *testing.T, hook func(request []byte) error) (*fileSystem, vfs.Pa
 			if err != nil {
 				return
 			}
-			server, err := new(net.Dialer).DialContext(t.Context(), "tcp", direct.namenode.name)
+			server, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 			if err != nil {
-				t.Error(errors.Join(err, client.Close()))
-				return
+				_ = client.Close() // the NameNode is down
+				continue
 			}
-			running.Go(func() { pump(client, server) })
-			running.Go(func() { pump(server, &wire{Conn: client, hook: func(_ int, p []byte) error { return hook(p) }}) })
+			running.Go(func() { pump(client, server, onReply) })
+			running.Go(func() { pump(server, client, onRequest) })
 		}
 	})
-	dir.Authority = listener.Addr().String()
+	return listener.Addr().String()
+}
+
+func pass([]byte) error { return nil }
+
+// proxied returns the mini cluster's HDFS behind a relay.
+func proxied(t *testing.T, onRequest, onReply func([]byte) error) (*fileSystem, vfs.Path) {
+	direct, dir := setUp(t, nil)
+	dir.Authority = relayTo(t, direct.namenode.name, onRequest, onReply)
 	return open(t, direct.namenode.identity.user, options{"dfs.replication": "1"}, dir), dir
 }
 
@@ -53,7 +70,7 @@ func TestOnlyOpenWritersRenewLeases(t *testing.T) {
 	f, dir := proxied(t, func(request []byte) error {
 		renewals.Add(int64(bytes.Count(request, []byte("renewLease"))))
 		return nil
-	})
+	}, pass)
 	f.leaseInterval = 10 * time.Millisecond
 	ctx, p := vfstest.Context(t), dir.Join("file")
 	w, err := f.Create(ctx, p, false)
@@ -67,29 +84,85 @@ func TestOnlyOpenWritersRenewLeases(t *testing.T) {
 	r, err := f.Open(ctx, p, 0, vfs.ToEnd)
 	vfstest.Must(t, err)
 	before := renewals.Load()
-	time.Sleep(1200 * time.Millisecond) // longer than the library's own interval
+	time.Sleep(20 * f.leaseInterval)
 	if n := renewals.Load() - before; n != 0 {
 		t.Errorf("%d renewals with only a reader open", n)
 	}
 	vfstest.Must(t, r.Close())
 }
 
-func TestLostCallsAreRepeatedOnlyIfSafe(t *testing.T) {
-	var lost sync.Map
-	f, dir := proxied(t, func(request []byte) error {
-		for _, method := range []string{"addBlock", "complete", "getFileInfo", "getBlockLocations", "rename2"} {
-			if bytes.Contains(request, []byte(method)) {
-				if _, again := lost.LoadOrStore(method, true); !again {
-					return errInjected
-				}
-			}
-		}
-		return nil
-	})
-	ctx, p := vfstest.Context(t), dir.Join("file")
-	vfstest.Must(t, vfstest.Write(ctx, f, p, []byte("data")))
-	if err := f.Rename(ctx, p, dir.Join("moved"), false); err == nil || errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("a rename whose fate is unknown gave %v", err)
-	}
-	vfstest.Holds(t, f, p, []byte("data"))
+// replyLoser loses the first successful reply to each method that changes the
+// namespace, and so leaves the client in doubt of a change that was made.
+type replyLoser struct {
+	then func() // runs while the client waits
+
+	mu   sync.Mutex
+	next string
+	lost []string
 }
+
+var changes = []string{"mkdirs", "create", "addBlock", "complete", "delete", "rename2"}
+
+func (l *replyLoser) onRequest(request []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, method := range changes {
+		if bytes.Contains(request, []byte(method)) && !slices.Contains(l.lost, method) {
+			l.next = method
+		}
+	}
+	return nil
+}
+
+func (l *replyLoser) onReply(reply []byte) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	method := l.next
+	if l.next = ""; method == "" || bytes.Contains(reply, []byte("Exception")) {
+		return nil
+	}
+	l.lost = append(l.lost, method)
+	l.then()
+	return errors.New("the reply is lost")
+}
+
+// commit makes the changes of a task's commit, none of which may overwrite.
+func (l *replyLoser) commit(t *testing.T, f *fileSystem, dir vfs.Path) {
+	ctx, work, target := vfstest.Context(t), dir.Join("work"), dir.Join("target")
+	vfstest.Must(t, f.Mkdirs(ctx, target))
+	w, err := f.Create(ctx, work.Join("part"), false)
+	vfstest.Must(t, err)
+	_, err = w.Write([]byte("data"))
+	vfstest.Must(t, errors.Join(err, w.Close()))
+	vfstest.Must(t, f.Delete(ctx, target))
+	vfstest.Must(t, f.Rename(ctx, work, target, false))
+	vfstest.Holds(t, f, target.Join("part"), []byte("data"))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Equal(l.lost, changes) {
+		t.Errorf("lost the replies to %v, want %v", l.lost, changes)
+	}
+}
+
+func TestLostRepliesComeFromTheRetryCache(t *testing.T) {
+	loser := &replyLoser{then: func() {}}
+	f, dir := proxied(t, loser.onRequest, loser.onReply)
+	loser.commit(t, f, dir)
+}
+
+func TestFallbackToAnInsecureNameNode(t *testing.T) {
+	direct, dir := setUp(t, nil)
+	for _, allowed := range []bool{false, true} {
+		f := open(t, direct.namenode.identity.user, options{authKey: "kerberos", fallbackKey: strconv.FormatBool(allowed)}, dir)
+		f.pool.SetLogin(func(context.Context, string, string, string) (security.Login, error) { return unofferedLogin{}, nil })
+		if _, err := f.Stat(t.Context(), dir); allowed {
+			vfstest.Must(t, err)
+		} else {
+			wantError(t, err, "simple authentication", fallbackKey)
+		}
+	}
+}
+
+type unofferedLogin struct{ security.Login }
+
+func (unofferedLogin) Method() (method, mechanism string) { return "KERBEROS", "GSSAPI" }
