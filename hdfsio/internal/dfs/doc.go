@@ -1,6 +1,8 @@
 // Package dfs is the HDFS client behind hdfsio's hdfs: paths.
 //
-// Each name service gets one connection, which [Pool] owns.
+// Each name service gets one connection, which [Pool] owns. It leads to the
+// active NameNode, and is logged in with the service's token if there is one. Any
+// call may be repeated, as its ids let the NameNode's retry cache recognize it.
 //
 // A block is written to a pipeline of DataNodes, of which the client talks to
 // the first. Numbers are big-endian, and messages follow their varint length:

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.crypto.key.KeyProviderFactory;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
@@ -24,6 +26,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 /** Answers each line of tab-separated words with what Hadoop's file systems make of it. */
 public final class Oracle {
   private static final Configuration CONF = new Configuration();
+  private static final String KEY = "zone";
 
   private Oracle() {}
 
@@ -48,6 +51,11 @@ public final class Oracle {
       case "umask":
         CONF.set(FsPermission.UMASK_LABEL, first);
         return String.format("%03o", FsPermission.getUMask(CONF).toShort());
+      case "create-key":
+        KeyProvider keys = KeyProviderFactory.get(URI.create(first), CONF);
+        keys.createKey(KEY, new byte[16], KeyProvider.options(CONF));
+        keys.flush();
+        return "ok";
       case "parse":
         return new Path(first).toString();
       case "qualify":
@@ -84,6 +92,10 @@ public final class Oracle {
         return counts.toString();
       case "erasure-code":
         ((DistributedFileSystem) fs).setErasureCodingPolicy(path, null);
+        fs.create(new Path(path, last)).close();
+        return "ok";
+      case "encrypt":
+        ((DistributedFileSystem) fs).createEncryptionZone(path, KEY);
         fs.create(new Path(path, last)).close();
         return "ok";
       case "rename":
