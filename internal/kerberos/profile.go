@@ -107,6 +107,8 @@ func (s sections) profile() (p profile, err error) {
 		key, value, _ := strings.Cut(line, "=")
 		if key = strings.TrimSpace(key); key == "default_ccache_name" {
 			p.cacheName = strings.TrimSpace(value)
+		} else if strings.HasSuffix(key, "_enctypes") && !strings.Contains(value, "-hmac") && !strings.Contains(value, "-cts") {
+			continue // only names of families, such as aes or DEFAULT, which the library skips
 		} else if slices.Contains(used, key) {
 			lines = append(lines, strings.ReplaceAll(line, ",", " "))
 		}

@@ -55,6 +55,7 @@ func testInputRetriesABadReply(t *testing.T, with settingsFunc) {
 		"unauthorized": {func(x *exchange) { x.Status = http.StatusUnauthorized }, "IO_ERROR", "401"},
 		"overloaded":   {func(x *exchange) { x.Status = http.StatusTooManyRequests }, "IO_ERROR", "429"},
 		"unsigned":     {func(x *exchange) { x.Header.Del("ReplyHash") }, "IO_ERROR", "not signed"},
+		"forged":       {func(x *exchange) { x.Header.Set("ReplyHash", x.Request.Header.Get("UrlHash")) }, "IO_ERROR", "ReplyHash"},
 		"version":      {func(x *exchange) { x.Header.Set("version", "2") }, "IO_ERROR", "version"},
 		"no body":      {func(x *exchange) { x.Body = nil }, "IO_ERROR", "EOF"},
 		"cut short":    {func(x *exchange) { x.Body[1] = x.Body[1][:20] }, "IO_ERROR", "cut short"},

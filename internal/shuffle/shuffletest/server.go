@@ -6,6 +6,7 @@ package shuffletest
 import (
 	"crypto/hmac"
 	"crypto/sha1" //nolint:gosec // the protocol's choice
+	"crypto/x509"
 	"encoding/base64"
 	"fmt"
 	"net"
@@ -56,6 +57,19 @@ type Exchange struct {
 // NewServer starts a service that lasts as long as the test. If composite is set
 // it answers as tez_shuffle, otherwise as mapreduce_shuffle.
 func NewServer(t testing.TB, secret []byte, composite bool) *Server {
+	s, server := newServer(t, secret, composite)
+	server.Start()
+	return s
+}
+
+// NewTLSServer starts a mapreduce_shuffle behind TLS, and returns its certificate.
+func NewTLSServer(t testing.TB, secret []byte) (*Server, *x509.Certificate) {
+	s, server := newServer(t, secret, false)
+	server.StartTLS()
+	return s, server.Certificate()
+}
+
+func newServer(t testing.TB, secret []byte, composite bool) (*Server, *httptest.Server) {
 	s := &Server{secret: secret, composite: composite, outputs: make(map[string]output)}
 	server := httptest.NewUnstartedServer(http.HandlerFunc(s.serve))
 	server.Config.ConnState = func(_ net.Conn, state http.ConnState) {
@@ -65,9 +79,8 @@ func NewServer(t testing.TB, secret []byte, composite bool) *Server {
 	}
 	addr := server.Listener.Addr().(*net.TCPAddr)
 	s.Host, s.Port = addr.IP.String(), addr.Port
-	server.Start()
 	t.Cleanup(server.Close)
-	return s
+	return s, server
 }
 
 // Put serves a data file under a path component.
