@@ -3,12 +3,9 @@ package dfs
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"syscall"
 	"testing"
-	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
@@ -133,69 +130,5 @@ func TestSettings(t *testing.T) {
 		if got := fsys.(*fileSystem).namenode.members; got != want {
 			t.Errorf("%s is at %s, want %s", authority, got, want)
 		}
-	}
-}
-
-const benchmarkSize = 256 << 20
-
-// reportCPU reports the client's cost, as the DataNodes bound the elapsed time.
-func reportCPU(b *testing.B) {
-	cpu := func() time.Duration {
-		var usage syscall.Rusage
-		vfstest.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	start := cpu()
-	b.SetBytes(benchmarkSize)
-	b.ReportAllocs()
-	b.Cleanup(func() { b.ReportMetric((cpu()-start).Seconds()/float64(b.N)*(1<<30/benchmarkSize), "cpu-s/GiB") })
-}
-
-func writeLarge(b *testing.B, f vfs.FS, p vfs.Path) {
-	piece := vfstest.Data(64 << 10)
-	w, err := f.Create(b.Context(), p, true)
-	vfstest.Must(b, err)
-	for range benchmarkSize / len(piece) {
-		if _, err := w.Write(piece); err != nil {
-			b.Fatal(err)
-		}
-	}
-	vfstest.Must(b, w.Close())
-}
-
-func BenchmarkWrite(b *testing.B) {
-	f, dir := setUp(b, options{"dfs.blocksize": "128m"})
-	reportCPU(b)
-	for b.Loop() {
-		writeLarge(b, f, dir.Join("file"))
-	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	f, dir := setUp(b, options{"dfs.blocksize": "128m"})
-	writeLarge(b, f, dir.Join("file"))
-	buffer := make([]byte, 256<<10)
-	reportCPU(b)
-	for b.Loop() {
-		r, err := f.Open(b.Context(), dir.Join("file"), 0, vfs.ToEnd)
-		for err == nil {
-			_, err = r.Read(buffer)
-		}
-		if !errors.Is(err, io.EOF) {
-			b.Fatal(err)
-		}
-		vfstest.Must(b, r.Close())
-	}
-}
-
-func BenchmarkSmallFile(b *testing.B) {
-	f, dir := setUp(b, nil)
-	for _, size := range []int{0, 100} {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			data := vfstest.Data(size)
-			for b.Loop() {
-				vfstest.Must(b, vfstest.Write(b.Context(), f, dir.Join("file"), data))
-			}
-		})
 	}
 }

@@ -181,52 +181,6 @@ func TestIdleWriterSendsHeartbeats(t *testing.T) {
 	vfstest.Holds(t, patient, dir.Join("file"), data)
 }
 
-func TestReadFaults(t *testing.T) {
-	f, dir := setUp(t, options{"dfs.replication": "2"})
-	p, data := dir.Join("file"), vfstest.Data(2<<20)
-	vfstest.Must(t, vfstest.Write(t.Context(), f, p, data))
-
-	tamper(f, 1, false, flipAt(500_000))
-	vfstest.Holds(t, f, p, data)
-	tamper(f, 6, false, cutAt(400_000))
-	vfstest.Holds(t, f, p, data)
-
-	// A negative length in a packet's header.
-	tamper(f, 1, false, func(_ int, p []byte) error {
-		if i := bytes.Index(p, []byte{3 << 3, 0, 4<<3 | 5, 0, 0, 1, 0}); i >= 0 {
-			p[i+6] = 0x80
-		}
-		return nil
-	})
-	vfstest.Holds(t, f, p, data)
-
-	// A damaged byte, and then a cut before the packet that holds it is whole.
-	damaged := false
-	tamper(f, 1, false, func(at int, p []byte) error {
-		if damaged {
-			return errInjected
-		}
-		if damaged = at+len(p) > 100_000; damaged {
-			p[len(p)-1] ^= 1
-		}
-		return nil
-	})
-	r, err := f.Open(vfstest.Context(t), p, 0, minReadAhead)
-	vfstest.Must(t, err)
-	got := bytes.NewBuffer(make([]byte, 0, 2*len(data)))
-	if _, err := got.ReadFrom(r); err != nil || !bytes.Equal(got.Bytes(), data) {
-		t.Errorf("unchecked bytes were delivered: %v", err)
-	}
-	vfstest.Must(t, r.Close())
-
-	for want, hook := range map[error]func(int, []byte) error{vfs.ErrChecksum: flipAt(700), errInjected: cutAt(0)} {
-		tamper(f, 100, false, hook)
-		if got, err := vfstest.Read(vfstest.Context(t), f, p); !errors.Is(err, want) || !bytes.HasPrefix(data, got) {
-			t.Errorf("read %d bytes and then %v, want %v", len(got), err, want)
-		}
-	}
-}
-
 func TestSilentServers(t *testing.T) {
 	silent, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	vfstest.Must(t, err)

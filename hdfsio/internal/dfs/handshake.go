@@ -65,7 +65,7 @@ func (s *socket) negotiate(prefix []byte, request *hdfspb.Handshake) (*hdfspb.Ha
 	// The DataNode's own words are left out, since they may quote the login.
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("the SASL handshake failed; check that both sides have the same %s: %w", protectionKey, err)
+		return nil, fmt.Errorf("the SASL handshake failed; check that both sides have the same %s: %w", levelsKey, err)
 	case reply.GetStatus() == hdfspb.Handshake_SUCCESS:
 		return &reply, nil
 	case reply.GetStatus() == hdfspb.Handshake_UNKNOWN_KEY:

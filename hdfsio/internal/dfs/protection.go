@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	protectionKey = "dfs.data.transfer.protection"
-	encryptKey    = "dfs.encrypt.data.transfer"
-	suitesKey     = encryptKey + ".cipher.suites"
-	keyBitsKey    = encryptKey + ".cipher.key.bitlength"
+	levelsKey  = "dfs.data.transfer.protection"
+	encryptKey = "dfs.encrypt.data.transfer"
+	suitesKey  = encryptKey + ".cipher.suites"
+	keyBitsKey = encryptKey + ".cipher.key.bitlength"
 )
 
 // protection is what the site demands of connections to DataNodes.
@@ -54,8 +54,8 @@ func readProtection(c *conf.Conf) (p protection, err error) {
 }
 
 func readLevels(c *conf.Conf) (levels []digest.QOP, err error) {
-	if levels, err = digest.ParseLevels(c.Trimmed(protectionKey, "")); err != nil {
-		return nil, fmt.Errorf("%s: %w", protectionKey, err)
+	if levels, err = digest.ParseLevels(c.Trimmed(levelsKey, "")); err != nil {
+		return nil, fmt.Errorf("%s: %w", levelsKey, err)
 	}
 	if len(levels) == 0 {
 		return nil, nil
@@ -101,14 +101,14 @@ func (f *fileSystem) transferLogin(ctx context.Context, node *hdfspb.Datanode, b
 	case err != nil:
 		return nil, fmt.Errorf("the block's token is malformed: %w", err)
 	case len(token.Identifier) == 0:
-		return nil, fmt.Errorf("%s is set, but the NameNode issues no block tokens; set dfs.block.access.token.enable there", protectionKey)
+		return nil, fmt.Errorf("%s is set, but the NameNode issues no block tokens; set dfs.block.access.token.enable there", levelsKey)
 	case node.GetId().GetXferPort() >= 1024:
 		return &transferLogin{user: encode(token.Identifier), password: encode(token.Password), levels: p.levels, aesBits: p.aesBits}, nil
 	case slices.Contains(p.levels, digest.Auth): // only root can listen there, which authenticates the node
 		return nil, nil
 	default:
 		return nil, fmt.Errorf("on a privileged port it protects no data, which %s demands; "+
-			"move it to a port above 1023, or add authentication to the setting", protectionKey)
+			"move it to a port above 1023, or add authentication to the setting", levelsKey)
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 	"github.com/tezling/tezling/security"
 )
 
+const datanodeProtocol = "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol"
+
 // visibleLength returns how much may be read of a block that is being written,
 // which only its DataNodes know.
 func (f *fileSystem) visibleLength(ctx context.Context, b *hdfspb.LocatedBlock) (int64, error) {
@@ -47,7 +49,7 @@ func (f *fileSystem) askLength(ctx context.Context, node *hdfspb.Datanode, b *hd
 	ctx, cancel := context.WithTimeout(ctx, f.socketTimeout)
 	defer cancel()
 	o := ipc.Options{
-		Protocol: "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol", Caller: ipc.NewCaller(),
+		Protocol: datanodeProtocol, Caller: ipc.NewCaller(),
 		User: f.namenode.identity.user, AllowSimple: f.namenode.allowSimple,
 	}
 	var token hadooppb.Token
