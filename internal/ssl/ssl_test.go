@@ -176,6 +176,9 @@ func TestStoresFromTheClassPath(t *testing.T) {
 }
 
 func TestStoresOfKeytool(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs Java")
+	}
 	for format, keyPassword := range map[string]string{"jks": "another-one", "pkcs12": password} {
 		keys := filepath.Join(t.TempDir(), "keys")
 		out, err := exec.Command("keytool", "-genkeypair", "-keyalg", "EC", "-dname", "CN=node1, CN=second, O=Site",
