@@ -164,6 +164,9 @@ start() {
 	fi
 	fetch_jars
 	classes=$(compile tezling.cluster.Launcher)
+	if [[ ${*,,} == *authentication=kerberos* ]]; then
+		classes+=:$(compile org.apache.hadoop.io.SecureIOUtils)
+	fi
 	mkdir -p "$dir"/{conf,tmp}
 	mkdir -m 700 "$dir/secrets"
 	cp "$scripts/cluster/conf/log4j.properties" "$dir/conf"

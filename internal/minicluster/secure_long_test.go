@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestControlsOfASecureCluster(t *testing.T) {
@@ -17,12 +16,10 @@ func TestControlsOfASecureCluster(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	begun := time.Now()
 	c, err := Start(ctx, HDFSOnly, Kerberos, HA, ShuffleTLS, PKCS12, "dfs.replication=3", "hadoop.security.authorization=true",
 		"hadoop.rpc.protection=privacy", "dfs.data.transfer.protection=privacy", "dfs.encrypt.data.transfer.cipher.suites=AES/CTR/NoPadding")
 	must(err)
 	t.Cleanup(func() { must(c.Close()) })
-	t.Log("started in", time.Since(begun))
 
 	text := strings.Repeat("some text\n", 100)
 	must(c.Put("/data/file", strings.NewReader(text)))
@@ -46,7 +43,7 @@ func TestControlsOfASecureCluster(t *testing.T) {
 	for node := range 3 {
 		must(c.CorruptReplica(ctx, "/data/file", 0, node))
 	}
-	if _, err := c.FS.ReadFile("/data/file"); err == nil {
-		t.Error("a file with no sound replica was read")
+	if _, err := c.FS.ReadFile("/data/file"); err == nil || !strings.Contains(err.Error(), "checksum") {
+		t.Errorf("reading a file with no sound replica: %v", err)
 	}
 }

@@ -7,7 +7,6 @@ import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.hadoop.io.SecureIOUtils;
 import org.apache.hadoop.minikdc.MiniKdc;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -79,9 +78,6 @@ final class Kerberos {
 
   /** Logs this JVM in as the daemons. */
   void login(Configuration conf) throws Exception {
-    // Without libhadoop, this class refuses to load once security is on. Loaded before, it lets
-    // the shuffle service open files without checking their owner.
-    Class.forName(SecureIOUtils.class.getName());
     UserGroupInformation.setConfiguration(conf);
     UserGroupInformation.loginUserFromKeytab(principal(DAEMON), file("daemon.keytab").getPath());
   }

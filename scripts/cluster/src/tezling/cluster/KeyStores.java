@@ -38,20 +38,20 @@ final class KeyStores {
   }
 
   /**
-   * Writes ssl-server.xml beside the stores and ssl-client.xml in confDir. There,
-   * ssl-stranger.xml is for a client that trusts another authority.
+   * Writes ssl-server.xml beside the stores, and ssl-client.xml in confDir. Tez's tasks do not read
+   * that file, so the site gets its settings too. The store "stranger" trusts another authority.
    */
-  void write(Path confDir) throws Exception {
+  void write(Path confDir, Configuration site) throws Exception {
     Path trust = trustStore("trust", authority);
-    Path client = keyStore("client");
     KeyPair other = newKeys();
-    Path stranger = trustStore("stranger", certify("Other CA", other, "Other CA", other));
-    writeSettings(dir.resolve("ssl-server.xml"), "server", keyStore("localhost"), trust);
-    writeSettings(confDir.resolve("ssl-client.xml"), "client", client, trust);
-    writeSettings(confDir.resolve("ssl-stranger.xml"), "client", client, stranger);
+    trustStore("stranger", certify("Other CA", other, "Other CA", other));
+    Launcher.write(settings("server", keyStore("localhost"), trust), dir.resolve("ssl-server.xml"));
+    Configuration client = settings("client", keyStore("client"), trust);
+    Launcher.write(client, confDir.resolve("ssl-client.xml"));
+    client.forEach(setting -> site.setIfUnset(setting.getKey(), setting.getValue()));
   }
 
-  private void writeSettings(Path file, String side, Path keys, Path trust) throws Exception {
+  private Configuration settings(String side, Path keys, Path trust) {
     Configuration conf = new Configuration(false);
     conf.set("ssl." + side + ".keystore.location", keys.toString());
     conf.set("ssl." + side + ".truststore.location", trust.toString());
@@ -59,9 +59,7 @@ final class KeyStores {
       conf.set("ssl." + side + store + ".type", type);
       conf.set("ssl." + side + store + ".password", PASSWORD);
     }
-    try (OutputStream out = Files.newOutputStream(file)) {
-      conf.writeXml(out);
-    }
+    return conf;
   }
 
   private Path keyStore(String name) throws Exception {

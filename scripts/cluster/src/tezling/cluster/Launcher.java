@@ -75,7 +75,7 @@ public final class Launcher {
     if (site.getBoolean("mapreduce.shuffle.ssl.enabled", false)) {
       site.setIfUnset("tez.runtime.shuffle.ssl.enable", "true");
       new KeyStores(secrets, site.getTrimmed("minicluster.keystore.type"))
-          .write(dir.resolve("conf"));
+          .write(dir.resolve("conf"), site);
     }
     if (kerberos != null) {
       kerberos.login(withDefaults());
@@ -92,6 +92,10 @@ public final class Launcher {
       fs.copyFromLocalFile(
           new org.apache.hadoop.fs.Path(jars.resolve("tez.tar.gz").toUri()),
           new org.apache.hadoop.fs.Path("/apps/tez.tar.gz"));
+      if (kerberos != null || site.getBoolean("minicluster.ha", false)) {
+        // A NodeManager's localizer reads its settings from the class path.
+        write(site, secrets.resolve("core-site.xml"));
+      }
       yarn = startYarn(conf);
       for (String key : ADDRESSES) {
         site.set(key, yarn.getConfig().get(key));
@@ -179,9 +183,13 @@ public final class Launcher {
           file.set(setting.getKey(), setting.getValue());
         }
       }
-      try (OutputStream out = Files.newOutputStream(dir.resolve("conf/" + name + "-site.xml"))) {
-        file.writeXml(out);
-      }
+      write(file, dir.resolve("conf/" + name + "-site.xml"));
+    }
+  }
+
+  static void write(Configuration conf, Path file) throws IOException {
+    try (OutputStream out = Files.newOutputStream(file)) {
+      conf.writeXml(out);
     }
   }
 
@@ -193,6 +201,7 @@ public final class Launcher {
         return "yarn";
       case "mapreduce":
         return "mapred";
+      case "ssl":
       case "tez":
       case "tezling":
         return "tez";
