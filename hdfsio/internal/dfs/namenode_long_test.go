@@ -4,6 +4,7 @@ package dfs
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -69,8 +70,15 @@ func (k *kerberized) checkCancelledToken(t *testing.T) {
 }
 
 func TestSecureNameNode(t *testing.T) {
-	k := startKerberized(t, rpcLevelKey+"=integrity")
-	vfstest.Must(t, k.open(t, nil).Mkdirs(t.Context(), k.dir))
+	k := startKerberized(t, rpcLevelKey+"=integrity", "dfs.ls.limit=2")
+	task, names := k.open(t, nil), []string{"a", "b", "c", "é", "語"}
+	for _, name := range names {
+		vfstest.Must(t, task.Mkdirs(t.Context(), k.dir.Join(name)))
+	}
+	listed, err := task.List(t.Context(), k.dir)
+	if err != nil || !slices.EqualFunc(listed, names, func(i vfs.Info, name string) bool { return i.Path.Name() == name }) {
+		t.Errorf("a listing of three pages gave %v, %v", listed, err)
+	}
 	wantError(t, k.open(t, options{rpcLevelKey: "privacy"}).Mkdirs(t.Context(), k.dir), "auth-int", rpcLevelKey)
 	for _, fallback := range []string{"false", "true"} {
 		f := k.open(t, options{fallbackKey: fallback})
