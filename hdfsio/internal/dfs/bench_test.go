@@ -72,8 +72,10 @@ func readLarge(b *testing.B, f vfs.FS, p vfs.Path, piece []byte) {
 	r, err := f.Open(b.Context(), p, 0, vfs.ToEnd)
 	vfstest.Must(b, err)
 	read := 0
-	for n := 0; err == nil; read += n {
+	for err == nil {
+		var n int
 		n, err = r.Read(piece)
+		read += n
 	}
 	if !errors.Is(err, io.EOF) || read != benchmarkSize {
 		b.Fatalf("read %d bytes: %v", read, err)
