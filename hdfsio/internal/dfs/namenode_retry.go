@@ -17,6 +17,8 @@ import (
 // retryPolicy is how long a call goes on trying.
 type retryPolicy struct {
 	callTimeout time.Duration // for one try; Java may wait for ever
+	// For DataNodes to report a finished block, where that is longer than callTimeout.
+	reportWait time.Duration
 
 	// For a logical service.
 	maxFailovers, maxRetries int
@@ -38,11 +40,26 @@ func readRetryPolicy(c *conf.Conf) retryPolicy {
 		connectRetries:  c.Int("ipc.client.connect.max.retries", 10),
 		connectInterval: milliseconds(c, "ipc.client.connect.retry.interval", 1000),
 	}
+	if milliseconds(c, "ipc.client.rpc-timeout.ms", 0) == 0 { // or it bounds Java's close too
+		p.reportWait = readReportWait(c)
+	}
 	if c.Bool("dfs.client.retry.policy.enabled", false) {
 		p.restartPatience = cmp.Or(totalWait(c.Strings("dfs.client.retry.policy.spec")), 11*time.Minute)
 	}
 	return p
 }
+
+// readReportWait sums Java's doubling pauses, which sites with a busy NameNode raise.
+func readReportWait(c *conf.Conf) (total time.Duration) {
+	const key = "dfs.client.block.write.locateFollowingBlock."
+	pause, longest := milliseconds(c, key+"initial.delay.ms", 400), milliseconds(c, key+"max.delay.ms", 60_000)
+	for range min(c.Int(key+"retries", 5), 250) { // 250 of the longest pauses still fit a Duration
+		total, pause = total+pause, min(2*pause, longest)
+	}
+	return total
+}
+
+func (p retryPolicy) reportPatience() time.Duration { return max(p.callTimeout, p.reportWait) }
 
 // totalWait sums pairs of a pause in milliseconds and a count. It returns 0 for
 // a malformed list, which Hadoop replaces with the default too.
@@ -78,7 +95,11 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 	_, answered := errors.AsType[*exception](err)
 	patient := !n.logical && time.Since(r.start) < r.restartPatience
 	switch {
-	case errors.Is(err, errNotYet), errors.Is(err, errBusy) && !n.logical:
+	case errors.Is(err, errNotYet):
+		if patient || time.Since(r.start) < r.reportPatience() {
+			return r.polls.next(), nil
+		}
+	case errors.Is(err, errBusy) && !n.logical:
 		if patient || time.Since(r.start) < r.callTimeout {
 			return r.polls.next(), nil
 		}

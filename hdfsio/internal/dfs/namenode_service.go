@@ -58,7 +58,7 @@ func readService(c *conf.Conf, p vfs.Path) (service, error) {
 		return service{}, vfs.Unsupportedf("%s is %q, which Go does not implement", resolverKey, class)
 	}
 	address := net.JoinHostPort(host, port)
-	kerberos := !strings.EqualFold(cmp.Or(c.Trimmed("hadoop.security.authentication", ""), "simple"), "simple")
+	kerberos := securityOn(c)
 	s := service{
 		name: address, members: address,
 		kerberos:       kerberos,
@@ -84,6 +84,11 @@ func readService(c *conf.Conf, p vfs.Path) (service, error) {
 	s.name, s.logical, s.members = host, true, strings.Join(members, ",")
 	s.shuffled = c.Bool("dfs.client.failover.random.order."+host, c.Bool("dfs.client.failover.random.order", false))
 	return s, err
+}
+
+// securityOn is true for every kind of authentication but simple, as in Hadoop.
+func securityOn(c *conf.Conf) bool {
+	return !strings.EqualFold(cmp.Or(c.Trimmed("hadoop.security.authentication", ""), "simple"), "simple")
 }
 
 func readMembers(c *conf.Conf, name string) (addresses []string, err error) {

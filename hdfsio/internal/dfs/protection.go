@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -38,7 +37,7 @@ func readProtection(c *conf.Conf) (p protection, err error) {
 		return p, err
 	}
 	p.encrypt = c.Bool(encryptKey, false)
-	if strings.EqualFold(c.Trimmed("hadoop.security.authentication", ""), "kerberos") {
+	if securityOn(c) {
 		if p.levels, err = readLevels(c); err != nil {
 			return p, err
 		}

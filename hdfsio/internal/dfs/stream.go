@@ -201,7 +201,7 @@ func (s *stream) complete() error {
 	}
 	request := &hdfspb.CompleteRequest{Src: &s.src, ClientName: &s.client, FileId: &s.fileID, Last: s.previous}
 	var wait backoff
-	for start := time.Now(); time.Since(start) < s.f.callTimeout; {
+	for start := time.Now(); time.Since(start) < s.f.reportPatience(); {
 		var response hdfspb.ResultResponse
 		if err := s.f.call(s.ctx, "complete", request, &response); err != nil || response.GetResult() {
 			return err
@@ -210,5 +210,5 @@ func (s *stream) complete() error {
 			return err
 		}
 	}
-	return fmt.Errorf("the NameNode did not hear of enough replicas within %v", s.f.callTimeout)
+	return fmt.Errorf("the NameNode did not hear of enough replicas within %v", s.f.reportPatience())
 }
