@@ -32,9 +32,8 @@ func NewFileSystems(user string) *FileSystems {
 func (f *FileSystems) SetCredentials(c *security.Credentials) { f.hdfs.SetCredentials(c) }
 
 // SetLogin gives a way to log in to the secure NameNodes for which there is no
-// token. It is asked before each connection, with the NameNode's host and port and
-// the values of dfs.namenode.kerberos.principal and hadoop.rpc.protection.
-func (f *FileSystems) SetLogin(login func(ctx context.Context, address, principal, protection string) (security.Login, error)) {
+// token. It is asked before each connection.
+func (f *FileSystems) SetLogin(login func(context.Context, security.Server) (security.Login, error)) {
 	f.hdfs.SetLogin(login)
 }
 

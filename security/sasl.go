@@ -29,6 +29,13 @@ type Login = interface {
 	Begin(protocol, server string) Exchange
 }
 
+// Server is a Hadoop server to log in to, as the site's settings describe it.
+type Server struct {
+	Address    string // host and port
+	Principal  string // in which _HOST stands for the host
+	Protection string // as in hadoop.rpc.protection
+}
+
 // TokenLogin logs in with a token, by DIGEST-MD5. One value serves any number
 // of connections.
 type TokenLogin struct {

@@ -75,16 +75,16 @@ func (s *Site) login() (_ *store, err error) {
 	return files, nil
 }
 
-func (s *store) namenodeLogin(_ context.Context, address, principal, protection string) (security.Login, error) {
+func (s *store) namenodeLogin(_ context.Context, namenode security.Server) (security.Login, error) {
 	if s.noKerberos != nil {
 		return nil, s.noKerberos
 	}
-	host, _, err := net.SplitHostPort(address)
+	host, _, err := net.SplitHostPort(namenode.Address)
 	if err != nil {
 		return nil, err
 	}
-	server := kerberos.Server{Host: host, Setting: principalKey, Principal: principal, Pattern: s.config.Trimmed(principalKey+".pattern", "")}
-	login, err := s.kerberos.Authenticator(server, protection)
+	server := kerberos.Server{Host: host, Setting: principalKey, Principal: namenode.Principal, Pattern: s.config.Trimmed(principalKey+".pattern", "")}
+	login, err := s.kerberos.Authenticator(server, namenode.Protection)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", rpcProtectionKey, err)
 	}

@@ -19,8 +19,8 @@ const (
 	fallbackKey    = "ipc.client.fallback-to-simple-auth-allowed"
 )
 
-// LoginFunc returns a way to log in to the NameNode at a host and port.
-type LoginFunc = func(ctx context.Context, address, principal, protection string) (security.Login, error)
+// LoginFunc returns a way to log in to a NameNode.
+type LoginFunc = func(context.Context, security.Server) (security.Login, error)
 
 // identity is all that a user can show to a NameNode.
 type identity struct {
@@ -47,7 +47,7 @@ func (n *namenode) dial(ctx context.Context, address string) (*ipc.Client, error
 			err = fmt.Errorf("hadoop.rpc.protection: %w", err)
 		}
 	case n.kerberos && login != nil:
-		o.Auth, err = (*login)(ctx, address, n.principal, n.protection)
+		o.Auth, err = (*login)(ctx, security.Server{Address: address, Principal: n.principal, Protection: n.protection})
 	case !n.allowSimple:
 		err = fmt.Errorf("there is no %s for the service %s; add hdfs://%s to tez.job.fs-servers or to the DAG's URIs for credentials",
 			tokenKind, services[0], n.name)

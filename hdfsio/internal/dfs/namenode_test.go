@@ -154,7 +154,7 @@ func TestFallbackToAnInsecureNameNode(t *testing.T) {
 	direct, dir := setUp(t, nil)
 	for _, allowed := range []bool{false, true} {
 		f := open(t, direct.namenode.identity.user, options{authKey: "kerberos", fallbackKey: strconv.FormatBool(allowed)}, dir)
-		f.pool.SetLogin(func(context.Context, string, string, string) (security.Login, error) { return unofferedLogin{}, nil })
+		f.pool.SetLogin(func(context.Context, security.Server) (security.Login, error) { return unofferedLogin{}, nil })
 		if _, err := f.Stat(t.Context(), dir); allowed {
 			vfstest.Must(t, err)
 		} else {

@@ -90,9 +90,11 @@ func (f *fileSystem) transferLogin(ctx context.Context, node *hdfspb.Datanode, b
 			user: fmt.Sprintf("%d %s %s", int32(key.GetId()), key.GetPoolId(), encode(key.Nonce)), password: encode(key.Secret),
 			levels: []digest.QOP{digest.Privacy}, cipher: digest.Cipher(key.GetAlgorithm()), aesBits: p.aesBits,
 		}, nil
+	case f.namenode.allowSimple && !f.namenode.secure(): // the site allows for insecure clusters
+		return nil, nil
 	case p.encrypt:
 		return nil, fmt.Errorf("%s is true here, but the cluster does not encrypt; give both sides the same value", encryptKey)
-	case len(p.levels) == 0, f.namenode.allowSimple && !f.namenode.secure(): // the site allows for insecure clusters
+	case len(p.levels) == 0:
 		return nil, nil
 	}
 	var token hadooppb.Token
