@@ -35,15 +35,24 @@ func TestHighAvailability(t *testing.T) {
 
 func (s *site) untrusted(t *testing.T) {
 	more := maps.Clone(s.on)
-	more["ssl.client.truststore.location"] = filepath.Join(s.Dir, "secrets", "stranger.pkcs12")
+	store := filepath.Join(s.Dir, "secrets", "stranger.pkcs12")
+	more["ssl.client.truststore.location"] = store
 	more["tez.runtime.shuffle.connect.timeout"] = "1000"
 	res := s.run(t, more, count(minicluster.WordCount, "/data/untrusted"))
 	must(t, res.RanOn(minicluster.Tezling))
-	dag := res.DAGs[0]
-	t.Log(dag.Diagnostics)
-	if dag.Status != "FAILED" || !strings.Contains(dag.Diagnostics, "certificate") || !strings.Contains(dag.Diagnostics, "localhost") {
-		t.Errorf("the DAG is %s, want a failure that names the certificate and its host", dag.Status)
+	if status := res.DAGs[0].Status; status != "FAILED" {
+		t.Errorf("the DAG is %s", status)
 	}
+	// The AM blames the producer, and drops the consumer's words.
+	const want = `\"CN=localhost\", issued by \"CN=Mini cluster CA\", is not trusted by `
+	for _, c := range res.Tasks {
+		log, err := c.Log()
+		must(t, err)
+		if strings.Contains(log, want+store) {
+			return
+		}
+	}
+	t.Error("no task's log names the certificate and the trust store")
 }
 
 // Tiny blocks keep the last task busy with the NameNode for seconds.
