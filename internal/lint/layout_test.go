@@ -30,7 +30,8 @@ var rooms = map[string][]string{
 	"internal/ssl":      {"child/ipo"},
 	"internal/kerberos": {"security"},
 	"internal/shuffle":  {"child/ipo", "security", "internal/ssl"},
-	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle"},
+	"internal/mapred":   {"child/ipo", "internal/shuffle"},
+	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred"},
 	"internal/jvm":      {"yarn", "internal/amwire"},
 	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/ssl"},
 }

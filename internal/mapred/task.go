@@ -1,0 +1,54 @@
+package mapred
+
+import (
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
+)
+
+// Role is what a twin does in its job.
+type Role int
+
+// The roles.
+const (
+	Mapping Role = iota
+	Combining
+	Reducing
+)
+
+// Task is what a mapper, combiner or reducer knows of its job.
+type Task struct {
+	// Context has the counters, the progress and the log. For a combiner it is
+	// that of the input or output.
+	*ipo.Context
+	// Conf holds the job's settings. By the time that a mapper or reducer runs, it
+	// also has those of the task, such as mapreduce.task.id.
+	Conf *conf.Conf
+	Role Role
+	API  API
+	// Classic is the setting tezling.mapreduce.classic.
+	Classic bool
+	// Split describes a map task's input for a message, by the time that it runs.
+	Split string
+}
+
+// RunMapper is the twin of the default MapRunner, which leaves all to the job's
+// mapper.
+func RunMapper(t *Task, in ipo.Schema) (Map, error) {
+	class := t.MapperClass()
+	mapper, err := ipo.Find[Mapper](t.Catalog, class)
+	if err != nil {
+		return Map{}, err
+	}
+	if mapper.API != t.API {
+		return Map{}, ipo.Unsupportedf("MAPPER", "the mapper %s belongs to the other MapReduce API", class)
+	}
+	return mapper.New(t, in)
+}
+
+// MapperClass returns the name of the job's mapper.
+func (t *Task) MapperClass() string {
+	if t.API == NewAPI {
+		return t.Conf.Trimmed("mapreduce.job.map.class", "org.apache.hadoop.mapreduce.Mapper")
+	}
+	return t.Conf.Trimmed("mapred.mapper.class", "org.apache.hadoop.mapred.lib.IdentityMapper")
+}
