@@ -83,6 +83,9 @@ func (a *attempt) examine(ctx context.Context, peek umbilical.Peek) error {
 		return err
 	}
 	preview := ipo.Preview{Inputs: make(map[string]ipo.Schema), Outputs: make(map[string]ipo.Schema)}
+	for _, out := range a.outputs {
+		preview.Outputs[out.id.Edge] = ipo.Schema{}
+	}
 	for _, role := range []umbilical.Role{umbilical.Input, umbilical.Processor, umbilical.Output} {
 		if role == umbilical.Processor {
 			if err := a.previewGroups(preview.Inputs); err != nil {

@@ -117,7 +117,7 @@ type Preview struct {
 	Splits func() ([]InputData, error)
 	// Inputs and Outputs hold schemas by the name of their edge. An input
 	// enters what it will yield and a processor what it will write, if they can
-	// tell.
+	// tell. Every output is listed from the start, with the zero Schema.
 	Inputs, Outputs map[string]Schema
 }
 

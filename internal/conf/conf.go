@@ -97,6 +97,10 @@ func (c *Conf) Defaults() *Conf {
 	return &Conf{path: c.path, files: c.files, properties: c.properties}
 }
 
+// Empty returns what Java's new Configuration(false) holds: nothing, though the
+// JVM's properties still serve for expansion.
+func (c *Conf) Empty() *Conf { return &Conf{path: c.path, properties: c.properties} }
+
 // Early returns a copy of c that leaves out the *-default.xml files, and so
 // never waits for a jar. It serves the settings that a container needs before
 // its first call, whose defaults the caller knows.

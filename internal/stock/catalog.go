@@ -7,6 +7,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/writable"
 )
@@ -34,6 +35,25 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		examples + "CartesianProduct$TokenProcessor":             Simple(tokenizeWords("Input1", "Vertex4")),
 		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, Committing(pairWords), "Output")),
 		examples + "CartesianProduct$CustomPartitioner":          shuffle.Partitioner(byFirstChar),
+
+		tez + "mapreduce.processor.map.MapProcessor":       ipo.NewProcessor(mapred.MapProcessor),
+		tez + "mapreduce.processor.reduce.ReduceProcessor": ipo.NewProcessor(mapred.ReduceProcessor),
+
+		hadoop + "mapred.MapRunner":            mapred.MapRunner(mapred.RunMapper),
+		hadoop + "mapred.lib.IdentityMapper":   mapred.Mapper{API: mapred.OldAPI, New: identityMap},
+		hadoop + "mapred.lib.InverseMapper":    mapred.Mapper{API: mapred.OldAPI, New: inverseMap},
+		hadoop + "mapred.lib.TokenCountMapper": TokenMapper(mapred.OldAPI),
+		hadoop + "mapred.lib.IdentityReducer":  mapred.Reducer{API: mapred.OldAPI, New: identityReduce},
+		hadoop + "mapred.lib.LongSumReducer":   mapred.Reducer{API: mapred.OldAPI, New: sumLongs},
+
+		hadoop + "mapreduce.Mapper":                     mapred.Mapper{API: mapred.NewAPI, New: identityMap},
+		hadoop + "mapreduce.lib.map.InverseMapper":      mapred.Mapper{API: mapred.NewAPI, New: inverseMap},
+		hadoop + "mapreduce.lib.map.TokenCounterMapper": TokenMapper(mapred.NewAPI),
+		hadoop + "examples.WordCount$TokenizerMapper":   TokenMapper(mapred.NewAPI),
+		hadoop + "mapreduce.Reducer":                    mapred.Reducer{API: mapred.NewAPI, New: identityReduce},
+		hadoop + "mapreduce.lib.reduce.IntSumReducer":   mapred.Reducer{API: mapred.NewAPI, New: sumInts("")},
+		hadoop + "mapreduce.lib.reduce.LongSumReducer":  mapred.Reducer{API: mapred.NewAPI, New: sumLongs},
+		hadoop + "examples.WordCount$IntSumReducer":     mapred.Reducer{API: mapred.NewAPI, New: sumInts(writable.Text.Class)},
 
 		library + "processor.SleepProcessor":   ipo.NewProcessor(sleeping),
 		library + "processor.PreWarmProcessor": Simple(preWarm),

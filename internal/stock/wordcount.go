@@ -21,14 +21,13 @@ func tokenizeWords(input, output string) ipo.ProcessorFunc {
 		if w.err != nil {
 			return w.err
 		}
-		return writeWords(lines, out)
+		return writeWords(lines, out, writable.AppendInt32(nil, 1))
 	}
 }
 
-// writeWords writes each word of each line with the count 1.
-func writeWords(lines ipo.Reader, out ipo.Writer) error {
+// writeWords writes each word of each line with the same value.
+func writeWords(lines ipo.Reader, out ipo.Writer, one []byte) error {
 	var words tokenizer
-	one := writable.AppendInt32(nil, 1)
 	for {
 		_, line, ok := lines.Next()
 		if !ok {
