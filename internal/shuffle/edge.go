@@ -30,6 +30,7 @@ type edge struct {
 	key, value writable.Type
 	bare       framing
 	order      writable.Order // of the keys as they are stored; unset on an unordered edge
+	combiner   *combiner      // nil unless the edge is ordered and has one
 	codec      *codec.Codec   // nil unless the edge is compressed
 	sortFactor int            // the most segments to merge at once
 	serviceID  string
@@ -77,8 +78,8 @@ func resolveOrderedEdge(c *ipo.Context) (*edge, error) {
 	if e.order, err = e.keyOrder(c.Catalog); err != nil {
 		return nil, err
 	}
-	if class, ok := e.conf.Lookup("tez.runtime.combiner.class"); ok {
-		return nil, ipo.Unsupportedf("COMBINER", "the combiner %s has no Go twin", class)
+	if e.combiner, err = newCombiner(c, e); err != nil {
+		return nil, err
 	}
 	return e, e.conf.Err()
 }
@@ -93,9 +94,9 @@ func recordType(catalog *ipo.Catalog, settings *conf.Conf, key string) (writable
 
 func (e *edge) keyOrder(catalog *ipo.Catalog) (order writable.Order, err error) {
 	order, keys := e.key.Order, e.key.Class
-	class := e.conf.Trimmed("tez.runtime.key.comparator.class", "")
+	class := e.conf.Trimmed(sortComparatorKey, "")
 	if class != "" {
-		if order, err = ipo.Find[writable.Order](catalog, class); err != nil {
+		if order, err = findOrder(catalog, e.conf, class); err != nil {
 			return order, err
 		}
 	}

@@ -18,7 +18,10 @@ type Serialization struct {
 func (Serialization) Kind() string { return "serialization" }
 
 // BareBytes is the twin of TezBytesWritableSerialization.
-var BareBytes = Serialization{accepts: func(class string) bool { return class == writable.Bytes.Class }, bare: true}
+var BareBytes = Serialization{
+	accepts: func(class string) bool { return class == writable.Bytes.Class || class == writable.TypedBytes.Class },
+	bare:    true,
+}
 
 // lengthSize is what a BytesWritable has before its bytes.
 const lengthSize = 4
@@ -95,17 +98,24 @@ func (f framing) rule(r PartitionRule) PartitionRule {
 	}
 	keys, values := framer{bare: f.key}, framer{bare: f.value && !r.ByKey}
 	of := func(key, value []byte) int { return r.Of(keys.frame(key), values.frame(value)) }
-	return PartitionRule{Of: of, ByKey: r.ByKey}
+	return PartitionRule{Of: of, ByKey: r.ByKey, Load: r.Load}
 }
 
-// framedGroups is the ordered input's reader on an edge with bare keys or values.
+// groups returns a reader that puts the lengths back.
+func (f framing) groups(stored ipo.GroupReader) ipo.GroupReader {
+	if f == (framing{}) {
+		return stored
+	}
+	return &framedGroups{stored, framer{bare: f.key}, framer{bare: f.value}}
+}
+
 type framedGroups struct {
-	*inputGroups
+	ipo.GroupReader
 	keyFramer, valueFramer framer
 }
 
 func (g *framedGroups) NextKey() ([]byte, bool) {
-	key, ok := g.inputGroups.NextKey()
+	key, ok := g.GroupReader.NextKey()
 	return g.keyFramer.frame(key), ok
 }
 
@@ -113,10 +123,10 @@ func (g *framedGroups) compareKeys(a, b []byte) int {
 	if g.keyFramer.bare {
 		a, b = a[lengthSize:], b[lengthSize:]
 	}
-	return g.inputGroups.compareKeys(a, b)
+	return g.GroupReader.(sortedGroups).compareKeys(a, b)
 }
 
 func (g *framedGroups) NextValue() ([]byte, bool) {
-	value, ok := g.inputGroups.NextValue()
+	value, ok := g.GroupReader.NextValue()
 	return g.valueFramer.frame(value), ok
 }

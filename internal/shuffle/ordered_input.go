@@ -114,10 +114,7 @@ func (in *orderedInput) Open(ctx context.Context) (ipo.Records, error) {
 	if err := in.groups.start(ctx); err != nil {
 		return nil, err
 	}
-	if bare := in.edge.bare; bare != (framing{}) {
-		return &framedGroups{in.groups, framer{bare: bare.key}, framer{bare: bare.value}}, nil
-	}
-	return in.groups, nil
+	return in.edge.bare.groups(in.groups), nil
 }
 
 func (in *orderedInput) Close() error {

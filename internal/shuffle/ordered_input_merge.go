@@ -105,7 +105,12 @@ func (in *orderedInput) mergeToDisk(ctx context.Context, segments []*fetch.Segme
 		return err
 	}
 	defer w.Free()
-	records, err := merge.Write(ctx, w, in.edge.order, m.readers, in.part.Progress)
+	var records int64
+	if combiner := in.edge.combiner; combiner != nil && len(m.files) == 0 { // Tez combines only what leaves memory
+		records, err = combiner.merge(ctx, w, m.readers)
+	} else {
+		records, err = merge.Write(ctx, w, in.edge.order, m.readers, in.part.Progress)
+	}
 	if err != nil {
 		return m.blame(err)
 	}

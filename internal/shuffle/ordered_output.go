@@ -15,6 +15,8 @@ import (
 type orderedOutput struct {
 	output
 	request int64
+	// combineFrom is the number of spills from which the final merge combines.
+	combineFrom int
 }
 
 // OrderedOutput constructs the twin of OrderedPartitionedKVOutput, which sorts
@@ -25,7 +27,10 @@ func (s Service) OrderedOutput(c *ipo.Context) (ipo.Output, error) {
 		return nil, err
 	}
 	settings := e.conf
-	o := &orderedOutput{request: int64(settings.Int("tez.runtime.io.sort.mb", 100)) << 20}
+	o := &orderedOutput{
+		request:     int64(settings.Int("tez.runtime.io.sort.mb", 100)) << 20,
+		combineFrom: settings.Int("tez.runtime.combine.min.spills", 3),
+	}
 	if o.output, err = s.newOutput(c, e); err != nil {
 		return nil, err
 	}
@@ -75,19 +80,36 @@ func (o *orderedOutput) Start(ctx context.Context, grant int64) error {
 
 func (o *orderedOutput) spill(ctx context.Context, run *sorter.Run) error {
 	first := o.spills.runs == 0
-	scratch, err := o.spills.add(run.Bytes, run.Records == 0, run.Last, func(partition int) (bool, error) {
-		return run.WritePartition(ctx, partition, o.spills.writer)
-	})
+	spilled := run.Records
+	segments := func(partition int) (bool, error) { return run.WritePartition(ctx, partition, o.spills.writer) }
+	if combiner := o.edge.combiner; combiner != nil && !run.Oversized() {
+		spilled = 0
+		segments = func(partition int) (bool, error) {
+			groups, err := run.Groups(ctx, partition, o.edge.schema())
+			if groups == nil {
+				return false, err
+			}
+			records, err := combiner.run(ctx, groups, o.spills.writer)
+			spilled += records
+			return records > 0, err
+		}
+	}
+	scratch, err := o.spills.add(run.Bytes, run.Records == 0, run.Last, segments)
 	if scratch > 0 && !first { // Tez takes the first spill for the output itself
 		o.counters.extraSpills.Add(1)
 		o.counters.spillBytesWritten.Add(scratch)
 	}
-	o.counters.spilledRecords.Add(run.Records)
+	o.counters.spilledRecords.Add(spilled)
 	return err
 }
 
-func (o *orderedOutput) join(ctx context.Context, w *ifile.Writer, segments []*ifile.Reader) error {
-	records, err := merge.Write(ctx, w, o.edge.order, segments, o.Progress)
+func (o *orderedOutput) join(ctx context.Context, w *ifile.Writer, segments []*ifile.Reader) (err error) {
+	var records int64
+	if combiner := o.edge.combiner; combiner != nil && o.spills.inLastMerge && o.spills.runs >= o.combineFrom {
+		records, err = combiner.merge(ctx, w, segments)
+	} else {
+		records, err = merge.Write(ctx, w, o.edge.order, segments, o.Progress)
+	}
 	o.counters.spilledRecords.Add(records)
 	return err
 }

@@ -77,11 +77,18 @@ func (o *output) choosePartitioner() error {
 	if !ok {
 		return ipo.Unsupportedf("PARTITIONER", "the edge does not set tez.runtime.partitioner.class")
 	}
-	rule, err := Partitioning{Partitions: o.Physical, Key: o.edge.key, Conf: o.edge.conf, Catalog: o.Catalog}.rule(class)
+	rule, err := Partitioning{Partitions: o.Physical, Key: o.edge.key, Conf: o.edge.conf, Catalog: o.Catalog, WorkDir: o.WorkDir}.rule(class)
 	if err == nil && o.Physical > 0 { // with none, any record is an error, but not a division by zero
 		o.rule = o.edge.bare.rule(rule)
 	}
 	return err
+}
+
+func (o *output) Inspect(ctx context.Context, _ ipo.Preview) error {
+	if o.rule.Load == nil {
+		return nil
+	}
+	return o.rule.Load(ctx)
 }
 
 func (o *output) start(ctx context.Context, grant int64, join joiner) (err error) {

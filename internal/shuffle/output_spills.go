@@ -31,6 +31,7 @@ type spills struct {
 	runs           int     // the runs written so far
 	named          int     // the scratch files made so far
 	unmerged       []spill // what awaits the final merge
+	inLastMerge    bool
 	served         []string
 	announced      int         // of served, by pipelining
 	events         []ipo.Event // one for each served file, unless sent already
@@ -114,6 +115,7 @@ func (s *spills) finish(ctx context.Context) ([]ipo.Event, error) {
 		}
 	}
 	if len(s.unmerged) > 0 {
+		s.inLastMerge = true
 		if err := s.merge(ctx, len(s.unmerged), s.serveWhole); err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"context"
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -21,6 +22,7 @@ type Partitioning struct {
 	Key        writable.Type
 	Conf       *conf.Conf
 	Catalog    *ipo.Catalog
+	WorkDir    string // holds the job's localized files
 }
 
 // PartitionRule assigns records to partitions.
@@ -29,6 +31,9 @@ type PartitionRule struct {
 	// ByKey says that Of depends on the key's bytes alone, so that one call can
 	// serve all the records of a key.
 	ByKey bool
+	// Load, if set, reads the files that Of needs. It is part of the output's
+	// inspection, so it may still ask for a hand-over.
+	Load func(context.Context) error
 }
 
 // Hash is the twin of the HashPartitioner classes of Tez and Hadoop.

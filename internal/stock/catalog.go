@@ -87,6 +87,9 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
 		library + "partitioner.RoundRobinPartitioner":      shuffle.RoundRobin,
 
+		hadoop + "examples.terasort.TeraSort$TotalOrderPartitioner": shuffle.TeraTotalOrder,
+		hadoop + "examples.terasort.TeraSort$SimplePartitioner":     shuffle.TeraSimple,
+
 		library + "common.comparator.TezBytesComparator":            writable.ByteOrder,
 		library + "common.serializer.TezBytesWritableSerialization": shuffle.BareBytes,
 	}

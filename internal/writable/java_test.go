@@ -26,7 +26,7 @@ func sample(r *rand.Rand, t writable.Type) []byte {
 	switch name := strings.TrimPrefix(t.Class, "org.apache.hadoop.io."); name {
 	case "Text":
 		return writable.AppendText(nil, awkward(r, r.IntN([]int{6, 12, 300}[r.IntN(3)])))
-	case "BytesWritable":
+	case "BytesWritable", writable.TypedBytes.Class:
 		return writable.AppendBytes(nil, awkward(r, r.IntN(12)))
 	case "BooleanWritable":
 		return writable.AppendBool(nil, r.IntN(2) == 0)

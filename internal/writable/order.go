@@ -19,6 +19,12 @@ type Order struct {
 	Content func(key []byte) []byte
 	// Key is the class of the keys that it is made for, or empty if it does not say.
 	Key string
+	// Coarse is set where Java's comparator calls different keys equal, and is that
+	// comparator. Compare then breaks its ties, since Tez groups only equal keys.
+	Coarse func(a, b []byte) int
+	// Configure is set in place of the other functions in a comparator that has
+	// settings, and returns the order that they make.
+	Configure func(lookup func(key string) (string, bool)) (Order, error)
 }
 
 // BareBytes stands for the class of BytesWritable keys that lack their length.
@@ -40,7 +46,7 @@ var ByteOrder = Order{
 func Comparators() map[string]Order {
 	all := make(map[string]Order)
 	for _, t := range Types {
-		if t.Class != VarInt.Class && t.Class != VarLong.Class { // these have none
+		if t.Class != VarInt.Class && t.Class != VarLong.Class && t.Class != TypedBytes.Class { // these have none
 			t.Order.Key = t.Class
 			all[t.Class+"$Comparator"] = t.Order
 		}

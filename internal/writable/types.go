@@ -74,8 +74,12 @@ var (
 	Double = Type{Class: classPrefix + "DoubleWritable", Hash: hashDouble, Order: rankOrder(rankDouble)}
 )
 
+// TypedBytes is a BytesWritable that holds a value in Streaming's typed bytes.
+// It has no text form here, since any value may turn out to be a float.
+var TypedBytes = Type{Class: "org.apache.hadoop.typedbytes.TypedBytesWritable", Hash: Bytes.Hash, Order: Bytes.Order}
+
 // Types lists every class above.
-var Types = []Type{Text, Bytes, Null, Boolean, Byte, Short, Int, Long, VarInt, VarLong, Float, Double}
+var Types = []Type{Text, Bytes, Null, Boolean, Byte, Short, Int, Long, VarInt, VarLong, Float, Double, TypedBytes}
 
 // TextContent returns the bytes of a serialized Text without their length.
 func TextContent(b []byte) []byte {

@@ -8,7 +8,7 @@
 // It starts with a hash table of the distinct keys, so that a repeated key is
 // stored, partitioned and sorted once. Further values of a key are counted while
 // they equal the first, and otherwise go to a chain of chunks, in the form that
-// IFile gives to repeats. All of them are written out again: nothing is combined.
+// IFile gives to repeats. A run gives all of them back, as a segment or as groups.
 //
 // When keys turn out to be distinct, the table is turned into the index and
 // later records get an entry each. Entries hold eight bytes of the key, which a

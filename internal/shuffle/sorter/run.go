@@ -32,6 +32,12 @@ type Run struct {
 	partition  int
 }
 
+// Oversized says that the run is one record that no buffer could hold.
+func (r *Run) Oversized() bool { return r.buffer == nil }
+
+// span returns how much of a record is worth fetching ahead.
+func (r *Run) span() int { return min(shortHeaderSize+int(r.Bytes/max(r.Records, 1)), 4*cacheLine) }
+
 // WritePartition appends a partition's records to w's segment and reports
 // whether there were any. It must be called for each partition in turn.
 func (r *Run) WritePartition(ctx context.Context, partition int, w *ifile.Writer) (bool, error) {
@@ -43,7 +49,7 @@ func (r *Run) WritePartition(ctx context.Context, partition int, w *ifile.Writer
 		return partition == r.partition, w.Err()
 	}
 	first := r.next
-	span := min(shortHeaderSize+int(r.Bytes/max(r.Records, 1)), 4*cacheLine)
+	span := r.span()
 	var last []byte
 	for ; r.next < len(b.index); r.next++ {
 		if r.next >= r.finished || r.work >= pollInterval {
