@@ -14,8 +14,8 @@ import (
 
 // localize adds the settings that tell a mapper or reducer which task it is in,
 // and where its files are.
-func (t *Task) localize() error {
-	t.identify(t.Role == Mapping)
+func (t *Task) localize(isMap bool) error {
+	t.identify(isMap)
 	dirs := strings.Join(t.LocalDirs, ",")
 	t.Conf.Set("tez.runtime.framework.local.dirs", dirs)
 	t.Conf.Set("mapreduce.cluster.local.dir", dirs)

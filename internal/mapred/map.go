@@ -15,9 +15,12 @@ func MapProcessor(c *ipo.Context) (ipo.Processor, error) {
 	}
 	runner := RunMapper
 	if class := t.Conf.Trimmed("mapred.map.runner.class", ""); class != "" && t.API == OldAPI {
-		if runner, err = ipo.Find[MapRunner](c.Catalog, class); err != nil {
-			return nil, err
-		}
+		runner, err = ipo.Find[MapRunner](c.Catalog, class)
+	} else {
+		_, err = t.findMapper() // at once, as it says more than the obstacles of other parts
+	}
+	if err != nil {
+		return nil, err
 	}
 	prepare := func(in ipo.Schema) (Map, error) { return runner(t, in) }
 	return &mapProcessor{processor[ipo.Reader]{Task: t, prepare: prepare}}, nil

@@ -46,7 +46,7 @@ func (p *processor[R]) work(ctx context.Context, edges *ipo.Edges, in R) error {
 	if err != nil {
 		return err
 	}
-	if err := p.localize(); err != nil {
+	if err := p.localize(p.Role == Mapping); err != nil {
 		return err
 	}
 	if err := p.setOutputDir(out); err != nil {

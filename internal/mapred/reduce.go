@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/shuffle"
 )
 
 // ReduceProcessor constructs the twin of Tez's ReduceProcessor.
@@ -40,13 +41,21 @@ func (t *Task) findReducer(class string) (Reducer, error) {
 
 type reduceProcessor struct {
 	processor[ipo.GroupReader]
+	grouping shuffle.Grouping
 }
 
-func (p *reduceProcessor) findGrouping(ipo.Schema) error {
-	if class := p.Conf.Trimmed("tez.runtime.key.secondary.comparator.class", ""); class != "" && p.API == NewAPI {
-		return ipo.Unsupportedf("COMPARATOR", "the grouping comparator %s has no Go twin", class)
+// findGrouping serves the new API, whose reducer takes raw records from the
+// input, and reads and groups them by the processor's own settings.
+func (p *reduceProcessor) findGrouping(in ipo.Schema) (err error) {
+	if p.API == OldAPI {
+		return nil
 	}
-	return nil
+	own := ipo.Schema{Key: p.Conf.Trimmed("tez.runtime.key.class", ""), Value: p.Conf.Trimmed("tez.runtime.value.class", "")}
+	if own != in {
+		return ipo.Unsupportedf("RECORD_TYPE", "the edge has records of %v, which the reducer would read as %v", in, own)
+	}
+	p.grouping, err = shuffle.ReducerGrouping(p.Catalog, p.Conf, in.Key)
+	return err
 }
 
 func (p *reduceProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
@@ -55,7 +64,7 @@ func (p *reduceProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 		return err
 	}
 	if p.API == NewAPI {
-		return p.work(ctx, edges, in)
+		return p.reduceGroups(ctx, edges, in)
 	}
 	// Java's old API counts what the input has counted already.
 	counted := &countedGroups{GroupReader: in}
@@ -65,6 +74,26 @@ func (p *reduceProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 	}()
 	return p.work(ctx, edges, counted)
 }
+
+func (p *reduceProcessor) reduceGroups(ctx context.Context, edges *ipo.Edges, keys ipo.GroupReader) error {
+	if _, joins := p.grouping.Apply(keys).(shuffle.VaryingKeys); !joins {
+		return p.work(ctx, edges, keys)
+	}
+	// The input counts keys, but Java counts the groups that they form.
+	distinct := &countedGroups{GroupReader: keys}
+	joined := p.grouping.Apply(distinct).(shuffle.VaryingKeys)
+	groups := &countedGroups{GroupReader: joined}
+	defer func() { p.Counters.Get(ipo.TaskCounters, "REDUCE_INPUT_GROUPS").Add(groups.keys - distinct.keys) }()
+	return p.work(ctx, edges, varyingGroups{groups, joined.Key})
+}
+
+type varyingGroups struct {
+	*countedGroups
+	key func() []byte
+}
+
+// Key implements [shuffle.VaryingKeys].
+func (g varyingGroups) Key() []byte { return g.key() }
 
 type countedGroups struct {
 	ipo.GroupReader

@@ -34,15 +34,20 @@ type Task struct {
 // RunMapper is the twin of the default MapRunner, which leaves all to the job's
 // mapper.
 func RunMapper(t *Task, in ipo.Schema) (Map, error) {
-	class := t.MapperClass()
-	mapper, err := ipo.Find[Mapper](t.Catalog, class)
+	mapper, err := t.findMapper()
 	if err != nil {
 		return Map{}, err
 	}
-	if mapper.API != t.API {
-		return Map{}, ipo.Unsupportedf("MAPPER", "the mapper %s belongs to the other MapReduce API", class)
-	}
 	return mapper.New(t, in)
+}
+
+func (t *Task) findMapper() (Mapper, error) {
+	class := t.MapperClass()
+	mapper, err := ipo.Find[Mapper](t.Catalog, class)
+	if err == nil && mapper.API != t.API {
+		err = ipo.Unsupportedf("MAPPER", "the mapper %s belongs to the other MapReduce API", class)
+	}
+	return mapper, err
 }
 
 // MapperClass returns the name of the job's mapper.

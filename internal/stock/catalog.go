@@ -38,6 +38,7 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 
 		tez + "mapreduce.processor.map.MapProcessor":       ipo.NewProcessor(mapred.MapProcessor),
 		tez + "mapreduce.processor.reduce.ReduceProcessor": ipo.NewProcessor(mapred.ReduceProcessor),
+		tez + "mapreduce.combine.MRCombiner":               mapred.Combiner,
 
 		hadoop + "mapred.MapRunner":            mapred.MapRunner(mapred.RunMapper),
 		hadoop + "mapred.lib.IdentityMapper":   mapred.Mapper{API: mapred.OldAPI, New: identityMap},

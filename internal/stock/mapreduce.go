@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -51,8 +52,12 @@ func TokenMapper(api mapred.API) mapred.Mapper {
 // identityReduce is Reducer and IdentityReducer.
 func identityReduce(_ *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 	return mapred.Reduce{Writes: in, Run: func(_ context.Context, in ipo.GroupReader, out ipo.Writer) error {
+		varying, _ := in.(shuffle.VaryingKeys)
 		for key, ok := in.NextKey(); ok; key, ok = in.NextKey() {
 			for value, ok := in.NextValue(); ok; value, ok = in.NextValue() {
+				if varying != nil {
+					key = varying.Key()
+				}
 				if err := out.Write(key, value); err != nil {
 					return err
 				}
@@ -67,7 +72,7 @@ func identityReduce(_ *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 func sumInts(key string) func(*mapred.Task, ipo.Schema) (mapred.Reduce, error) {
 	return func(_ *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 		return mapred.Reduce{Writes: in, Run: func(_ context.Context, in ipo.GroupReader, out ipo.Writer) error {
-			return sumEach(in, out.Write)
+			return sumEach(in, withLastKey(in, out))
 		}}, takes("REDUCER", in, ipo.Schema{Key: key, Value: writable.Int.Class})
 	}
 }
@@ -76,18 +81,28 @@ func sumInts(key string) func(*mapred.Task, ipo.Schema) (mapred.Reduce, error) {
 func sumLongs(_ *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 	serialized := make([]byte, 8)
 	return mapred.Reduce{Writes: in, Run: func(_ context.Context, in ipo.GroupReader, out ipo.Writer) error {
+		emit := withLastKey(in, out)
 		for key, ok := in.NextKey(); ok; key, ok = in.NextKey() {
 			var sum uint64
 			for value, ok := in.NextValue(); ok; value, ok = in.NextValue() {
 				sum += binary.BigEndian.Uint64(value)
 			}
 			binary.BigEndian.PutUint64(serialized, sum)
-			if err := out.Write(key, serialized); err != nil {
+			if err := emit(key, serialized); err != nil {
 				return err
 			}
 		}
 		return nil
 	}}, takes("REDUCER", in, ipo.Schema{Value: writable.Long.Class})
+}
+
+// withLastKey returns the function that writes a group's result. Under a grouping
+// comparator, Java's key object has by then become the key of the last value.
+func withLastKey(in ipo.GroupReader, out ipo.Writer) func(key, value []byte) error {
+	if varying, ok := in.(shuffle.VaryingKeys); ok {
+		return func(_, value []byte) error { return out.Write(varying.Key(), value) }
+	}
+	return out.Write
 }
 
 // takes leaves to Java the records that a class would fail to cast.
