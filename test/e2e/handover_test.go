@@ -39,13 +39,13 @@ func TestJavaOnlyJob(t *testing.T) {
 	if diff := cmp.Diff(want, files(t, dir+"/on")); diff != "" || len(want["part-r-00000"]) == 0 {
 		t.Errorf("%d files; -JVM +tezling:\n%s", len(want), diff)
 	}
-	if counts := handedOver(t, on.DAGs[0]); counts["JVM_TASKS"] != 2 || counts["JVM_REASON_PROCESSOR"] == 0 || counts["NATIVE_TASKS"] != 0 {
+	if counts := handedOver(t, on.DAGs[0]); counts["JVM_TASKS"] != 2 || counts["JVM_REASON_MAPPER"] != 1 || counts["NATIVE_TASKS"] != 0 {
 		t.Errorf("the counters are %v", counts)
 	}
 
 	strict := sort(minicluster.Tezling, "/strict", settings{"tezling.strict": " TRUE "})
 	attempts := strict.DAGs[0].Counters[minicluster.DAGCounters]["TOTAL_LAUNCHED_TASKS"]
-	if strict.ExitCode == 0 || attempts != 1 || !strings.Contains(strict.Output, "MapProcessor has no Go twin") {
+	if strict.ExitCode == 0 || attempts != 1 || !strings.Contains(strict.Output, "SecondarySort$MapClass has no Go twin") {
 		t.Errorf("exit code %d after %d attempts:\n%s", strict.ExitCode, attempts, strict.Output)
 	}
 	if _, err := c.FS.Stat(dir + "/strict/_SUCCESS"); err == nil {
