@@ -16,6 +16,6 @@
 // An unordered output with one small partition leaves none: its event has the data.
 //
 // The work is done in the sub-packages: sorter orders records, ifile reads and
-// writes segments, merge joins them, fetch gets them from other nodes, and disk
-// places the files.
+// writes segments, merge joins them, fetch gets them from other nodes, disk
+// places the files, and keyfield orders and hashes keys by their fields.
 package shuffle

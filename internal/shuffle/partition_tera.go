@@ -4,19 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/writable"
-)
-
-const (
-	// localPartitionFile is the name under which jobs localize their split points.
-	localPartitionFile = "_partition.lst"
-	reducersKey        = "mapreduce.job.reduces"
 )
 
 // TeraTotalOrder is the twin of TeraSort$TotalOrderPartitioner.
@@ -80,36 +73,4 @@ func (p Partitioning) needText(who string) error {
 		return ipo.Unsupportedf("PARTITIONER", "%s is not made for keys of %s", who, p.Key.Class)
 	}
 	return nil
-}
-
-// splitPoints are the first keys of all partitions but the first.
-type splitPoints struct {
-	order    writable.Order
-	keys     [][]byte
-	prefixes []uint64
-}
-
-func (s *splitPoints) set(keys [][]byte) {
-	s.keys, s.prefixes = keys, make([]uint64, len(keys))
-	for i, key := range keys {
-		s.prefixes[i] = s.order.Prefix(key)
-	}
-}
-
-// partition counts the points that are not after a key.
-func (s *splitPoints) partition(key, _ []byte) int { return s.search(key, 0, len(s.keys)) }
-
-// search returns the first point from low on that is after a key, or else high.
-func (s *splitPoints) search(key []byte, low, high int) int {
-	prefix := s.order.Prefix(key)
-	for n := high - low; n > 0; n /= 2 {
-		middle := low + n/2
-		// Which half it is cannot be predicted, so a mask takes the place of a branch.
-		_, before := bits.Sub64(prefix, s.prefixes[middle], 0)
-		if prefix == s.prefixes[middle] && s.order.Compare(key, s.keys[middle]) < 0 {
-			before = 1
-		}
-		low += (n - n/2) & int(before-1)
-	}
-	return low
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/shuffle/keyfield"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -88,9 +89,15 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
 		library + "partitioner.RoundRobinPartitioner":      shuffle.RoundRobin,
 
+		hadoop + "mapred.lib.TotalOrderPartitioner":                 shuffle.TotalOrder(files.ReadSequenceFile),
+		hadoop + "mapreduce.lib.partition.TotalOrderPartitioner":    shuffle.TotalOrder(files.ReadSequenceFile),
+		hadoop + "mapred.lib.KeyFieldBasedPartitioner":              shuffle.KeyFields,
+		hadoop + "mapreduce.lib.partition.KeyFieldBasedPartitioner": shuffle.KeyFields,
 		hadoop + "examples.terasort.TeraSort$TotalOrderPartitioner": shuffle.TeraTotalOrder,
 		hadoop + "examples.terasort.TeraSort$SimplePartitioner":     shuffle.TeraSimple,
 
+		hadoop + "mapred.lib.KeyFieldBasedComparator":               keyfield.Comparator,
+		hadoop + "mapreduce.lib.partition.KeyFieldBasedComparator":  keyfield.Comparator,
 		library + "common.comparator.TezBytesComparator":            writable.ByteOrder,
 		library + "common.serializer.TezBytesWritableSerialization": shuffle.BareBytes,
 	}

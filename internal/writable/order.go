@@ -17,6 +17,9 @@ type Order struct {
 	// Content is set when the order is that of bytes.Compare on a part of the
 	// key, and returns that part. Equal keys are then equal byte for byte.
 	Content func(key []byte) []byte
+	// Rank may be set where Content is not. Its level 0 is Prefix, and each further
+	// level does the same for keys that agree on all before it, if it is ok for both.
+	Rank func(key []byte, level int) (rank uint64, ok bool)
 	// Key is the class of the keys that it is made for, or empty if it does not say.
 	Key string
 	// Coarse is set where Java's comparator calls different keys equal, and is that

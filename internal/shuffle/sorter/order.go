@@ -18,6 +18,8 @@ const (
 	goesOn    = 8
 	// maxSkip bounds the search for common bytes, which may come to nothing.
 	maxSkip = 512
+	// maxRankLevel bounds the passes over long keys that are much alike.
+	maxRankLevel = 32
 	// reportStep is how many entries are finished between two reports.
 	reportStep = 1 << 13
 )
@@ -80,7 +82,7 @@ func (s *indexSort) breakTies(start, end, depth int) {
 		if prefix != entries[i-1].prefix {
 			continue
 		}
-		if s.order.Exact || depth != firstLevel && byte(prefix) < goesOn {
+		if s.order.Exact || depth != firstLevel && s.order.Content != nil && byte(prefix) < goesOn {
 			entries[i].tag |= tied
 			continue
 		}
@@ -105,7 +107,11 @@ func keySpan(depth int) int { return min(depth+24, 2*cacheLine) }
 func (s *indexSort) breakTie(start, end, depth int) {
 	entries := s.index[start:end]
 	if s.order.Content == nil {
-		s.sortByComparing(entries)
+		if level := max(depth, 0) + 1; s.rankAgain(entries, level) {
+			s.sort(start, end, level)
+		} else {
+			s.sortByComparing(entries)
+		}
 		return
 	}
 	if depth == firstLevel {
@@ -120,6 +126,21 @@ func (s *indexSort) breakTie(start, end, depth int) {
 		entries[i].prefix = writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
 	}
 	s.sort(start, end, depth)
+}
+
+// rankAgain gives tied entries their ranks at a further level, if all have one.
+// The prefixes are of no use after a failure.
+func (s *indexSort) rankAgain(entries []entry, level int) (ok bool) {
+	if s.order.Rank == nil || level > maxRankLevel {
+		return false
+	}
+	for i := range entries {
+		s.prefetchAhead(entries, i, cacheLine)
+		if entries[i].prefix, ok = s.order.Rank(s.key(entries[i].at), level); !ok {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *indexSort) sortByComparing(entries []entry) {
