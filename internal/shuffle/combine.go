@@ -11,6 +11,10 @@ import (
 	"github.com/tezling/tezling/internal/shuffle/merge"
 )
 
+// CombineCounters is the group of COMBINE_INPUT_RECORDS and COMBINE_OUTPUT_RECORDS.
+// MRCombiner counts in Hadoop's group, and leaves Tez's counters of those names at zero.
+const CombineCounters = "org.apache.hadoop.mapreduce.TaskCounter"
+
 // Combiner is the twin of a class in tez.runtime.combiner.class. It prepares
 // the function for one ordered input or output, with no side effect. A nil
 // function lets records pass unchanged.
@@ -68,8 +72,8 @@ func (c *combiner) run(ctx context.Context, groups countedGroups, w *ifile.Write
 	out := &segmentAppender{to: w}
 	err := c.combine(ctx, c.edge.bare.groups(groups), c.edge.bare.writer(out))
 	_, values := groups.Counts()
-	c.part.Counters.Get(ipo.TaskCounters, "COMBINE_INPUT_RECORDS").Add(values)
-	c.part.Counters.Get(ipo.TaskCounters, "COMBINE_OUTPUT_RECORDS").Add(out.records)
+	c.part.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Add(values)
+	c.part.Counters.Get(CombineCounters, "COMBINE_OUTPUT_RECORDS").Add(out.records)
 	if err != nil {
 		err = fmt.Errorf("combining: %w", err)
 	}

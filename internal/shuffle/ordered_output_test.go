@@ -384,7 +384,12 @@ func TestOrderedOutputRefusesOtherClasses(t *testing.T) {
 	rig := newOutputRig(t, outputSettings(writable.Text, writable.Int), 1)
 	rig.start(1 << 20)
 	defer rig.output.Abort()
-	_, err := rig.output.Open(rig.Ctx, ipo.Schema{Key: writable.Text.Class, Value: writable.Long.Class})
+	other := ipo.Schema{Key: writable.Text.Class, Value: writable.Long.Class}
+	err := rig.output.(ipo.Inspector).Inspect(rig.Ctx, ipo.Preview{Outputs: map[string]ipo.Schema{rig.Name: other}})
+	if _, ok := errors.AsType[*ipo.Unsupported](err); !ok {
+		t.Errorf("the inspection gives %v", err)
+	}
+	_, err = rig.output.Open(rig.Ctx, other)
 	if err == nil || !strings.Contains(err.Error(), "LongWritable") {
 		t.Errorf("got %v", err)
 	}

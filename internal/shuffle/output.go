@@ -84,7 +84,11 @@ func (o *output) choosePartitioner() error {
 	return err
 }
 
-func (o *output) Inspect(ctx context.Context, _ ipo.Preview) error {
+func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
+	// Java fails only at the first record, and there may be none.
+	if writes := preview.Outputs[o.Name]; writes != (ipo.Schema{}) && writes != o.edge.schema() {
+		return ipo.Unsupportedf("RECORD_TYPE", "the edge carries records of %v, but the processor writes %v", o.edge.schema(), writes)
+	}
 	if o.rule.Load == nil {
 		return nil
 	}
