@@ -2,6 +2,7 @@ package conf
 
 import (
 	_ "embed"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -42,3 +43,6 @@ func oldNamesFirst(pairs map[string]string) []string {
 	}
 	return append(old, current...)
 }
+
+// OldNames yields every deprecated key, in no particular order.
+func OldNames() iter.Seq[string] { return maps.Keys(renamed()) }

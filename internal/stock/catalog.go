@@ -4,10 +4,15 @@
 package stock
 
 import (
+	"os"
+
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/mapred/streaming"
+	"github.com/tezling/tezling/internal/mapred/streaming/aggregate"
+	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
 	"github.com/tezling/tezling/internal/writable"
@@ -22,6 +27,7 @@ const (
 
 // Catalog returns every stock twin, bound to a container's services.
 func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
+	commands := streaming.Host{Environ: os.Environ, Stderr: os.Stderr}
 	table := map[string]ipo.Twin{
 		examples + "WordCount$TokenProcessor":      Simple(tokenizeWords("Input", "Summation")),
 		examples + "WordCount$SumProcessor":        writing(wordCounts, Committing(sumWords), "Output"),
@@ -59,6 +65,13 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 
 		library + "processor.SleepProcessor":   ipo.NewProcessor(sleeping),
 		library + "processor.PreWarmProcessor": Simple(preWarm),
+
+		hadoop + "streaming.PipeMapRunner":                      mapred.MapRunner(streaming.MapRunner),
+		hadoop + "streaming.PipeMapper":                         mapred.Mapper{API: mapred.OldAPI, New: commands.Mapper},
+		hadoop + "streaming.PipeCombiner":                       mapred.Reducer{API: mapred.OldAPI, New: commands.Combiner},
+		hadoop + "streaming.PipeReducer":                        mapred.Reducer{API: mapred.OldAPI, New: commands.Reducer},
+		hadoop + "mapred.lib.aggregate.ValueAggregatorCombiner": mapred.Reducer{API: mapred.OldAPI, New: aggregate.Combiner},
+		hadoop + "mapred.lib.aggregate.ValueAggregatorReducer":  mapred.Reducer{API: mapred.OldAPI, New: aggregate.Reducer},
 
 		tez + "mapreduce.input.MRInput":             ipo.NewInput(files.Input),
 		tez + "mapreduce.input.MRInputLegacy":       ipo.NewInput(files.Input),
@@ -108,6 +121,7 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	for _, t := range writable.Types {
 		catalog.Add(t.Class, t)
 	}
+	catalog.Add(typedbytes.Type.Class, typedbytes.Type)
 	for class, order := range writable.Comparators() {
 		catalog.Add(class, order)
 	}

@@ -1,0 +1,121 @@
+package streaming
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"time"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+// role says which settings describe a command.
+type role struct {
+	name    string // as in the client's option
+	setting string // holds the command
+	stage   string // in the settings of its input and output
+}
+
+var (
+	mapper   = role{"mapper", "stream.map.streamprocessor", "map"}
+	combiner = role{"combiner", "stream.combine.streamprocessor", "reduce"}
+	reducer  = role{"reducer", "stream.reduce.streamprocessor", "reduce"}
+)
+
+// defaultLinger is how long the silent leftovers of a command may hold its stdout.
+const defaultLinger = 5 * time.Second
+
+// command is a job's mapper, combiner or reducer, ready to be run any number of times.
+type command struct {
+	role
+	host  Host
+	task  *mapred.Task
+	line  string
+	words []word
+
+	input     recordFormat
+	newParser func(ipo.Writer) parser
+	writes    ipo.Schema
+
+	reporterPrefix string
+	exitMatters    bool
+	enough         int64         // a mapper that wrote so many records may leave its input unread
+	timeout        time.Duration // without progress; 0 for none
+	linger         time.Duration
+
+	env []string // made for the first run, when the task's own settings are known
+}
+
+func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error) {
+	c := &command{
+		role:           r,
+		host:           h,
+		task:           t,
+		reporterPrefix: t.Conf.Get("stream.stderr.reporter.prefix", "reporter:"),
+		exitMatters:    t.Conf.Bool("stream.non.zero.exit.is.failure", true),
+		enough:         math.MaxInt64,
+		linger:         cmp.Or(milliseconds(t.Conf.Int64("stream.joindelay.milli", 0)), defaultLinger),
+	}
+	if r == mapper {
+		c.enough = t.Conf.Int64("stream.minRecWrittenToEnableSkip_", math.MaxInt64)
+	}
+	if t.Classic {
+		c.timeout = milliseconds(t.Conf.Int64("mapreduce.task.timeout", 600_000))
+	}
+	var err error
+	if c.line, err = decodeCommand(t.Conf.Get(r.setting, "")); err != nil {
+		return nil, ipo.Unsupportedf("SETTING", "%s is not URL-encoded: %v", r.setting, err)
+	}
+	if c.words = splitWords(c.line); len(c.words) == 0 {
+		return nil, ipo.Unsupportedf("SETTING", "%s names no program", r.setting)
+	}
+	if c.input, err = inputFormat(t.Conf, r, in); err != nil {
+		return nil, err
+	}
+	if c.newParser, c.writes, err = outputFormat(t.Conf, r); err != nil {
+		return nil, err
+	}
+	return c, t.Conf.Err()
+}
+
+// milliseconds saturates, since "never" is often written as the largest long.
+func milliseconds(n int64) time.Duration {
+	return time.Duration(min(max(n, 0), math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+}
+
+func decodeCommand(encoded string) (string, error) {
+	line, err := url.QueryUnescape(encoded)
+	return string(writable.AppendDecoded(nil, []byte(line))), err
+}
+
+// word is an argument of a command.
+type word struct {
+	text   string
+	quoted bool
+}
+
+// splitWords splits at spaces and at quotes, which group but cannot be escaped.
+// There are no empty words.
+func splitWords(line string) (words []word) {
+	var quote byte
+	start := 0
+	for i := range len(line) + 1 {
+		was := quote
+		switch {
+		case i == len(line), quote == 0 && line[i] == ' ':
+		case quote == 0 && (line[i] == '"' || line[i] == '\''):
+			quote = line[i]
+		case quote != 0 && line[i] == quote:
+			quote = 0
+		default:
+			continue
+		}
+		if i > start {
+			words = append(words, word{line[start:i], was != 0})
+		}
+		start = i + 1
+	}
+	return words
+}

@@ -1,0 +1,154 @@
+package streaming
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// failure is a fault of the command, as opposed to one of its task. It reads as
+// the rest of a sentence about the command.
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+func failuref(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
+
+func exitFailure(state *os.ProcessState) error {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return failuref("was killed by signal %d (%s)", status.Signal(), unix.SignalName(status.Signal()))
+	}
+	return failuref("exited with status %d", state.ExitCode())
+}
+
+func startFailure(err error) error {
+	if errors.Is(err, syscall.E2BIG) {
+		return failure("could not start: the job's settings are too large for an environment; set stream.jobconf.truncate.limit=20000")
+	}
+	return failuref("could not start: %v", err)
+}
+
+// explain makes a failure into the attempt's diagnostics. Other errors pass.
+func (c *command) explain(err error, program string, r *reporter) error {
+	if _, ok := errors.AsType[failure](err); !ok {
+		return err
+	}
+	var details strings.Builder
+	add := func(label, text string) {
+		if text != "" {
+			details.WriteString("\n" + label + text)
+		}
+	}
+	add("likely cause: ", c.likelyCause(program))
+	add("split: ", c.task.Split)
+	if r != nil {
+		add("last status: ", strings.ToValidUTF8(string(r.status), "\uFFFD"))
+		add("the end of its stderr:\n", r.lastLines())
+	}
+	return fmt.Errorf("the %s `%s` %w%s", c.name, c.line, err, details.String())
+}
+
+// likelyCause looks for the usual mistakes. They are not refused beforehand,
+// since a command that has one may work all the same.
+func (c *command) likelyCause(program string) string {
+	if syntax := shellSyntax(c.words); syntax != "" {
+		return fmt.Sprintf(`%q is shell syntax, but Streaming starts no shell. Write -%s "bash -c '...'", or ship a script`, syntax, c.name)
+	}
+	if program == "" {
+		return fmt.Sprintf("the program %q is neither in the task's directory nor on the PATH of %s. Ship it with -files, or install it on every node",
+			c.words[0].text, c.task.Host)
+	}
+	if shebang, ok := strings.CutPrefix(firstLine(program), "#!"); ok {
+		if strings.HasSuffix(shebang, "\r") {
+			return crlfAdvice(c.words[0].text)
+		}
+		if name := c.missingInterpreter(strings.Fields(shebang)); name != "" {
+			return fmt.Sprintf("the interpreter %q, which the first line of %s names, is not on %s. Correct that line, or install it on every node",
+				name, c.words[0].text, c.task.Host)
+		}
+	} else if isShellScriptWithCRLF(program) {
+		return crlfAdvice(c.words[0].text)
+	}
+	if len(c.words) > 1 {
+		script := c.words[1].text
+		file := resolve(c.task.WorkDir, script)
+		switch {
+		case slices.Contains(shells, filepath.Base(program)) && isShellScriptWithCRLF(file):
+			return crlfAdvice(script)
+		case scriptName.MatchString(script) && !isFile(file):
+			return fmt.Sprintf("the script %q is not in the task's directory. Ship it with -files, and name it without its local path", script)
+		}
+	}
+	return ""
+}
+
+var (
+	shells     = []string{"sh", "bash", "dash", "ksh", "zsh"}
+	scriptName = regexp.MustCompile(`^[\pL\pN_./][\pL\pN_./-]*\.(py|sh|pl|rb|js|R|awk|php)$`)
+	operator   = regexp.MustCompile(`^(\|\|?|&&|;)$|^(\d?>|<)`)
+	inProgram  = regexp.MustCompile(`[|;&<>$]|^\w+=`)
+)
+
+// shellSyntax returns the first word that only a shell would understand.
+func shellSyntax(words []word) string {
+	for i, w := range words {
+		if !w.quoted && (operator.MatchString(w.text) || i == 0 && inProgram.MatchString(w.text)) {
+			return w.text
+		}
+	}
+	return ""
+}
+
+func crlfAdvice(script string) string {
+	return fmt.Sprintf("%s has Windows line ends (CRLF). Convert it with dos2unix, and submit the job again", script)
+}
+
+func isShellScriptWithCRLF(file string) bool {
+	line := firstLine(file)
+	return strings.HasSuffix(line, "\r") && !strings.Contains(line, "\x00")
+}
+
+// missingInterpreter takes the words of a #! line.
+func (c *command) missingInterpreter(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	if !isFile(resolve(c.task.WorkDir, words[0])) {
+		return words[0]
+	}
+	if filepath.Base(words[0]) != "env" {
+		return ""
+	}
+	for _, name := range words[1:] {
+		if strings.HasPrefix(name, "-") || strings.Contains(name, "=") {
+			continue
+		}
+		if !isFile(resolve(c.task.WorkDir, name)) && searchPath(name, c.task.WorkDir, getenv(c.env, "PATH")) == "" {
+			return name
+		}
+		break
+	}
+	return ""
+}
+
+func firstLine(name string) string {
+	if !isFile(name) { // opening a FIFO would block
+		return ""
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 512))
+	line, _, _ := strings.Cut(string(head), "\n")
+	return line
+}

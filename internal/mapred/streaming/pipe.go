@@ -1,0 +1,138 @@
+package streaming
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	pollMillis         = 20 // how soon a waiting end notices that it should stop
+	minPause, maxPause = 100 * time.Microsecond, 10 * time.Millisecond
+)
+
+// pipe is our end of a pipe to or from a command.
+//
+// Go's poller would wake us for every few kilobytes that the command moves, or
+// for every line that it flushes. So the descriptor is kept from it, and after a
+// small transfer we pause, to let the pipe fill or drain.
+type pipe struct {
+	fd       int
+	theirs   *os.File
+	capacity int
+	pause    time.Duration
+	stop     context.Context // ends all waiting
+
+	moved   atomic.Int64 // bytes
+	working atomic.Bool  // our side is busy with something other than the pipe
+}
+
+func newPipe(stop context.Context, toCommand bool) (*pipe, error) {
+	var fds [2]int
+	syscall.ForkLock.RLock()
+	err := unix.Pipe(fds[:])
+	if err == nil {
+		unix.CloseOnExec(fds[0])
+		unix.CloseOnExec(fds[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, os.NewSyscallError("pipe", err)
+	}
+	ours, theirs := fds[0], fds[1]
+	if toCommand {
+		ours, theirs = theirs, ours
+	}
+	p := &pipe{fd: ours, theirs: os.NewFile(uintptr(theirs), "pipe"), capacity: enlarge(ours), stop: stop}
+	if err := unix.SetNonblock(ours, true); err != nil {
+		p.close()
+		return nil, os.NewSyscallError("fcntl", err)
+	}
+	return p, nil
+}
+
+// Read returns the cause of stop only when there is nothing left to read.
+func (p *pipe) Read(b []byte) (int, error) {
+	p.working.Store(false)
+	time.Sleep(p.pause)
+	for {
+		stopped := context.Cause(p.stop) // first, so that all that was written before it is read
+		n, err := unix.Read(p.fd, b)
+		if err == nil && n == 0 {
+			return 0, io.EOF
+		} else if err == nil {
+			p.working.Store(true)
+			p.moved.Add(int64(n))
+			p.pace(n, min(p.capacity, len(b)))
+			return n, nil
+		}
+		if err = p.await(err, stopped, unix.POLLIN); err != nil {
+			return 0, err
+		}
+	}
+}
+
+func (p *pipe) Write(b []byte) (written int, _ error) {
+	p.working.Store(false)
+	defer p.working.Store(true)
+	for waited := false; written < len(b); waited = true {
+		n, err := unix.Write(p.fd, b[written:])
+		n = max(n, 0)
+		written += n
+		p.moved.Add(int64(n))
+		if waited && n > 0 {
+			p.pace(n, min(p.capacity, bufferSize))
+		}
+		if written < len(b) {
+			time.Sleep(p.pause)
+			if err = p.await(err, context.Cause(p.stop), unix.POLLOUT); err != nil {
+				return written, err
+			}
+		}
+	}
+	return written, nil
+}
+
+// pace seeks the pause after which a transfer has a good part of the possible size.
+func (p *pipe) pace(n, possible int) {
+	if n < possible/4 {
+		p.pause = min(max(2*p.pause, minPause), maxPause)
+	} else if n > possible/2 {
+		if p.pause /= 2; p.pause < minPause {
+			p.pause = 0
+		}
+	}
+}
+
+// await follows a transfer that could not be finished, with its error.
+func (p *pipe) await(err, stopped error, event int16) error {
+	if err != nil && !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR) {
+		return os.NewSyscallError("pipe", err)
+	}
+	if stopped != nil {
+		return stopped
+	}
+	fds := [1]unix.PollFd{{Fd: int32(p.fd), Events: event}}
+	if ready, _ := unix.Poll(fds[:], pollMillis); ready == 0 {
+		p.pause = 0 // the command is quiet, and a burst may follow
+	}
+	return nil
+}
+
+func (p *pipe) closeOurs() {
+	if p.fd >= 0 {
+		_ = unix.Close(p.fd)
+		p.fd = -1
+	}
+}
+
+func (p *pipe) close() {
+	p.closeOurs()
+	_ = p.theirs.Close()
+}

@@ -1,0 +1,259 @@
+package streaming
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
+)
+
+// stderrLinger is how long leftovers may hold stderr once stdout has ended.
+const stderrLinger = 200 * time.Millisecond
+
+// execution is one run of a command.
+type execution struct {
+	*command
+	ctx  context.Context
+	fail context.CancelCauseFunc // the first cause wins
+
+	stdin, stdout, stderr *pipe
+	// endInput and endOutput stop the waiting on pipes that processes still hold.
+	endInput, endOutput context.CancelCauseFunc
+	session             *session
+	reports             atomic.Int64
+	workers             sync.WaitGroup
+}
+
+// run starts the command, has feed write its input, and passes on its output.
+// No process of the command is left when it returns.
+func (c *command) run(ctx context.Context, out ipo.Writer, counters *ipo.Counters, feed func(*feeder) error) error {
+	inherited := c.host.Environ()
+	if c.env == nil {
+		var err error
+		if c.env, err = environment(inherited, c.task.Conf, c.task.WorkDir); err != nil {
+			return err
+		}
+		c.task.Log.Info("starting", c.name, c.line)
+		if syntax := shellSyntax(c.words); syntax != "" {
+			c.task.Log.Warn("Streaming starts no shell, so this is a plain argument", "word", syntax)
+		}
+	}
+	program := findProgram(c.words[0].text, c.task.WorkDir, getenv(inherited, "PATH"))
+	if program == "" {
+		return c.explain(failure("could not start"), program, nil)
+	}
+
+	e := &execution{command: c}
+	e.ctx, e.fail = context.WithCancelCause(ctx)
+	defer e.close()
+	if err := e.start(program); err != nil {
+		return c.explain(err, program, nil)
+	}
+	r := &reporter{command: c, counters: counters, known: make(map[string]*ipo.Counter), progress: func() {
+		e.reports.Add(1)
+		c.task.Progress.Tick()
+	}}
+	return c.explain(e.pump(feed, out, r), program, r)
+}
+
+func (e *execution) start(program string) (err error) {
+	var input, output context.Context
+	input, e.endInput = context.WithCancelCause(e.ctx)
+	// After a failure, the last lines of stderr are still wanted.
+	output, e.endOutput = context.WithCancelCause(context.Background())
+	if e.stdin, err = newPipe(input, true); err != nil {
+		return err
+	}
+	if e.stdout, err = newPipe(output, false); err != nil {
+		return err
+	}
+	if e.stderr, err = newPipe(output, false); err != nil {
+		return err
+	}
+	argv := []string{program}
+	for _, w := range e.words[1:] {
+		argv = append(argv, w.text)
+	}
+	if e.session, err = startSession(argv, e.env, e.task.WorkDir, e.stdin.theirs, e.stdout.theirs, e.stderr.theirs); err != nil {
+		return startFailure(err)
+	}
+	// The command's end of stdin stays open here, to show how much it has read.
+	e.stdin.working.Store(true)
+	_, _ = e.stdout.theirs.Close(), e.stderr.theirs.Close()
+	return nil
+}
+
+func (e *execution) close() {
+	e.fail(nil)
+	for _, p := range []*pipe{e.stdin, e.stdout, e.stderr} {
+		if p != nil {
+			p.close()
+		}
+	}
+	if e.session != nil {
+		e.session.release()
+	}
+}
+
+// work runs f beside the others, and returns a channel that its end closes.
+func (e *execution) work(f func() error) <-chan struct{} {
+	done := make(chan struct{})
+	e.workers.Go(func() {
+		defer close(done)
+		if err := panics.Catch(f); err != nil {
+			e.fail(err)
+		}
+	})
+	return done
+}
+
+// pump moves the data until the command and its pipes have ended, and judges the run.
+func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) error {
+	account := memory.From(e.ctx)
+	var unread, records, ignored int64
+	e.work(func() error {
+		buffer, err := account.Alloc(pipes, 2*bufferSize)
+		if err != nil {
+			return err
+		}
+		defer buffer.Free()
+		f := e.newFeeder(e.stdin, buffer.B)
+		if err = feed(f); err == nil {
+			err = f.flush()
+		}
+		if err != nil && !errors.Is(err, errUnread) {
+			return err // with stdin open, lest the command take a part of its input for all
+		}
+		unread = f.undelivered
+		e.stdin.closeOurs()
+		e.stdin.working.Store(false)
+		return nil
+	})
+	outputRead := e.work(func() (err error) {
+		defer e.stdout.working.Store(false)
+		parse := e.newParser(out)
+		records, ignored, err = scan(account, e.stdout, func(data []byte, atEnd bool) (int, int, error) {
+			if atEnd && len(data) > 0 {
+				e.awaitVerdict()
+			}
+			if err := context.Cause(e.ctx); err != nil {
+				return 0, 0, err
+			}
+			e.task.Progress.Tick()
+			return parse(data, atEnd)
+		})
+		return err
+	})
+	errorsRead := e.work(func() error {
+		_, _, err := scan(account, e.stderr, r.parser())
+		return err
+	})
+	e.supervise(outputRead, errorsRead)
+	e.workers.Wait()
+
+	if err := context.Cause(e.ctx); err != nil {
+		return err
+	}
+	state := e.session.leader.ProcessState
+	if unread += e.pending(); unread > unreadSlack && records < e.enough {
+		return failuref("%v before it had read all its input. It must read to the end, as in: head -1; cat >/dev/null", exitFailure(state))
+	}
+	if ignored > unreadSlack {
+		return failuref("wrote %v after bytes that mark the end of its output", memory.Size(ignored))
+	} else if ignored > 0 {
+		e.task.Log.Warn("the output ends with bytes that are not a record", e.name, e.line, "bytes", ignored)
+	}
+	if !state.Success() {
+		e.task.Log.Warn("ignoring a failure, as stream.non.zero.exit.is.failure is false", e.name, e.line, "failure", exitFailure(state))
+	}
+	return nil
+}
+
+// awaitVerdict lets a command that died within a record be blamed for its death,
+// not for the record.
+func (e *execution) awaitVerdict() {
+	e.stdout.working.Store(false)
+	<-e.stdin.stop.Done()
+}
+
+// supervise returns when the command and all that it started are gone.
+func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
+	defer e.endOutput(io.EOF)
+	exited := e.work(func() error {
+		_ = e.session.leader.Wait()
+		if state := e.session.leader.ProcessState; !state.Success() && e.exitMatters {
+			e.fail(exitFailure(state))
+		}
+		e.endInput(errExited)
+		return nil
+	})
+	if !e.await(exited, e.timeout, e.activity) {
+		e.fail(failuref("made no progress for %v (mapreduce.task.timeout), and was killed. A slow command can write %sstatus: lines to stderr",
+			e.timeout, e.reporterPrefix))
+	}
+	select {
+	case <-exited:
+		if len(e.session.members()) == 0 {
+			// A daemon may still hold the pipes, but the session's id is free for others.
+			e.await(outputRead, e.linger, e.outputActivity)
+			return
+		}
+	default:
+	}
+	if !e.await(outputRead, e.linger, e.outputActivity) {
+		e.task.Log.Warn("killing silent background processes that hold the stdout of a finished command", e.name, e.line)
+	}
+	e.await(errorsRead, stderrLinger, func() (int64, bool) { return 0, false })
+	e.session.kill()
+}
+
+// await waits for done or a failure. It returns false if the activity has stayed
+// the same for as long as patience, unless that is 0. Time in which we keep the
+// command waiting does not count.
+func (e *execution) await(done <-chan struct{}, patience time.Duration, activity func() (total int64, ourTurn bool)) bool {
+	var ticks <-chan time.Time
+	if patience > 0 {
+		ticker := time.NewTicker(min(patience/10, time.Second))
+		defer ticker.Stop()
+		ticks = ticker.C
+	}
+	last, since := int64(-1), time.Now()
+	for time.Since(since) < patience || patience == 0 {
+		select {
+		case <-done:
+			return true
+		case <-e.ctx.Done():
+			return true
+		case <-ticks:
+			if total, ourTurn := activity(); total != last || ourTurn {
+				last, since = total, time.Now()
+			}
+		}
+	}
+	return false
+}
+
+func (e *execution) outputActivity() (total int64, ourTurn bool) {
+	return e.stdout.moved.Load(), e.stdout.working.Load()
+}
+
+// activity changes when the command reads, writes or reports.
+func (e *execution) activity() (total int64, ourTurn bool) {
+	total, ourTurn = e.outputActivity()
+	pending := e.pending()
+	return total + e.stdin.moved.Load() - pending + e.reports.Load(), ourTurn || pending == 0 && e.stdin.working.Load()
+}
+
+// pending returns how many bytes wait in the command's stdin.
+func (e *execution) pending() int64 {
+	n, _ := unix.IoctlGetInt(int(e.stdin.theirs.Fd()), pendingRequest)
+	return int64(n)
+}

@@ -1,0 +1,58 @@
+package streaming
+
+import (
+	"errors"
+	"io"
+
+	"github.com/tezling/tezling/internal/memory"
+)
+
+const (
+	bufferSize = 256 << 10
+	// pipes is the purpose of the buffers on our side of a command's pipes.
+	pipes memory.Purpose = "command pipes"
+)
+
+// scan parses all of r. It returns the number of records, and that of the bytes
+// after an end mark.
+func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored int64, _ error) {
+	window, err := account.Alloc(pipes, bufferSize)
+	if err != nil {
+		return 0, 0, err
+	}
+	defer func() { window.Free() }()
+	for held := 0; ; {
+		// A long record is parsed again only when it has doubled.
+		atLeast := 1
+		if held >= bufferSize/2 {
+			atLeast = min(held, len(window.B)-held)
+		}
+		n, err := io.ReadAtLeast(r, window.B[held:], atLeast)
+		atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		if err != nil && !atEnd {
+			return records, 0, err
+		}
+		data := window.B[:held+n]
+		size, parsed, err := parse(data, atEnd)
+		records += int64(parsed)
+		if errors.Is(err, errEndMark) {
+			rest, err := io.Copy(io.Discard, r)
+			return records, int64(len(data)-size) + rest, err
+		} else if err != nil || atEnd {
+			return records, 0, err
+		}
+		if held = copy(window.B, data[size:]); held == len(window.B) {
+			// The parser will need as much again for its copy of the record.
+			if err := account.Fits(pipes, 4*int64(held)); err != nil {
+				return records, 0, failuref("wrote a record of more than %v, which starts with %.20q: %v", memory.Size(held), data, err)
+			}
+			larger, err := account.Alloc(pipes, 2*held)
+			if err != nil {
+				return records, 0, err
+			}
+			copy(larger.B, data)
+			window.Free()
+			window = larger
+		}
+	}
+}

@@ -1,0 +1,11 @@
+//go:build !linux
+
+package streaming
+
+// pendingRequest is FIONREAD, which asks how many bytes are in a pipe.
+const pendingRequest = 0x4004667f
+
+// enlarge returns the capacity of a pipe, which cannot be changed here.
+func enlarge(int) int { return 16 << 10 }
+
+func children(int) []int { return nil }
