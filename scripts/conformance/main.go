@@ -24,6 +24,8 @@ var suites = []string{
 	"org.apache.tez.test.TestFaultTolerance",
 	"org.apache.tez.test.TestTezJobs",
 	"org.apache.tez.test.TestPipelinedShuffle",
+	"org.apache.tez.test.TestSecureShuffle",
+	"org.apache.tez.mapreduce.TestMRRJobs",
 }
 
 type options struct {

@@ -5,6 +5,8 @@ package twins
 
 import (
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"
 )
 
@@ -12,6 +14,10 @@ const (
 	tests     = "org.apache.tez.test."
 	pipelined = tests + "TestPipelinedShuffle$PipelinedShuffleJob$"
 	examples  = "org.apache.tez.mapreduce.examples."
+
+	sleepJob     = examples + "MRRSleepJob$"
+	orderedCount = examples + "TestOrderedWordCount$"
+	randomWriter = "org.apache.hadoop.RandomTextWriterJob$"
 )
 
 // Catalog returns the twins, which complement the stock ones.
@@ -33,6 +39,21 @@ func Catalog() *ipo.Catalog {
 
 		pipelined + "DataGenerator":         stock.Committing(writeRandomPairs),
 		pipelined + "SimpleReduceProcessor": stock.Committing(checkRecordCount),
+
+		"org.apache.tez.mapreduce.input.MRInputLegacy": ipo.NewInput(newLegacyInput),
+
+		sleepJob + "SleepInputFormat":       generator(sleepRecords),
+		sleepJob + "SleepMapper":            mapred.Mapper{API: mapred.NewAPI, New: sleepMap},
+		sleepJob + "ISleepReducer":          mapred.Reducer{API: mapred.NewAPI, New: sleepAndPass},
+		sleepJob + "SleepReducer":           mapred.Reducer{API: mapred.NewAPI, New: sleepAndDrop},
+		sleepJob + "MRRSleepJobPartitioner": shuffle.Partitioner(byRemainder),
+
+		randomWriter + "RandomInputFormat": generator(splitName),
+		randomWriter + "RandomTextMapper":  mapred.Mapper{API: mapred.NewAPI, New: writeRandomText},
+
+		orderedCount + "TokenizerMapper":      stock.TokenMapper(mapred.NewAPI),
+		orderedCount + "IntSumReducer":        mapred.Reducer{API: mapred.NewAPI, New: sumAndSwap},
+		orderedCount + "MyOrderByNoOpReducer": mapred.Reducer{API: mapred.NewAPI, New: swapBack},
 	}
 	catalog := new(ipo.Catalog)
 	for class, twin := range table {
