@@ -5,7 +5,9 @@
 // their formats and codecs up in the task's catalog:
 //
 //	catalog.Add("org.apache.tez.mapreduce.input.MRInput", ipo.NewInput(systems.Input))
-//	catalog.Add("org.apache.hadoop.mapred.TextInputFormat", hdfsio.TextInput())
+//	for class, twin := range hdfsio.Formats() {
+//		catalog.Add(class, twin)
+//	}
 //
 // [FileSystems.MultiInput] gives a task several splits, and
 // [FileSystems.MultiOutput] lets it name its files.

@@ -13,6 +13,37 @@ func TextInput() ipo.Twin { return formats.Input(formats.TextInput) }
 // class's name in each of Hadoop's two APIs.
 func TextOutput() ipo.Twin { return formats.Output(formats.TextOutput) }
 
+// Formats returns the twins of all of Hadoop's formats that have one, by class name.
+func Formats() map[string]ipo.Twin {
+	const hadoop = "org.apache.hadoop."
+	twins := map[string]ipo.Twin{
+		hadoop + "examples.terasort.TeraInputFormat":  formats.Input(formats.TeraInput),
+		hadoop + "examples.terasort.TeraOutputFormat": formats.Output(formats.TeraOutput),
+	}
+	// These have one name in both APIs, but the old one has two packages.
+	for _, f := range []struct {
+		oldPackage, name string
+		twin             ipo.Twin
+	}{
+		{"mapred.", "TextInputFormat", TextInput()},
+		{"mapred.", "KeyValueTextInputFormat", formats.Input(formats.KeyValueInput)},
+		{"mapred.", "SequenceFileInputFormat", formats.Input(formats.SequenceInput)},
+		{"mapred.lib.", "NLineInputFormat", formats.Input(formats.NLineInput)},
+		{"mapred.lib.", "CombineTextInputFormat", TextInput()},
+		{"mapred.lib.", "CombineSequenceFileInputFormat", formats.Input(formats.SequenceInput)},
+		{"mapred.", "TextOutputFormat", TextOutput()},
+		{"mapred.", "SequenceFileOutputFormat", formats.Output(formats.SequenceOutput)},
+		{"mapred.lib.", "NullOutputFormat", formats.Output(formats.NullOutput)},
+	} {
+		newPackage := "mapreduce.lib.input."
+		if _, ok := f.twin.(formats.Output); ok {
+			newPackage = "mapreduce.lib.output."
+		}
+		twins[hadoop+f.oldPackage+f.name], twins[hadoop+newPackage+f.name] = f.twin, f.twin
+	}
+	return twins
+}
+
 // api holds the names that differ between Hadoop's mapred and mapreduce packages.
 type api struct {
 	inputKey, defaultInput, groupedInput string

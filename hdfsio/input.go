@@ -17,6 +17,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 )
 
@@ -30,6 +31,11 @@ const (
 
 // Input constructs the twin of MRInput and MRInputLegacy, which read a task's
 // split of some files. It is an [ipo.NewInput], and its result an [ipo.Inspector].
+//
+// If the task has a split, the records also have these methods:
+//
+//	FileSplit() (path string, start, length int64, ok bool) // unless it is grouped or combined
+//	DescribeSplit() string                                  // for messages
 func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
 	in, err := f.newInput(c)
 	if err != nil {
@@ -81,11 +87,12 @@ type input struct {
 	grouped bool // the split names the format
 	byEvent bool // else the split is in the job's local files
 
-	ready   chan struct{}
-	event   chan ipo.InputData
-	events  int // how many have come
-	count   *ipo.Counter
-	readers []*splitReader
+	inspected bool // so the files' headers need not be fetched again
+	ready     chan struct{}
+	event     chan ipo.InputData
+	events    int // how many have come
+	count     *ipo.Counter
+	readers   []*splitReader
 }
 
 func (in *input) newReader(class string) (formats.Reader, error) {
@@ -108,25 +115,43 @@ func (in *input) Inspect(ctx context.Context, preview ipo.Preview) error {
 }
 
 func (in *input) inspect(ctx context.Context, preview ipo.Preview, all ...splits.Split) error {
-	var ranges []formats.Range
-	for _, split := range all {
-		reader, more, err := in.plan(ctx, split, nil)
-		if err != nil {
+	readers, ranges := make([]formats.Reader, len(all)), make([][]formats.Range, len(all))
+	for i, split := range all {
+		var err error
+		if readers[i], ranges[i], err = in.plan(split, nil); err != nil {
 			return err
 		}
-		preview.Inputs[in.Name], ranges = reader.Schema(), append(ranges, more...)
 	}
-	// Erasure coding and encryption belong to a file, not to its directory.
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelInspections)
-	seen := make(map[vfs.Path]bool)
-	for _, r := range ranges {
-		if !seen[r.Path] {
-			seen[r.Path] = true
-			group.Go(func() error { return r.FS.Inspect(ctx, r.Path) })
+	for i, reader := range readers {
+		seen := make(map[vfs.Path]bool)
+		for _, r := range ranges[i] {
+			if !seen[r.Path] {
+				seen[r.Path] = true
+				group.Go(func() error { return panics.Catch(func() error { return inspectFile(ctx, reader, r) }) })
+			}
 		}
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	in.inspected = true
+	for _, reader := range readers {
+		preview.Inputs[in.Name] = reader.Schema()
+	}
+	return nil
+}
+
+func inspectFile(ctx context.Context, reader formats.Reader, r formats.Range) error {
+	// Erasure coding and encryption belong to a file, not to its directory.
+	if err := r.FS.Inspect(ctx, r.Path); err != nil {
+		return err
+	}
+	if err := reader.Inspect(ctx, r); err != nil {
+		return fileError("reading", r.Path, err)
+	}
+	return nil
 }
 
 func (in *input) peekSplit(ctx context.Context, peek func() ([]ipo.InputData, error)) (splits.Split, error) {
@@ -146,7 +171,7 @@ func (in *input) peekSplit(ctx context.Context, peek func() ([]ipo.InputData, er
 
 // plan returns the reader for a split and its ranges, or the reason why it needs
 // Java, as far as that shows without asking a file system.
-func (in *input) plan(ctx context.Context, split splits.Split, counters *ipo.Counters) (formats.Reader, []formats.Range, error) {
+func (in *input) plan(split splits.Split, counters *ipo.Counters) (formats.Reader, []formats.Range, error) {
 	if in.grouped != (split.Format != "") {
 		return nil, nil, errors.New("MRInput and its split disagree on whether splits are grouped")
 	}
@@ -165,9 +190,6 @@ func (in *input) plan(ctx context.Context, split splits.Split, counters *ipo.Cou
 			return nil, nil, err
 		}
 		ranges[i] = formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length}
-		if err := reader.Inspect(ctx, ranges[i]); err != nil {
-			return nil, nil, fileError("reading", path, err)
-		}
 	}
 	return reader, ranges, nil
 }
@@ -217,13 +239,18 @@ func (in *input) openSplit(ctx context.Context) (*splitReader, error) {
 		return nil, err
 	}
 	in.Counters.Get(ipo.TaskCounters, "INPUT_SPLIT_LENGTH_BYTES").Add(split.Length)
-	reader, ranges, err := in.plan(ctx, split, in.Counters)
+	reader, ranges, err := in.plan(split, in.Counters)
 	if err != nil {
 		return nil, err
 	}
+	for i := 0; i < len(ranges) && !in.inspected; i++ {
+		if err := reader.Inspect(ctx, ranges[i]); err != nil {
+			return nil, fileError("reading", ranges[i].Path, err)
+		}
+	}
 	records := &splitReader{
 		ctx: ctx, format: reader, files: newOpener(ctx, ranges),
-		total: split.Length, count: in.count, progress: in.Progress, oneOfMany: in.Physical > 1,
+		split: split, count: in.count, progress: in.Progress, oneOfMany: in.Physical > 1,
 	}
 	in.readers = append(in.readers, records)
 	records.advance() // some formats learn their schema from the first file

@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio/internal/formats"
 )
 
 // PathWriter is the writer of MultiMROutput's twin. Its Write always fails.
@@ -24,6 +25,9 @@ func (f *FileSystems) MultiOutput(c *ipo.Context) (ipo.Output, error) {
 	out, err := f.newOutput(c)
 	if err != nil {
 		return nil, err
+	}
+	if out.layout == formats.Discard {
+		return nil, ipo.Unsupportedf("OUTPUT_FORMAT", "MultiMROutput has no Go twin for NullOutputFormat")
 	}
 	return &multiOutput{output: out, byBase: make(map[string]*partWriter)}, nil
 }

@@ -1,6 +1,7 @@
 package hdfsio
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -21,6 +22,12 @@ const abortTimeout = 10 * time.Second
 // Output constructs the twin of MROutput and MROutputLegacy, which write a task's
 // part of a directory. It is an [ipo.NewOutput], and its result an
 // [ipo.Committer] and an [ipo.Inspector].
+//
+// Its writer also has this method, which makes the attempt's work directory and
+// returns its path, or "" if there is none. Files that are put there are
+// committed or removed with the output's own.
+//
+//	SideFileDir() (string, error)
 func (f *FileSystems) Output(c *ipo.Context) (ipo.Output, error) {
 	out, err := f.newOutput(c)
 	if err != nil {
@@ -52,6 +59,15 @@ func (f *FileSystems) newOutput(c *ipo.Context) (*output, error) {
 
 	const dirKey = "mapreduce.output.fileoutputformat.outputdir"
 	dir, ok := settings.Lookup(dirKey)
+	if layout == formats.Discard {
+		out.layout, out.lazy, out.prefix = layout, true, "nothing"
+		switch {
+		case task.NewAPI: // the format brings a committer that does nothing
+			return out, settings.Err()
+		case !ok:
+			return out, cmp.Or(commit.CheckClass(settings, "", false), settings.Err())
+		}
+	}
 	if !ok {
 		return nil, fmt.Errorf("MROutput has no directory; set %s", dirKey)
 	}
@@ -73,12 +89,13 @@ type output struct {
 	*ipo.Context
 	fs             vfs.FS
 	layout         formats.Layout
-	lazy           bool   // there is no file until there is a record
-	prefix, suffix string // of a file's name
-	committer      *commit.Committer
+	lazy           bool              // there is no file until there is a record
+	prefix, suffix string            // of a file's name
+	committer      *commit.Committer // nil if there is no directory
 
-	ctx   context.Context // nil before Init
-	parts []*partWriter
+	ctx       context.Context // nil before Init
+	parts     []*partWriter
+	sideFiles bool // others may have written to the work directory
 }
 
 func (o *output) findLayout(job formats.Job) (formats.Layout, error) {
@@ -108,13 +125,16 @@ func partName(settings *conf.Conf, task commit.Task, output int) (prefix, suffix
 
 // addPart returns the writer of a file that does not exist yet.
 func (o *output) addPart(name string) *partWriter {
-	part := &partWriter{ctx: o.ctx, fs: o.fs, path: o.committer.WorkDir.Join(name), layout: o.layout, progress: o.Progress}
+	part := &partWriter{ctx: o.ctx, fs: o.fs, layout: o.layout, progress: o.Progress}
+	if o.committer != nil {
+		part.path = o.committer.WorkDir.Join(name)
+	}
 	o.parts = append(o.parts, part)
 	return part
 }
 
 func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
-	if err := o.layout.Check(preview.Outputs[o.Name]); err != nil {
+	if err := o.layout.Check(preview.Outputs[o.Name]); err != nil || o.committer == nil {
 		return err
 	}
 	return o.fs.Inspect(ctx, o.committer.WorkDir)
@@ -129,7 +149,7 @@ func (o *output) Prepare(context.Context) (written bool, err error) {
 		}
 		written = written || part.file != nil
 	}
-	return written, nil
+	return written || o.sideFiles, nil
 }
 
 func (o *output) Commit(ctx context.Context) error {
@@ -153,6 +173,9 @@ func (o *output) Abort() {
 	}
 	for _, part := range o.parts {
 		part.abort()
+	}
+	if o.committer == nil {
+		return
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(o.ctx), abortTimeout)
 	defer cancel()
@@ -186,5 +209,19 @@ func (o *singleOutput) Open(_ context.Context, schema ipo.Schema) (ipo.Writer, e
 			return nil, err
 		}
 	}
-	return o.part, nil
+	return singleWriter{o.part, o.output}, nil
+}
+
+type singleWriter struct {
+	*partWriter
+	out *output
+}
+
+func (w singleWriter) SideFileDir() (string, error) {
+	if w.out.committer == nil {
+		return "", nil
+	}
+	w.out.sideFiles = true
+	dir := w.out.committer.WorkDir
+	return dir.String(), w.fs.Mkdirs(w.ctx, dir)
 }

@@ -45,7 +45,7 @@ func (p *partWriter) start() error {
 		return p.err
 	case p.closed:
 		return p.fail(errWriteAfterClose)
-	case p.file == nil && p.create() != nil:
+	case p.file == nil && p.layout != formats.Discard && p.create() != nil:
 		return p.err
 	}
 	records, err := p.layout.NewWriter(p.ctx, p.file, p.schema)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 )
 
@@ -18,22 +19,37 @@ const reportEvery = 64
 // splitReader yields the records of a split's ranges in order.
 type splitReader struct {
 	ctx     context.Context
+	split   splits.Split
 	format  formats.Reader
 	files   *opener
 	current openFile
 	ended   bool
 	err     error
 
-	done, total int64 // bytes in the ranges before the current one, and in all
-	unreported  int64
-	count       *ipo.Counter
-	progress    *ipo.Progress
-	oneOfMany   bool // so its fraction is not the input's
+	done       int64 // bytes in the ranges before the current one
+	unreported int64
+	count      *ipo.Counter
+	progress   *ipo.Progress
+	oneOfMany  bool // so its fraction is not the input's
 }
 
 func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
 
 func (s *splitReader) Err() error { return s.err }
+
+// StopCounting keeps the records out of INPUT_RECORDS_PROCESSED, as when Java
+// reads them from the format itself.
+func (s *splitReader) StopCounting() { s.count = new(ipo.Counter) }
+
+func (s *splitReader) FileSplit() (path string, start, length int64, ok bool) {
+	if !s.split.Plain {
+		return "", 0, 0, false
+	}
+	r := s.split.Ranges[0]
+	return r.Path, r.Start, r.Length, true
+}
+
+func (s *splitReader) DescribeSplit() string { return s.split.String() }
 
 func (s *splitReader) Next() (key, value []byte, ok bool) {
 	if s.unreported == reportEvery {
@@ -80,7 +96,7 @@ func (s *splitReader) advance() {
 func (s *splitReader) report(consumed int64) {
 	s.flushCount()
 	s.progress.Tick()
-	s.setFraction(float64(s.done+consumed) / float64(max(s.total, 1)))
+	s.setFraction(float64(s.done+consumed) / float64(max(s.split.Length, 1)))
 	if s.ctx.Err() != nil {
 		s.fail(context.Cause(s.ctx))
 	}

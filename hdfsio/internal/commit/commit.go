@@ -46,7 +46,7 @@ type Committer struct {
 // New returns the committer for an output directory. It does no I/O, and gives
 // an *ipo.Unsupported if the job uses another committer.
 func New(settings *conf.Conf, fsys vfs.FS, out vfs.Path, task Task) (*Committer, error) {
-	if err := checkClass(settings, out.Scheme, task.NewAPI); err != nil {
+	if err := CheckClass(settings, out.Scheme, task.NewAPI); err != nil {
 		return nil, err
 	}
 	a := task.Attempt
@@ -69,7 +69,8 @@ func New(settings *conf.Conf, fsys vfs.FS, out vfs.Path, task Task) (*Committer,
 	return c, nil
 }
 
-func checkClass(settings *conf.Conf, scheme string, newAPI bool) error {
+// CheckClass returns an *ipo.Unsupported if the job has a committer of its own.
+func CheckClass(settings *conf.Conf, scheme string, newAPI bool) error {
 	keys, stock := []string{"mapred.output.committer.class"}, "org.apache.hadoop.mapred.FileOutputCommitter"
 	if newAPI {
 		keys = []string{"mapreduce.outputcommitter.factory.class", "mapreduce.outputcommitter.factory.scheme." + scheme}

@@ -122,6 +122,14 @@ func (w *window) seal(seq, offset int64, n int) {
 	*w.packet(seq) = packet{wire: wire, end: offset + int64(n)}
 }
 
+// sealSync makes the last packet of a block that the nodes must force to disk.
+func (w *window) sealSync(seq, offset int64) {
+	wire := appendHeader(w.slot(seq)[:0], offset, seq, true, 0, 0)
+	wire = protowire.AppendVarint(protowire.AppendTag(wire, 5, protowire.VarintType), 1)
+	binary.BigEndian.PutUint16(wire[4:], uint16(len(wire)-lengthsSize))
+	*w.packet(seq) = packet{wire: wire, end: offset}
+}
+
 // ack is a pipeline's answer to one packet.
 type ack struct {
 	seq    int64

@@ -31,6 +31,7 @@ type stream struct {
 	pipe       *pipeline
 	sentBytes  int64
 	closing    bool // its last packet is in flight, alone
+	sync       bool // its nodes are to force it to disk when it ends
 	recoveries int  // since the last acknowledgement
 }
 
@@ -58,7 +59,11 @@ func (s *stream) send(n int) error {
 
 func (s *stream) push(n int) error {
 	seq := s.next
-	s.window.seal(seq, s.sentBytes, n)
+	if s.closing && s.sync {
+		s.window.sealSync(seq, s.sentBytes)
+	} else {
+		s.window.seal(seq, s.sentBytes, n)
+	}
 	s.next++
 	s.sentBytes += int64(n)
 	return s.recover(s.pipe.send(s.window.packet(seq).wire))

@@ -25,6 +25,7 @@ type writer struct {
 
 	room   []byte // for the next packet's data
 	filled int
+	sync   bool
 	err    error
 
 	mu      sync.Mutex // shared with the heartbeat
@@ -131,6 +132,8 @@ func (w *writer) flush() error {
 	return nil
 }
 
+func (w *writer) SyncOnClose() { w.sync = true }
+
 func (w *writer) Close() error {
 	if w.buffer == nil {
 		return w.err
@@ -139,10 +142,15 @@ func (w *writer) Close() error {
 		w.err = w.path.Error("write", w.step(w.flush))
 	}
 	if w.err == nil {
-		w.err = w.path.Error("close", w.step(w.stream.complete))
+		w.err = w.path.Error("close", w.step(w.complete))
 	}
 	w.release()
 	return w.err
+}
+
+func (w *writer) complete() error {
+	w.stream.sync = w.sync
+	return w.stream.complete()
 }
 
 func (w *writer) Abort() {

@@ -5,13 +5,19 @@ package formats
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/writable"
 )
+
+const compressKey = "mapreduce.output.fileoutputformat.compress"
+
+var textPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}
 
 // Job is what a format knows of the job that uses it.
 type Job struct {
@@ -27,6 +33,14 @@ type Range struct {
 	Start, Length int64
 }
 
+// checkSize notices a file that was cut where its format would not show it.
+func (r Range) checkSize(file vfs.Reader) error {
+	if end := r.Start + r.Length; file.Size() < end {
+		return fmt.Errorf("it has %d bytes but had %d when the job started", file.Size(), end)
+	}
+	return nil
+}
+
 // Input is the twin of an InputFormat. It does no I/O, and gives an
 // *ipo.Unsupported for settings that need Java.
 type Input func(Job) (Reader, error)
@@ -37,7 +51,8 @@ func (Input) Kind() string { return "input format" }
 // Reader yields the records of one range after another.
 type Reader interface {
 	ipo.Reader
-	// Inspect returns an *ipo.Unsupported if only Java can read the range.
+	// Inspect returns an *ipo.Unsupported if only Java can read the range. It may
+	// be called for several ranges at once, and settles the schema, as Open does.
 	Inspect(ctx context.Context, r Range) error
 	// Open turns to r, whose file the caller has opened at r.Start and will close.
 	Open(ctx context.Context, r Range, file vfs.Reader) error
@@ -70,6 +85,14 @@ type Writer interface {
 	ipo.Writer
 	// Close writes what is left and frees the writer. The file stays open.
 	Close() error
+}
+
+// checkSchema leaves it to Java to refuse records that a format cannot take.
+func checkSchema(format string, want, got ipo.Schema) error {
+	if got != want && got != (ipo.Schema{}) {
+		return ipo.Unsupportedf("RECORD_TYPE", "%s takes records of %v, but gets %v", format, want, got)
+	}
+	return nil
 }
 
 func (j Job) codec(class string) (*codec.Codec, error) {

@@ -17,13 +17,22 @@ import (
 // lineBufferSize makes reads large, yet keeps the lines in the processor's cache.
 const lineBufferSize = 256 << 10
 
-// TextInput is the twin of TextInputFormat.
+const delimiterKey, maxLengthKey = "textinputformat.record.delimiter", "mapreduce.input.linerecordreader.line.maxlength"
+
+// TextInput is the twin of TextInputFormat and CombineTextInputFormat.
 func TextInput(job Job) (Reader, error) {
-	const delimiterKey, maxLengthKey = "textinputformat.record.delimiter", "mapreduce.input.linerecordreader.line.maxlength"
-	options := lines.Options{MaxLength: job.Conf.Int(maxLengthKey, math.MaxInt32), NewAPI: job.NewAPI}
 	if delimiter, ok := job.Conf.Lookup(delimiterKey); ok {
-		options.Delimiter = []byte(delimiter)
+		return newTextReader(job, []byte(delimiter))
 	}
+	return newTextReader(job, nil)
+}
+
+// NLineInput is the twin of NLineInputFormat. The client has put the lines into
+// splits, and a custom delimiter does not count.
+func NLineInput(job Job) (Reader, error) { return newTextReader(job, nil) }
+
+func newTextReader(job Job, delimiter []byte) (*textReader, error) {
+	options := lines.Options{Delimiter: delimiter, MaxLength: job.Conf.Int(maxLengthKey, math.MaxInt32), NewAPI: job.NewAPI}
 	if err := job.Conf.Err(); err != nil {
 		return nil, err
 	}
@@ -70,9 +79,8 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 	if c != nil && r.Start != 0 {
 		return fmt.Errorf("its split starts at offset %d, but a file of %s can only be read whole", r.Start, c.Class)
 	}
-	// Nothing else would show a compressed file that was cut between two blocks.
-	if end := r.Start + r.Length; c != nil && file.Size() < end {
-		return fmt.Errorf("it has %d bytes but had %d when the job started", file.Size(), end)
+	if err := r.checkSize(file); c != nil && err != nil {
+		return err
 	}
 	if t.Reader == nil {
 		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)

@@ -20,11 +20,11 @@ func TextOutput(job Job) (Layout, error) {
 		catalog:   job.Catalog,
 		separator: job.Conf.Get("mapreduce.output.textoutputformat.separator", "\t"),
 	}
-	if !job.Conf.Bool("mapreduce.output.fileoutputformat.compress", false) {
+	if !job.Conf.Bool(compressKey, false) {
 		return layout, nil
 	}
 	var err error
-	layout.codec, err = job.codec(job.Conf.Get("mapreduce.output.fileoutputformat.compress.codec", "org.apache.hadoop.io.compress.GzipCodec"))
+	layout.codec, err = job.codec(job.Conf.Get(compressKey+".codec", "org.apache.hadoop.io.compress.GzipCodec"))
 	return layout, err
 }
 

@@ -2,6 +2,8 @@
 // MRInput. Strings are Texts; other numbers are big-endian.
 //
 //	FileSplit          path, int64 start, int64 length
+//	CombineFileSplit   int64 length, and after an int32 n each: n int64 lengths,
+//	                   n paths, n int64 starts
 //	TezGroupedSplit    format class, member class, int32 n, n members,
 //	                   int64 length, int32 h, h hosts
 //	job.splitmetainfo  "META-SPL", VInt 1, VInt n, and n times:
@@ -12,6 +14,7 @@ package splits
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -31,6 +34,7 @@ type Split struct {
 	Format string  // the input format's class, which only a grouped split names
 	Ranges []Range // in reading order
 	Length int64   // the sum of their lengths
+	Plain  bool    // it is one FileSplit, neither grouped nor combined
 }
 
 // FromProto decodes the MRSplitProto that an event delivers. A split of an
@@ -50,6 +54,7 @@ func decode(class string, d *writable.Decoder) (Split, error) {
 		s.readGroup(d)
 	default:
 		s.readMember(class, d)
+		s.Plain = isFileSplit(class)
 	}
 	if err := d.Err(); err != nil {
 		return Split{}, fmt.Errorf("decoding the input split: %w", err)
@@ -69,13 +74,54 @@ func (s *Split) readGroup(d *writable.Decoder) {
 	skipHosts(d, int64(d.Int32()))
 }
 
+func isFileSplit(class string) bool {
+	return class == "org.apache.hadoop.mapreduce.lib.input.FileSplit" || class == "org.apache.hadoop.mapred.FileSplit"
+}
+
 func (s *Split) readMember(class string, d *writable.Decoder) {
-	switch class {
-	case "org.apache.hadoop.mapreduce.lib.input.FileSplit", "org.apache.hadoop.mapred.FileSplit":
+	switch {
+	case isFileSplit(class):
 		s.add(Range{Path: d.Text(), Start: d.Int64(), Length: d.Int64()}, d)
+	case class == "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit", class == "org.apache.hadoop.mapred.lib.CombineFileSplit":
+		s.readCombined(d)
 	default:
 		d.Fail(ipo.Unsupportedf("INPUT_SPLIT", "the input split %s has no Go twin", class))
 	}
+}
+
+func (s *Split) readCombined(d *writable.Decoder) {
+	d.Int64() // the sum of the lengths
+	var ranges []Range
+	for n := d.Count(int64(d.Int32())); n > 0 && d.Err() == nil; n-- {
+		ranges = append(ranges, Range{Length: d.Int64()})
+	}
+	checkCount := func() {
+		if n := d.Int32(); int(n) != len(ranges) {
+			d.Fail(fmt.Errorf("a combined split of %d ranges has a list of %d", len(ranges), n))
+		}
+	}
+	checkCount()
+	for i := range ranges {
+		ranges[i].Path = d.Text()
+	}
+	checkCount()
+	for _, r := range ranges {
+		r.Start = d.Int64()
+		s.add(r, d)
+	}
+}
+
+// String describes the split's first few ranges.
+func (s Split) String() string {
+	const shown = 3
+	var parts []string
+	for _, r := range s.Ranges[:min(len(s.Ranges), shown)] {
+		parts = append(parts, fmt.Sprintf("%s:%d+%d", r.Path, r.Start, r.Length))
+	}
+	if len(s.Ranges) > shown {
+		parts = append(parts, fmt.Sprintf("and %d more", len(s.Ranges)-shown))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (s *Split) add(r Range, d *writable.Decoder) {

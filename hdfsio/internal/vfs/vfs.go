@@ -78,6 +78,12 @@ type Writer interface {
 	Abort()
 }
 
+// Syncer is a [Writer] on which Hadoop's hsync has an effect.
+type Syncer interface {
+	// SyncOnClose has Close wait until the file's last block is on disk.
+	SyncOnClose()
+}
+
 // Unsupportedf returns the *ipo.Unsupported of a file system.
 func Unsupportedf(format string, args ...any) error {
 	return ipo.Unsupportedf("FILE_SYSTEM", format, args...)

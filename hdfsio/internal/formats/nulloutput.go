@@ -1,0 +1,25 @@
+package formats
+
+import (
+	"context"
+	"io"
+
+	"github.com/tezling/tezling/child/ipo"
+)
+
+// NullOutput is the twin of NullOutputFormat.
+func NullOutput(Job) (Layout, error) { return Discard, nil }
+
+// Discard is the layout that drops its records, and must be given no file.
+var Discard Layout = discard{}
+
+type discard struct{}
+
+func (discard) Extension() string       { return "" }
+func (discard) Check(ipo.Schema) error  { return nil }
+func (discard) Write(_, _ []byte) error { return nil }
+func (discard) Close() error            { return nil }
+
+func (discard) NewWriter(context.Context, io.Writer, ipo.Schema) (Writer, error) {
+	return discard{}, nil
+}
