@@ -57,6 +57,7 @@ func randomEdge(rng *rand.Rand) (settings map[string]string, key, value writable
 			settings["tez.runtime.key.comparator.class"] = bytesComparatorClass
 		}
 	}
+	settings[combinerKey] = anyOf(rng, "none", "copy")
 	return settings, key, value
 }
 

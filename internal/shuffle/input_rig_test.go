@@ -19,6 +19,7 @@ import (
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/keyfield"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
@@ -63,6 +64,10 @@ func addTwins(catalog *ipo.Catalog) {
 	catalog.Add(roundRobinClass, RoundRobin)
 	catalog.Add(bareBytesClass, BareBytes)
 	catalog.Add(bytesComparatorClass, writable.ByteOrder)
+	catalog.Add(fieldComparatorClass, keyfield.Comparator)
+	for name, combine := range testCombiners {
+		catalog.Add(name, Combiner(func(Combining) (Combine, error) { return combine, nil }))
+	}
 	for class, order := range writable.Comparators() {
 		catalog.Add(class, order)
 	}

@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -63,6 +66,38 @@ func TestTypesAgreeWithJava(t *testing.T) {
 	for i, answer := range answers {
 		if !strings.HasPrefix(java[i], answer) {
 			t.Fatalf("%s: Go says %q, Java %q", asked[i], answer, java[i])
+		}
+	}
+}
+
+func TestComparatorsAgreeWithJava(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 3))
+	var classes, questions, answers []string
+	comparators := writable.Comparators()
+	for _, class := range slices.Sorted(maps.Keys(comparators)) {
+		order := comparators[class]
+		keys := make([][]byte, 20)
+		for i := range keys {
+			keys[i] = sample(r, writable.Type{Class: order.Key})
+		}
+		var signs []int
+		for _, a := range keys {
+			for _, b := range keys {
+				sign := order.Compare(a, b)
+				if by := cmp.Compare(order.Prefix(a), order.Prefix(b)); by != sign && (by != 0 || order.Exact) {
+					t.Fatalf("%s: the prefixes of %x and %x contradict their order", class, a, b)
+				}
+				signs = append(signs, sign)
+			}
+		}
+		classes = append(classes, class)
+		questions = append(questions, shuffletest.KeysQuestion(class, nil, nil, keys))
+		answers = append(answers, shuffletest.KeysAnswer(signs))
+	}
+	java := strings.Split(string(minicluster.Java(t, []byte(strings.Join(questions, "")), shuffletest.KeysOracle)), "\n")
+	for i, answer := range answers {
+		if java[i] != answer {
+			t.Errorf("%s: Go says %s, Java %s", classes[i], answer, java[i])
 		}
 	}
 }

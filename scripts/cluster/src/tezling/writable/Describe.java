@@ -8,6 +8,7 @@ import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.typedbytes.TypedBytesWritable;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
@@ -31,8 +32,10 @@ public final class Describe {
       value.readFields(buffer);
       int order = WritableComparator.get(type.asSubclass(WritableComparable.class))
           .compare(a, 0, a.length, b, 0, b.length);
+      // Random bytes are no typed value, so they have no text.
+      String text = value instanceof TypedBytesWritable ? "" : value.toString();
       out.append(value.hashCode()).append(',').append(Integer.signum(order)).append(',')
-          .append(Hex.encodeHex(value.toString().getBytes(StandardCharsets.UTF_8))).append('\n');
+          .append(Hex.encodeHex(text.getBytes(StandardCharsets.UTF_8))).append('\n');
     }
     System.out.print(out);
   }
