@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -16,13 +17,13 @@ import (
 // input fills a job's input directory.
 type input struct {
 	description string
-	upload      func(c *minicluster.Cluster, dir string) error
+	upload      func(ctx context.Context, c *minicluster.Cluster, dir string) error
 }
 
 func zipfInput(size int64) input {
 	return input{
 		description: fmt.Sprintf("%.4g MB of Zipf-distributed words", float64(size)/mb),
-		upload: func(c *minicluster.Cluster, dir string) error {
+		upload: func(_ context.Context, c *minicluster.Cluster, dir string) error {
 			return c.Put(path.Join(dir, "words"), minicluster.ZipfText(1, size))
 		},
 	}
@@ -31,13 +32,31 @@ func zipfInput(size int64) input {
 func pairsInput(count int) input {
 	return input{
 		description: fmt.Sprintf("%d pairs of random numbers", count),
-		upload: func(c *minicluster.Cluster, dir string) error {
+		upload: func(_ context.Context, c *minicluster.Cluster, dir string) error {
 			random := rand.New(rand.NewPCG(1, 1))
 			var lines bytes.Buffer
 			for range count {
 				fmt.Fprintln(&lines, random.IntN(10_000), random.Int32())
 			}
 			return c.Put(path.Join(dir, "pairs"), &lines)
+		},
+	}
+}
+
+const teraPackage = "org.apache.hadoop.examples.terasort."
+
+// teraInput is what Hadoop's teragen writes, on the JVM.
+func teraInput(rows int64) input {
+	return input{
+		description: fmt.Sprintf("%d rows of 100 bytes from teragen", rows),
+		upload: func(ctx context.Context, c *minicluster.Cluster, dir string) error {
+			res, err := c.Run(ctx, minicluster.Job{
+				Runtime: minicluster.JVM, Class: teraPackage + "TeraGen", Args: []string{strconv.FormatInt(rows, 10), dir}, Timeout: jobTimeout,
+			})
+			if err == nil && res.ExitCode != 0 {
+				err = fmt.Errorf("teragen failed:\n%s", res.Output)
+			}
+			return err
 		},
 	}
 }
@@ -56,7 +75,7 @@ func localInput(name string) (input, error) {
 	}
 	return input{
 		description: name,
-		upload: func(c *minicluster.Cluster, dir string) error {
+		upload: func(_ context.Context, c *minicluster.Cluster, dir string) error {
 			for i, file := range files {
 				// HDFS refuses some names and Hadoop skips others. Only the
 				// extension matters, as it picks the decompressor.

@@ -34,6 +34,8 @@ type workload struct {
 func workloads(scale float64) []workload {
 	return []workload{
 		orderedWordCount(zipfInput(int64(scale * 512 * mb))),
+		teraSort(teraInput(int64(scale * 10_000_000))),
+		streamingSort(zipfInput(int64(scale * 512 * mb))),
 		startup(),
 		handOver(pairsInput(int(scale * 1_000_000))),
 	}
@@ -47,6 +49,36 @@ func orderedWordCount(text input) workload {
 			return minicluster.Job{Class: minicluster.OrderedWordCount, Args: []string{in, out, "2"}}
 		},
 		same:    minicluster.CompareWordCounts,
+		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
+	}
+}
+
+// teraSort has keys that are all distinct, so it shows the plain sort and merge.
+func teraSort(rows input) workload {
+	return workload{
+		name:  "terasort",
+		input: rows,
+		job: func(in, out string) minicluster.Job {
+			return minicluster.Job{Class: teraPackage + "TeraSort", Args: []string{in, out}, Settings: map[string]string{
+				"mapreduce.job.reduces": "2",
+			}}
+		},
+		same:    sameFiles,
+		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
+	}
+}
+
+// streamingSort sorts whole lines, which pass through a command on both sides of the shuffle.
+func streamingSort(text input) workload {
+	return workload{
+		name:  "streaming-sort",
+		input: text,
+		job: func(in, out string) minicluster.Job {
+			return minicluster.Job{Class: "org.apache.hadoop.streaming.HadoopStreaming", Args: []string{
+				"-input", in, "-output", out, "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", "2",
+			}}
+		},
+		same:    sameFiles,
 		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
 	}
 }
@@ -100,7 +132,7 @@ type samples map[minicluster.Runtime][][]float64
 func (w workload) measure(ctx context.Context, c *minicluster.Cluster, dir string, runs int) (samples, error) {
 	progress("Writing %s to HDFS", w.input.description)
 	in, out := dir+"/in", dir+"/out"
-	if err := w.input.upload(c, in); err != nil {
+	if err := w.input.upload(ctx, c, in); err != nil {
 		return nil, err
 	}
 	all := samples{}
