@@ -91,11 +91,6 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		library + "output.UnorderedPartitionedKVOutput": ipo.NewOutput(service.UnorderedPartitionedOutput),
 		library + "output.UnorderedKVOutput":            ipo.NewOutput(service.UnorderedOutput),
 
-		hadoop + "mapred.TextInputFormat":                hdfsio.TextInput(),
-		hadoop + "mapreduce.lib.input.TextInputFormat":   hdfsio.TextInput(),
-		hadoop + "mapred.TextOutputFormat":               hdfsio.TextOutput(),
-		hadoop + "mapreduce.lib.output.TextOutputFormat": hdfsio.TextOutput(),
-
 		library + "partitioner.HashPartitioner":            shuffle.Hash,
 		hadoop + "mapred.lib.HashPartitioner":              shuffle.Hash,
 		hadoop + "mapreduce.lib.partition.HashPartitioner": shuffle.Hash,
@@ -116,6 +111,9 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	}
 	catalog := new(ipo.Catalog)
 	for class, twin := range table {
+		catalog.Add(class, twin)
+	}
+	for class, twin := range hdfsio.Formats() {
 		catalog.Add(class, twin)
 	}
 	for _, t := range writable.Types {
