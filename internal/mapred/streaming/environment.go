@@ -2,7 +2,6 @@ package streaming
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +34,10 @@ func environment(inherited []string, settings *conf.Conf, workDir string) ([]str
 		}
 	}
 	for key := range conf.OldNames() {
-		putSetting(key)
+		// A Java task knows the old names of MapReduce, but has not loaded YARN's.
+		if !strings.HasPrefix(key, "yarn.") || strings.HasPrefix(key, "yarn.app.mapreduce.") {
+			putSetting(key)
+		}
 	}
 	for key := range settings.Raw() {
 		putSetting(key)
@@ -43,12 +45,7 @@ func environment(inherited []string, settings *conf.Conf, workDir string) ([]str
 	putAll(strings.Split(settings.Get("stream.addenvironment", ""), " "))
 
 	env["TMPDIR"] = settings.Get("", "${java.io.tmpdir}")
-	if strings.HasPrefix(env["TMPDIR"], "${") { // outside a container
-		env["TMPDIR"] = filepath.Join(workDir, "tmp")
-		if err := os.MkdirAll(env["TMPDIR"], 0o700); err != nil {
-			return nil, err
-		}
-	}
+
 	pairs := slices.Sorted(maps.Keys(env))
 	for i, name := range pairs {
 		pairs[i] = name + "=" + env[name]
