@@ -199,20 +199,20 @@ func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
 		e.fail(failuref("made no progress for %v (mapreduce.task.timeout), and was killed. A slow command can write %sstatus: lines to stderr",
 			e.timeout, e.reporterPrefix))
 	}
+	// An empty session's id is free for others, so it must not be killed later.
+	alive := true
 	select {
 	case <-exited:
-		if len(e.session.members()) == 0 {
-			// A daemon may still hold the pipes, but the session's id is free for others.
-			e.await(outputRead, e.linger, e.outputActivity)
-			return
-		}
+		alive = len(e.session.members()) > 0
 	default:
 	}
 	if !e.await(outputRead, e.linger, e.outputActivity) {
-		e.task.Log.Warn("killing silent background processes that hold the stdout of a finished command", e.name, e.line)
+		e.task.Log.Warn("no longer waiting for silent background processes that hold the stdout of a finished command", e.name, e.line)
 	}
-	e.await(errorsRead, stderrLinger, func() (int64, bool) { return 0, false })
-	e.session.kill()
+	if alive {
+		e.await(errorsRead, stderrLinger, func() (int64, bool) { return 0, false })
+		e.session.kill()
+	}
 }
 
 // await waits for done or a failure. It returns false if the activity has stayed
