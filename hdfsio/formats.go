@@ -28,6 +28,7 @@ func Formats() map[string]ipo.Twin {
 		{"mapred.", "TextInputFormat", TextInput()},
 		{"mapred.", "KeyValueTextInputFormat", formats.Input(formats.KeyValueInput)},
 		{"mapred.", "SequenceFileInputFormat", formats.Input(formats.SequenceInput)},
+		{"mapred.", "SequenceFileAsTextInputFormat", formats.Input(formats.SequenceAsTextInput)},
 		{"mapred.lib.", "NLineInputFormat", formats.Input(formats.NLineInput)},
 		{"mapred.lib.", "CombineTextInputFormat", TextInput()},
 		{"mapred.lib.", "CombineSequenceFileInputFormat", formats.Input(formats.SequenceInput)},

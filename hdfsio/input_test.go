@@ -28,13 +28,12 @@ import (
 
 var oldNames, newNames = apiOf(formats.Job{}), apiOf(formats.Job{NewAPI: true})
 
-// textPart returns a part whose catalog has the text formats and the codecs.
+// textPart returns a part whose catalog has the formats and the codecs.
 func textPart(t testing.TB, payload []byte) *ipotest.Part {
 	p := ipotest.New(t, nil)
 	p.Payload = payload
-	for _, names := range []api{oldNames, newNames} {
-		p.Catalog.Add(names.defaultInput, TextInput())
-		p.Catalog.Add(names.defaultOutput, TextOutput())
+	for class, twin := range Formats() {
+		p.Catalog.Add(class, twin)
 	}
 	for _, c := range codec.All {
 		p.Catalog.Add(c.Class, c)
