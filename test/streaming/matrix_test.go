@@ -12,7 +12,12 @@ func TestMatrix(t *testing.T) {
 	t.Parallel()
 	binary := []string{"binary.py"}
 	for name, j := range map[string]job{
-		"aggregate":  {files: []string{"aggregate.py"}, args: []string{"-mapper", "aggregate.py", "-reducer", "aggregate"}},
+		"aggregate": {
+			// One spill, since their number decides how many records the combiner leaves.
+			settings: settings{"mapreduce.task.io.sort.mb": "32"},
+			files:    []string{"aggregate.py"},
+			args:     []string{"-mapper", "aggregate.py", "-reducer", "aggregate"},
+		},
 		"rawbytes":   {files: binary, args: []string{"-io", "rawbytes", "-mapper", "binary.py rawbytes", "-reducer", "cat"}},
 		"typedbytes": {files: binary, args: []string{"-io", "typedbytes", "-mapper", "binary.py typedbytes", "-reducer", "cat"}},
 		"keyonlytext": {
