@@ -1,7 +1,6 @@
 package streaming
 
 import (
-	"cmp"
 	"math"
 	"net/url"
 	"time"
@@ -23,9 +22,6 @@ var (
 	combiner = role{"combiner", "stream.combine.streamprocessor", "reduce"}
 	reducer  = role{"reducer", "stream.reduce.streamprocessor", "reduce"}
 )
-
-// defaultLinger is how long the silent leftovers of a command may hold its stdout.
-const defaultLinger = 5 * time.Second
 
 // command is a job's mapper, combiner or reducer, ready to be run any number of times.
 type command struct {
@@ -56,7 +52,7 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 		reporterPrefix: t.Conf.Get("stream.stderr.reporter.prefix", "reporter:"),
 		exitMatters:    t.Conf.Bool("stream.non.zero.exit.is.failure", true),
 		enough:         math.MaxInt64,
-		linger:         cmp.Or(milliseconds(t.Conf.Int64("stream.joindelay.milli", 0)), defaultLinger),
+		linger:         milliseconds(t.Conf.Int64("stream.joindelay.milli", 0)),
 	}
 	if r == mapper {
 		c.enough = t.Conf.Int64("stream.minRecWrittenToEnableSkip_", math.MaxInt64)

@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -206,7 +207,11 @@ func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
 		alive = len(e.session.members()) > 0
 	default:
 	}
-	if !e.await(outputRead, e.linger, e.outputActivity) {
+	switch {
+	case e.await(outputRead, cmp.Or(e.linger, e.timeout), e.outputActivity):
+	case e.linger == 0:
+		e.fail(failuref("exited, but a background process has held its stdout in silence for %v (mapreduce.task.timeout)", e.timeout))
+	default:
 		e.task.Log.Warn("no longer waiting for silent background processes that hold the stdout of a finished command", e.name, e.line)
 	}
 	if alive {
