@@ -25,6 +25,7 @@ type readCase struct {
 	settings map[string]string
 	file     splits.Range
 	cuts     []int64
+	middles  [][2]int64 // more splits, as start and length
 }
 
 func (c readCase) ranges() (ranges [][2]int64) {
@@ -34,7 +35,7 @@ func (c readCase) ranges() (ranges [][2]int64) {
 			ranges = append(ranges, [2]int64{0, cut}, [2]int64{cut, c.file.Length - cut})
 		}
 	}
-	return ranges
+	return append(ranges, c.middles...)
 }
 
 func everyOffset(file splits.Range) (cuts []int64) {

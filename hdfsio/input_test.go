@@ -235,7 +235,7 @@ func TestInputAllowList(t *testing.T) {
 	plain := saveFile(t, t.TempDir(), "plain", []byte("line\n"))
 	for want, event := range map[string]ipo.InputData{
 		"com.example.Format": groupEvent("com.example.Format", plain),
-		"/in/b.bz2":          groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "file:/in/b.bz2"}),
+		"/in/b.lzo":          groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "file:/in/b.lzo"}),
 		"s3a://bucket/b":     groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "s3a://bucket/b"}),
 	} {
 		p := textPart(t, inputPayload(true, nil))

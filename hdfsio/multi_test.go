@@ -171,8 +171,8 @@ func TestMultiInputAnswersForEverySplit(t *testing.T) {
 	after := func(r splits.Range) (SplitReaders, error) {
 		return openMulti(t, textPart(t, inputPayload(true, nil)), []ipo.InputData{good, groupEvent(format, r)})
 	}
-	_, err := after(splits.Range{Path: "file:/in/b.bz2"})
-	wantCause(t, err, true, "b.bz2")
+	_, err := after(splits.Range{Path: "file:/in/b.lzo"})
+	wantCause(t, err, true, "b.lzo")
 	_, err = after(splits.Range{Path: "file:" + dir + "/missing"})
 	wantCause(t, err, false, "missing")
 

@@ -8,16 +8,18 @@ import (
 	"github.com/tezling/tezling/internal/conf"
 )
 
+// Bzip2Class is not in [All]: only text input can be read, by a [Bzip2Reader].
+const Bzip2Class = hadoopPackage + "BZip2Codec"
+
 const (
-	bzip2Class       = hadoopPackage + "BZip2Codec"
 	lzoClass         = "com.hadoop.compression.lzo.LzoCodec"
 	lzopClass        = "com.hadoop.compression.lzo.LzopCodec"
 	passthroughClass = hadoopPackage + "PassthroughCodec"
 )
 
-// foreignExtensions describes well-known codecs that have no twin.
+// foreignExtensions describes well-known codecs that are not in [All].
 var foreignExtensions = map[string]string{
-	bzip2Class:                    ".bz2",
+	Bzip2Class:                    ".bz2",
 	lzoClass:                      ".lzo_deflate",
 	lzopClass:                     ".lzo",
 	hadoopPackage + "LzoCodec":    ".lzo_deflate",
@@ -33,7 +35,7 @@ var foreignExtensions = map[string]string{
 
 // ClassForFile returns the class of the codec with which Java would read the
 // file at name, or "" if it is plain. The class need not be in [All], and the
-// caller must then refuse the file.
+// caller must then refuse the file or have its own way to read it.
 //
 // It errs towards refusal. A class of io.compression.codecs that is unknown here
 // could claim any extension, so it is returned for every file. The LZO codecs
@@ -46,7 +48,7 @@ func ClassForFile(c *conf.Conf, name string) string {
 			found, foundExtension = class, extension
 		}
 	}
-	for _, class := range []string{bzip2Class, lzoClass, lzopClass} {
+	for _, class := range []string{Bzip2Class, lzoClass, lzopClass} {
 		claim(class, foreignExtensions[class])
 	}
 	for _, codec := range All {

@@ -118,7 +118,7 @@ func oddStreams(t *testing.T) (requests []request) {
 func fileNames() (requests []request) {
 	for _, settings := range []map[string]string{
 		nil,
-		{"io.compression.codecs": "\n " + hadoopPackage + "DefaultCodec,," + bzip2Class + "\n"},
+		{"io.compression.codecs": "\n " + hadoopPackage + "DefaultCodec,," + Bzip2Class + "\n"},
 		{"io.compression.codecs": passthroughClass, "io.compress.passthrough.extension": "gz"},
 	} {
 		for _, name := range []string{"a.gz", "/d/A.GZ", ".gz", "agz", "a.gz.txt", "d.gz/a", "a.tar.gz", "a.tgz",

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"compress/bzip2"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -58,15 +61,22 @@ func TestGoAndJavaMeetOnEveryEdge(t *testing.T) {
 	dir := upload(t, map[string]string{"plain": "b a c\nc b c\n", "text.bz2": bzipped})
 	job := minicluster.Session(
 		minicluster.Job{Class: minicluster.OrderedWordCount, Args: []string{dir + "/plain", dir + "/0", "1"}},
-		minicluster.Job{Class: minicluster.OrderedWordCount, Args: []string{dir + "/text.bz2", dir + "/1", "1"}},
+		minicluster.Job{Class: minicluster.OrderedWordCount, Args: []string{dir + "/text.bz2", dir + "/1", "1"}, Settings: settings{
+			"mapreduce.output.fileoutputformat.compress":       "true",
+			"mapreduce.output.fileoutputformat.compress.codec": "org.apache.hadoop.io.compress.BZip2Codec",
+		}},
 	)
 	job.Runtime = minicluster.Tezling
 	job.Settings = settings{"tez.am.container.reuse.enabled": "false", "tezling.jvm.vertices": "other, Summation"}
 	res := submit(t, job)
 
+	unpacked, err := io.ReadAll(bzip2.NewReader(bytes.NewReader(files(t, dir+"/1")["part-v002-o000-r-00000.bz2"])))
+	if err != nil {
+		t.Error(err)
+	}
 	got := []any{
 		string(files(t, dir+"/0")["part-v002-o000-r-00000"]), handedOver(t, res.DAGs[0]),
-		string(files(t, dir+"/1")["part-v002-o000-r-00000"]), handedOver(t, res.DAGs[1]),
+		string(unpacked), handedOver(t, res.DAGs[1]),
 	}
 	want := []any{
 		"a\t1\nb\t2\nc\t3\n", map[string]int64{"NATIVE_TASKS": 2, "JVM_TASKS": 1, "JVM_REASON_LISTED_VERTEX": 1},

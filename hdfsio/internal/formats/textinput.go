@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -50,6 +51,7 @@ type textReader struct {
 	start      int64
 	compressed countingReader // over the file, if there is a decoder
 	decoder    io.ReadCloser
+	bzip2      *codec.Bzip2Reader // kept from one bzip2 file to the next
 }
 
 func (t *textReader) Schema() ipo.Schema {
@@ -57,8 +59,43 @@ func (t *textReader) Schema() ipo.Schema {
 }
 
 func (t *textReader) Inspect(_ context.Context, r Range) error {
+	if t.isBzip2(r) {
+		return t.checkBzip2()
+	}
 	_, err := t.codecOf(r)
 	return err
+}
+
+func (t *textReader) isBzip2(r Range) bool {
+	return codec.ClassForFile(t.job.Conf, r.Path.Name()) == codec.Bzip2Class
+}
+
+// checkBzip2 refuses the options under which Java ends a split of a bzip2 file
+// by other rules than one of a plain file.
+func (t *textReader) checkBzip2() error {
+	switch {
+	case len(t.options.Delimiter) > 1:
+		return ipo.Unsupportedf("SETTING", "bzip2 input is combined with a record delimiter of several bytes (%s)", delimiterKey)
+	case t.options.NewAPI && t.options.MaxLength < math.MaxInt32:
+		return ipo.Unsupportedf("SETTING", "bzip2 input is combined with a maximum line length (%s)", maxLengthKey)
+	}
+	return nil
+}
+
+// openBzip2 reads the split's blocks as if they were a split of a plain file at
+// the same offset, which is also how Java comes by its keys.
+func (t *textReader) openBzip2(ctx context.Context, r Range, file vfs.Reader) error {
+	err := cmp.Or(t.checkBzip2(), r.checkSize(file))
+	if err == nil && t.bzip2 == nil {
+		t.bzip2, err = codec.NewBzip2Reader(memory.From(ctx))
+	}
+	if err != nil {
+		return err
+	}
+	t.start = r.Start
+	t.bzip2.Reset(file, r.Start, r.Start+r.Length, func(size int64) { t.EndAt(r.Start + size) })
+	t.ResetUnbounded(t.bzip2, r.Start)
+	return nil
 }
 
 // codecOf returns nil for a plain file.
@@ -71,7 +108,14 @@ func (t *textReader) codecOf(r Range) (*codec.Codec, error) {
 }
 
 func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
+	if t.Reader == nil {
+		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)
+	}
 	t.closeDecoder()
+	if t.isBzip2(r) {
+		return t.openBzip2(ctx, r, file)
+	}
+	t.closeBzip2()
 	c, err := t.codecOf(r)
 	if err != nil {
 		return err
@@ -81,9 +125,6 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 	}
 	if err := r.checkSize(file); c != nil && err != nil {
 		return err
-	}
-	if t.Reader == nil {
-		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)
 	}
 	if c == nil {
 		t.start = r.Start
@@ -97,6 +138,9 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 }
 
 func (t *textReader) Consumed() int64 {
+	if t.bzip2 != nil {
+		return t.bzip2.Offset() - t.start
+	}
 	if t.decoder != nil {
 		return t.compressed.n
 	}
@@ -105,6 +149,7 @@ func (t *textReader) Consumed() int64 {
 
 func (t *textReader) Close() {
 	t.closeDecoder()
+	t.closeBzip2()
 	if t.Reader != nil {
 		t.Reader.Close()
 	}
@@ -114,6 +159,13 @@ func (t *textReader) closeDecoder() {
 	if t.decoder != nil {
 		_ = t.decoder.Close() // its errors came from Read
 		t.decoder = nil
+	}
+}
+
+func (t *textReader) closeBzip2() {
+	if t.bzip2 != nil {
+		t.bzip2.Close()
+		t.bzip2 = nil
 	}
 }
 

@@ -84,6 +84,16 @@ func (r *Reader) Reset(src io.Reader, start, end int64) {
 	r.pos, r.end, r.last, r.started = start, end, end, false
 }
 
+// ResetUnbounded turns to a split whose end shows only while src is read, and
+// is then given to EndAt. Offsets count from start.
+func (r *Reader) ResetUnbounded(src io.Reader, start int64) {
+	r.Reset(src, 0, ToEOF)
+	r.pos = start
+}
+
+// EndAt sets the split's end. It must be called before src yields the byte there.
+func (r *Reader) EndAt(end int64) { r.last = end }
+
 // Next returns the next offset and line, serialized and borrowed until the next
 // call. It returns false at the end of the split and after an error.
 func (r *Reader) Next() (key, value []byte, ok bool) {
