@@ -325,3 +325,34 @@ func BenchmarkInput(b *testing.B) {
 		})
 	}
 }
+
+func TestReaderTellsItsSplit(t *testing.T) {
+	file := saveFile(t, t.TempDir(), "a", []byte("one\ntwo\n"))
+	file.Start, file.Length = 2, 5
+	name := file.Path + ":2+5"
+	plain := ipo.InputData{Payload: orPanic(proto.Marshal(&tezpb.MRSplit{
+		SplitClassName: new("org.apache.hadoop.mapred.FileSplit"),
+		SplitBytes:     writable.AppendInt64(writable.AppendInt64(writable.AppendText(nil, file.Path), 2), 5),
+	}))}
+	for _, c := range []struct {
+		event       ipo.InputData
+		description string
+		file        splits.Range // zero for a group
+	}{
+		{plain, name, file},
+		{groupEvent(oldNames.defaultInput, file), name, splits.Range{}},
+		{groupEvent(oldNames.defaultInput, file, file, file, file, file), strings.Repeat(name+", ", 3) + "and 2 more", splits.Range{}},
+	} {
+		grouped := c.file == splits.Range{}
+		p := textPart(t, inputPayload(grouped, nil))
+		in := orPanic(NewFileSystems("user").Input(p.Context))
+		orPanic(in.Init(p.Ctx))
+		orPanic(0, errors.Join(in.Start(p.Ctx, 0), in.Handle(c.event)))
+		reader := orPanic(in.Open(p.Ctx)).(*splitReader)
+		path, start, length, ok := reader.FileSplit()
+		if got := (splits.Range{Path: path, Start: start, Length: length}); got != c.file || ok == grouped || reader.DescribeSplit() != c.description {
+			t.Errorf("got %v, %t, %q; want %v, %q", got, ok, reader.DescribeSplit(), c.file, c.description)
+		}
+		orPanic(0, in.Close())
+	}
+}

@@ -335,3 +335,25 @@ func BenchmarkOutput(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(words)), "ns/record")
 }
+
+func TestSideFilesAppearWithTheCommit(t *testing.T) {
+	c, dir := wordCounts(), t.TempDir()
+	p := c.part(t, dir)
+	out := orPanic(NewFileSystems("user").Output(p.Context))
+	orPanic(out.Init(p.Ctx))
+	orPanic(0, out.Start(p.Ctx, 0))
+	side := orPanic(orPanic(out.Open(p.Ctx, c.schema)).(singleWriter).SideFileDir())
+	file := filepath.Join(strings.TrimPrefix(side, "file:"), "side")
+	if !strings.HasPrefix(file, dir+"/_temporary/") {
+		t.Fatalf("side files go to %s", side)
+	}
+	orPanic(0, os.WriteFile(file, []byte("content"), 0o600))
+	if !orPanic(out.(ipo.Committer).Prepare(p.Ctx)) {
+		t.Fatal("no commit is asked for")
+	}
+	orPanic(0, out.(ipo.Committer).Commit(p.Ctx))
+	orPanic(out.Close(p.Ctx))
+	if got, err := os.ReadFile(filepath.Join(dir, "side")); string(got) != "content" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}

@@ -105,9 +105,9 @@ func FuzzBzip2(f *testing.F) {
 
 func BenchmarkBzip2(b *testing.B) {
 	data := skewedBytes(900_000)
-	file := bzipped(b, data)
+	file, z := bzipped(b, data), openBzip2(b, nil)
 	for name, open := range map[string]func(io.Reader) io.Reader{
-		"own": func(r io.Reader) io.Reader { return openBzip2(b, r) }, "standard": bzip2.NewReader,
+		"own": func(r io.Reader) io.Reader { z.Reset(r, 0, math.MaxInt64, nil); return z }, "standard": bzip2.NewReader,
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(data)))

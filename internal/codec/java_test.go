@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -115,6 +117,24 @@ func oddStreams(t *testing.T) (requests []request) {
 	return requests
 }
 
+// hadoopsBzip2 reads what Hadoop's own writer made, which randomises a block
+// that it finds too slow to sort.
+func hadoopsBzip2(t *testing.T) []request {
+	read := func(java reply) ([]byte, error) { return io.ReadAll(openBzip2(t, bytes.NewReader(java.Data))) }
+	text := slices.Concat(words(950<<10), noise(10<<10))
+	return []request{
+		{Op: "compress", Name: Bzip2Class, Data: text, Step: len(text), label: "words",
+			check: func(java reply) error { return reply{text, java.Error}.agrees(read(java)) }},
+		{Op: "compress", Name: Bzip2Class, Data: bytes.Repeat([]byte("the same line\n"), 2000), Step: len(text), label: "repeats",
+			check: func(java reply) error {
+				if _, err := read(java); !errors.Is(err, errRandomised) {
+					return errors.Join(errors.New("the block is not refused as randomised"), err)
+				}
+				return nil
+			}},
+	}
+}
+
 func fileNames() (requests []request) {
 	for _, settings := range []map[string]string{
 		nil,
@@ -131,7 +151,7 @@ func fileNames() (requests []request) {
 }
 
 func TestAgreesWithJava(t *testing.T) {
-	requests := slices.Concat(exchanges(t), oddStreams(t), fileNames())
+	requests := slices.Concat(exchanges(t), oddStreams(t), hadoopsBzip2(t), fileNames())
 	input, err := json.Marshal(requests)
 	if err != nil {
 		t.Fatal(err)

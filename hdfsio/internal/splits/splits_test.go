@@ -87,6 +87,10 @@ func TestBrokenJobFilesAreNamed(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(group(fileSplit, 1, 7, member(3, 7)))
+	combined := writable.AppendInt64(writable.AppendInt32(writable.AppendInt64(nil, 7), 1), 7)
+	combined = writable.AppendText(writable.AppendInt32(combined, 1), "/a")
+	combined = writable.AppendInt64(writable.AppendInt32(combined, 1), 3)
+	f.Add(group("org.apache.hadoop.mapred.lib.CombineFileSplit", 1, 7, combined))
 	f.Fuzz(func(t *testing.T, b []byte) {
 		_, _ = FromProto(b)
 		s, _ := decode(groupedSplit, writable.NewDecoder(b))
