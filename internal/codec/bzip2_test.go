@@ -66,7 +66,7 @@ func TestBzip2NamesWhatIsWrong(t *testing.T) {
 		return b
 	}
 	for want, file := range map[string][]byte{
-		"marker is damaged": flipped(5), "4: checksum mismatch": flipped(10), "randomised": flipped(14),
+		"marker is damaged": flipped(5), "4: checksum mismatch": flipped(10),
 		"stream ends there": flipped(len(whole) - 2), "not in bzip2 format": []byte("plain text\n"),
 	} {
 		if _, err := io.ReadAll(openBzip2(t, bytes.NewReader(file))); err == nil || !strings.Contains(err.Error(), want) {

@@ -14,10 +14,9 @@ const (
 )
 
 var (
-	errRandomised = errors.New("it is randomised, which tezling cannot read; compress the file again with bzip2 0.9.5 or later, or list the vertex in tezling.jvm.vertices")
-	errTables     = errors.New("invalid Huffman tables")
-	errBlockSize  = errors.New("it is longer than a block may be")
-	errChecksum   = errors.New("checksum mismatch")
+	errTables    = errors.New("invalid Huffman tables")
+	errBlockSize = errors.New("it is longer than a block may be")
+	errChecksum  = errors.New("checksum mismatch")
 )
 
 // bzip2Block decodes one block after another. It holds no pointers, so that it
@@ -33,14 +32,13 @@ type bzip2Block struct {
 	previous      byte
 	run, repeats  int // equal bytes in a row so far; copies of previous still owed
 	crc, expected uint32
+	flip, flips   uint32 // the value of left at the next flipped byte; how many came before
 }
 
 // load reads the block whose marker was just taken.
 func (b *bzip2Block) load(r *bitReader) error {
 	b.expected = uint32(r.take(32))
-	if r.take(1) == 1 {
-		return errRandomised
-	}
+	randomised := r.take(1) == 1
 	origin := uint32(r.take(24))
 
 	var alphabet [256]byte
@@ -79,6 +77,10 @@ func (b *bzip2Block) load(r *bitReader) error {
 		counts[c]++
 	}
 	b.row, b.left, b.run, b.repeats, b.crc = b.links[origin]>>8, size, 0, 0, 0
+	b.flip, b.flips = size, 0 // never reached
+	if randomised {
+		b.flip = size + 1 - uint32(flipGaps[0])
+	}
 	return nil
 }
 
@@ -198,6 +200,11 @@ func (b *bzip2Block) read(p []byte) (n int, err error) {
 		link := b.links[row]
 		c := byte(link)
 		row, left = link>>8, left-1
+		if left == b.flip {
+			c ^= 1
+			b.flips++
+			b.flip -= uint32(flipGaps[b.flips%uint32(len(flipGaps))])
+		}
 		if run == 4 {
 			run, repeats = 0, int(c)
 			continue

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -122,16 +121,12 @@ func oddStreams(t *testing.T) (requests []request) {
 func hadoopsBzip2(t *testing.T) []request {
 	read := func(java reply) ([]byte, error) { return io.ReadAll(openBzip2(t, bytes.NewReader(java.Data))) }
 	text := slices.Concat(words(950<<10), noise(10<<10))
+	repeats := bytes.Repeat([]byte("the same line\n"), 40_000)
 	return []request{
 		{Op: "compress", Name: Bzip2Class, Data: text, Step: len(text), label: "words",
 			check: func(java reply) error { return reply{text, java.Error}.agrees(read(java)) }},
-		{Op: "compress", Name: Bzip2Class, Data: bytes.Repeat([]byte("the same line\n"), 2000), Step: len(text), label: "repeats",
-			check: func(java reply) error {
-				if _, err := read(java); !errors.Is(err, errRandomised) {
-					return errors.Join(errors.New("the block is not refused as randomised"), err)
-				}
-				return nil
-			}},
+		{Op: "compress", Name: Bzip2Class, Data: repeats, Step: len(text), label: "repeats",
+			check: func(java reply) error { return reply{repeats, java.Error}.agrees(read(java)) }},
 	}
 }
 
