@@ -33,6 +33,7 @@ var rooms = map[string][]string{
 	"internal/mapred":   {"child/ipo", "internal/shuffle"},
 	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred"},
 	"internal/jvm":      {"yarn", "internal/amwire"},
+	"internal/plan":     {"child/ipo", "hdfsio"},
 	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/ssl"},
 }
 

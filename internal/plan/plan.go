@@ -1,0 +1,107 @@
+// Package plan describes a DAG as plain data, in the terms of Tez's DAGPlan.
+// The SDK and the command line make plans; a [Runner] executes them, in this
+// process or under a Tez AM. The package also makes the descriptors of Tez's
+// stock inputs, outputs and edges.
+package plan
+
+// A Descriptor names a Java class, or a part that a Go program registered, with
+// its user payload. The zero value means none.
+type Descriptor struct {
+	Class   string
+	Payload []byte
+}
+
+// DAG is a valid graph: names are unique, and there is no cycle.
+type DAG struct {
+	Name     string
+	Vertices []*Vertex // every producer before its consumers
+	Edges    []Edge    // an edge from a group appears once for each member
+	Groups   []Group
+	Settings map[string]string // the DAG's own, over the site's
+	Files    []File            // for the working directory of every task
+	Program  bool              // its parts are registered in the running binary, which must be the container
+}
+
+// Vertex returns the vertex with a name, or nil.
+func (d *DAG) Vertex(name string) *Vertex {
+	for _, v := range d.Vertices {
+		if v.Name == name {
+			return v
+		}
+	}
+	return nil
+}
+
+// A File is copied from the client's disk, and appears under Name.
+type File struct {
+	Name string
+	Path string
+}
+
+// Undecided is the parallelism of a vertex whose tasks are counted at run time:
+// by its source's initializer, by a one-to-one edge or by its manager.
+const Undecided = -1
+
+// Settings of a vertex that the AM obeys.
+const (
+	MaxAttempts    = "tez.am.task.max.failed.attempts"
+	FailurePercent = "tez.vertex.failures.maxpercent"
+)
+
+// Vertex is a set of tasks with one processor.
+type Vertex struct {
+	Name        string
+	Processor   Descriptor
+	Parallelism int
+	MemoryMB    int // 0 leaves it to tez.task.resource.memory.mb
+	Cores       int // 0 leaves it to tez.task.resource.cpu.vcores
+	Sources     []Source
+	Sinks       []Sink
+	Manager     Descriptor        // without one, the AM chooses by the vertex's edges
+	Settings    map[string]string // over the DAG's
+	Environment map[string]string
+}
+
+// A Source is a root input.
+type Source struct {
+	Name        string
+	Input       Descriptor
+	Initializer Descriptor
+	Paths       []string // the qualified paths or globs that it reads
+}
+
+// A Sink is a leaf output.
+type Sink struct {
+	Name      string
+	Output    Descriptor
+	Committer Descriptor
+	Path      string // the qualified directory that it makes, if any
+}
+
+// Movement says which tasks of a consumer get a producer's output.
+type Movement int
+
+// The movements have the numbers of Tez's PlanEdgeDataMovementType.
+const (
+	OneToOne Movement = iota
+	Broadcast
+	ScatterGather
+	Custom
+)
+
+// Edge joins two vertices. It is persisted, and scheduled sequentially.
+type Edge struct {
+	From, To string
+	Movement Movement
+	Output   Descriptor // in the tasks of From
+	Input    Descriptor // in the tasks of To
+	Manager  Descriptor // of a Custom edge
+}
+
+// Group is a union of vertices.
+type Group struct {
+	Name    string
+	Members []string
+	Sinks   []string              // sinks that every member lists, and that are committed once
+	Merged  map[string]Descriptor // by consumer: the input, named as the group, that joins the members' edges
+}

@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/conf"
+)
+
+// A Runner executes DAGs, one at a time, and keeps its containers between them.
+// It starts nothing costly before the first Run.
+type Runner interface {
+	// Site tells where the runner's DAGs find their files.
+	Site() Site
+	// Run returns when the DAG has ended and its sinks are committed or aborted.
+	// Cancelling ctx kills the DAG. A DAG that fails gives a *Failure, beside what
+	// is known of its result. Run calls report, unless it is nil, from one
+	// goroutine at a time, with the vertices in the plan's order.
+	Run(ctx context.Context, dag *DAG, report func([]Progress)) (Result, error)
+	// Close ends the containers and removes the runner's own files.
+	Close() error
+}
+
+// Site is a client's view of the file systems that tasks will use.
+type Site struct {
+	Files    *hdfsio.FileSystems
+	Settings *conf.Conf
+	WorkDir  string // what relative paths start from: file:/home/ann/src or hdfs://cluster/user/ann
+}
+
+// Progress counts the tasks of one vertex.
+type Progress struct {
+	Vertex         string
+	Total          int // or Undecided
+	Running        int
+	Succeeded      int
+	Failed         int // tasks that used up their attempts
+	FailedAttempts int
+}
+
+// Counters holds values by group and name, as Tez spells them.
+type Counters map[string]map[string]int64
+
+// Add adds n to a counter.
+func (c Counters) Add(group, name string, n int64) {
+	if c[group] == nil {
+		c[group] = make(map[string]int64)
+	}
+	c[group][name] += n
+}
+
+// Result is what a DAG leaves besides its output.
+type Result struct {
+	ID       string // the DAG's: dag_1700000000000_0001_1
+	Counters Counters
+	Vertices map[string]Counters
+}
+
+// Failure is the first cause of a DAG's end.
+type Failure struct {
+	Vertex  string // empty if no vertex is to blame
+	Attempt string // its ID; empty if no task is to blame
+	Message string // the task's own, without the AM's wrapping
+}
+
+func (f *Failure) Error() string {
+	switch {
+	case f.Attempt != "":
+		return fmt.Sprintf("vertex %s failed in %s: %s", f.Vertex, f.Attempt, f.Message)
+	case f.Vertex != "":
+		return fmt.Sprintf("vertex %s failed: %s", f.Vertex, f.Message)
+	}
+	return f.Message
+}
