@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+
+	"github.com/tezling/tezling/internal/conf"
+)
+
+const library = "org.apache.tez.runtime.library."
+
+// The classes that make one input of the edges from a group.
+const (
+	ConcatenatedInput = library + "input.ConcatenatedMergedKeyValueInput"
+	SortedMergedInput = library + "input.OrderedGroupedMergedKVInput"
+)
+
+// The classes of stock partitioners.
+const (
+	HashPartitioner       = library + "partitioner.HashPartitioner"
+	RoundRobinPartitioner = library + "partitioner.RoundRobinPartitioner"
+)
+
+// ShuffleManager is the class of the manager that [AutoParallelism] configures.
+const ShuffleManager = "org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager"
+
+// Shuffle is what both ends of an edge must agree on.
+type Shuffle struct {
+	Key, Value  string // Writable classes
+	Partitioner string // HashPartitioner, if empty
+	Settings    map[string]string
+}
+
+// Ordered returns an edge that partitions, sorts and groups by key.
+func (s Shuffle) Ordered(from, to string) Edge {
+	return s.edge(from, to, ScatterGather, "OrderedPartitionedKVOutput", "OrderedGroupedKVInput")
+}
+
+// Unordered returns an edge that only partitions.
+func (s Shuffle) Unordered(from, to string) Edge {
+	return s.edge(from, to, ScatterGather, "UnorderedPartitionedKVOutput", "UnorderedKVInput")
+}
+
+// Broadcast returns an edge that gives every record to every task.
+func (s Shuffle) Broadcast(from, to string) Edge {
+	return s.edge(from, to, Broadcast, "UnorderedKVOutput", "UnorderedKVInput")
+}
+
+// OneToOne returns an edge between the tasks of equal index.
+func (s Shuffle) OneToOne(from, to string) Edge {
+	return s.edge(from, to, OneToOne, "UnorderedKVOutput", "UnorderedKVInput")
+}
+
+func (s Shuffle) edge(from, to string, movement Movement, output, input string) Edge {
+	payload := encode(map[string]string{
+		"tez.runtime.key.class":         s.Key,
+		"tez.runtime.value.class":       s.Value,
+		"tez.runtime.partitioner.class": cmp.Or(s.Partitioner, HashPartitioner),
+	}, s.Settings)
+	return Edge{
+		From: from, To: to, Movement: movement,
+		Output: Descriptor{library + "output." + output, payload},
+		Input:  Descriptor{library + "input." + input, payload},
+	}
+}
+
+// AutoParallelism returns a manager that lowers a vertex's parallelism until
+// each task gets about the given bytes.
+func AutoParallelism(bytesPerTask int64) Descriptor {
+	return Descriptor{ShuffleManager, conf.EncodePayload(map[string]string{
+		"tez.shuffle-vertex-manager.enable.auto-parallel":    "true",
+		"tez.shuffle-vertex-manager.desired-task-input-size": strconv.FormatInt(bytesPerTask, 10),
+	})}
+}
+
+// encode returns the payload of some settings, of which the later ones win.
+func encode(layers ...map[string]string) []byte {
+	all := make(map[string]string)
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return conf.EncodePayload(all)
+}

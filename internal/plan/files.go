@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/internal/pb/tezpb"
+)
+
+// The classes of file sources and sinks.
+const (
+	FileInput      = "org.apache.tez.mapreduce.input.MRInput"
+	SplitGenerator = "org.apache.tez.mapreduce.common.MRInputAMSplitGenerator"
+	FileOutput     = "org.apache.tez.mapreduce.output.MROutput"
+	FileCommitter  = "org.apache.tez.mapreduce.committer.MROutputCommitter"
+)
+
+// The classes of file formats, in Hadoop's new API.
+const (
+	TextInput      = "org.apache.hadoop.mapreduce.lib.input.TextInputFormat"
+	SequenceInput  = "org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat"
+	TextOutput     = "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat"
+	SequenceOutput = "org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat"
+)
+
+var listEscapes = strings.NewReplacer(`\`, `\\`, `,`, `\,`)
+
+// FileSource returns a source whose splits the AM computes and groups. The paths
+// are qualified, and the format may belong to either of Hadoop's APIs.
+func FileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
+	escaped := make([]string, len(paths))
+	for i, path := range paths {
+		escaped[i] = listEscapes.Replace(path)
+	}
+	own := map[string]string{"mapreduce.input.fileinputformat.inputdir": strings.Join(escaped, ",")}
+	if oldAPI(format) {
+		own["mapred.mapper.new-api"], own["mapred.input.format.class"] = "false", format
+	} else {
+		own["mapred.mapper.new-api"], own["mapreduce.job.inputformat.class"] = "true", format
+	}
+	payload, err := proto.Marshal(&tezpb.MRInputUserPayload{
+		ConfigurationBytes: encode(settings, own),
+		GroupingEnabled:    new(true),
+		SortSplitsEnabled:  new(true),
+	})
+	if err != nil {
+		return Source{}, fmt.Errorf("encoding the source %s: %w", name, err)
+	}
+	return Source{Name: name, Input: Descriptor{FileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}, nil
+}
+
+// FileSink returns a sink for records of two Writable classes. The directory is
+// qualified, and the format may belong to either of Hadoop's APIs.
+func FileSink(name, format, dir, key, value string, settings map[string]string) Sink {
+	own := map[string]string{
+		"mapreduce.output.fileoutputformat.outputdir": dir,
+		"mapreduce.job.output.key.class":              key,
+		"mapreduce.job.output.value.class":            value,
+	}
+	newAPI, formatKey := "true", "mapreduce.job.outputformat.class"
+	if oldAPI(format) {
+		newAPI, formatKey = "false", "mapred.output.format.class"
+	}
+	own["mapred.mapper.new-api"], own["mapred.reducer.new-api"], own[formatKey] = newAPI, newAPI, format
+	return Sink{Name: name, Output: Descriptor{FileOutput, encode(settings, own)}, Committer: Descriptor{Class: FileCommitter}, Path: dir}
+}
+
+func oldAPI(format string) bool { return strings.HasPrefix(format, "org.apache.hadoop.mapred.") }

@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/tezling/tezling/child/ipo"
+)
+
+// split cuts a Hadoop path into its scheme with any authority, and the rest.
+func split(text string) (system, rest string) {
+	i := strings.IndexAny(text, ":/")
+	if i < 0 || !strings.HasPrefix(text[i:], ":/") {
+		return "", text
+	}
+	end := i + 1
+	if after, ok := strings.CutPrefix(text[end:], "//"); ok {
+		authority, _, _ := strings.Cut(after, "/")
+		end += len("//") + len(authority)
+	}
+	return text[:end], text[end:]
+}
+
+// Qualify returns a path with its file system, so that it means the same to the
+// client, the AM and every task.
+func (s Site) Qualify(text string) string {
+	home, dir := split(s.WorkDir)
+	system, rest := split(text)
+	if system == "" && !path.IsAbs(rest) {
+		rest = path.Join(dir, rest)
+	}
+	system = strings.TrimSuffix(system, "//")
+	if system == "" || strings.HasPrefix(home, system+"//") {
+		system = home
+	}
+	return system + path.Join("/", rest)
+}
+
+// Check refuses a DAG with a missing input, an output that exists, or a path
+// that Go cannot reach. It reports all of them together.
+func (s Site) Check(ctx context.Context, dag *DAG) error {
+	var problems []error
+	owners := make(map[string]string) // of output directories; the members of a group share one
+	for _, v := range dag.Vertices {
+		for _, source := range v.Sources {
+			for _, input := range source.Paths {
+				if err := s.checkInput(ctx, input); err != nil {
+					problems = append(problems, fmt.Errorf("vertex %s: %w", v.Name, err))
+				}
+			}
+		}
+		for _, sink := range v.Sinks {
+			if _, seen := owners[sink.Path]; seen || sink.Path == "" {
+				continue
+			}
+			owners[sink.Path] = v.Name
+			if err := s.checkOutput(ctx, sink.Path); err != nil {
+				problems = append(problems, fmt.Errorf("vertex %s: %w", v.Name, err))
+			}
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// checkInput looks at the part of a glob that is fixed. The rest is for whoever
+// computes the splits.
+func (s Site) checkInput(ctx context.Context, input string) error {
+	fixed := input
+	system, rest := split(input)
+	if i := strings.IndexAny(rest, `*?[{\`); i >= 0 {
+		fixed = system + path.Dir(rest[:i])
+	}
+	err := s.stat(ctx, fixed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return pathError{fmt.Sprintf("the input %s does not exist", input), fs.ErrNotExist}
+	}
+	return err
+}
+
+func (s Site) checkOutput(ctx context.Context, dir string) error {
+	switch err := s.stat(ctx, dir); {
+	case err == nil:
+		return pathError{fmt.Sprintf("the output directory %s already exists; remove it or name another", dir), fs.ErrExist}
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	default:
+		return err
+	}
+}
+
+func (s Site) stat(ctx context.Context, path string) error {
+	if strings.Contains(path, "${") {
+		return fmt.Errorf("the path %s holds ${, which Hadoop would take for a variable", path)
+	}
+	_, err := s.Files.Stat(ctx, s.Settings, path)
+	if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
+		return fmt.Errorf("only Java can use the path %s: %w", path, err)
+	}
+	return err
+}
+
+// pathError matches an error of package fs without repeating its words.
+type pathError struct {
+	message string
+	kind    error
+}
+
+func (e pathError) Error() string { return e.message }
+func (e pathError) Unwrap() error { return e.kind }
