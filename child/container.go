@@ -65,7 +65,9 @@ type container struct {
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
 	c.cgroups = limits.ReadCgroups(os.DirFS("/"), c.ContainerID)
-	c.Task.Objects = new(ipo.Registry)
+	if c.Task.Objects == nil {
+		c.Task.Objects = new(ipo.Registry)
+	}
 	for {
 		task, err := c.AM.NextTask(ctx)
 		if err == nil {
@@ -77,7 +79,9 @@ func Run(ctx context.Context, options Options) error {
 		if err != nil {
 			return err
 		}
-		debug.FreeOSMemory()
+		if c.OutOfMemory != nil { // a shared process has other tasks running
+			debug.FreeOSMemory()
+		}
 	}
 }
 

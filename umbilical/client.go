@@ -36,6 +36,7 @@ type Client struct {
 	open  context.Context // ends with Close
 	close context.CancelCauseFunc
 	line  chan *ipc.Client // holds the connection; whoever takes it may redial
+	local amwire.Server    // if set, there is no connection
 
 	lastRequest int64 // one sequence for all attempts, owned by the running session
 }
@@ -51,11 +52,13 @@ func Dial(ctx context.Context, o Options) (*Client, error) {
 		address: o.Address, container: o.ContainerID, settings: s,
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), line: make(chan *ipc.Client, 1),
 	}
-	conn, err := c.dial(ctx)
-	if err != nil {
-		return nil, err
+	if c.local = amwire.ServerFrom(ctx); c.local == nil {
+		conn, err := c.dial(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c.line <- conn
 	}
-	c.line <- conn
 	c.open, c.close = context.WithCancelCause(context.Background())
 	return c, nil
 }
@@ -63,6 +66,9 @@ func Dial(ctx context.Context, o Options) (*Client, error) {
 // Close ends the connection, and with it any call that is under way.
 func (c *Client) Close() error {
 	c.close(net.ErrClosed)
+	if c.local != nil {
+		return nil
+	}
 	conn := <-c.line
 	c.line <- conn
 	return conn.Close()
@@ -97,6 +103,9 @@ func (c *Client) call(ctx context.Context, method amwire.Method, request []byte)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(c.open, func() { cancel(net.ErrClosed) })()
+	if c.local != nil {
+		return c.local(ctx, request)
+	}
 	for resends := 0; ; resends++ {
 		conn, err := c.connection(ctx)
 		if err != nil {

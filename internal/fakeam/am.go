@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/amtask"
 	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/ipc/digest"
@@ -89,7 +90,7 @@ func (am *AM) Options() umbilical.Options {
 
 // TokenFile returns the content of the container's token file.
 func (am *AM) TokenFile() []byte {
-	return appendCredentials([]byte("HDTS\x00"), security.NewCredentials(map[string]security.Token{"SessionToken": am.Token}))
+	return amtask.AppendCredentials([]byte("HDTS\x00"), security.NewCredentials(map[string]security.Token{"SessionToken": am.Token}))
 }
 
 // Dial returns a client that is closed when the test ends.
@@ -109,7 +110,7 @@ func (am *AM) Assign(task umbilical.Task) *Attempt {
 	am.mu.Lock()
 	defer am.mu.Unlock()
 	task.Attempt = cmp.Or(task.Attempt, ipo.AttemptID{ClusterTime: 1700000000000, App: 1, DAG: 1, Task: len(am.attempts)})
-	a := &Attempt{ID: task.Attempt, am: am, assignment: encodeTask(task)}
+	a := &Attempt{ID: task.Attempt, am: am, assignment: amtask.Assignment(task)}
 	am.attempts = append(am.attempts, a)
 	return a
 }
@@ -233,7 +234,7 @@ func (am *AM) getTask(container string) []byte {
 	idle := am.pulled == len(am.attempts)
 	switch {
 	case am.dismissed || container != ContainerID || idle && am.draining:
-		return encodeDismissal()
+		return amtask.Dismissal()
 	case idle || am.current() != nil:
 		return amwire.GetTask.Null()
 	}

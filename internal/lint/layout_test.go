@@ -33,6 +33,8 @@ var rooms = map[string][]string{
 	"internal/mapred":   {"child/ipo", "internal/shuffle"},
 	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred"},
 	"internal/jvm":      {"yarn", "internal/amwire"},
+	"internal/amtask":   {"security", "umbilical", "internal/amwire"},
+	"internal/local":    {"child", "child/ipo", "hdfsio", "umbilical", "internal/amwire", "internal/amtask", "internal/plan", "internal/shuffle", "internal/stock"},
 	"internal/plan":     {"child/ipo", "hdfsio"},
 	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/ssl"},
 }

@@ -34,8 +34,9 @@ func (d *DAG) Vertex(name string) *Vertex {
 
 // A File is copied from the client's disk, and appears under Name.
 type File struct {
-	Name string
-	Path string
+	Name    string
+	Path    string
+	Archive bool // it is unpacked, by the extension of Path, into a directory
 }
 
 // Undecided is the parallelism of a vertex whose tasks are counted at run time:

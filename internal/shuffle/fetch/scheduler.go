@@ -210,7 +210,7 @@ func (s *Scheduler) reopen(l *lane) {
 }
 
 func (s *Scheduler) isLocal(a address) bool {
-	return s.Settings.local && a == address{s.part.Host, s.Port}
+	return (s.Settings.local || s.Port == NoService) && a == address{s.part.Host, s.Port}
 }
 
 func (s *Scheduler) enqueue(src *source, key laneKey) {

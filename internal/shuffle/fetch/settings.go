@@ -83,3 +83,7 @@ func (s Settings) Unordered() Settings {
 	s.failures.maxRest = min(s.failures.maxRest, maxUnorderedRest)
 	return s
 }
+
+// NoService is the port of a job that runs in one process. Its segments are read
+// from their files, whatever the settings say.
+const NoService = -1

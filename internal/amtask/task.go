@@ -1,4 +1,5 @@
-package fakeam
+// Package amtask encodes the replies to getTask, for whatever stands in for an AM.
+package amtask
 
 import (
 	"github.com/tezling/tezling/internal/amwire"
@@ -9,12 +10,14 @@ import (
 
 const absent, present, noLength = 0, 1, -1
 
-func encodeDismissal() []byte {
+// Dismissal returns the reply that tells a container to exit.
+func Dismissal() []byte {
 	b := append(writable.AppendBool(amwire.GetTask.Result(), true), absent)
 	return append(amwire.AppendInts(b, noLength), absent)
 }
 
-func encodeTask(t umbilical.Task) []byte {
+// Assignment returns the reply that hands out a task.
+func Assignment(t umbilical.Task) []byte {
 	b := append(writable.AppendBool(amwire.GetTask.Result(), false), present)
 	b = writable.AppendUTF(writable.AppendUTF(amwire.AppendAttempt(b, t.Attempt), t.DAGName), t.VertexName)
 	b = appendDescriptor(amwire.AppendInts(b, t.Parallelism), t.Processor)
@@ -32,7 +35,7 @@ func encodeTask(t umbilical.Task) []byte {
 	if t.Credentials == nil {
 		return append(b, absent)
 	}
-	return appendCredentials(append(b, present, present), t.Credentials)
+	return AppendCredentials(append(b, present, present), t.Credentials)
 }
 
 func appendEdge(b []byte, e umbilical.Edge) []byte {
@@ -47,7 +50,8 @@ func appendDescriptor(b []byte, d umbilical.Descriptor) []byte {
 	return amwire.AppendInts(writable.AppendBytes(b, d.Payload), payloadVersion)
 }
 
-func appendCredentials(b []byte, c *security.Credentials) []byte {
+// AppendCredentials appends tokens as a Writable.
+func AppendCredentials(b []byte, c *security.Credentials) []byte {
 	body, _ := c.MarshalBinary() // never fails
 	return append(b, body...)
 }

@@ -1,0 +1,102 @@
+package local
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/plan"
+)
+
+const dagCounters = "org.apache.tez.common.counters.DAGCounter"
+
+// job is one run of a DAG.
+type job struct {
+	runner *Runner
+	dag    *plan.DAG
+	id     ipo.AttemptID // without vertex, task and attempt
+	cache  string        // holds the DAG's files
+	files  []string      // their copies
+
+	vertices []*vertex
+	byName   map[string]*vertex
+
+	mu     sync.Mutex // guards the vertices' progress and counters, and report
+	report func([]plan.Progress)
+}
+
+func (j *job) run(ctx context.Context) (err error) {
+	j.byName = make(map[string]*vertex)
+	for i, described := range j.dag.Vertices {
+		v, err := j.newVertex(i, described)
+		if err != nil {
+			return &plan.Failure{Vertex: described.Name, Message: err.Error()}
+		}
+		j.vertices, j.byName[v.Name] = append(j.vertices, v), v
+	}
+	if j.files, err = localize(j.dag.Files, j.cache); err != nil {
+		return err
+	}
+	sinks, err := j.sinks()
+	if err != nil {
+		return err
+	}
+	if err = sinks.setUp(); err == nil {
+		err = j.runVertices(ctx)
+	}
+	if err == nil {
+		err = sinks.commit(ctx, j.runner.site)
+	}
+	if err != nil {
+		if leftover := sinks.abort(); leftover != nil {
+			return errors.Join(err, leftover)
+		}
+	}
+	return err
+}
+
+func (j *job) runVertices(ctx context.Context) error {
+	j.update(func() {})
+	group, running := errgroup.WithContext(ctx)
+	for _, v := range j.vertices {
+		group.Go(func() error { return v.run(running) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return context.Cause(ctx)
+}
+
+// update changes the progress or the counters of a vertex, and reports.
+func (j *job) update(change func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	change()
+	if j.report == nil {
+		return
+	}
+	all := make([]plan.Progress, len(j.vertices))
+	for i, v := range j.vertices {
+		all[i] = v.progress
+	}
+	j.report(all)
+}
+
+func (j *job) result(id string) plan.Result {
+	result := plan.Result{ID: id, Counters: plan.Counters{}, Vertices: make(map[string]plan.Counters)}
+	for _, v := range j.vertices {
+		result.Vertices[v.Name] = v.counters
+		addAll(result.Counters, v.counters)
+		for name, n := range map[string]int{
+			"TOTAL_LAUNCHED_TASKS": v.launched, "NUM_SUCCEEDED_TASKS": v.progress.Succeeded, "NUM_FAILED_TASKS": v.progress.FailedAttempts,
+		} {
+			if n > 0 {
+				result.Counters.Add(dagCounters, name, int64(n))
+			}
+		}
+	}
+	return result
+}

@@ -1,0 +1,151 @@
+package local
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+const (
+	// slop is how much longer than the others a file's last split may be.
+	slop = 1.1
+	// minGroup replaces Tez's 50 MiB, which pays for starting a container.
+	minGroup = 4 << 20
+)
+
+// split is a FileSplit.
+type split struct {
+	path          string
+	start, length int64
+}
+
+// api holds what differs between MapReduce's two sets of classes.
+type api struct{ formatKey, textFormat, fileSplit, groupedSplit string }
+
+var (
+	oldAPI = api{
+		"mapred.input.format.class", "org.apache.hadoop.mapred.TextInputFormat",
+		"org.apache.hadoop.mapred.FileSplit", "org.apache.hadoop.mapred.split.TezGroupedSplit",
+	}
+	newAPI = api{
+		"mapreduce.job.inputformat.class", "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
+		"org.apache.hadoop.mapreduce.lib.input.FileSplit", "org.apache.hadoop.mapreduce.split.TezGroupedSplit",
+	}
+)
+
+// makeSplits does the work of MRInputAMSplitGenerator. It returns each task's event.
+func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, error) {
+	var payload tezpb.MRInputUserPayload
+	if err := proto.Unmarshal(source.Input.Payload, &payload); err != nil {
+		return nil, err
+	}
+	settings, err := conf.WithPayload(site, payload.GetConfigurationBytes())
+	if err != nil {
+		return nil, err
+	}
+	classes := oldAPI
+	if settings.Bool("mapred.mapper.new-api", false) {
+		classes = newAPI
+	}
+	format := settings.Trimmed(classes.formatKey, classes.textFormat)
+	files, err := listFiles(source.Paths, format, settings)
+	if err != nil {
+		return nil, err
+	}
+	var total int64
+	for _, f := range files {
+		total += f.size
+	}
+	splits := cut(files, splitSize(settings, classes, total), settings)
+	var groups [][]split
+	if payload.GetGroupingEnabled() {
+		groups = group(splits, groupSize(settings, total, containers))
+	} else {
+		groups = slices.Collect(slices.Chunk(splits, 1))
+	}
+	if payload.SortSplitsEnabled == nil || *payload.SortSplitsEnabled {
+		slices.SortStableFunc(groups, func(a, b []split) int { return cmp.Compare(length(b), length(a)) })
+	}
+	events := make([][]byte, len(groups))
+	for i, members := range groups {
+		message := &tezpb.MRSplit{SplitClassName: &classes.fileSplit, SplitBytes: appendSplit(nil, members[0])}
+		if payload.GetGroupingEnabled() {
+			message = &tezpb.MRSplit{SplitClassName: &classes.groupedSplit, SplitBytes: encodeGroup(format, classes.fileSplit, members)}
+		}
+		if events[i], err = proto.Marshal(message); err != nil {
+			return nil, err
+		}
+	}
+	return events, settings.Err()
+}
+
+func splitSize(settings *conf.Conf, classes api, total int64) int64 {
+	const key = "mapreduce.input.fileinputformat.split."
+	most := settings.Int64(key+"maxsize", math.MaxInt64)
+	if classes == oldAPI {
+		most = total / max(settings.Int64("mapreduce.job.maps", 2), 1)
+	}
+	return max(settings.Int64(key+"minsize", 1), min(most, settings.Int64("fs.local.block.size", 32<<20)), 1)
+}
+
+// cut gives an empty file a split too.
+func cut(files []file, size int64, settings *conf.Conf) (splits []split) {
+	for _, f := range files {
+		var start int64
+		if class := codec.ClassForFile(settings, f.path); class == "" || class == codec.Bzip2Class {
+			for ; float64(f.size-start)/float64(size) > slop; start += size {
+				splits = append(splits, split{f.path, start, size})
+			}
+		}
+		splits = append(splits, split{f.path, start, f.size - start})
+	}
+	return splits
+}
+
+func groupSize(settings *conf.Conf, total int64, containers int) int64 {
+	if count := settings.Int64("tez.grouping.split-count", 0); count > 0 {
+		return total / count
+	}
+	share := total / int64(containers)
+	return min(max(share, settings.Int64("tez.grouping.min-size", minGroup)), settings.Int64("tez.grouping.max-size", 1<<30))
+}
+
+// group joins neighbours for as long as they fit in size.
+func group(splits []split, size int64) (groups [][]split) {
+	var filled int64
+	for _, s := range splits {
+		if len(groups) == 0 || filled+s.length > size {
+			groups, filled = append(groups, nil), 0
+		}
+		groups[len(groups)-1], filled = append(groups[len(groups)-1], s), filled+s.length
+	}
+	return groups
+}
+
+func length(splits []split) (sum int64) {
+	for _, s := range splits {
+		sum += s.length
+	}
+	return sum
+}
+
+func appendSplit(b []byte, s split) []byte {
+	return writable.AppendInt64(writable.AppendInt64(writable.AppendText(b, "file:"+s.path), s.start), s.length)
+}
+
+func encodeGroup(format, class string, members []split) []byte {
+	b := writable.AppendInt32(writable.AppendText(writable.AppendText(nil, format), class), int32(len(members)))
+	for _, s := range members {
+		b = appendSplit(b, s)
+	}
+	const hosts = 0
+	return writable.AppendInt32(writable.AppendInt64(b, length(members)), hosts)
+}
