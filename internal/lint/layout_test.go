@@ -40,7 +40,7 @@ var rooms = map[string][]string{
 }
 
 // unbound folders wire the rooms together, or only serve tests.
-var unbound = []string{"cmd", "scripts", "test", "internal/launch", "internal/minicluster", "internal/ipotest", "internal/fakeam", "internal/lint"}
+var unbound = []string{"cmd", "tez", "scripts", "test", "internal/launch", "internal/minicluster", "internal/ipotest", "internal/fakeam", "internal/lint"}
 
 func roomOf(path string) (room string) {
 	folders := slices.Concat(base, unbound)

@@ -1,0 +1,55 @@
+package tez
+
+import "github.com/tezling/tezling/child/ipo"
+
+// Out is a processor's field for an output: a sink, or the start of any edge.
+type Out[K, V any] struct {
+	port[K, V]
+	writer           ipo.Writer
+	keyBuf, valueBuf []byte
+}
+
+func (*Out[K, V]) kind() fieldKind { return outField }
+
+func (o *Out[K, V]) bind(l binding) error {
+	if err := o.port.bind(l); err != nil {
+		return err
+	}
+	all := make(fanOut, len(l.sinks))
+	for i, sink := range l.sinks {
+		var err error
+		if all[i], err = sink.Open(o.classes()); err != nil {
+			return err
+		}
+	}
+	if o.writer = all; len(all) == 1 {
+		o.writer = all[0]
+	}
+	return nil
+}
+
+// Write writes a record, and keeps nothing of its arguments. An error fails the
+// task and ends the loops over its inputs. A processor that writes in a loop of
+// its own should watch [Task.Err].
+func (o *Out[K, V]) Write(key K, value V) {
+	o.mustBeBound()
+	o.keyBuf = o.key.Append(o.keyBuf[:0], key)
+	o.valueBuf = o.value.Append(o.valueBuf[:0], value)
+	if o.sound() {
+		if err := o.writer.Write(o.keyBuf, o.valueBuf); err != nil {
+			o.check(err)
+		}
+	}
+}
+
+// fanOut writes each record to several outputs.
+type fanOut []ipo.Writer
+
+func (f fanOut) Write(key, value []byte) error {
+	for _, w := range f {
+		if err := w.Write(key, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
