@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tezling/tezling/child"
@@ -48,7 +50,7 @@ func RunIfContainer(extra *ipo.Catalog) {
 }
 
 func run(command []string, extra *ipo.Catalog) int {
-	c := new(container)
+	c := &container{program: namesProgram(command)}
 	err := c.open(command)
 	if err == nil {
 		defer c.logs.close()
@@ -64,12 +66,23 @@ func run(command []string, extra *ipo.Catalog) int {
 		}
 	}
 	// No task has been taken, so whatever is wrong, the JVM can have its try.
-	if !c.strict {
+	if !c.strict && !c.program {
 		err = c.stepAside(command, err)
 	}
 	// YARN puts the end of stderr in the container's diagnostics.
 	fmt.Fprintln(os.Stderr, "tezling: cannot start:", err)
 	return exitStartUp
+}
+
+// namesProgram reports whether hook.sh has started a user's program. It must be
+// known even of a command that cannot be parsed.
+func namesProgram(command []string) bool {
+	for _, word := range slices.Backward(command) {
+		if name, ok := strings.CutPrefix(word, "-Dtezling.program="); ok {
+			return name != ""
+		}
+	}
+	return false
 }
 
 func (c *container) exitCode(err error) int {
@@ -98,8 +111,9 @@ type container struct {
 	*yarn.Launch
 	settings *conf.Conf
 	strict   bool
+	program  bool // its tasks have no Java class, so it never becomes a JVM
 	tez      jvm.Release
-	obstacle error // to every task, in strict mode
+	obstacle error // to every task, where the JVM is forbidden
 	jobToken security.Token
 	files    *hdfsio.FileSystems
 	logs     *logFiles
@@ -118,12 +132,12 @@ func (c *container) open(command []string) (err error) {
 	if c.settings, err = conf.Load(c.WorkDir, c.Classpath, c.Properties); err != nil {
 		return err
 	}
-	if !c.settings.Early().Bool("tezling.enabled", true) {
+	if !c.program && !c.settings.Early().Bool("tezling.enabled", true) {
 		return ipo.Unsupportedf("DISABLED", "tezling.enabled is false")
 	}
 	c.strict = c.settings.Early().Bool("tezling.strict", false)
 	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {
-		if c.obstacle = ipo.Unsupportedf("TEZ_VERSION", "%v", err); !c.strict {
+		if c.obstacle = ipo.Unsupportedf("TEZ_VERSION", "%v", err); !c.strict && !c.program {
 			return c.obstacle
 		}
 		c.tez.TaskCounters = []string{} // only a task's failure can end the job
@@ -185,7 +199,7 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 		Begin:    c.begin,
 		Localize: c.localize,
 		Accepted: func(task *umbilical.Task) { c.record(task, jvm.Native, ipo.Unsupported{}) },
-		HasJVM:   true,
+		HasJVM:   !c.program,
 		Obstacle: c.obstacle,
 
 		OutOfMemory: exitOutOfMemory,
