@@ -51,7 +51,8 @@ func (*port[K, V]) combinerTwin(t reflect.Type) shuffle.Combiner {
 			task, end := newTask(ctx, c.Context)
 			defer end()
 			combiner := user.(Combiner[K, V])
-			values := &Values[V]{reader: groups, coder: in.value, task: task, name: t.String()}
+			values := &Values[V]{binding: binding{task: task, name: t.String()}, reader: groups, coder: in.value}
+			in.value.Failed, out.value.Failed = task.fail, task.fail
 			for serialized, ok := groups.NextKey(); ok; serialized, ok = groups.NextKey() {
 				key := in.key.Decode(serialized)
 				if err := in.key.Err(); err != nil {
@@ -59,14 +60,14 @@ func (*port[K, V]) combinerTwin(t reflect.Type) shuffle.Combiner {
 				}
 				values.ended = false
 				buffer = out.value.Append(buffer[:0], combiner.Combine(key, values))
-				if task.stopped.Load() || out.value.Err() != nil {
-					return cmp.Or(task.Err(), out.value.Err())
+				if !values.sound() {
+					return task.Err()
 				}
 				if err := w.Write(serialized, buffer); err != nil {
 					return err
 				}
 			}
-			return groups.Err()
+			return cmp.Or(groups.Err(), in.value.Err(), out.value.Err())
 		}, nil
 	}
 }

@@ -32,7 +32,7 @@ func (g *Groups[K, V]) All() iter.Seq2[K, *Values[V]] {
 
 func (g *Groups[K, V]) start() {
 	reader := g.openGroups()
-	g.values = Values[V]{reader: reader, coder: g.value, task: g.task, name: g.name, ended: true}
+	g.values = Values[V]{binding: g.binding, reader: reader, coder: g.value, ended: true}
 }
 
 func (g *Groups[K, V]) next() (key K, ok bool) {
@@ -51,10 +51,9 @@ func (g *Groups[K, V]) next() (key K, ok bool) {
 
 // Values are the values of one key, in no particular order.
 type Values[V any] struct {
+	binding
 	reader ipo.GroupReader
 	coder  *format.Coder[V]
-	task   *Task
-	name   string
 	ended  bool
 }
 
@@ -77,17 +76,10 @@ func (v *Values[V]) next() (value V, ok bool) {
 	}
 	b, ok := v.reader.NextValue()
 	if !ok {
-		return value, v.end(v.reader.Err())
+		v.ended = true
+		v.check(v.reader.Err())
+		return value, false
 	}
-	if value = v.coder.Decode(b); v.coder.Err() != nil || v.task.stopped.Load() {
-		return value, v.end(v.coder.Err())
-	}
-	return value, true
-}
-
-func (v *Values[V]) end(err error) bool {
-	if v.ended = true; err != nil {
-		v.task.fail(named(v.name, err))
-	}
-	return false
+	value = v.coder.Decode(b)
+	return value, v.sound()
 }

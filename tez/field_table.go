@@ -56,7 +56,6 @@ func (t *Table[K, V]) each(key K, yield func(V) bool) {
 func (t *Table[K, V]) serialize(key K) []byte {
 	t.mustBeBound()
 	t.probe = t.key.Append(t.probe[:0], key)
-	t.sound()
 	return t.probe
 }
 

@@ -136,32 +136,30 @@ func (p *port[K, V]) bind(l binding) error {
 	key, keyErr := format.For[K]()
 	value, valueErr := format.For[V]()
 	*p = port[K, V]{binding: l, key: key, value: value}
-	return cmp.Or(keyErr, valueErr)
+	if err := cmp.Or(keyErr, valueErr); err != nil || l.task == nil {
+		return err
+	}
+	key.Failed = func(err error) { l.task.fail(named(l.name, err)) }
+	value.Failed = key.Failed
+	return nil
 }
 
-func (p *port[K, V]) mustBeBound() {
-	if p.task == nil {
+func (b *binding) mustBeBound() {
+	if b.task == nil {
 		panic("tez: an input or output is used outside its processor's Run")
 	}
 }
 
 // check fails the task at an error, and reports whether there was none.
-func (p *port[K, V]) check(err error) bool {
+func (b *binding) check(err error) bool {
 	if err != nil {
-		p.task.fail(fmt.Errorf("%s: %w", p.name, err))
+		b.task.fail(named(b.name, err))
 	}
 	return err == nil
 }
 
-// sound reports whether the task may go on after some records were converted.
-func (p *port[K, V]) sound() bool {
-	return p.key.Err() == nil && p.value.Err() == nil && !p.task.stopped.Load() || p.unsound()
-}
-
-func (p *port[K, V]) unsound() bool {
-	p.check(cmp.Or(p.key.Err(), p.value.Err()))
-	return false
-}
+// sound reports whether the task may go on. A coder's error has stopped it.
+func (b *binding) sound() bool { return !b.task.stopped.Load() }
 
 // open waits for an input's records. It returns nil if the task has failed.
 func (p *port[K, V]) open() ipo.Records {

@@ -3,6 +3,7 @@ package tez
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 )
@@ -71,9 +72,17 @@ func encodeParameter(member reflect.Value) (json.RawMessage, error) {
 		return nil, err
 	}
 	if bytes.Contains(bytes.ReplaceAll(encoded, []byte(`\\`), nil), []byte(`\ufffd`)) {
-		return nil, fmt.Errorf("a string that is not UTF-8 would change on the way; use a []byte")
+		return nil, errors.New("a string that is not UTF-8 would change on the way; use a []byte")
 	}
-	return encoded, json.Unmarshal(encoded, reflect.New(member.Type()).Interface())
+	copied := reflect.New(member.Type())
+	if err := json.Unmarshal(encoded, copied.Interface()); err != nil {
+		return nil, err
+	}
+	isZero := func(v reflect.Value) bool { return v.IsZero() || reflect.Indirect(v).IsZero() }
+	if isZero(copied.Elem()) && !isZero(member) {
+		return nil, fmt.Errorf("JSON carries nothing of this %v", member.Type())
+	}
+	return encoded, nil
 }
 
 // instantiate returns a pointer to a new struct with the parameters of a payload.

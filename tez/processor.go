@@ -113,8 +113,9 @@ func (p *typedProcessor) match(task *Task, edges *ipo.Edges) ([]binding, error) 
 		for _, name := range names {
 			var err error
 			if f.kind() == outField {
-				l.sinks = append(l.sinks, nil)
-				l.sinks[len(l.sinks)-1], err = take(sinks, "output", name)
+				var sink *ipo.Sink
+				sink, err = take(sinks, "output", name)
+				l.sinks = append(l.sinks, sink)
 			} else {
 				l.source, err = take(sources, "input", name)
 			}

@@ -13,6 +13,7 @@ case ${BASH_EXECUTION_STRING-} in
   *-Dtezling.program=*)
     # bash splits the command into the words that Java would get, so the name is
     # never read as code again. As in Java, the last option counts.
+    # shellcheck disable=SC2317 # eval calls it
     tezling_start() {
       local word program=
       for word; do

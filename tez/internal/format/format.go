@@ -59,6 +59,8 @@ var scalars = map[reflect.Kind]struct {
 // error sticks.
 type Coder[T any] struct {
 	Class string
+	// Failed, if set, is called with the first error, which spares a check for each value.
+	Failed func(error)
 
 	form  form
 	order writable.Order
@@ -207,5 +209,8 @@ func (c *Coder[T]) Decode(b []byte) (v T) {
 func (c *Coder[T]) fail(doing string, err error) {
 	if err != nil && c.err == nil {
 		c.err = fmt.Errorf("%s a %v: %w", doing, reflect.TypeFor[T](), err)
+		if c.Failed != nil {
+			c.Failed(c.err)
+		}
 	}
 }
