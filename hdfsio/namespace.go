@@ -4,20 +4,23 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/security"
 )
 
 // FileInfo describes a file or a directory.
 type FileInfo struct {
-	Path string // with its scheme and authority
-	Size int64
-	Mode fs.FileMode // the permissions, and fs.ModeDir
+	Path    string // with its scheme and authority
+	Size    int64
+	Mode    fs.FileMode // the permissions, and fs.ModeDir
+	ModTime time.Time
 }
 
 func describe(info vfs.Info) FileInfo {
-	described := FileInfo{Path: info.Path.String(), Size: info.Size, Mode: info.Perm}
+	described := FileInfo{Path: info.Path.String(), Size: info.Size, Mode: info.Perm, ModTime: info.ModTime}
 	if info.IsDir {
 		described.Mode |= fs.ModeDir
 	}
@@ -82,4 +85,30 @@ func (f *FileSystems) RemoveAll(ctx context.Context, config ipo.Config, path str
 		return err
 	}
 	return fsys.Delete(ctx, p)
+}
+
+// Inspect returns an *ipo.Unsupported if a path, or else its nearest existing
+// ancestor, is stored in a way that only Java can handle.
+func (f *FileSystems) Inspect(ctx context.Context, config ipo.Config, path string) error {
+	fsys, p, err := f.resolve(config, nil, path)
+	if err != nil {
+		return err
+	}
+	return fsys.Inspect(ctx, p)
+}
+
+// DelegationToken returns a token for the file system of a path: the one in the
+// credentials, or else a new one that renewer may renew. It reports false if the
+// file system needs none.
+func (f *FileSystems) DelegationToken(ctx context.Context, config ipo.Config, path, renewer string) (security.Token, bool, error) {
+	fsys, p, err := f.resolve(config, nil, path)
+	issuer, ok := fsys.(vfs.TokenIssuer)
+	if err != nil || !ok {
+		return security.Token{}, false, err
+	}
+	token, ok, err := issuer.DelegationToken(ctx, renewer)
+	if err != nil {
+		err = p.Error("get a delegation token for", err)
+	}
+	return token, ok, err
 }

@@ -33,10 +33,13 @@ var rooms = map[string][]string{
 	"internal/mapred":   {"child/ipo", "internal/shuffle"},
 	"internal/stock":    {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred"},
 	"internal/jvm":      {"yarn", "internal/amwire"},
+	"examples":          {"child/ipo", "tez"},
 	"internal/amtask":   {"security", "umbilical", "internal/amwire"},
 	"internal/local":    {"child", "child/ipo", "hdfsio", "umbilical", "internal/amwire", "internal/amtask", "internal/plan", "internal/shuffle", "internal/stock"},
+	"internal/stream":   {"child/ipo", "internal/mapred", "internal/plan", "internal/shuffle", "internal/stock"},
 	"internal/plan":     {"child/ipo", "hdfsio"},
-	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/ssl"},
+	"internal/client":   {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/plan", "internal/ssl"},
+	"internal/progress": {"internal/plan"},
 }
 
 // unbound folders wire the rooms together, or only serve tests.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/tezling/tezling/hdfsio"
@@ -56,6 +57,9 @@ type Result struct {
 	Counters Counters
 	Vertices map[string]Counters
 }
+
+// ErrKilled is matched by the error of a DAG that someone else killed on the cluster.
+var ErrKilled = errors.New("killed")
 
 // Failure is the first cause of a DAG's end.
 type Failure struct {

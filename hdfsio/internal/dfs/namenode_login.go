@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/pb/hadooppb"
 	"github.com/tezling/tezling/security"
 )
 
@@ -116,4 +117,26 @@ func (n *namenode) tokenServices(ctx context.Context, address string) (services 
 		}
 	}
 	return services, err
+}
+
+// DelegationToken implements vfs.TokenIssuer.
+func (f *fileSystem) DelegationToken(ctx context.Context, renewer string) (security.Token, bool, error) {
+	n := f.namenode
+	if !n.kerberos {
+		return security.Token{}, false, nil
+	}
+	services, err := n.tokenServices(ctx, n.addressAt(n.turn.Load()))
+	if err != nil {
+		return security.Token{}, false, err
+	}
+	// A NameNode issues no token to one who logged in with a token.
+	if token, found := n.identity.token(services); found {
+		return token, true, nil
+	}
+	var response hadooppb.DelegationTokenResponse
+	if err := f.call(ctx, "getDelegationToken", &hadooppb.DelegationTokenRequest{Renewer: &renewer}, &response); err != nil {
+		return security.Token{}, false, err
+	}
+	t := response.GetToken()
+	return security.Token{Identifier: t.GetIdentifier(), Password: t.GetPassword(), Kind: t.GetKind(), Service: services[0]}, t != nil, nil
 }

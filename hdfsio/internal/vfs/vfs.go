@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/security"
 )
 
 // FS is a file system as one task sees it. It is safe for concurrent use.
@@ -82,6 +83,12 @@ type Writer interface {
 type Syncer interface {
 	// SyncOnClose has Close wait until the file's last block is on disk.
 	SyncOnClose()
+}
+
+// TokenIssuer is an [FS] to which tasks may have to show a token.
+type TokenIssuer interface {
+	// DelegationToken reports false if they need none.
+	DelegationToken(ctx context.Context, renewer string) (security.Token, bool, error)
 }
 
 // Unsupportedf returns the *ipo.Unsupported of a file system.

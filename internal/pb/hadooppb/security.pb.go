@@ -204,6 +204,95 @@ func (x *Credentials) GetSecrets() []*CredentialsKV {
 	return nil
 }
 
+type DelegationTokenRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Renewer       *string                `protobuf:"bytes,1,req,name=renewer" json:"renewer,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DelegationTokenRequest) Reset() {
+	*x = DelegationTokenRequest{}
+	mi := &file_hadooppb_security_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DelegationTokenRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DelegationTokenRequest) ProtoMessage() {}
+
+func (x *DelegationTokenRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_hadooppb_security_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DelegationTokenRequest.ProtoReflect.Descriptor instead.
+func (*DelegationTokenRequest) Descriptor() ([]byte, []int) {
+	return file_hadooppb_security_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *DelegationTokenRequest) GetRenewer() string {
+	if x != nil && x.Renewer != nil {
+		return *x.Renewer
+	}
+	return ""
+}
+
+// DelegationTokenResponse is empty if the server has no security.
+type DelegationTokenResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Token         *Token                 `protobuf:"bytes,1,opt,name=token" json:"token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DelegationTokenResponse) Reset() {
+	*x = DelegationTokenResponse{}
+	mi := &file_hadooppb_security_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DelegationTokenResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DelegationTokenResponse) ProtoMessage() {}
+
+func (x *DelegationTokenResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hadooppb_security_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DelegationTokenResponse.ProtoReflect.Descriptor instead.
+func (*DelegationTokenResponse) Descriptor() ([]byte, []int) {
+	return file_hadooppb_security_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *DelegationTokenResponse) GetToken() *Token {
+	if x != nil {
+		return x.Token
+	}
+	return nil
+}
+
 var File_hadooppb_security_proto protoreflect.FileDescriptor
 
 const file_hadooppb_security_proto_rawDesc = "" +
@@ -222,7 +311,11 @@ const file_hadooppb_security_proto_rawDesc = "" +
 	"\x06secret\x18\x03 \x01(\fR\x06secret\"}\n" +
 	"\vCredentials\x125\n" +
 	"\x06tokens\x18\x01 \x03(\v2\x1d.tezling.hadoop.CredentialsKVR\x06tokens\x127\n" +
-	"\asecrets\x18\x02 \x03(\v2\x1d.tezling.hadoop.CredentialsKVR\asecretsB1Z/github.com/tezling/tezling/internal/pb/hadooppb"
+	"\asecrets\x18\x02 \x03(\v2\x1d.tezling.hadoop.CredentialsKVR\asecrets\"2\n" +
+	"\x16DelegationTokenRequest\x12\x18\n" +
+	"\arenewer\x18\x01 \x02(\tR\arenewer\"F\n" +
+	"\x17DelegationTokenResponse\x12+\n" +
+	"\x05token\x18\x01 \x01(\v2\x15.tezling.hadoop.TokenR\x05tokenB1Z/github.com/tezling/tezling/internal/pb/hadooppb"
 
 var (
 	file_hadooppb_security_proto_rawDescOnce sync.Once
@@ -236,21 +329,24 @@ func file_hadooppb_security_proto_rawDescGZIP() []byte {
 	return file_hadooppb_security_proto_rawDescData
 }
 
-var file_hadooppb_security_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_hadooppb_security_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_hadooppb_security_proto_goTypes = []any{
-	(*Token)(nil),         // 0: tezling.hadoop.Token
-	(*CredentialsKV)(nil), // 1: tezling.hadoop.CredentialsKV
-	(*Credentials)(nil),   // 2: tezling.hadoop.Credentials
+	(*Token)(nil),                   // 0: tezling.hadoop.Token
+	(*CredentialsKV)(nil),           // 1: tezling.hadoop.CredentialsKV
+	(*Credentials)(nil),             // 2: tezling.hadoop.Credentials
+	(*DelegationTokenRequest)(nil),  // 3: tezling.hadoop.DelegationTokenRequest
+	(*DelegationTokenResponse)(nil), // 4: tezling.hadoop.DelegationTokenResponse
 }
 var file_hadooppb_security_proto_depIdxs = []int32{
 	0, // 0: tezling.hadoop.CredentialsKV.token:type_name -> tezling.hadoop.Token
 	1, // 1: tezling.hadoop.Credentials.tokens:type_name -> tezling.hadoop.CredentialsKV
 	1, // 2: tezling.hadoop.Credentials.secrets:type_name -> tezling.hadoop.CredentialsKV
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	0, // 3: tezling.hadoop.DelegationTokenResponse.token:type_name -> tezling.hadoop.Token
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_hadooppb_security_proto_init() }
@@ -264,7 +360,7 @@ func file_hadooppb_security_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hadooppb_security_proto_rawDesc), len(file_hadooppb_security_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,196 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/plan"
+)
+
+const binaryEnv = "TEZLING_BINARY"
+
+// RunnerOptions holds what a job adds to the site's files. Every field may be empty.
+type RunnerOptions struct {
+	Name     string            // of the YARN application; the first DAG's by default
+	Queue    string            // over tez.queue.name
+	Settings map[string]string // over the site's
+	Binary   string            // a Linux build of this program; by default $TEZLING_BINARY, or the running one
+	// Keytab and Principal choose the Kerberos login. Without a keytab, it is kinit's.
+	Keytab, Principal string
+	Log               io.Writer // for the application's id, and for warnings
+}
+
+// Runner is the [plan.Runner] for YARN. Its DAGs share one application, a Tez
+// session. If that has ended, the next DAG starts another.
+type Runner struct {
+	options RunnerOptions
+	site    *Site
+	files   *store
+	rm      *resourceManager
+	workDir string
+	app     *application // nil while there is none
+}
+
+// NewRunner finds the cluster through HADOOP_CONF_DIR and TEZ_CONF_DIR.
+func NewRunner(options RunnerOptions) (*Runner, error) {
+	site, err := LoadSite(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("TEZ_CONF_DIR"), nil)
+	if err != nil {
+		return nil, fmt.Errorf("no cluster was found: %w", err)
+	}
+	site.Keytab, site.Principal = options.Keytab, options.Principal
+	for key, value := range options.Settings {
+		site.config.Set(key, value)
+	}
+	if options.Queue != "" {
+		site.config.Set(queueKey, options.Queue)
+	}
+	r := &Runner{options: options, site: site}
+	if r.files, err = site.login(); err != nil {
+		return nil, err
+	}
+	if r.rm, err = newResourceManager(site, r.files); err != nil {
+		return nil, errors.Join(err, r.files.Close())
+	}
+	root, _ := splitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
+	r.workDir = root + strings.TrimSuffix(site.config.Trimmed("dfs.user.home.dir.prefix", "/user"), "/") + "/" + r.files.user
+	return r, nil
+}
+
+// Site implements [plan.Runner].
+func (r *Runner) Site() plan.Site {
+	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, WorkDir: r.workDir}
+}
+
+// Run implements [plan.Runner]. Cancelling ctx kills the whole application.
+func (r *Runner) Run(ctx context.Context, dag *plan.DAG, report func([]plan.Progress)) (plan.Result, error) {
+	result, err := r.run(ctx, dag, report)
+	if err == nil {
+		return result, nil
+	}
+	if ctx.Err() != nil {
+		if err = context.Cause(ctx); !errors.Is(err, ctx.Err()) {
+			err = fmt.Errorf("%w: %w", ctx.Err(), err)
+		}
+	}
+	// Only a DAG that failed by itself leaves the AM in a known state.
+	if _, failed := errors.AsType[*plan.Failure](err); !failed {
+		err = errors.Join(err, r.end(ctx, false))
+	}
+	return result, err
+}
+
+func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Progress)) (plan.Result, error) {
+	if err := r.inspect(ctx, dag); err != nil {
+		return plan.Result{}, err
+	}
+	if r.app != nil && r.app.hasEnded(ctx) { // as an idle session does
+		if err := r.end(ctx, false); err != nil {
+			r.logf("warning: %v", err)
+		}
+	}
+	fresh := r.app == nil
+	if fresh {
+		bundle, err := r.program()
+		if err != nil {
+			return plan.Result{}, err
+		}
+		r.app = &application{Runner: r, config: conf.Over(r.site.config)}
+		if err := r.app.prepare(ctx, bundle); err != nil {
+			return plan.Result{}, err
+		}
+	}
+	// This comes first, so that the ResourceManager renews the DAG's tokens too.
+	message, err := r.app.encode(ctx, dag)
+	if err == nil && fresh {
+		err = r.app.start(ctx, cmp.Or(r.options.Name, dag.Name))
+	}
+	if err != nil {
+		return plan.Result{}, err
+	}
+	return r.app.runDAG(ctx, dag, message, report)
+}
+
+// Close implements [plan.Runner].
+func (r *Runner) Close() error {
+	err := r.end(context.Background(), true)
+	r.rm.hangUp()
+	return errors.Join(err, r.files.Close())
+}
+
+func (r *Runner) end(ctx context.Context, gently bool) error {
+	app := r.app
+	if app == nil {
+		return nil
+	}
+	r.app = nil
+	ctx = context.WithoutCancel(ctx)
+	return errors.Join(app.stop(ctx, gently), app.staging.remove(ctx))
+}
+
+// inspect refuses the paths that would send a task to the JVM.
+func (r *Runner) inspect(ctx context.Context, dag *plan.DAG) error {
+	for _, path := range pathsOf(dag) {
+		err := r.files.Inspect(ctx, r.files.config, path)
+		if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
+			return fmt.Errorf("only Java can use the path %s: %w", path, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func pathsOf(dag *plan.DAG) (paths []string) {
+	for _, v := range dag.Vertices {
+		for _, source := range v.Sources {
+			paths = append(paths, source.Paths...)
+		}
+		for _, sink := range v.Sinks {
+			if sink.Path != "" {
+				paths = append(paths, sink.Path)
+			}
+		}
+	}
+	return paths
+}
+
+// program packs the binary that the containers run.
+func (r *Runner) program() ([]byte, error) {
+	const fix = "build it with CGO_ENABLED=0 GOOS=linux and the nodes' GOARCH, and name that file in " + binaryEnv
+	path := cmp.Or(r.options.Binary, os.Getenv(binaryEnv))
+	if path == "" {
+		self, err := os.Executable()
+		if err != nil {
+			return nil, err
+		}
+		if path, err = linuxBuild(runtime.GOOS, self); err != nil {
+			return nil, fmt.Errorf("the nodes need a Linux build of this program: %s", fix)
+		}
+	}
+	binary, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("reading the program for the nodes: %w", err)
+	}
+	build, err := readBuild(binary)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w: %s", path, err, fix)
+	}
+	if build.dynamic {
+		r.logf("warning: the program needs this machine's C library on every node; CGO_ENABLED=0 builds one that does not")
+	}
+	return pack(binary)
+}
+
+func (r *Runner) logf(format string, args ...any) {
+	if r.options.Log != nil {
+		_, _ = fmt.Fprintf(r.options.Log, format+"\n", args...)
+	}
+}

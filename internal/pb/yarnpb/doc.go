@@ -1,0 +1,2 @@
+// Package yarnpb holds the messages between a client and the ResourceManager.
+package yarnpb
