@@ -11,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/launch"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/tez/internal/totalorder"
 )
 
 var registered struct {
@@ -112,6 +113,7 @@ func (r registry) catalog() *ipo.Catalog {
 	addPrintableFloats(catalog)
 	catalog.Add(rangePartitioner, shuffle.Partitioner(byRange))
 	catalog.Add(groupPartitioner, shuffle.Partitioner(byGroup))
+	totalorder.Register(catalog)
 	var adapters []namedField
 	for name, t := range r {
 		fresh := reflect.New(t).Interface()

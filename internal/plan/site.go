@@ -40,6 +40,16 @@ func (s Site) Qualify(text string) string {
 	return system + path.Join("/", rest)
 }
 
+var globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
+
+// QualifyGlob is Qualify for an input, in which the characters of the working
+// directory must stand for themselves.
+func (s Site) QualifyGlob(glob string) string {
+	home, dir := split(s.WorkDir)
+	s.WorkDir = home + globEscapes.Replace(dir)
+	return s.Qualify(glob)
+}
+
 // Check refuses a DAG with a missing input, an output that exists, or a path
 // that Go cannot reach. It reports all of them together.
 func (s Site) Check(ctx context.Context, dag *DAG) error {

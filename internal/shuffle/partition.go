@@ -22,6 +22,7 @@ type Partitioning struct {
 	Key        writable.Type
 	Conf       *conf.Conf
 	Catalog    *ipo.Catalog
+	Objects    *ipo.Registry
 	WorkDir    string // holds the job's localized files
 }
 

@@ -1,0 +1,101 @@
+package tez
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/writable"
+)
+
+func (c *compiler) addSource(s *sourceDecl) {
+	to := c.connect(s.to)
+	if to == nil {
+		c.rejectStray("the source "+s.label(), s.to)
+		return
+	}
+	n, name := to.node, c.invent(to.String())
+	to.edges = []string{name}
+	if s.format == "" {
+		n.Sources = append(n.Sources, plan.Source{Name: name, Input: c.describe(to, s.custom, nil)})
+		return
+	}
+	if n.hasFile {
+		c.reject("%s has two sources of files, and Tez allows only one; use AndPaths, or a vertex for each", n.Name)
+	}
+	if slices.Contains(s.paths, "") {
+		c.reject("%v: the input path is empty", to)
+	}
+	paths := make([]string, len(s.paths))
+	for i, path := range s.paths {
+		paths[i] = c.site.QualifyGlob(path)
+	}
+	// The AM's half of a source or sink may see nothing but its payload.
+	source, err := plan.FileSource(name, s.format, paths, layered(c.inherited, n.Settings, s.settings))
+	c.accept(to, err)
+	n.Sources, n.hasFile = append(n.Sources, source), true
+}
+
+func (s *sourceDecl) label() string {
+	if s.format == "" {
+		return className(s.custom)
+	}
+	return strings.Join(s.paths, ", ")
+}
+
+func (s *sinkDecl) label() string {
+	if s.format == "" {
+		return className(s.custom)
+	}
+	return s.dir
+}
+
+func (c *compiler) addSink(s *sinkDecl) {
+	members := c.connectAll(s.from, "the sink "+s.label())
+	if members == nil {
+		return
+	}
+	subject, first := c.nameOf(s.from), members[0]
+	sink := plan.Sink{Name: c.invent(first.String())}
+	if s.format == "" {
+		sink.Output = c.describe(subject, s.custom, nil)
+	} else {
+		settings, classes := layered(c.inherited, s.settings), first.classes()
+		if len(members) == 1 { // a group's members share one descriptor
+			settings = layered(c.inherited, first.node.Settings, s.settings)
+		}
+		if s.format == plan.TextOutput && (classes.Key == writable.Bytes.Class || classes.Value == writable.Bytes.Class) {
+			c.reject("%s: WriteText would print bytes and structs in hexadecimal; write them as tez.Text, or use WriteSequenceFiles", subject)
+		}
+		sink = plan.FileSink(sink.Name, s.format, c.claimDir(subject, s.dir), classes.Key, classes.Value, settings)
+	}
+	for _, from := range members {
+		from.node.Sinks, from.edges = append(from.node.Sinks, sink), append(from.edges, sink.Name)
+	}
+	if len(members) > 1 {
+		group := c.groupOf(s.from, members)
+		group.Sinks = append(group.Sinks, sink.Name)
+	}
+}
+
+type outputDir struct {
+	owner, given string
+	prefix       string // of the qualified paths within it
+}
+
+// claimDir returns a sink's qualified directory, which no other sink may touch.
+func (c *compiler) claimDir(owner, dir string) string {
+	if dir == "" {
+		c.reject("%s: the output directory is empty", owner)
+		return ""
+	}
+	qualified := c.site.Qualify(dir)
+	own := outputDir{owner, dir, qualified + "/"}
+	for _, other := range c.dirs {
+		if strings.HasPrefix(own.prefix, other.prefix) || strings.HasPrefix(other.prefix, own.prefix) {
+			c.reject("%s writes to %s and %s to %s; each sink needs a separate directory, unless they are a tez.Union", other.owner, other.given, owner, dir)
+		}
+	}
+	c.dirs = append(c.dirs, own)
+	return qualified
+}
