@@ -1,8 +1,10 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -67,7 +69,23 @@ func (j *job) runVertices(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return context.Cause(ctx)
+	return cmp.Or(context.Cause(ctx), j.checkCounters())
+}
+
+// checkCounters applies to the DAG's sums the limits that each task has met.
+func (j *job) checkCounters() error {
+	own := j.result("").Counters
+	delete(own, ipo.TaskCounters)
+	delete(own, ipo.FileSystemCounters)
+	count := 0
+	for _, group := range own {
+		count += len(group)
+	}
+	site := j.runner.site.Settings
+	if count > site.Int("tez.counters.max", 1200) || len(own) > site.Int("tez.counters.max.groups", 500) {
+		return &plan.Failure{Message: fmt.Sprintf("the DAG has %d counters in %d groups, more than tez.counters.max or tez.counters.max.groups allows", count, len(own))}
+	}
+	return nil
 }
 
 // update changes the progress or the counters of a vertex, and reports.

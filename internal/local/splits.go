@@ -2,8 +2,10 @@ package local
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -17,9 +19,16 @@ import (
 const (
 	// slop is how much longer than the others a file's last split may be.
 	slop = 1.1
+	// syncInterval is the distance between a SequenceFile's marks.
+	syncInterval = 100 << 10
 	// minGroup replaces Tez's 50 MiB, which pays for starting a container.
 	minGroup = 4 << 20
 )
+
+// plainFormats leave their splits to FileInputFormat.
+var plainFormats = []string{
+	"TextInputFormat", "KeyValueTextInputFormat", "SequenceFileInputFormat", "SequenceFileAsTextInputFormat", "TeraInputFormat",
+}
 
 // split is a FileSplit.
 type split struct {
@@ -64,7 +73,17 @@ func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, 
 	for _, f := range files {
 		total += f.size
 	}
-	splits := cut(files, splitSize(settings, classes, total), settings)
+	var splits []split
+	switch {
+	case strings.HasSuffix(format, ".NLineInputFormat"):
+		if splits, err = cutLines(files, settings.Int("mapreduce.input.lineinputformat.linespermap", 1)); err != nil {
+			return nil, err
+		}
+	case slices.Contains(plainFormats, format[strings.LastIndexByte(format, '.')+1:]):
+		splits = cut(files, splitSize(settings, classes, format, total), settings)
+	default:
+		return nil, fmt.Errorf("the splits of %s need a Tez AM", format)
+	}
 	var groups [][]split
 	if payload.GetGroupingEnabled() {
 		groups = group(splits, groupSize(settings, total, containers))
@@ -87,13 +106,17 @@ func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, 
 	return events, settings.Err()
 }
 
-func splitSize(settings *conf.Conf, classes api, total int64) int64 {
+func splitSize(settings *conf.Conf, classes api, format string, total int64) int64 {
 	const key = "mapreduce.input.fileinputformat.split."
 	most := settings.Int64(key+"maxsize", math.MaxInt64)
 	if classes == oldAPI {
 		most = total / max(settings.Int64("mapreduce.job.maps", 2), 1)
 	}
-	return max(settings.Int64(key+"minsize", 1), min(most, settings.Int64("fs.local.block.size", 32<<20)), 1)
+	least := max(settings.Int64(key+"minsize", 1), 1)
+	if strings.Contains(format, ".SequenceFile") {
+		least = max(least, syncInterval)
+	}
+	return max(least, min(most, settings.Int64("fs.local.block.size", 32<<20)))
 }
 
 // cut gives an empty file a split too.

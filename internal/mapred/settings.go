@@ -60,7 +60,8 @@ func (t *Task) warnOfIgnoredSettings() {
 		{"maxattempts", "4", "tez.am.task.max.failed.attempts"},
 		{"failures.maxpercent", "0", "tez.vertex.failures.maxpercent"},
 	} {
-		if value := strings.TrimSpace(t.Conf.Get(stage+s.name, "")); value != "" && value != s.usual {
+		applied := conf.Over(t.Config).Trimmed(s.instead, "")
+		if value := strings.TrimSpace(t.Conf.Get(stage+s.name, "")); value != "" && value != s.usual && value != applied {
 			t.Log.Warn(fmt.Sprintf("Tez ignores %s%s=%s; set %s instead", stage, s.name, value, s.instead))
 		}
 	}

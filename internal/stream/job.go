@@ -1,0 +1,156 @@
+// Package stream makes the plan of a Hadoop Streaming job. It does the work of
+// Streaming's Java client, and of Tez's translation from MapReduce.
+package stream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/plan"
+)
+
+// The vertices have the names that Tez gives to a MapReduce job's.
+const (
+	mapVertex    = "initialmap"
+	reduceVertex = "finalreduce"
+)
+
+// Job holds the options of a Streaming job, as they are typed.
+type Job struct {
+	Inputs                    []string // paths or globs, or lists of them
+	Output                    string
+	Mapper, Combiner, Reducer string // commands or classes
+	Reducers                  *int
+	Files, Archives           []string // PATH or PATH#NAME
+	Env                       []string // NAME=VALUE
+
+	IO                                     string
+	InputFormat, OutputFormat, Partitioner string
+	LazyOutput                             bool
+	Settings                               map[string]string
+}
+
+// Plan returns the job's DAG. It touches only the files that are to be shipped.
+func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
+	files, err := j.shipped()
+	if err != nil {
+		return nil, err
+	}
+	var inputs []string
+	for _, list := range j.Inputs {
+		for _, input := range splitPaths(list) {
+			if input == "" {
+				return nil, fmt.Errorf("--input %q names an empty path", list)
+			}
+			inputs = append(inputs, site.Qualify(input))
+		}
+	}
+	if j.Output == "" {
+		return nil, errors.New("--output is empty")
+	}
+	output := site.Qualify(j.Output)
+	job, err := j.configure(output)
+	if err != nil {
+		return nil, err
+	}
+	settings := maps.Collect(job.Raw())
+	dag := &plan.DAG{Name: job.Get("mapreduce.job.name", "streamjob"), Files: files, Program: true}
+
+	last := newVertex(mapVertex, "map", "map.MapProcessor", job)
+	source, err := fileSource(job.Get(inputFormatKey, ""), inputs, settings)
+	if err != nil {
+		return nil, err
+	}
+	last.Parallelism, last.Sources = plan.Undecided, []plan.Source{source}
+	dag.Vertices = append(dag.Vertices, last)
+
+	if reducers := job.Int(reducersKey, 1); reducers > 0 {
+		last = newVertex(reduceVertex, "reduce", "reduce.ReduceProcessor", job)
+		last.Parallelism = reducers
+		dag.Vertices = append(dag.Vertices, last)
+		dag.Edges = append(dag.Edges, plan.Shuffle{
+			Key: job.Get(mapKeyKey, ""), Value: job.Get(mapValueKey, ""),
+			Partitioner: tez + "partition.MRPartitioner", Settings: settings,
+		}.Ordered(mapVertex, reduceVertex))
+	}
+	last.Sinks = []plan.Sink{plan.FileSink("MROutput", job.Get(outputFormatKey, ""), output, job.Get(outputKeyKey, ""), job.Get(outputValueKey, ""), settings)}
+	return dag, job.Err()
+}
+
+func newVertex(name, stage, processor string, job *conf.Conf) *plan.Vertex {
+	stage = "mapreduce." + stage + "."
+	v := &plan.Vertex{
+		Name:      name,
+		Processor: plan.Descriptor{Class: tez + "processor." + processor, Payload: conf.EncodePayload(maps.Collect(job.Raw()))},
+		MemoryMB:  max(job.Int(stage+"memory.mb", 0), 0),
+		Cores:     max(job.Int(stage+"cpu.vcores", 0), 0),
+		Settings:  make(map[string]string),
+	}
+	for from, to := range map[string]string{"maxattempts": plan.MaxAttempts, "failures.maxpercent": plan.FailurePercent} {
+		if n := job.Int(stage+from, -1); n >= 0 {
+			v.Settings[to] = fmt.Sprint(n)
+		}
+	}
+	return v
+}
+
+// fileSource leaves the splits ungrouped, so that a mapper has one input file.
+func fileSource(format string, paths []string, settings map[string]string) (plan.Source, error) {
+	source, err := plan.FileSource("MRInput", format, paths, settings)
+	if err != nil {
+		return source, err
+	}
+	var payload tezpb.MRInputUserPayload
+	if err := proto.Unmarshal(source.Input.Payload, &payload); err != nil {
+		return source, err
+	}
+	payload.GroupingEnabled = new(false)
+	source.Input.Payload, err = proto.Marshal(&payload)
+	return source, err
+}
+
+// splitPaths cuts a list at the commas that are not within a glob's braces.
+func splitPaths(list string) (paths []string) {
+	depth, start := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			paths, start = append(paths, list[start:i]), i+1
+		}
+	}
+	return append(paths, list[start:])
+}
+
+func (j Job) shipped() (files []plan.File, _ error) {
+	for i, entry := range slices.Concat(j.Files, j.Archives) {
+		path, name, _ := strings.Cut(entry, "#")
+		f := plan.File{Name: cmp.Or(name, filepath.Base(path)), Path: path, Archive: i >= len(j.Files)}
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("a file to ship must be on this machine: %w", err)
+		case !info.Mode().IsRegular():
+			return nil, fmt.Errorf("%s is not a file; pack a directory, and ship it with --archives", path)
+		case !filepath.IsLocal(f.Name) || f.Name == "." || strings.Contains(f.Name, "/"):
+			return nil, fmt.Errorf("%s: what follows # must be a plain name", entry)
+		case f.Name == "tezling" || slices.ContainsFunc(files, func(other plan.File) bool { return other.Name == f.Name }):
+			return nil, fmt.Errorf("the name %s is taken in the task's directory; choose another with %s#NAME", f.Name, path)
+		}
+		files = append(files, f)
+	}
+	return files, nil
+}
