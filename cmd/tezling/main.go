@@ -36,7 +36,8 @@ const description = `Runs Apache Tez tasks in Go, in place of the TezChild JVM.
 Exit codes:
 
     0  success
-    1  doctor: a check failed; explain: the logs say nothing of tezling
+    1  doctor: a check failed; explain: the logs say nothing of tezling;
+       stream: the job failed
     2  the command line, a local file or a site file is wrong
     3  HDFS could not be reached, or refused; the Kerberos login failed
     4  HDFS needs what tezling lacks, such as ViewFS`
@@ -47,6 +48,7 @@ type commands struct {
 	Explain   explainCommand   `cmd:"" help:"Show from a job's logs which tasks ran in Go, and why the others did not."`
 	Supported supportedCommand `cmd:"" help:"List the Java classes that have a Go twin."`
 	Bundle    bundleCommand    `cmd:"" help:"Write the bundle to a local file."`
+	Stream    streamCommand    `cmd:"" help:"Run a Streaming job, on the cluster or on this machine, with no Java client."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 }
 
@@ -85,7 +87,7 @@ func run(args []string, std console, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "tezling: %v; see --help\n", err)
 		return exitInput
 	}
-	if err = parsed.Run(std); err == nil {
+	if err = parsed.Run(std, notices{stderr}); err == nil {
 		return exitOK
 	}
 	fmt.Fprintln(stderr, "tezling:", err)

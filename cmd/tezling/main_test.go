@@ -64,6 +64,7 @@ func TestCommands(t *testing.T) {
 		}
 	}()
 	down := "-Dfs.defaultFS=hdfs://" + namenode.Addr().String()
+	stream := []string{"stream", "--local", "--quiet", "--input", "main.go"}
 	const journal = `{"tezling":1,"attempt":"attempt_1_1_1_00_0_0","vertex":"Tokenizer","runtime":"native"}`
 
 	for _, test := range []struct {
@@ -95,6 +96,11 @@ func TestCommands(t *testing.T) {
 		{[]string{"explain", "--json", "-"}, journal, exitOK, `"native": 1`},
 		{[]string{"explain", "--json", site}, "", exitFinding, `"dags": []`},
 		{[]string{"explain", "missing"}, "", exitInput, "missing"},
+		{[]string{"stream", "--help"}, "", exitOK, "Examples"},
+		{append(stream, "--output", site+"/ok", "--mapper", "cat", "--numReduceTasks=2"), "", exitOK, ""},
+		{append(stream, "--output", site+"/ok", "--mapper", "cat"), "", exitInput, "already exists"},
+		{append(stream, "--output", site+"/bad", "--mapper", "false"), "", exitFinding, "exited with status 1"},
+		{append(stream, "--output", site+"/none", "--mapper", "cat", "--input", "missing"), "", exitInput, "missing does not exist"},
 		{[]string{"supported"}, "", exitOK, "OrderedWordCount$NoOpSorter"},
 		{[]string{"supported", "--json"}, "", exitOK, `"kind": "processor"`},
 	} {
