@@ -94,7 +94,7 @@ func (a *application) prepare(ctx context.Context, bundle []byte) error {
 		return err
 	}
 
-	a.tokens, a.tokenRoots = map[string]security.Token{sessionTokenAlias: newSessionToken()}, make(map[string]bool)
+	a.tokens, a.tokenRoots = map[string]security.Token{sessionTokenAlias: newSessionToken(a.String())}, make(map[string]bool)
 	paths := slices.Concat(a.config.Strings("tez.job.fs-servers"), a.config.Strings("tez.simple.history.logging.dir"))
 	for _, r := range a.resources {
 		paths = append(paths, r.GetPath())
@@ -121,8 +121,9 @@ func (a *application) configure(bundleURI string) {
 }
 
 // newSessionToken makes the secret that the AM, its tasks and the shuffle share.
-func newSessionToken() security.Token {
-	id, password := rand.Text(), make([]byte, 32)
+// They look it up by the application's id.
+func newSessionToken(id string) security.Token {
+	password := make([]byte, 32)
 	_, _ = rand.Read(password) // never fails
 	return security.Token{Identifier: writable.AppendText(nil, id), Password: password, Kind: "tez.job", Service: id}
 }
