@@ -8,6 +8,10 @@ import (
 	"github.com/tezling/tezling/internal/writable"
 )
 
+// commitAtTheEnd replaces Hadoop's default, under which each task publishes its
+// file at once, and a failed DAG leaves what looks like a result.
+var commitAtTheEnd = settingMap{"mapreduce.fileoutputcommitter.algorithm.version": "1"}
+
 func (c *compiler) addSource(s *sourceDecl) {
 	to := c.connect(s.to)
 	if to == nil {
@@ -60,9 +64,9 @@ func (c *compiler) addSink(s *sinkDecl) {
 	if s.format == "" {
 		sink.Output = c.describe(subject, s.custom, nil)
 	} else {
-		settings, classes := layered(c.inherited, s.settings), first.classes()
+		settings, classes := layered(commitAtTheEnd, c.inherited, s.settings), first.classes()
 		if len(members) == 1 { // a group's members share one descriptor
-			settings = layered(c.inherited, first.node.Settings, s.settings)
+			settings = layered(commitAtTheEnd, c.inherited, first.node.Settings, s.settings)
 		}
 		if s.format == plan.TextOutput && (classes.Key == writable.Bytes.Class || classes.Value == writable.Bytes.Class) {
 			c.reject("%s: WriteText would print bytes and structs in hexadecimal; write them as tez.Text, or use WriteSequenceFiles", subject)
