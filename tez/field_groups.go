@@ -80,6 +80,8 @@ func (v *Values[V]) next() (value V, ok bool) {
 		v.check(v.reader.Err())
 		return value, false
 	}
-	value = v.coder.Decode(b)
+	if value, ok = v.coder.Number(b); !ok {
+		value = v.coder.Decode(b)
+	}
 	return value, v.sound()
 }

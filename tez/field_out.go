@@ -1,12 +1,14 @@
 package tez
 
-import "github.com/tezling/tezling/child/ipo"
+import (
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/tez/internal/format"
+)
 
 // Out is a processor's field for an output: a sink, or the start of any edge.
 type Out[K, V any] struct {
 	port[K, V]
-	writer           ipo.Writer
-	keyBuf, valueBuf []byte
+	writer ipo.Writer
 }
 
 func (*Out[K, V]) kind() fieldKind { return outField }
@@ -33,10 +35,8 @@ func (o *Out[K, V]) bind(l binding) error {
 // its own should watch [Task.Err].
 func (o *Out[K, V]) Write(key K, value V) {
 	o.mustBeBound()
-	o.keyBuf = o.key.Append(o.keyBuf[:0], key)
-	o.valueBuf = o.value.Append(o.valueBuf[:0], value)
-	if o.sound() {
-		if err := o.writer.Write(o.keyBuf, o.valueBuf); err != nil {
+	if k, v := format.Record(o.key, o.value, key, value); o.sound() {
+		if err := o.writer.Write(k, v); err != nil {
 			o.check(err)
 		}
 	}

@@ -69,6 +69,10 @@ type Coder[T any] struct {
 	slot  *T
 	codec Codec // slot, if T is one
 	tuple *layout
+
+	// What Record returns.
+	small  [16]byte
+	buffer []byte
 }
 
 // For returns a new coder, or says why T cannot be in a record.

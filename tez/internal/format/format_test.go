@@ -7,10 +7,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"net/netip"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 func coderFor[T any](t testing.TB) *Coder[T] {
@@ -31,6 +35,12 @@ func roundTrip[T any](t *testing.T, v T, class, want string) {
 	}
 	if back := c.Decode(b); !reflect.DeepEqual(back, v) || c.Err() != nil {
 		t.Errorf("%#v came back as %#v, %v", v, back, c.Err())
+	}
+	if key, value := Record(c, coderFor[T](t), v, v); !bytes.Equal(key, b) || !bytes.Equal(value, b) {
+		t.Errorf("the record of %#v is %x and %x, want %x", v, key, value, b)
+	}
+	if back, ok := c.Number(b); ok && !reflect.DeepEqual(back, v) {
+		t.Errorf("the number %#v came back as %#v", v, back)
 	}
 	if c.Decode(nil); c.Err() == nil && class != "NullWritable" {
 		t.Errorf("no bytes passed for a %T", v)
@@ -60,6 +70,29 @@ func TestForms(t *testing.T) {
 	roundTrip(t, uint16(3), "BytesWritable", "000000020003")
 	roundTrip(t, netip.MustParseAddr("192.0.2.1"), "BytesWritable", "00000004c0000201")
 	roundTrip(t, mixed{"a\x00", 1, 1, true}, "BytesWritable", "0000000c"+"6100ff0001"+"7ffe"+"bf800000"+"01")
+}
+
+func TestShortTextsAtTheEndOfMemory(t *testing.T) {
+	page := os.Getpagesize()
+	pages, err := unix.Mmap(-1, 0, 2*page, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = unix.Munmap(pages) }()
+	if err := unix.Mprotect(pages[page:], unix.PROT_NONE); err != nil {
+		t.Fatal(err)
+	}
+	tail := pages[page-36 : page]
+	copy(tail, "abcdefghijklmnopqrstuvwxyz0123456789")
+	keys, values := coderFor[string](t), coderFor[bool](t)
+	for from := range tail {
+		for n := range len(tail) - from + 1 {
+			s := unsafe.String(&tail[from], n)
+			if key, _ := Record(keys, values, s, true); string(key) != string(rune(n))+s {
+				t.Fatalf("%q became %q", s, key)
+			}
+		}
+	}
 }
 
 type sample struct {
