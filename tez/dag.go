@@ -2,6 +2,7 @@ package tez
 
 import (
 	"maps"
+	"strings"
 
 	"github.com/tezling/tezling/internal/plan"
 )
@@ -49,10 +50,15 @@ func Set(key, value string) Setting { return Setting{key, value} }
 
 func (s Setting) applyToRun(o *runOptions)    { o.settings.put(s) }
 func (s Setting) applyToDAG(d *DAG)           { d.settings.put(s) }
-func (s Setting) applyToVertex(v *vertexDecl) { v.settings.put(s) }
 func (s Setting) applyToEdge(e *edgeDecl)     { e.settings.put(s) }
 func (s Setting) applyToSource(d *sourceDecl) { d.settings.put(s) }
 func (s Setting) applyToSink(d *sinkDecl)     { d.settings.put(s) }
+
+func (s Setting) applyToVertex(v *vertexDecl) {
+	if v.settings.put(s); strings.HasPrefix(s.key, "tez.runtime.compress") {
+		v.mistakes = append(v.mistakes, s.key+" must be the same at both ends of an edge; set it on the edge or the DAG")
+	}
+}
 
 type settingMap map[string]string
 

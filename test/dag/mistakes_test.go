@@ -95,6 +95,10 @@ func TestMistakesAreNamed(t *testing.T) {
 			a, b := pair(d, tez.Parallelism(0), tez.MemoryMB(-1), tez.Attempts(0), tez.TolerateFailures(math.NaN()))
 			tez.Ordered(d, &a.Out, &b.In)
 		}, []string{"B: Parallelism must be", "B: MemoryMB must be", "B: Attempts must be", "B: TolerateFailures needs"}},
+		"compression of one end": {func(d *tez.DAG) {
+			a, b := pair(d, tez.Set("tez.runtime.compress", "true"))
+			tez.Ordered(d, &a.Out, &b.In)
+		}, []string{"B: tez.runtime.compress must be the same at both ends"}},
 		"unequal twins": {func(d *tez.DAG) {
 			a, b := pair(d, tez.Parallelism(2))
 			tez.OneToOne(d, &a.Out, &b.In)
