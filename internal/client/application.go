@@ -47,6 +47,7 @@ type application struct {
 
 	id        *yarnpb.ApplicationId
 	submitted bool
+	idle      bool        // the AM has seen a DAG to its end, and can take another
 	am        *ipc.Client // nil until the AM is found, and after it is lost
 	amCaller  *ipc.Caller
 }

@@ -80,8 +80,7 @@ func (r *Runner) Run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 			err = fmt.Errorf("%w: %w", ctx.Err(), err)
 		}
 	}
-	// Only a DAG that failed by itself leaves the AM in a known state.
-	if _, failed := errors.AsType[*plan.Failure](err); !failed {
+	if r.app != nil && (ctx.Err() != nil || !r.app.idle) {
 		err = errors.Join(err, r.end(ctx, false))
 	}
 	return result, err
@@ -115,7 +114,11 @@ func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 	if err != nil {
 		return plan.Result{}, err
 	}
-	return r.app.runDAG(ctx, dag, message, report)
+	r.app.idle = false
+	result, err := r.app.runDAG(ctx, dag, message, report)
+	_, failed := errors.AsType[*plan.Failure](err)
+	r.app.idle = err == nil || failed
+	return result, err
 }
 
 // Close implements [plan.Runner].

@@ -70,7 +70,7 @@ func (d *Display) Close() {
 
 func (d *Display) draw() {
 	if d.screen == nil {
-		d.screen = mpb.New(mpb.WithOutput(d.w), mpb.WithWidth(40), mpb.WithAutoRefresh())
+		d.screen = mpb.New(mpb.WithOutput(d.w), mpb.WithWidth(80), mpb.WithAutoRefresh())
 		for i, v := range d.latest {
 			// A bar that starts with no total never completes by itself, so tasks may run again.
 			d.bars = append(d.bars, d.screen.AddBar(0,
@@ -79,7 +79,7 @@ func (d *Display) draw() {
 					d.mu.Lock()
 					defer d.mu.Unlock()
 					return describe(d.latest[i])
-				}))))
+				}, decor.WCSyncWidthR))))
 		}
 	}
 	for i, v := range d.latest {

@@ -1,0 +1,157 @@
+//go:build long
+
+package sdk
+
+import (
+	"bufio"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/minicluster"
+)
+
+func TestKerberos(t *testing.T) {
+	c, err := minicluster.Start(t.Context(), minicluster.Kerberos, minicluster.HA, "hadoop.rpc.protection=privacy")
+	must(t, err)
+	t.Cleanup(func() { must(t, c.Close()) })
+	s := newSite(t, c, nil)
+	s.countWords(t)
+
+	cmd := s.command(t, build(t, "examples/wordcount"), s.dir+"/IN", s.dir+"/other")
+	cmd.Env = append(cmd.Env, "KRB5CCNAME="+filepath.Join(t.TempDir(), "none"))
+	output, _ := cmd.CombinedOutput()
+	expect(t, string(output), "kinit")
+}
+
+func TestExamples(t *testing.T) {
+	inputs := settings{
+		"BIG":    "ch\tBasel\nfr\tLyon\nxx\tAtlantis\n",
+		"SMALL":  "ch\tGerman\nch\tItalian\nfr\tFrench\n",
+		"CLICKS": "2024-05-01T09:10:00Z ann /cart\n2024-05-01T11:20:01Z ann /home\n2024-05-01T09:05:00Z bob /home\n2024-05-01T09:00:00Z ann /home\n",
+		"POINTS": "0,0\n2,0\n4,-3\n100,50\n102,51\n",
+	}
+	for example, args := range map[string][]string{
+		"broadcastjoin": {"BIG", "SMALL", "OUT"},
+		"sessionize":    {"CLICKS", "OUT"},
+		"kmeans":        {"POINTS", "OUT", "0,0", "2,0"},
+		"custominput":   {"--below=1000", "OUT"},
+	} {
+		t.Run(example, func(t *testing.T) {
+			output := newSite(t, minicluster.Shared(t), nil).sameAsLocal(t, example, inputs, args...)
+			if n := strings.Count(output, "Submitted application_"); n != 1 {
+				t.Errorf("there were %d applications", n)
+			}
+		})
+	}
+}
+
+// closedPort returns an address at which the test has just stopped listening.
+func closedPort(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	must(t, listener.Close())
+	return listener.Addr().String()
+}
+
+func TestFailuresAreClear(t *testing.T) {
+	c, wordcount, nobody := minicluster.Shared(t), build(t, "examples/wordcount"), closedPort(t)
+	for _, test := range []struct {
+		name     string
+		settings settings
+		in, out  string
+		says     []string
+	}{
+		{"no YARN", settings{"yarn.resourcemanager.address": nobody}, "in", "out", []string{"no ResourceManager answered", nobody}},
+		{"no HDFS", settings{"fs.defaultFS": "hdfs://" + nobody}, "in", "out", []string{"NameNode " + nobody, "refused"}},
+		{"wrong queue", settings{"tez.queue.name": "nowhere"}, "in", "out", []string{"unknown queue: nowhere"}},
+		{"missing input", nil, "none", "out", []string{"none does not exist"}},
+		{"existing output", nil, "in", "in", []string{"already exists"}},
+		{"no Tez", settings{"tez.lib.uris": "/none.tar.gz"}, "in", "out", []string{"tez.lib.uris", "none.tar.gz"}},
+		{"AM cannot start", settings{"tez.am.launch.cmd-opts": "-Xnonsense -Xmx1k"}, "in", "out", []string{"the Tez AM is not running", "FAILED", "yarn logs"}},
+		{"AM is too big", settings{"tez.am.resource.memory.mb": "1000000"}, "in", "out", []string{"maximum allowed allocation"}},
+		{"AM is too slow", settings{"tez.session.client.timeout.secs": "0"}, "in", "out", []string{"did not answer", "tez.session.client.timeout.secs"}},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			s := newSite(t, c, test.settings)
+			s.put(t, "in", "x\n")
+			if output := s.fail(t, test.says, wordcount, s.dir+"/"+test.in, s.dir+"/"+test.out); strings.Contains(output, "\tat org.") {
+				t.Error("the message has a Java stack trace")
+			}
+		})
+	}
+	t.Run("container exits", func(t *testing.T) {
+		s := newSite(t, c, nil)
+		s.fail(t, []string{"vertex Misbehave failed in attempt_", "code 7"}, build(t, "test/sdk/testdata/faulty"), "exit", s.put(t, "in", "x\n"), s.dir+"/out")
+	})
+}
+
+// notifications returns the setting for a server, and the queries that it gets.
+func notifications(t *testing.T) (settings, <-chan string) {
+	queries := make(chan string, 10)
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { queries <- r.URL.RawQuery }))
+	t.Cleanup(server.Close)
+	return settings{"mapreduce.job.end-notification.url": server.URL + "/?id=$jobId&status=$jobStatus"}, queries
+}
+
+func expectNotification(t *testing.T, queries <-chan string, output, status string) {
+	t.Helper()
+	want := "id=job" + regexp.MustCompile(`Submitted application(\w+)`).FindStringSubmatch(output)[1] + "&status=" + status
+	if len(queries) != 1 {
+		t.Fatalf("there were %d notifications", len(queries))
+	}
+	if got := <-queries; got != want {
+		t.Errorf("the notification is %s, want %s", got, want)
+	}
+}
+
+func TestSecondResourceManagerAndNotification(t *testing.T) {
+	c := minicluster.Shared(t)
+	cluster, err := conf.LoadDirs(c.ConfDir())
+	must(t, err)
+	more, queries := notifications(t)
+	more["yarn.resourcemanager.ha.enabled"], more["yarn.resourcemanager.ha.rm-ids"] = "true", "down, up"
+	more["yarn.resourcemanager.address.down"] = closedPort(t)
+	more["yarn.resourcemanager.scheduler.address.down"] = more["yarn.resourcemanager.address.down"]
+	more["yarn.resourcemanager.address.up"] = cluster.Get("yarn.resourcemanager.address", "")
+	more["yarn.resourcemanager.scheduler.address.up"] = cluster.Get("yarn.resourcemanager.scheduler.address", "")
+	expectNotification(t, queries, newSite(t, c, more).countWords(t), "SUCCEEDED")
+}
+
+func TestInterruptKillsTheApplication(t *testing.T) {
+	more, queries := notifications(t)
+	s := newSite(t, minicluster.Shared(t), more)
+	cmd := s.command(t, build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
+	stderr, err := cmd.StderrPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	var output string
+	for lines, sent := bufio.NewScanner(stderr), false; lines.Scan(); {
+		if output += lines.Text() + "\n"; !sent && strings.Contains(output, "1 running") {
+			must(t, cmd.Process.Signal(os.Interrupt))
+			sent = true
+		}
+	}
+	if cmd.Wait() == nil {
+		t.Error("the program succeeded")
+	}
+	expect(t, output, "interrupt")
+	expectNotification(t, queries, output, "KILLED")
+	s.checkStagingIsEmpty(t)
+	if left, _ := s.FS.ReadDir(s.dir + "/out"); len(left) > 0 {
+		t.Errorf("%s is left in the output", left[0].Name())
+	}
+	app := regexp.MustCompile(`application_\w+`).FindString(output)
+	status, err := exec.CommandContext(t.Context(), "../../scripts/minicluster.sh", "run", s.Dir,
+		"org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-status", app).CombinedOutput()
+	must(t, err)
+	expect(t, string(status), "\tState : KILLED")
+}
