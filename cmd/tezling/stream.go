@@ -72,14 +72,14 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 	if c.Quiet {
 		stderr.Writer = io.Discard
 	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	runner, err := c.runner(job.Settings, stderr.Writer)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, runner.Close()) }()
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	dag, err := job.Plan(runner.Site())
 	if err != nil {
 		return err

@@ -182,7 +182,6 @@ func (v *vertex) giveUp(last *attempt) error {
 	var tolerated bool
 	v.job.update(func() {
 		v.progress.Failed++
-		addCounters(v.counters, last.counters)
 		tolerated = float64(v.progress.Failed*100) <= v.failurePercent*float64(v.tasks)
 	})
 	if !tolerated {

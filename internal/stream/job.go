@@ -145,6 +145,8 @@ func (j Job) shipped() (files []plan.File, _ error) {
 			return nil, fmt.Errorf("a file to ship must be on this machine: %w", err)
 		case !info.Mode().IsRegular():
 			return nil, fmt.Errorf("%s is not a file; pack a directory, and ship it with --archives", path)
+		case f.Archive && !archiveName.MatchString(path):
+			return nil, fmt.Errorf("%s: an archive's name must end in .zip, .jar, .tar, .tar.gz or .tgz", path)
 		case !filepath.IsLocal(f.Name) || f.Name == "." || strings.Contains(f.Name, "/"):
 			return nil, fmt.Errorf("%s: what follows # must be a plain name", entry)
 		case f.Name == "tezling" || slices.ContainsFunc(files, func(other plan.File) bool { return other.Name == f.Name }):

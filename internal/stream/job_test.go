@@ -126,6 +126,13 @@ func TestAttemptsOfEachStage(t *testing.T) {
 	}
 }
 
+func TestFailedTasksCountNothing(t *testing.T) {
+	_, result, err := run(t, Job{Mapper: picky, Reducer: "NONE", Settings: settings{"mapreduce.job.maps": "1", "mapreduce.map.failures.maxpercent": "50"}})
+	if n := result.Counters["tezling"]["NATIVE_TASKS"]; n != 1 || err != nil {
+		t.Errorf("%d tasks were counted: %v", n, err)
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	for want, j := range map[string]Job{
 		"must be on this machine":   {Files: []string{"missing"}},
