@@ -15,7 +15,6 @@ type In[K, V any] struct {
 }
 
 func (*In[K, V]) kind() fieldKind { return inField }
-func (*In[K, V]) ungrouped(K, V)  {}
 
 // All yields the records, and may be ranged over once. Slices in a record are
 // borrowed until the next step. The loop ends early if the task fails or is

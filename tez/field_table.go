@@ -20,7 +20,6 @@ type Table[K, V any] struct {
 }
 
 func (*Table[K, V]) kind() fieldKind { return tableField }
-func (*Table[K, V]) ungrouped(K, V)  {}
 
 // Len returns the number of distinct keys.
 func (t *Table[K, V]) Len() int {

@@ -119,9 +119,6 @@ type port[K, V any] struct {
 	read  bool
 }
 
-// records lets the compiler match the types of two fields.
-func (*port[K, V]) records(K, V) {}
-
 func (*port[K, V]) schema() (ipo.Schema, error) {
 	var p port[K, V]
 	if err := p.bind(binding{}); err != nil {

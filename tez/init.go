@@ -111,7 +111,6 @@ type adapter interface {
 func (r registry) catalog() *ipo.Catalog {
 	catalog := new(ipo.Catalog)
 	addPrintableFloats(catalog)
-	catalog.Add(rangePartitioner, shuffle.Partitioner(byRange))
 	catalog.Add(groupPartitioner, shuffle.Partitioner(byGroup))
 	totalorder.Register(catalog)
 	var adapters []namedField

@@ -2,12 +2,9 @@ package tez
 
 import (
 	"cmp"
-	"encoding/base64"
 	"fmt"
 	"math"
 	"reflect"
-	"sort"
-	"strings"
 	"sync"
 
 	"github.com/tezling/tezling/internal/shuffle"
@@ -26,9 +23,6 @@ type Partitioner[K any] interface {
 const (
 	partitionerKey           = "tez.runtime.partitioner.class"
 	partitionerParametersKey = "tezling.partitioner.parameters"
-
-	rangePartitioner = "tezling.RangePartitioner"
-	pointsKey        = "tezling.partitioner.points"
 
 	groupPartitioner = "tezling.GroupPartitioner"
 	shapeKey         = "tezling.partitioner.shape"
@@ -65,31 +59,6 @@ func (*port[K, V]) partitionerTwin(t reflect.Type) shuffle.Partitioner {
 			return partitioner.Partition(key, p.Partitions)
 		}}, nil
 	}
-}
-
-// rangeSettings returns what an edge needs to give each task a range of keys. The
-// points are serialized keys in order: the first of each partition but the first.
-func rangeSettings(points [][]byte) map[string]string {
-	var list []byte
-	for _, point := range points {
-		list = append(base64.StdEncoding.AppendEncode(list, point), ',')
-	}
-	return map[string]string{partitionerKey: rangePartitioner, pointsKey: string(list)}
-}
-
-func byRange(p shuffle.Partitioning) (shuffle.PartitionRule, error) {
-	var points [][]byte
-	for encoded := range strings.FieldsFuncSeq(p.Conf.Get(pointsKey, ""), func(r rune) bool { return r == ',' }) {
-		point, err := base64.StdEncoding.DecodeString(encoded)
-		if err != nil {
-			return shuffle.PartitionRule{}, fmt.Errorf("%s: %w", pointsKey, err)
-		}
-		points = append(points, point)
-	}
-	n, compare := min(len(points), p.Partitions-1), p.Key.Order.Compare
-	return shuffle.PartitionRule{ByKey: true, Of: func(key, _ []byte) int {
-		return sort.Search(n, func(i int) bool { return compare(key, points[i]) < 0 })
-	}}, nil
 }
 
 // byGroup hashes the leading elements of a tuple.

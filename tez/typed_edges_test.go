@@ -79,13 +79,6 @@ func TestTypedEdges(t *testing.T) {
 			t.Error("the counts differ")
 		}
 	})
-	t.Run("ranges", func(t *testing.T) {
-		point := func(i int) []byte { return writable.AppendText(nil, strings.Fields(all[i])[0]) }
-		got, _ := r.parts(r.wordCount(true, rangeSettings([][]byte{point(100), point(300), point(500)}), 3))
-		if !slices.EqualFunc(got, [][]string{all[:100], all[100:300], all[300:]}, slices.Equal) {
-			t.Error("the parts are not the ranges")
-		}
-	})
 	t.Run("secondary sort", func(t *testing.T) {
 		dag, out := r.wordCount(true, nil, 3)
 		dag.Vertices[0].Processor.Class, dag.Vertices[1].Processor.Class = className(byLength{}), className(longestFirst{})

@@ -18,7 +18,7 @@ func Call(f func() error) (err error) {
 	return f()
 }
 
-// Recover, when deferred, does the same for the function that defers it.
+// Recover does the same for a function that defers it.
 func Recover(err *error) {
 	if value := recover(); value != nil {
 		*err = fmt.Errorf("panic%s: %v\n\n%s", origin(), value, debug.Stack())
