@@ -78,7 +78,8 @@ func amCommand(c *conf.Conf, memoryMB int, logLevel string) string {
 	if fraction > 0 && fraction < 1 && !strings.Contains(options, "-Xmx") && !strings.Contains(options, "-Xms") {
 		options = fmt.Sprintf("-Xmx%dm %s", max(int(float64(memoryMB)*fraction), 1), options)
 	}
-	return "$JAVA_HOME/bin/java -Djava.io.tmpdir=$PWD/tmp " + options +
+	// YARN's diagnostics quote only stderr, and a JVM would say on stdout why it cannot start.
+	return "$JAVA_HOME/bin/java -XX:+DisplayVMOutputToStderr -Djava.io.tmpdir=$PWD/tmp " + options +
 		" -Dlog4j.configuratorClass=org.apache.tez.common.TezLog4jConfigurator -Dlog4j.configuration=tez-container-log4j.properties" +
 		" -Dyarn.app.container.log.dir=<LOG_DIR> -Dtez.root.logger=" + logLevel + ",CLA -Dsun.nio.ch.bugLevel=''" +
 		" org.apache.tez.dag.app.DAGAppMaster --session 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr"

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tezling/tezling/internal/conf"
@@ -76,7 +77,7 @@ func TestFailuresAreClear(t *testing.T) {
 		{"missing input", nil, "none", "out", []string{"none does not exist"}},
 		{"existing output", nil, "in", "in", []string{"already exists"}},
 		{"no Tez", settings{"tez.lib.uris": "/none.tar.gz"}, "in", "out", []string{"tez.lib.uris", "none.tar.gz"}},
-		{"AM cannot start", settings{"tez.am.launch.cmd-opts": "-Xnonsense -Xmx1k"}, "in", "out", []string{"the Tez AM is not running", "FAILED", "yarn logs"}},
+		{"AM cannot start", settings{"tez.am.launch.cmd-opts": "-Xmx1k"}, "in", "out", []string{"the Tez AM is not running", "Too small", "yarn logs"}},
 		{"AM is too big", settings{"tez.am.resource.memory.mb": "1000000"}, "in", "out", []string{"maximum allowed allocation"}},
 		{"AM is too slow", settings{"tez.session.client.timeout.secs": "0"}, "in", "out", []string{"did not answer", "tez.session.client.timeout.secs"}},
 	} {
@@ -130,17 +131,8 @@ func TestInterruptKillsTheApplication(t *testing.T) {
 	more, queries := notifications(t)
 	s := newSite(t, minicluster.Shared(t), more)
 	cmd := s.command(t, build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
-	stderr, err := cmd.StderrPipe()
-	must(t, err)
-	must(t, cmd.Start())
-	var output string
-	for lines, sent := bufio.NewScanner(stderr), false; lines.Scan(); {
-		if output += lines.Text() + "\n"; !sent && strings.Contains(output, "1 running") {
-			must(t, cmd.Process.Signal(os.Interrupt))
-			sent = true
-		}
-	}
-	if cmd.Wait() == nil {
+	output, err := disturb(t, cmd, "1 running", func(string) { must(t, cmd.Process.Signal(os.Interrupt)) })
+	if err == nil {
 		t.Error("the program succeeded")
 	}
 	expect(t, output, "interrupt")
@@ -149,9 +141,67 @@ func TestInterruptKillsTheApplication(t *testing.T) {
 	if left, _ := s.FS.ReadDir(s.dir + "/out"); len(left) > 0 {
 		t.Errorf("%s is left in the output", left[0].Name())
 	}
-	app := regexp.MustCompile(`application_\w+`).FindString(output)
-	status, err := exec.CommandContext(t.Context(), "../../scripts/minicluster.sh", "run", s.Dir,
-		"org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application", "-status", app).CombinedOutput()
+	expect(t, s.yarn(t, "-status", applicationID.FindString(output)), "\tState : KILLED")
+}
+
+func TestKilledByAnother(t *testing.T) {
+	more, queries := notifications(t)
+	s := newSite(t, minicluster.Shared(t), more)
+	cmd := s.command(t, build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
+	output, err := disturb(t, cmd, "1 running", func(app string) { s.yarn(t, "-kill", app) })
+	if err == nil {
+		t.Error("the program succeeded")
+	}
+	expect(t, output, "killed")
+	expectNotification(t, queries, output, "KILLED")
+	s.checkStagingIsEmpty(t)
+}
+
+func TestClientFollowsASecondAM(t *testing.T) {
+	s := newSite(t, minicluster.Shared(t), nil)
+	cmd := s.command(t, build(t, "examples/wordcount"), s.put(t, "in", "b a b\n"), s.dir+"/out")
+	output, err := disturb(t, cmd, "Tokenize: ", func(app string) {
+		am, err := s.AMContainer(app)
+		must(t, err)
+		must(t, s.Signal(am, syscall.SIGKILL))
+	})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	if got := strings.Join(s.lines(t, s.dir+"/out"), ""); got != "a\t1\nb\t2\n" {
+		t.Errorf("the output is %q", got)
+	}
+	s.checkStagingIsEmpty(t)
+}
+
+var applicationID = regexp.MustCompile(`application_\w+`)
+
+// disturb runs a program, and acts on its application once it has printed a cue.
+func disturb(t *testing.T, cmd *exec.Cmd, cue string, act func(app string)) (output string, err error) {
+	t.Helper()
+	stderr, err := cmd.StderrPipe()
 	must(t, err)
-	expect(t, string(status), "\tState : KILLED")
+	must(t, cmd.Start())
+	acted := false
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if output += lines.Text() + "\n"; !acted && strings.Contains(output, cue) {
+			act(applicationID.FindString(output))
+			acted = true
+		}
+	}
+	if !acted {
+		t.Errorf("no %q in:\n%s", cue, output)
+	}
+	return output, cmd.Wait()
+}
+
+// yarn runs Hadoop's own `yarn application`.
+func (s site) yarn(t *testing.T, args ...string) string {
+	t.Helper()
+	args = append([]string{"run", s.Dir, "org.apache.hadoop.yarn.client.cli.ApplicationCLI", "application"}, args...)
+	output, err := exec.CommandContext(t.Context(), "../../scripts/minicluster.sh", args...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return string(output)
 }
