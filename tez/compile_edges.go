@@ -3,6 +3,8 @@ package tez
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/tez/internal/totalorder"
@@ -102,6 +104,11 @@ func (c *compiler) addTotalOrder(e *edgeDecl, members []*terminal, to *terminal,
 	split.Processor = sort.Split()
 	var routers []string
 	for _, from := range members {
+		// The AM can make up a lost task's empty output only for Tez's own classes.
+		if share, _ := strconv.ParseFloat(strings.TrimSpace(layered(c.inherited, from.node.Settings)[plan.FailurePercent]), 64); share > 0 {
+			c.reject("%s cannot tolerate failures, since it feeds an edge with TotalOrder; put a vertex in between", from.node.Name)
+		}
+		from.node.Settings[plan.FailurePercent] = "0" // whatever the site says
 		route := c.addHelper(from.String()+".route", from.node)
 		route.Processor = sort.Route()
 		sort.Sample(c.join(from.node, split, unorderedEdge, sort.Samples()))

@@ -65,6 +65,7 @@ func (c *compiler) countTasks(n *node) {
 		}
 	case given == 0 && len(twins) > 0:
 		n.Parallelism, n.sizedBy = twins[0].Parallelism, twins[0].sizedBy
+		n.Manager = plan.Descriptor{Class: plan.OneToOneManager}
 	}
 	for _, twin := range twins {
 		if twin.Parallelism != n.Parallelism || twin.sizedBy != n.sizedBy {

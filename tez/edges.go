@@ -142,7 +142,7 @@ func PartitionWith[K any](p Partitioner[K]) EdgeOption {
 // The ranges come from a sample of the records, which wait on the producer's disks
 // until it is complete. That adds vertices to the running DAG, and one more pass
 // over the data. A task that is run again must write the same records as before,
-// in any order.
+// in any order, and the producer cannot have [TolerateFailures].
 func TotalOrder() EdgeOption {
 	return edgeOption(func(e *edgeDecl) { e.totalOrder = true })
 }

@@ -25,6 +25,11 @@ const (
 // ShuffleManager is the class of the manager that [AutoParallelism] configures.
 const ShuffleManager = "org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager"
 
+// OneToOneManager is the class of the manager that the AM gives a vertex with a
+// one-to-one edge. An [Undecided] one must name it: otherwise the AM fails if the
+// producer's tasks happen to be counted before the vertex is initialized.
+const OneToOneManager = "org.apache.tez.dag.library.vertexmanager.InputReadyVertexManager"
+
 // Shuffle is what both ends of an edge must agree on.
 type Shuffle struct {
 	Key, Value  string // Writable classes

@@ -99,6 +99,13 @@ func TestMistakesAreNamed(t *testing.T) {
 			a, b := pair(d, tez.Set("tez.runtime.compress", "true"))
 			tez.Ordered(d, &a.Out, &b.In)
 		}, []string{"B: tez.runtime.compress must be the same at both ends"}},
+		"lost samples": {func(d *tez.DAG) {
+			a, b := new(generate), new(relay)
+			d.Vertex("A", a, tez.TolerateFailures(5))
+			d.Vertex("B", b)
+			tez.Ordered(d, &a.Out, &b.In, tez.TotalOrder())
+			tez.WriteText(d, &b.Out, "out")
+		}, []string{"A cannot tolerate failures"}},
 		"unequal twins": {func(d *tez.DAG) {
 			a, b := pair(d, tez.Parallelism(2))
 			tez.OneToOne(d, &a.Out, &b.In)

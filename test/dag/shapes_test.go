@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/tez"
 )
 
@@ -33,7 +34,8 @@ func runShapes(t *testing.T, onYARN bool) {
 	}{
 		{"edges", edges}, {"unions", unions}, {"files", files}, {"auto-parallelism", autoParallelism},
 		{"total order", totalOrder}, {"total order of a union", totalOrderOfUnion}, {"total order of nothing", totalOrderOfNothing},
-		{"failure", failure}, {"tolerated failure", toleratedFailure}, {"refusals", refusals},
+		{"failure", failure}, {"tolerated failure", toleratedFailure},
+		{"total order with auto-parallelism", totalOrderWithAuto}, {"refusals", refusals},
 	} {
 		t.Run(shape.name, func(t *testing.T) { shape.test(job{t, tez.NewDAG(shape.name), session, t.TempDir(), onYARN}) })
 	}
@@ -175,10 +177,13 @@ func failure(j job) {
 	source := &generate{Count: 4, FailFrom: 1}
 	j.Vertex("Source", source, tez.Parallelism(2), tez.Attempts(2))
 	tez.WriteText(j.DAG, &source.Out, j.path("out"))
-	_, err := j.session.Run(j.Context(), j.DAG)
+	result, err := j.session.Run(j.Context(), j.DAG)
 	f, ok := errors.AsType[*tez.Failure](err)
-	if !ok || f.Vertex != "Source" || !strings.Contains(f.Message, "out of luck") || !strings.HasSuffix(f.Attempt, "_000001_1") {
-		j.Errorf("got %v, want the failure of the second attempt at task 1", err)
+	if !ok || f.Vertex != "Source" || !strings.Contains(f.Message, "out of luck") || !strings.Contains(f.Attempt, "_000001_") {
+		j.Errorf("got %v, want the failure of task 1", err)
+	}
+	if n := result.Counters[minicluster.DAGCounters]["NUM_FAILED_TASKS"]; n != 2 {
+		j.Errorf("%d attempts failed, want 2", n)
 	}
 	if left, _ := filepath.Glob(filepath.Join(j.dir, "out", "[p_][aS]*")); len(left) > 0 {
 		j.Errorf("a failed DAG committed %q", left)
@@ -186,13 +191,38 @@ func failure(j job) {
 }
 
 func toleratedFailure(j job) {
-	source, sum := &generate{Count: 2, FailFrom: 1}, new(total)
+	source, sum, all, twin := &generate{Count: 2, FailFrom: 1}, new(total), new(relay), new(relay)
 	j.Vertex("Source", source, tez.Parallelism(2), tez.Attempts(1), tez.TolerateFailures(50))
-	j.Vertex("Sum", sum)
+	j.Vertex("Sum", sum, tez.MemoryMB(384), tez.Cores(1))
+	j.Vertex("All", all, tez.Parallelism(2))
+	j.Vertex("Twin", twin)
 	tez.Ordered(j.DAG, &source.Out, &sum.In)
-	tez.WriteText(j.DAG, &sum.Out, j.path("out"))
+	tez.Broadcast(j.DAG, &source.Out, &all.In)
+	tez.OneToOne(j.DAG, &source.Out, &twin.In)
+	tez.WriteText(j.DAG, &sum.Out, j.path("sum"))
+	tez.WriteText(j.DAG, &all.Out, j.path("all"))
+	tez.WriteText(j.DAG, &twin.Out, j.path("twin"))
 	j.run()
-	j.want("out", "000000=1")
+	j.want("sum", "000000=1")
+	j.want("all", "000000=1 000000=1")
+	j.want("twin", "000000=1")
+}
+
+// totalOrderWithAuto lets the AM shrink both ends of the edge.
+func totalOrderWithAuto(j job) {
+	const count = 5000
+	source, first, second := &generate{Count: count}, new(total), new(total)
+	j.Vertex("Source", source)
+	j.Vertex("First", first, tez.AutoParallelism(4, 1<<30))
+	j.Vertex("Second", second, tez.AutoParallelism(9, 40_000))
+	tez.Ordered(j.DAG, &source.Out, &first.In)
+	tez.Ordered(j.DAG, &first.Out, &second.In, tez.TotalOrder())
+	tez.WriteText(j.DAG, &second.Out, j.path("out"))
+	j.run()
+	parts := j.parts("out")
+	if all := slices.Concat(parts...); len(all) != count || !slices.IsSorted(all) || len(parts) < 2 || j.onYARN && len(parts) == 9 {
+		j.Errorf("%d lines in %d files; want %d in order, in several", len(all), len(parts), count)
+	}
 }
 
 func refusals(j job) {
