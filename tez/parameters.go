@@ -2,6 +2,7 @@ package tez
 
 import (
 	"bytes"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,7 +50,14 @@ func payloadOf(v any, edges map[string][]string) ([]byte, error) {
 	if len(edges) > 0 {
 		object[edgesKey] = edges
 	}
+	seen := make(map[string]bool)
 	for _, f := range members(value.Type()) {
+		if isParameter(f) {
+			if seen[f.Name] {
+				return nil, fmt.Errorf("%s has two parameters named %s", className(v), f.Name)
+			}
+			seen[f.Name] = true
+		}
 		member := value.FieldByIndex(f.Index)
 		switch {
 		case isField(f.Type) || member.IsZero():
@@ -82,7 +90,47 @@ func encodeParameter(member reflect.Value) (json.RawMessage, error) {
 	if isZero(copied.Elem()) && !isZero(member) {
 		return nil, fmt.Errorf("JSON carries nothing of this %v", member.Type())
 	}
-	return encoded, nil
+	return encoded, survives(member, copied.Elem())
+}
+
+// survives returns an error if a value's copy through JSON has lost part of it.
+// A type that marshals itself is trusted.
+func survives(sent, got reflect.Value) (err error) {
+	t := sent.Type()
+	if p := reflect.PointerTo(t); p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		return nil
+	}
+	switch t.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		if sent.IsNil() || got.IsNil() {
+			return nil
+		}
+		if t := sent.Elem().Type(); t != got.Elem().Type() {
+			return fmt.Errorf("a %v in an interface would arrive as a %v; use a concrete type", t, got.Elem().Type())
+		}
+		return survives(sent.Elem(), got.Elem())
+	case reflect.Struct:
+		for i := 0; i < t.NumField() && err == nil; i++ {
+			switch f := t.Field(i); {
+			case f.Tag.Get("json") == "-" || sent.Field(i).IsZero():
+			case !f.IsExported() && got.Field(i).IsZero():
+				err = fmt.Errorf("%v.%s is set, but only exported fields reach the tasks", t, f.Name)
+			default:
+				err = survives(sent.Field(i), got.Field(i))
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		for i := 0; i < min(sent.Len(), got.Len()) && err == nil; i++ {
+			err = survives(sent.Index(i), got.Index(i))
+		}
+	case reflect.Map:
+		for entry := sent.MapRange(); err == nil && entry.Next(); {
+			if arrived := got.MapIndex(entry.Key()); arrived.IsValid() {
+				err = survives(entry.Value(), arrived)
+			}
+		}
+	}
+	return err
 }
 
 // instantiate returns a pointer to a new struct with the parameters of a payload.
