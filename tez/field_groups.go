@@ -1,6 +1,7 @@
 package tez
 
 import (
+	"fmt"
 	"iter"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -57,10 +58,16 @@ type Values[V any] struct {
 	ended  bool
 }
 
+var errValuesRead = fmt.Errorf("%w: a key's values can be read only once; copy them for a second pass", ipo.ErrFatal)
+
 // All yields the values that have not been read yet. Slices in one are borrowed
-// until the next step.
+// until the next step. A loop may resume after one that broke off, but a loop
+// after one that reached the end fails the task.
 func (v *Values[V]) All() iter.Seq[V] {
 	return func(yield func(V) bool) {
+		if v.ended {
+			v.check(errValuesRead)
+		}
 		for {
 			value, ok := v.next()
 			if !ok || !yield(value) {

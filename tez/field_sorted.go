@@ -47,7 +47,7 @@ func (g *SortedGroups[K, S, V]) All() iter.Seq2[K, *SortedValues[S, V]] {
 func (g *SortedGroups[K, S, V]) start() {
 	g.current, g.inGroup = nil, false
 	if g.reader = g.openGroups(); g.reader != nil {
-		g.shape, g.values.next = format.ShapeOf[K](), g.nextValue
+		g.shape, g.values = format.ShapeOf[K](), SortedValues[S, V]{binding: g.binding, next: g.nextValue}
 		g.firstCoder, _ = format.For[Pair[K, S]]() // bind has accepted the type
 		g.advance()
 		g.inGroup = false
@@ -77,7 +77,7 @@ func (g *SortedGroups[K, S, V]) next() (key K, ok bool) {
 		return key, false
 	}
 	g.first = append(g.first[:0], g.current...)
-	g.head, g.inGroup = g.shape.Head(g.first), true
+	g.head, g.inGroup, g.values.ended = g.shape.Head(g.first), true, false
 	return g.firstCoder.Decode(g.first).First, g.sound()
 }
 
@@ -93,16 +93,22 @@ func (g *SortedGroups[K, S, V]) nextValue() (second S, value V, ok bool) {
 
 // SortedValues are the values of one key of [SortedGroups].
 type SortedValues[S, V any] struct {
-	next func() (S, V, bool)
+	binding
+	next  func() (S, V, bool)
+	ended bool
 }
 
 // All yields the values that have not been read yet, each after what it is
-// sorted by. Slices in them are borrowed until the next step.
+// sorted by. Slices in them are borrowed until the next step. As with
+// [Values.All], a loop after one that reached the end fails the task.
 func (v *SortedValues[S, V]) All() iter.Seq2[S, V] {
 	return func(yield func(S, V) bool) {
+		if v.ended {
+			v.check(errValuesRead)
+		}
 		for {
 			second, value, ok := v.next()
-			if !ok || !yield(second, value) {
+			if v.ended = !ok; !ok || !yield(second, value) {
 				return
 			}
 		}
