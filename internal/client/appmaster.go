@@ -33,7 +33,7 @@ func (a *application) connect(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		why := cmp.Or(withoutFrames(report.GetDiagnostics()), "YARN gives no reason")
+		why := cmp.Or(condense(report.GetDiagnostics()), "YARN gives no reason")
 		if report.GetState() == yarnpb.Report_KILLED {
 			return fmt.Errorf("%s was %w: %s", a, plan.ErrKilled, why)
 		}
@@ -131,7 +131,7 @@ func (a *application) runDAG(ctx context.Context, dag *plan.DAG, message *dagpb.
 			report(progressOf(dag, status))
 		}
 	})
-	if ctx.Err() != nil && a.am != nil {
+	if err != nil && ctx.Err() != nil && a.am != nil {
 		state = a.abort(ctx, &ref)
 	}
 	if err != nil && state != dagpb.DagStatus_SUCCEEDED {

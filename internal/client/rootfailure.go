@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tezling/tezling/internal/pb/dagpb"
@@ -58,5 +59,16 @@ func failedAttempt(entry string) (id, message string) {
 			return id, strings.TrimSpace(containerNote.ReplaceAllString(own, ""))
 		}
 	}
-	return id, strings.TrimSpace(message)
+	return id, condense(message)
+}
+
+// condense shortens YARN's diagnostics, which say most things twice.
+func condense(diagnostics string) string {
+	var kept []string
+	for paragraph := range strings.SplitSeq(withoutFrames(diagnostics), "\n\n") {
+		if paragraph = strings.TrimSpace(paragraph); paragraph != "" && !slices.Contains(kept, paragraph) {
+			kept = append(kept, paragraph)
+		}
+	}
+	return strings.Join(kept, "\n")
 }

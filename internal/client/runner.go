@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -174,7 +175,10 @@ func (r *Runner) program() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if path, err = linuxBuild(runtime.GOOS, self); err != nil {
+		// The Linux build in a release stands in for the tezling command alone.
+		info, ok := debug.ReadBuildInfo()
+		isCommand := ok && info.Path == module+"/cmd/tezling"
+		if path, err = linuxBuild(runtime.GOOS, self); err != nil || path != self && !isCommand {
 			return nil, fmt.Errorf("the nodes need a Linux build of this program: %s", fix)
 		}
 	}

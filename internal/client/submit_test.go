@@ -114,8 +114,8 @@ func TestRootFailure(t *testing.T) {
 		task + "TaskAttempt 0 failed, info=[Error: own, Container container_1_01 finished with diagnostics set to [gone]]]": {
 			Attempt: "attempt_1_0001_1_00_000002_0", Message: "own",
 		},
-		task + "TaskAttempt 0 failed, info=[first], TaskAttempt 1 failed, info=[last]]": {Attempt: "attempt_1_0001_1_00_000002_1", Message: "last"},
-		"no input\n\tat a.B.c(B.java:1)\n\t... 3 more":                                  {Message: "no input\n" + rest},
+		task + "TaskAttempt 0 failed, info=[first], TaskAttempt 1 failed, info=[last\n\nx\n\n\nx]]": {Attempt: "attempt_1_0001_1_00_000002_1", Message: "last\nx"},
+		"no input\n\tat a.B.c(B.java:1)\n\t... 3 more":                                              {Message: "no input\n" + rest},
 	} {
 		want.Vertex = "A, a"
 		if got := rootFailure(status, map[string][]string{"A, a": {entry, rest}}); *got != want {
@@ -140,8 +140,8 @@ func TestVertexStatusOfEitherLayout(t *testing.T) {
 func FuzzFailedAttempt(f *testing.F) {
 	f.Add("Task failed, taskId=task_1_0001_1_00_000002, diagnostics=[TaskAttempt 0 killed, TaskAttempt 1 failed, info=[Error: x]]")
 	f.Fuzz(func(t *testing.T, entry string) {
-		if _, message := failedAttempt(entry); !strings.Contains(entry, message) {
-			t.Errorf("%q is not from the entry", message)
+		if _, message := failedAttempt(entry); len(message) > len(entry) {
+			t.Errorf("%q is longer than the entry", message)
 		}
 	})
 }
