@@ -21,6 +21,9 @@ var (
 	containerNote = regexp.MustCompile(`(?s), Container container_\w+ (finished|exited|received) .*$`)
 )
 
+// zlibExpected is what Tez 0.9 says of a payload in the Snappy format of later releases.
+const zlibExpected = "InvalidProtocolBufferException: incorrect header check"
+
 // rootFailure picks the first cause out of the diagnostics of a DAG and of its vertices.
 func rootFailure(status *dagpb.DagStatus, vertices map[string][]string) *plan.Failure {
 	for _, line := range status.GetDiagnostics() {
@@ -33,7 +36,11 @@ func rootFailure(status *dagpb.DagStatus, vertices map[string][]string) *plan.Fa
 				return &plan.Failure{Vertex: m[1], Attempt: attempt, Message: message}
 			}
 		}
-		return &plan.Failure{Vertex: m[1], Message: withoutFrames(cmp.Or(strings.Join(vertices[m[1]], "\n"), line))}
+		message := withoutFrames(cmp.Or(strings.Join(vertices[m[1]], "\n"), line))
+		if strings.Contains(message, zlibExpected) {
+			message += "\nThe AM seems to be of Tez 0.9; a job that is submitted from Go needs Tez 0.10 in " + libKey
+		}
+		return &plan.Failure{Vertex: m[1], Message: message}
 	}
 	return &plan.Failure{Message: "the DAG is " + status.GetState().String() + ": " + withoutFrames(strings.Join(status.GetDiagnostics(), "\n"))}
 }

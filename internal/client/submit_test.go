@@ -122,6 +122,10 @@ func TestRootFailure(t *testing.T) {
 			t.Errorf("got %#v, want %#v", *got, want)
 		}
 	}
+	const fromOldTez = "Vertex init failed : com.google.protobuf.InvalidProtocolBufferException: incorrect header check"
+	if got := rootFailure(status, map[string][]string{"A, a": {fromOldTez}}); !strings.Contains(got.Message, "needs Tez 0.10") {
+		t.Errorf("got %v", got)
+	}
 }
 
 func TestVertexStatusOfEitherLayout(t *testing.T) {
