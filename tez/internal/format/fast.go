@@ -43,8 +43,6 @@ func isShort(s string) bool {
 // putShort serializes a Text with no branch on its length, which is too varied to
 // predict, and in the two words in which the sorter loads it. It reads
 // beyond s on purpose, and what it finds there lies beyond the result's length.
-//
-//go:nocheckptr
 func putShort(dst *[16]byte, s string) []byte {
 	src := (*[16]byte)(unsafe.Pointer(unsafe.StringData(s)))
 	binary.LittleEndian.PutUint64(dst[:], binary.LittleEndian.Uint64(src[:])<<8|uint64(len(s)))
