@@ -73,6 +73,8 @@ func (t *Task) Progress(done float64) {
 type Counter = ipo.Counter
 
 // Counter returns a counter, which starts at zero. Ask for it once, before a loop.
+// By default Tez cuts a name of more than 64 characters short, also in the [Result],
+// and fails a job with more than 1200 counters.
 func (t *Task) Counter(group, name string) *Counter { return t.part.Counters.Get(group, name) }
 
 // Scope says how long a container keeps what [Cached] has loaded.
