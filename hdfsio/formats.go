@@ -5,14 +5,6 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 )
 
-// TextInput returns the twin of TextInputFormat. Add it to a catalog under the
-// class's name in each of Hadoop's two APIs.
-func TextInput() ipo.Twin { return formats.Input(formats.TextInput) }
-
-// TextOutput returns the twin of TextOutputFormat. Add it to a catalog under the
-// class's name in each of Hadoop's two APIs.
-func TextOutput() ipo.Twin { return formats.Output(formats.TextOutput) }
-
 // Formats returns the twins of all of Hadoop's formats that have one, by class name.
 func Formats() map[string]ipo.Twin {
 	const hadoop = "org.apache.hadoop."
@@ -25,14 +17,14 @@ func Formats() map[string]ipo.Twin {
 		oldPackage, name string
 		twin             ipo.Twin
 	}{
-		{"mapred.", "TextInputFormat", TextInput()},
+		{"mapred.", "TextInputFormat", formats.Input(formats.TextInput)},
 		{"mapred.", "KeyValueTextInputFormat", formats.Input(formats.KeyValueInput)},
 		{"mapred.", "SequenceFileInputFormat", formats.Input(formats.SequenceInput)},
 		{"mapred.", "SequenceFileAsTextInputFormat", formats.Input(formats.SequenceAsTextInput)},
 		{"mapred.lib.", "NLineInputFormat", formats.Input(formats.NLineInput)},
-		{"mapred.lib.", "CombineTextInputFormat", TextInput()},
+		{"mapred.lib.", "CombineTextInputFormat", formats.Input(formats.TextInput)},
 		{"mapred.lib.", "CombineSequenceFileInputFormat", formats.Input(formats.SequenceInput)},
-		{"mapred.", "TextOutputFormat", TextOutput()},
+		{"mapred.", "TextOutputFormat", formats.Output(formats.TextOutput)},
 		{"mapred.", "SequenceFileOutputFormat", formats.Output(formats.SequenceOutput)},
 		{"mapred.lib.", "NullOutputFormat", formats.Output(formats.NullOutput)},
 	} {
