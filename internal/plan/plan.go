@@ -20,6 +20,8 @@ type DAG struct {
 	Settings map[string]string // the DAG's own, over the site's
 	Files    []File            // for the working directory of every task
 	Program  bool              // its parts are registered in the running binary, which must be the container
+
+	Conditionals []Conditional
 }
 
 // Vertex returns the vertex with a name, or nil.

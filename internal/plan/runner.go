@@ -56,6 +56,7 @@ type Result struct {
 	ID       string // the DAG's: dag_1700000000000_0001_1
 	Counters Counters
 	Vertices map[string]Counters
+	Choices  map[string]Choice // by control vertex
 }
 
 // ErrKilled is matched by the error of a DAG that someone else killed on the cluster.

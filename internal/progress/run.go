@@ -11,7 +11,7 @@ import (
 	"github.com/tezling/tezling/internal/plan"
 )
 
-// Run runs a DAG, shows its progress on w and, if it succeeds, its counters, and
+// Run runs a DAG, shows its progress and choices on w and, if it succeeds, its counters, and
 // sends the notification. A nil w shows nothing.
 func Run(ctx context.Context, runner plan.Runner, dag *plan.DAG, w io.Writer) (plan.Result, error) {
 	if w == nil {
@@ -20,6 +20,9 @@ func Run(ctx context.Context, runner plan.Runner, dag *plan.DAG, w io.Writer) (p
 	display := New(w)
 	result, err := runner.Run(ctx, dag, display.Update)
 	display.Close()
+	for _, control := range slices.Sorted(maps.Keys(result.Choices)) {
+		_, _ = fmt.Fprintf(w, "%s chose %s\n", control, result.Choices[control])
+	}
 	if err == nil {
 		WriteCounters(w, result.Counters)
 	}
