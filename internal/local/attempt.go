@@ -1,8 +1,10 @@
 package local
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"google.golang.org/protobuf/proto"
@@ -27,6 +29,9 @@ const (
 // outputs holds a task's data movement events, by the vertex that they are for.
 type outputs map[string][]ipo.CompositeDataMovement
 
+// volume is what was written to an edge, before compression.
+type volume struct{ bytes, records int64 }
+
 // attempt is the AM's record of one run of a task.
 type attempt struct {
 	spec           umbilical.Task
@@ -40,6 +45,8 @@ type attempt struct {
 	message  string
 	counters *amwire.Counters
 	outputs  outputs
+	written  map[string]volume // by consumer
+	answer   *string           // a control task's choice
 	lostData error
 }
 
@@ -97,8 +104,7 @@ func (a *attempt) record(e amwire.Event) error {
 	return nil
 }
 
-// keep ignores the events for managers and initializers: none of those that run
-// here needs any.
+// keep ignores the events for initializers: none of those that run here needs any.
 func (a *attempt) keep(edge string, event ipo.Event) error {
 	switch e := event.(type) {
 	case ipo.DataMovement:
@@ -106,12 +112,25 @@ func (a *attempt) keep(edge string, event ipo.Event) error {
 	case ipo.CompositeDataMovement:
 		e.Version = a.spec.Attempt.Attempt
 		a.outputs[edge] = append(a.outputs[edge], e)
+	case ipo.VertexManager:
+		a.keepForManager(edge, e)
 	case ipo.InputReadError:
 		// An AM would run the producer again, in the hope of a better node.
 		a.lostData = fmt.Errorf("cannot read the output of %s: %s", edge, e.Diagnostics)
 		return a.lostData
 	}
 	return nil
+}
+
+// keepForManager keeps what conditional groups go by: an output's sizes, and a
+// processor's first answer.
+func (a *attempt) keepForManager(edge string, e ipo.VertexManager) {
+	var sizes tezpb.VertexManagerEventPayload
+	if branch, ok := strings.CutPrefix(string(e.Payload), plan.AnswerPrefix); ok {
+		a.answer = cmp.Or(a.answer, &branch)
+	} else if edge == e.Vertex && proto.Unmarshal(e.Payload, &sizes) == nil {
+		a.written[edge] = volume{sizes.GetOutputSize(), sizes.GetNumRecord()}
+	}
 }
 
 // addCounters gives the counters of a heartbeat their names.

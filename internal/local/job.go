@@ -26,6 +26,8 @@ type job struct {
 	vertices []*vertex
 	byName   map[string]*vertex
 
+	conditionals []*conditional
+
 	mu     sync.Mutex // guards the vertices' progress and counters, and report
 	report func([]plan.Progress)
 }
@@ -38,6 +40,11 @@ func (j *job) run(ctx context.Context) (err error) {
 			return &plan.Failure{Vertex: described.Name, Message: err.Error()}
 		}
 		j.vertices, j.byName[v.Name] = append(j.vertices, v), v
+	}
+	for i := range j.dag.Conditionals {
+		if err := j.addConditional(&j.dag.Conditionals[i]); err != nil {
+			return err
+		}
 	}
 	if j.files, err = localize(j.dag.Files, j.cache); err != nil {
 		return err
@@ -93,6 +100,9 @@ func (j *job) update(change func()) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	change()
+	for _, c := range j.conditionals {
+		c.notify()
+	}
 	if j.report == nil {
 		return
 	}
@@ -115,6 +125,15 @@ func (j *job) result(id string) plan.Result {
 				result.Counters.Add(dagCounters, name, int64(n))
 			}
 		}
+	}
+	for _, c := range j.conditionals {
+		if c.choice == nil {
+			continue
+		}
+		if result.Choices == nil {
+			result.Choices = make(map[string]plan.Choice)
+		}
+		result.Choices[c.Control] = *c.choice
 	}
 	return result
 }

@@ -13,7 +13,7 @@ import (
 func (v *vertex) newAttempt(task, number int) (*attempt, error) {
 	id := v.job.id
 	id.Vertex, id.Task, id.Attempt = v.index, task, number
-	a := &attempt{files: v.job.files, ended: make(chan struct{}), outputs: outputs{}, spec: umbilical.Task{
+	a := &attempt{files: v.job.files, ended: make(chan struct{}), outputs: outputs{}, written: map[string]volume{}, spec: umbilical.Task{
 		Attempt: id, DAGName: v.job.dag.Name, VertexName: v.Name, Parallelism: v.tasks,
 		Processor: umbilical.Descriptor(v.Processor), Config: v.overrides,
 	}}
@@ -29,6 +29,14 @@ func (v *vertex) newAttempt(task, number int) (*attempt, error) {
 		if a.splits, err = appendEvents(nil, v.splitSource, split); err != nil {
 			return nil, err
 		}
+	}
+	if v.controls != nil {
+		statistics, err := amwire.EncodeForTask(ipo.CustomProcessor{Payload: v.controls.statistics().Encode()})
+		if err != nil {
+			return nil, err
+		}
+		statistics.To = &amwire.Endpoint{Role: int(umbilical.Processor)}
+		a.routed = append(a.routed, statistics)
 	}
 	for _, e := range v.in {
 		producers := v.job.byName[e.From].outputs

@@ -32,19 +32,24 @@ type vertex struct {
 	splitSource string   // the source that has an initializer
 	splits      [][]byte // one for each task
 
-	done    chan struct{} // closed on success; outputs may then be read
+	controls, memberOf *conditional
+	branch             string // in memberOf
+
+	done    chan struct{} // closed on success; the next two may then be read
 	outputs []outputs     // by task
+	skipped bool
 
 	progress plan.Progress
 	launched int
 	counters plan.Counters
+	written  map[string]volume // by consumer
 }
 
 // newVertex settles a vertex's tasks. Its producers must have been made.
 func (j *job) newVertex(index int, described *plan.Vertex) (*vertex, error) {
 	v := &vertex{
 		Vertex: described, job: j, index: index, tasks: described.Parallelism,
-		overrides: make(map[string]string), done: make(chan struct{}), counters: plan.Counters{},
+		overrides: make(map[string]string), done: make(chan struct{}), counters: plan.Counters{}, written: make(map[string]volume),
 	}
 	if class := v.Manager.Class; class != "" && !slices.Contains(stockManagers, class[strings.LastIndexByte(class, '.')+1:]) {
 		return nil, fmt.Errorf("the vertex manager %s needs a Tez AM", class)
@@ -109,17 +114,41 @@ func (v *vertex) connect() error {
 	return nil
 }
 
-func (v *vertex) run(ctx context.Context) error {
+func (v *vertex) wait(ctx context.Context) error {
+	select {
+	case <-v.done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// awaitStart returns when the vertex's tasks may run, if it has any left.
+func (v *vertex) awaitStart(ctx context.Context) error {
+	if err := v.awaitChoice(ctx); err != nil || v.skipped {
+		return err
+	}
 	for _, e := range v.in {
-		select {
-		case <-v.job.byName[e.From].done:
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := v.job.byName[e.From].wait(ctx); err != nil {
+			return err
 		}
+		if err := v.follow(e); err != nil {
+			return err
+		}
+	}
+	if v.controls != nil {
+		return v.controls.await(ctx)
+	}
+	return nil
+}
+
+func (v *vertex) run(ctx context.Context) error {
+	if err := v.awaitStart(ctx); err != nil {
+		return err
 	}
 	pool := v.job.runner.pool
 	group, running := errgroup.WithContext(ctx)
-	for task := 0; task < v.tasks && pool.reserve(running) == nil; task++ {
+	for task := 0; task < len(v.outputs) && pool.reserve(running) == nil; task++ {
 		group.Go(func() error {
 			defer pool.release()
 			return v.runTask(running, task)
@@ -141,6 +170,11 @@ func (v *vertex) runTask(ctx context.Context, task int) error {
 		if err != nil {
 			return err
 		}
+		if v.controls != nil {
+			if err := v.controls.hear(a); err != nil {
+				return err
+			}
+		}
 		switch a.outcome {
 		case killed:
 		case succeeded:
@@ -148,6 +182,9 @@ func (v *vertex) runTask(ctx context.Context, task int) error {
 			v.job.update(func() {
 				v.progress.Succeeded++
 				addCounters(v.counters, a.counters)
+				for to, more := range a.written {
+					v.written[to] = volume{v.written[to].bytes + more.bytes, v.written[to].records + more.records}
+				}
 			})
 			return nil
 		default:
