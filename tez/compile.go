@@ -25,6 +25,8 @@ type compiler struct {
 	names  map[string]bool // Tez has one namespace for vertices, groups, sources and sinks
 	groups map[*origin]int // indexes in plan.Groups
 	dirs   []outputDir
+
+	conditionals []*conditional
 }
 
 // A node is a vertex on its way into the plan.
@@ -35,6 +37,10 @@ type node struct {
 	feeds   []feed
 	hasFile bool
 	sizedBy *node // the vertex whose number of tasks, known only at run time, this one has
+
+	branch   *branch      // nil if it always runs
+	controls *conditional // nil unless it is a control vertex
+	awaits   []*node      // those that come before it with no edge, because of a choice
 }
 
 // A feed is an edge as its consumer sees it.
@@ -72,8 +78,11 @@ func (d *DAG) compile(site plan.Site, run settingMap) (*plan.DAG, error) {
 	for _, e := range d.edges {
 		c.addEdge(e)
 	}
-	for _, s := range d.sinks {
+	for _, s := range c.shareDirs(d.sinks) {
 		c.addSink(s)
+	}
+	for _, g := range c.conditionals {
+		c.addConditional(g)
 	}
 	for _, n := range c.nodes {
 		c.describeProcessor(n)
@@ -88,7 +97,7 @@ func (d *DAG) compile(site plan.Site, run settingMap) (*plan.DAG, error) {
 	return c.plan, nil
 }
 
-// newCompiler returns a compiler that knows the DAG's vertices.
+// newCompiler returns a compiler that knows the DAG's vertices and their branches.
 func (d *DAG) newCompiler(site plan.Site, run settingMap) *compiler {
 	c := &compiler{
 		site: site, inherited: layered(run, d.settings),
@@ -97,6 +106,12 @@ func (d *DAG) newCompiler(site plan.Site, run settingMap) *compiler {
 	}
 	for _, v := range d.vertices {
 		c.addVertex(v)
+	}
+	for _, g := range d.conditionals {
+		c.conditionals = append(c.conditionals, c.addControl(g))
+	}
+	for i, g := range d.conditionals {
+		c.addBranches(c.conditionals[i], g.branches)
 	}
 	return c
 }
@@ -142,27 +157,31 @@ func (c *compiler) invent(wish string) string {
 	return name
 }
 
-func (c *compiler) addVertex(v *vertexDecl) {
+func (c *compiler) addVertex(v *vertexDecl) *node {
 	c.claim("vertex", v.name)
 	n := &node{decl: v, Vertex: &plan.Vertex{Name: v.name, MemoryMB: v.memoryMB, Cores: v.cores, Settings: layered(v.settings)}}
 	c.nodes = append(c.nodes, n)
 	for _, mistake := range v.mistakes {
 		c.reject("%s: %s", v.name, mistake)
 	}
+	if v.virtual {
+		return n
+	}
 	if p := reflect.ValueOf(v.processor); p.Kind() != reflect.Pointer || p.IsNil() {
 		c.reject("%s: the processor must point to a struct, but is a %T or nil", v.name, v.processor)
-		return
+		return n
 	}
 	fields, err := fieldsOf(v.processor)
 	c.accept(v.name, err)
 	for _, f := range fields {
 		if other := c.ends[f.field]; other != nil {
 			c.reject("%s and %s share one processor; give each its own", other.node.Name, v.name)
-			return
+			return n
 		}
 		c.ends[f.field] = &terminal{namedField: f, node: n}
 		n.ends = append(n.ends, c.ends[f.field])
 	}
+	return n
 }
 
 // connect notes a use of a field. It returns nil if no vertex has the field.
@@ -219,7 +238,9 @@ func (c *compiler) nameOfField(f field) string {
 // groupOf returns a union's group, which is valid until the next is added.
 func (c *compiler) groupOf(from *origin, members []*terminal) *plan.Group {
 	if _, ok := c.groups[from]; !ok {
-		c.claim("union", from.name)
+		if !from.invented {
+			c.claim("union", from.name)
+		}
 		c.groups[from] = len(c.plan.Groups)
 		group := c.addGroup(from.name)
 		for _, member := range members {
@@ -255,7 +276,13 @@ func (c *compiler) describeProcessor(n *node) {
 		}
 		edges[t.name] = t.edges
 	}
-	if p := reflect.ValueOf(n.decl.processor); p.Kind() == reflect.Pointer && !p.IsNil() {
-		n.Processor = c.describe(n.Name, n.decl.processor, edges)
+	if p := reflect.ValueOf(n.decl.processor); p.Kind() != reflect.Pointer || p.IsNil() {
+		return
 	}
+	var suffix string
+	if g := n.controls; g != nil && len(g.branches) > 0 {
+		edges[firstBranchKey], suffix = []string{g.branches[0].name()}, chooserSuffix
+	}
+	n.Processor = c.describe(n.Name, n.decl.processor, edges)
+	n.Processor.Class += suffix
 }

@@ -23,6 +23,9 @@ func (c *compiler) addEdge(e *edgeDecl) {
 	if members == nil || to == nil {
 		return
 	}
+	for _, from := range members {
+		c.checkCrossing(e, from.node, to.node)
+	}
 	classes := to.classes()
 	shuffle := plan.Shuffle{Key: classes.Key, Value: classes.Value, Settings: settings}
 	if e.totalOrder {
@@ -127,12 +130,15 @@ func (c *compiler) addTotalOrder(e *edgeDecl, members []*terminal, to *terminal,
 }
 
 // addHelper adds a vertex whose containers are like another's, which it can then
-// reuse. It tolerates no failure, since the records of a whole task would be lost.
+// reuse, and which is skipped with it. It tolerates no failure, since the records
+// of a whole task would be lost.
 func (c *compiler) addHelper(name string, like *node) *node {
 	n := &node{decl: new(vertexDecl), Vertex: &plan.Vertex{
 		Name: c.invent(name), MemoryMB: like.MemoryMB, Cores: like.Cores,
 		Settings: layered(like.Settings, settingMap{plan.FailurePercent: "0"}),
 	}}
-	c.nodes = append(c.nodes, n)
+	if c.nodes = append(c.nodes, n); like.branch != nil {
+		like.branch.add(n)
+	}
 	return n
 }

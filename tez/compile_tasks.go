@@ -30,6 +30,9 @@ func (c *compiler) sortNodes() (sorted []*node) {
 		for _, f := range n.feeds {
 			visit(f.from)
 		}
+		for _, earlier := range n.awaits {
+			visit(earlier)
+		}
 		path, done[n], sorted = path[:len(path)-1], true, append(sorted, n)
 	}
 	for _, n := range c.nodes {
@@ -53,6 +56,9 @@ func (c *compiler) countTasks(n *node) {
 	given, auto := n.decl.parallelism, n.decl.bytesPerTask > 0
 	n.Parallelism = max(given, 1)
 	switch {
+	case n.decl.virtual:
+		n.Parallelism = 0
+	case n.controls != nil: // checkControlTask has refused all but one task
 	case n.hasFile:
 		n.Parallelism, n.sizedBy = plan.Undecided, n
 		if given > 0 {

@@ -20,6 +20,8 @@ type DAG struct {
 	edges    []*edgeDecl
 	sources  []*sourceDecl
 	sinks    []*sinkDecl
+
+	conditionals []*conditionalDecl
 }
 
 // A DAGOption configures a whole DAG. A [Setting] is one.

@@ -14,5 +14,6 @@
 //	sources  ReadText, ReadSequenceFiles, ReadFrom
 //	sinks    WriteText, WriteSequenceFiles, WriteTo
 //
-// A [Session] runs several DAGs on the same containers.
+// [DAG.Conditional] lets a DAG choose among branches at run time. A [Session] runs
+// several DAGs on the same containers.
 package tez

@@ -36,9 +36,10 @@ func (*Table[K, V]) takesBroadcast(K, V)                  {}
 
 // origin is a Producer without its types.
 type origin struct {
-	outs    []field
-	isUnion bool
-	name    string
+	outs     []field
+	isUnion  bool
+	name     string
+	invented bool // by the compiler, which has taken the name
 }
 
 func (o *Out[K, V]) origin() *origin { return &origin{outs: []field{o}} }

@@ -19,10 +19,11 @@ var registered struct {
 	types registry
 }
 
-// Init registers the types of the program's processors, combiners, partitioners
-// and custom inputs and outputs, each under a name such as "main.Tokenize". Only
-// the types of the values count. Call it first in main, with all of them: when the
-// program was started as a task's container, Init runs tasks and never returns.
+// Init registers the types of the program's processors, choosers, combiners,
+// partitioners and custom inputs and outputs, each under a name such as
+// "main.Tokenize". Only the types of the values count. Call it first in main, with
+// all of them: when the program was started as a task's container, Init runs tasks
+// and never returns.
 //
 // It panics if a type is none of these, or has a field that cannot work.
 func Init(values ...any) {
@@ -88,13 +89,13 @@ func (r registry) add(v any) error {
 	}
 	r[name] = t
 	switch fresh := reflect.New(t).Interface(); fresh.(type) {
-	case Processor:
+	case Processor, Chooser:
 		_, err = fieldsOf(fresh)
 	case CustomInput, CustomOutput:
 	default:
 		_, combines := reflect.TypeOf(fresh).MethodByName("Combine")
 		if _, partitions := reflect.TypeOf(fresh).MethodByName("Partition"); !combines && !partitions {
-			err = fmt.Errorf("%s is no Processor, Combiner, Partitioner, CustomInput or CustomOutput", name)
+			err = fmt.Errorf("%s is no Processor, Chooser, Combiner, Partitioner, CustomInput or CustomOutput", name)
 		}
 	}
 	return err
@@ -120,6 +121,9 @@ func (r registry) catalog() *ipo.Catalog {
 			catalog.Add(name, processorTwin(t))
 			fields, _ := fieldsOf(fresh) // add has accepted them
 			adapters = append(adapters, fields...)
+		}
+		if _, ok := fresh.(Chooser); ok {
+			catalog.Add(name+chooserSuffix, chooserTwin(t))
 		}
 		if _, ok := fresh.(CustomInput); ok {
 			catalog.Add(name, ipo.NewInput(customTwin(t, CustomInput.NewInput)))

@@ -26,7 +26,7 @@ type Processor interface {
 // typedProcessor lets the container run a [Processor].
 type typedProcessor struct {
 	part   *ipo.Context
-	user   Processor
+	run    func(*Task) error
 	fields []namedField
 	edges  map[string][]string // by field
 }
@@ -38,7 +38,7 @@ func processorTwin(t reflect.Type) ipo.NewProcessor {
 			return nil, fmt.Errorf("%w: %w", ipo.ErrFatal, err)
 		}
 		fields, err := fieldsOf(user)
-		return &typedProcessor{c, user.(Processor), fields, edges}, err
+		return &typedProcessor{c, user.(Processor).Run, fields, edges}, err
 	}
 }
 
@@ -87,7 +87,7 @@ func (p *typedProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 			}
 		}
 	}
-	err = usercode.Call(func() error { return p.user.Run(task) })
+	err = usercode.Call(func() error { return p.run(task) })
 	// A field's error is the root of whatever Run made of it.
 	if err = cmp.Or(task.Err(), err); err != nil {
 		return err

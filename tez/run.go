@@ -72,6 +72,7 @@ type Result struct {
 	ID       string              // such as dag_1700000000000_0001_1
 	Counters Counters            // of the whole DAG
 	Vertices map[string]Counters // by the vertex's name
+	Choices  map[string]Choice   // by the conditional group's name
 }
 
 // Failure is the root cause of a DAG's end.
@@ -88,7 +89,10 @@ func (f *Failure) Error() string {
 
 // outcome turns a runner's result and error into the public ones.
 func outcome(r plan.Result, err error) (Result, error) {
-	result := Result{ID: r.ID, Counters: Counters(r.Counters), Vertices: make(map[string]Counters)}
+	result := Result{ID: r.ID, Counters: Counters(r.Counters), Vertices: make(map[string]Counters), Choices: make(map[string]Choice)}
+	for group, choice := range r.Choices {
+		result.Choices[group] = Choice{choice.Branch, statisticsOf(choice.Statistics)}
+	}
 	for vertex, counters := range r.Vertices {
 		result.Vertices[vertex] = Counters(counters)
 	}

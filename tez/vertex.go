@@ -10,7 +10,8 @@ import (
 
 type vertexDecl struct {
 	name      string
-	processor Processor
+	processor any  // a Processor or a Chooser
+	virtual   bool // it is a control vertex with no task
 	settings  settingMap
 	mistakes  []string
 
