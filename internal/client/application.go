@@ -15,6 +15,7 @@ import (
 
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/pb/yarnpb"
 	"github.com/tezling/tezling/internal/writable"
@@ -170,6 +171,10 @@ func (a *application) start(ctx context.Context, name string) error {
 		return err
 	}
 	files[sessionFilesName] = list
+	// Any DAG of the session may have conditional groups.
+	if files[pluginName], err = a.staging.putBytes(ctx, pluginName, jvm.Jar()); err != nil {
+		return err
+	}
 	request := &yarnpb.SubmitRequest{Submission: a.submission(name, files)}
 	if err := a.config.Err(); err != nil {
 		return err

@@ -118,9 +118,9 @@ func (a *application) ask(ctx context.Context, method string, request, response 
 	}
 }
 
-func (a *application) runDAG(ctx context.Context, dag *plan.DAG, message *dagpb.Plan, report func([]plan.Progress)) (plan.Result, error) {
+func (a *application) runDAG(ctx context.Context, dag *plan.DAG, request *dagpb.SubmitRequest, report func([]plan.Progress)) (plan.Result, error) {
 	var ref dagpb.DagRef
-	if err := a.callAM(ctx, "submitDAG", &dagpb.SubmitRequest{Plan: message}, &ref); err != nil {
+	if err := a.callAM(ctx, "submitDAG", request, &ref); err != nil {
 		if errors.Is(err, errLost) {
 			err = cmp.Or(a.connect(ctx), err) // YARN may know why
 		}

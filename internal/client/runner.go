@@ -13,6 +13,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
 )
 
@@ -107,8 +108,16 @@ func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 			return plan.Result{}, err
 		}
 	}
+	groups, err := r.app.stageGroups(ctx, dag)
+	if err != nil {
+		return plan.Result{}, err
+	}
+	managed, err := dag.Managed(groups.records)
+	if err != nil {
+		return plan.Result{}, err
+	}
 	// This comes first, so that the ResourceManager renews the DAG's tokens too.
-	message, err := r.app.encode(ctx, dag)
+	message, err := r.app.encode(ctx, managed)
 	if err == nil && fresh {
 		err = r.app.start(ctx, cmp.Or(r.options.Name, dag.Name))
 	}
@@ -116,9 +125,14 @@ func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 		return plan.Result{}, err
 	}
 	r.app.idle = false
-	result, err := r.app.runDAG(ctx, dag, message, report)
-	_, failed := errors.AsType[*plan.Failure](err)
-	r.app.idle = err == nil || failed
+	result, err := r.app.runDAG(ctx, managed, &dagpb.SubmitRequest{Plan: message, AmResources: groups.amResources()}, report)
+	failure, failed := errors.AsType[*plan.Failure](err)
+	if failed {
+		blameControl(dag, failure)
+	}
+	if r.app.idle = err == nil || failed; r.app.idle {
+		result.Choices = r.app.choices(context.WithoutCancel(ctx), dag, groups)
+	}
 	return result, err
 }
 

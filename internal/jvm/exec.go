@@ -18,6 +18,10 @@ import (
 //go:embed shim.jar
 var shimJar []byte
 
+// Jar returns the embedded jar, which also holds the AM's plugin for conditional
+// groups. The caller must not change it.
+func Jar() []byte { return shimJar }
+
 const shimClass = "io.github.tezling.HandOver"
 
 // Exec replaces the process with the JVM that the AM asked for. It returns only

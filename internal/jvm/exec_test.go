@@ -18,6 +18,8 @@ func TestJarIsBuiltFromTheseSources(t *testing.T) {
 	}
 	sources := func(fsys fs.FS) map[string]string {
 		names, _ := fs.Glob(fsys, "io/github/tezling/*.java")
+		plugin, _ := fs.Glob(fsys, "io/github/tezling/*/*.java")
+		names = append(names, plugin...)
 		content := make(map[string]string)
 		for _, name := range names {
 			b, _ := fs.ReadFile(fsys, name)

@@ -1338,6 +1338,7 @@ func (x *Plan) GetGroups() []*Group {
 type SubmitRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Plan          *Plan                  `protobuf:"bytes,1,opt,name=plan" json:"plan,omitempty"`
+	AmResources   *LocalResources        `protobuf:"bytes,2,opt,name=am_resources,json=amResources" json:"am_resources,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1375,6 +1376,13 @@ func (*SubmitRequest) Descriptor() ([]byte, []int) {
 func (x *SubmitRequest) GetPlan() *Plan {
 	if x != nil {
 		return x.Plan
+	}
+	return nil
+}
+
+func (x *SubmitRequest) GetAmResources() *LocalResources {
+	if x != nil {
+		return x.AmResources
 	}
 	return nil
 }
@@ -2145,9 +2153,10 @@ const file_dagpb_dag_proto_rawDesc = "" +
 	"\x05edges\x18\x03 \x03(\v2\x11.tezling.dag.EdgeR\x05edges\x121\n" +
 	"\bsettings\x18\x04 \x01(\v2\x15.tezling.dag.SettingsR\bsettings\x12 \n" +
 	"\vcredentials\x18\x05 \x01(\fR\vcredentials\x12*\n" +
-	"\x06groups\x18\x06 \x03(\v2\x12.tezling.dag.GroupR\x06groups\"6\n" +
+	"\x06groups\x18\x06 \x03(\v2\x12.tezling.dag.GroupR\x06groups\"v\n" +
 	"\rSubmitRequest\x12%\n" +
-	"\x04plan\x18\x01 \x01(\v2\x11.tezling.dag.PlanR\x04plan\"\x18\n" +
+	"\x04plan\x18\x01 \x01(\v2\x11.tezling.dag.PlanR\x04plan\x12>\n" +
+	"\fam_resources\x18\x02 \x01(\v2\x1b.tezling.dag.LocalResourcesR\vamResources\"\x18\n" +
 	"\x06DagRef\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"\x8d\x01\n" +
 	"\rStatusRequest\x12\x0e\n" +
@@ -2284,21 +2293,22 @@ var file_dagpb_dag_proto_depIdxs = []int32{
 	8,  // 25: tezling.dag.Plan.settings:type_name -> tezling.dag.Settings
 	17, // 26: tezling.dag.Plan.groups:type_name -> tezling.dag.Group
 	19, // 27: tezling.dag.SubmitRequest.plan:type_name -> tezling.dag.Plan
-	0,  // 28: tezling.dag.StatusRequest.options:type_name -> tezling.dag.StatusOption
-	24, // 29: tezling.dag.DagStatusResponse.status:type_name -> tezling.dag.DagStatus
-	6,  // 30: tezling.dag.DagStatus.state:type_name -> tezling.dag.DagStatus.State
-	25, // 31: tezling.dag.DagStatus.vertices:type_name -> tezling.dag.VertexProgress
-	30, // 32: tezling.dag.DagStatus.counters:type_name -> tezling.dag.Counters
-	26, // 33: tezling.dag.VertexProgress.progress:type_name -> tezling.dag.Progress
-	30, // 34: tezling.dag.VertexStatus.counters:type_name -> tezling.dag.Counters
-	30, // 35: tezling.dag.OldVertexStatus.counters:type_name -> tezling.dag.Counters
-	31, // 36: tezling.dag.Counters.groups:type_name -> tezling.dag.CounterGroup
-	32, // 37: tezling.dag.CounterGroup.counters:type_name -> tezling.dag.Counter
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	10, // 28: tezling.dag.SubmitRequest.am_resources:type_name -> tezling.dag.LocalResources
+	0,  // 29: tezling.dag.StatusRequest.options:type_name -> tezling.dag.StatusOption
+	24, // 30: tezling.dag.DagStatusResponse.status:type_name -> tezling.dag.DagStatus
+	6,  // 31: tezling.dag.DagStatus.state:type_name -> tezling.dag.DagStatus.State
+	25, // 32: tezling.dag.DagStatus.vertices:type_name -> tezling.dag.VertexProgress
+	30, // 33: tezling.dag.DagStatus.counters:type_name -> tezling.dag.Counters
+	26, // 34: tezling.dag.VertexProgress.progress:type_name -> tezling.dag.Progress
+	30, // 35: tezling.dag.VertexStatus.counters:type_name -> tezling.dag.Counters
+	30, // 36: tezling.dag.OldVertexStatus.counters:type_name -> tezling.dag.Counters
+	31, // 37: tezling.dag.Counters.groups:type_name -> tezling.dag.CounterGroup
+	32, // 38: tezling.dag.CounterGroup.counters:type_name -> tezling.dag.Counter
+	39, // [39:39] is the sub-list for method output_type
+	39, // [39:39] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_dagpb_dag_proto_init() }

@@ -1,0 +1,51 @@
+package io.github.tezling.conditional;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import org.apache.tez.dag.api.VertexManagerPluginContext;
+import org.apache.tez.runtime.api.events.CustomProcessorEvent;
+
+/**
+ * Ends a virtual control vertex when the choice is made, or runs the control task on the final figures.
+ *
+ * <p>It never reports the vertex as configured, for a restarted AM would then run the task without this manager,
+ * and so without figures. Hence a control vertex can have no consumers.
+ */
+public final class ControlManager extends GroupManager {
+  public ControlManager(VertexManagerPluginContext context) {
+    super(context);
+  }
+
+  @Override
+  public void initialize() throws IOException {
+    if (!getContext().getOutputVertexEdgeProperties().isEmpty()) {
+      throw new IllegalArgumentException("the control vertex " + getContext().getVertexName() + " cannot have an outgoing edge");
+    }
+    super.initialize();
+  }
+
+  @Override
+  int configure() {
+    if (decision.choice() != null) {
+      getContext().reconfigureVertex(0, null, null);
+      return 0;
+    }
+    if (spec.isVirtual() || !decision.isMeasured() || hasRootInput() && splits.count() < 0) {
+      return -1;
+    }
+    if (splits.count() > 1) {
+      throw new IllegalArgumentException("the control vertex " + vertex + " has one task, but its source has "
+          + splits.count() + " splits; read the source in another vertex, and broadcast it");
+    }
+    getContext().reconfigureVertex(splits.specs(), splits.count() == 1 ? splits.locations() : null, 1);
+    return 1;
+  }
+
+  @Override
+  void beforeTasks() {
+    ByteBuffer figures = ByteBuffer.wrap(Figures.encode(decision.figures()).getBytes(StandardCharsets.UTF_8));
+    getContext().sendEventToProcessor(Collections.singletonList(CustomProcessorEvent.create(figures)), 0);
+  }
+}
