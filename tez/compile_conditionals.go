@@ -81,6 +81,8 @@ func (c *compiler) nodeNamed(name string) *node {
 // checkCrossing refuses an edge that could not work with one of its ends skipped.
 func (c *compiler) checkCrossing(e *edgeDecl, from, to *node) {
 	switch {
+	case e.totalOrder && to.controls != nil:
+		c.reject("%s is a control vertex with one task, so its edge from %s needs no TotalOrder", to.Name, from.Name)
 	case from.branch == to.branch:
 	case from.branch.excludes(to.branch):
 		c.reject("%s feeds %s, but they are in different branches of %s, and never both run", from.Name, to.Name, to.branch.group.Control)
