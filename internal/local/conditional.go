@@ -120,27 +120,9 @@ func (v *vertex) awaitChoice(ctx context.Context) error {
 	if err := c.control.wait(ctx); err != nil {
 		return err
 	}
-	if c.choice.Branch != v.branch {
-		v.skip()
-	} else {
-		v.job.update(func() { v.progress.Total = v.tasks })
+	if v.skipped = c.choice.Branch != v.branch; v.skipped {
+		v.outputs = nil
 	}
-	return nil
-}
-
-func (v *vertex) skip() {
-	v.skipped, v.outputs = true, nil
-	v.job.update(func() { v.progress.Total = 0 })
-}
-
-// follow gives a vertex at the end of a one-to-one edge the fate of its producer.
-func (v *vertex) follow(e plan.Edge) error {
-	switch {
-	case e.Movement != plan.OneToOne || !v.job.byName[e.From].skipped || v.skipped:
-	case v.Parallelism == plan.Undecided && v.splitSource == "":
-		v.skip()
-	default:
-		return &plan.Failure{Vertex: v.Name, Message: fmt.Sprintf("it has %d tasks, but a one-to-one edge from %s, which was skipped", v.tasks, e.From)}
-	}
+	v.job.update(func() { v.progress.Total = len(v.outputs) })
 	return nil
 }

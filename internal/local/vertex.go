@@ -132,9 +132,6 @@ func (v *vertex) awaitStart(ctx context.Context) error {
 		if err := v.job.byName[e.From].wait(ctx); err != nil {
 			return err
 		}
-		if err := v.follow(e); err != nil {
-			return err
-		}
 	}
 	if v.controls != nil {
 		return v.controls.await(ctx)
