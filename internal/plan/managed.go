@@ -36,7 +36,8 @@ func (d *DAG) Managed(records []string) (*DAG, error) {
 				own.Processor.Class = cmp.Or(v.Processor.Class, library+"processor.SleepProcessor") // Tez wants a name
 			}
 			own.Parallelism = Undecided
-			own.Manager = Descriptor{plugin + manager, encode(group, map[string]string{"tasks": strconv.Itoa(tasks)})}
+			splits := slices.ContainsFunc(v.Sources, func(s Source) bool { return s.Initializer.Class != "" })
+			own.Manager = Descriptor{plugin + manager, encode(group, map[string]string{"tasks": strconv.Itoa(tasks), "splits": strconv.FormatBool(splits)})}
 			managed.Vertices[j] = &own
 			if err := managed.fixPartitions(v.Name, tasks); err != nil {
 				return nil, err

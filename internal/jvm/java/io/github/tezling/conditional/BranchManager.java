@@ -23,7 +23,7 @@ public final class BranchManager extends GroupManager {
     } else if (tasks == 0) {
       getContext().reconfigureVertex(0, null, null);
       // A restarted AM takes a configured vertex from its manager, and then fails on splits that have no task.
-      if (!hasRootInput() || !feedsOnlySkipped(choice)) {
+      if (!hasSplits() || !feedsOnlySkipped(choice)) {
         getContext().doneReconfiguringVertex();
       }
     }
@@ -45,7 +45,7 @@ public final class BranchManager extends GroupManager {
     if (spec.tasks >= 0) {
       return spec.tasks;
     }
-    if (hasRootInput()) {
+    if (hasSplits()) {
       return splits.count();
     }
     for (Map.Entry<String, EdgeProperty> edge : getContext().getInputVertexEdgeProperties().entrySet()) {

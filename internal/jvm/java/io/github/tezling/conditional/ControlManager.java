@@ -32,7 +32,7 @@ public final class ControlManager extends GroupManager {
       getContext().reconfigureVertex(0, null, null);
       return 0;
     }
-    if (spec.isVirtual() || !decision.isMeasured() || hasRootInput() && splits.count() < 0) {
+    if (spec.isVirtual() || !decision.isMeasured() || hasSplits() && splits.count() < 0) {
       return -1;
     }
     if (splits.count() > 1) {

@@ -144,8 +144,9 @@ abstract class GroupManager extends VertexManagerPlugin {
     getContext().scheduleTasks(requests);
   }
 
-  boolean hasRootInput() {
+  /** Whether an initializer will count the vertex's splits. */
+  boolean hasSplits() {
     Set<String> names = getContext().getVertexInputNames();
-    return names != null && !names.isEmpty();
+    return spec.splits && names != null && !names.isEmpty();
   }
 }

@@ -33,6 +33,12 @@ final class Rule {
     cases.add(added);
   }
 
+  List<String> upstreams() {
+    List<String> names = new ArrayList<>();
+    cases.forEach(c -> c.limits.forEach(limit -> names.add(limit.upstream)));
+    return names;
+  }
+
   boolean isEmpty() {
     return cases.isEmpty();
   }

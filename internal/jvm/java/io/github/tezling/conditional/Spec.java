@@ -23,6 +23,7 @@ import org.apache.tez.dag.api.UserPayload;
  * limit.i.j        its limits: "1000 bytes Small" or "10 records Small"
  * class, argument  a Chooser, in place of a rule
  * tasks            the managed vertex's parallelism if it runs, or -1
+ * splits           false if none of that vertex's sources has an initializer
  * </pre>
  */
 final class Spec {
@@ -36,6 +37,7 @@ final class Spec {
   final String chooser;
   final String argument;
   final int tasks;
+  final boolean splits;
 
   Spec(UserPayload payload) throws IOException {
     // Values are read raw, so that ${ in a name stays text.
@@ -45,6 +47,7 @@ final class Spec {
     chooser = conf.getRaw("class");
     argument = Objects.toString(conf.getRaw("argument"), "");
     tasks = conf.getInt("tasks", -1);
+    splits = conf.getBoolean("splits", true);
     for (int i = 0; conf.getRaw("branch." + i + ".0") != null; i++) {
       List<String> vertices = list(conf, "branch." + i);
       branches.put(vertices.get(0), vertices);
@@ -55,6 +58,11 @@ final class Spec {
     List<String> cases = list(conf, "case");
     for (int i = 0; i < cases.size(); i++) {
       rule.add(cases.get(i), list(conf, "limit." + i));
+    }
+    for (String upstream : rule.upstreams()) {
+      if (!meters.containsKey(upstream)) {
+        throw new IllegalArgumentException("the rule of " + control + " names " + upstream + ", which has no edge into the group");
+      }
     }
   }
 
