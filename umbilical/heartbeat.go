@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tezling/tezling/internal/amwire"
@@ -67,7 +68,10 @@ func (s *Session) collect() (amwire.Request, *ending) {
 	if s.ending == nil {
 		request.MaxEvents = max(min(s.client.settings.batch, s.client.settings.backlog-len(s.inbox)), 0)
 	}
-	if s.outbox = s.outbox[n:]; len(s.outbox) > 0 {
+	// The AM acts on an ending before the events beside it, and a manager that
+	// hears of a vertex's success must have its reports by then.
+	overtaken := s.ending != nil && slices.ContainsFunc(request.Events, func(e amwire.Event) bool { return e.Type == amwire.VertexManager })
+	if s.outbox = s.outbox[n:]; len(s.outbox) > 0 || overtaken {
 		signal(s.wake)
 		return request, nil
 	}

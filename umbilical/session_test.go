@@ -226,3 +226,18 @@ func TestOwnFaultsFailTheAttempt(t *testing.T) {
 		mentions(t, report.Diagnostics, want)
 	}
 }
+
+func TestManagerEventsNeverTravelWithTheEnding(t *testing.T) {
+	r := attend(t, nil)
+	for range 50 {
+		r.Send(output, ipo.VertexManager{Vertex: "consumer"})
+		check(t, r.Finish(t.Context(), processor, nil))
+		same(t, 1, len(r.attempt.Wait().Events))
+		r.next(t)
+	}
+	for _, call := range r.am.Calls("heartbeat") {
+		if events := call.Heartbeat.Events; events[0].Type == amwire.VertexManager && events[len(events)-1].Type == amwire.AttemptCompleted {
+			t.Fatal("one heartbeat has both")
+		}
+	}
+}

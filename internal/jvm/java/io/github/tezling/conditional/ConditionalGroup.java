@@ -116,7 +116,7 @@ public final class ConditionalGroup {
     return control;
   }
 
-  /** Adds the group's vertices to a DAG. Make all edges before this call, and add them to the DAG after it. */
+  /** Adds the group's vertices to a DAG. Their sources and edges are made before this call, and the edges added after it. */
   public void addTo(DAG dag) throws IOException {
     if (branches.isEmpty() || (control == null ? 0 : 1) + (cases == 0 ? 0 : 1) + (spec.getRaw("class") == null ? 0 : 1) != 1) {
       throw new IllegalStateException("the group " + name + " needs branches, and one of a rule, a class and a task");
@@ -126,8 +126,10 @@ public final class ConditionalGroup {
     }
     for (Vertex vertex : tasks.keySet()) {
       Class<?> manager = vertex == control ? ControlManager.class : BranchManager.class;
+      Configuration own = new Configuration(spec);
+      own.setBoolean("splits", vertex.getDataSources().stream().anyMatch(source -> source.getInputInitializerDescriptor() != null));
       dag.addVertex(vertex.setVertexManagerPlugin(
-          VertexManagerPluginDescriptor.create(manager.getName()).setUserPayload(payload(new Configuration(spec), vertex))));
+          VertexManagerPluginDescriptor.create(manager.getName()).setUserPayload(payload(own, vertex))));
     }
   }
 

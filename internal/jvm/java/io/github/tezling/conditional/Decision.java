@@ -67,12 +67,12 @@ final class Decision {
   }
 
   synchronized void count(String upstream, int tasks, TaskAttemptIdentifier attempt, long bytes, long records) {
-    tallies.get(upstream).update(tasks, false);
+    tallies.get(upstream).expect(tasks);
     tallies.get(upstream).count(attempt, bytes, records);
   }
 
-  synchronized void upstreamSucceeded(String upstream, int tasks) {
-    tallies.get(upstream).update(tasks, true);
+  synchronized void upstreamSucceeded(String upstream, int tasks, long bytes, long records) {
+    tallies.get(upstream).succeed(tasks, bytes, records);
   }
 
   /** Takes an earlier AM's choice, or makes a virtual control vertex's if that is due. */

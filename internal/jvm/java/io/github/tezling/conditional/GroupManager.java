@@ -13,6 +13,7 @@ import org.apache.tez.dag.api.VertexManagerPluginContext.ScheduleTaskRequest;
 import org.apache.tez.dag.api.event.VertexState;
 import org.apache.tez.dag.api.event.VertexStateUpdate;
 import org.apache.tez.runtime.api.Event;
+import org.apache.tez.runtime.api.OutputStatistics;
 import org.apache.tez.runtime.api.TaskAttemptIdentifier;
 import org.apache.tez.runtime.api.events.VertexManagerEvent;
 import org.apache.tez.runtime.library.shuffle.impl.ShuffleUserPayloads.VertexManagerEventPayloadProto;
@@ -69,7 +70,9 @@ abstract class GroupManager extends VertexManagerPlugin {
     } else if (update.getVertexState() == VertexState.CONFIGURED) {
       sources.configured(other, getContext().getVertexNumTasks(other));
     } else if (measures(other)) {
-      decision.upstreamSucceeded(other, getContext().getVertexNumTasks(other));
+      OutputStatistics totals = getContext().getVertexStatistics(other).getOutputStatistics(vertex);
+      decision.upstreamSucceeded(other, getContext().getVertexNumTasks(other),
+          totals == null ? 0 : totals.getDataSize(), totals == null ? 0 : totals.getItemsProcessed());
     }
     advanceGroup();
   }

@@ -9,6 +9,8 @@ final class Tally {
   private final Map<Integer, Report> reports = new HashMap<>();
   private long bytes;
   private long records;
+  private long leastBytes;
+  private long leastRecords;
   private int tasks = -1;
   private boolean succeeded;
 
@@ -30,13 +32,25 @@ final class Tally {
     report.records = newRecords;
   }
 
-  /** Only the vertex's success tells of tasks that never started the output, for they send nothing. */
-  void update(int taskCount, boolean vertexSucceeded) {
+  void expect(int taskCount) {
     tasks = taskCount;
-    succeeded |= vertexSucceeded;
+  }
+
+  /**
+   * Only the vertex's success tells of tasks that never started the output, for they send nothing. It can overtake
+   * a Java task's last report, so the AM's own totals stand in for reports that are missing.
+   */
+  void succeed(int taskCount, long totalBytes, long totalRecords) {
+    tasks = taskCount;
+    succeeded = true;
+    leastBytes = totalBytes;
+    leastRecords = totalRecords;
   }
 
   Figures figures() {
+    if (succeeded && reports.size() < tasks) {
+      return new Figures(Math.max(bytes, leastBytes), Math.max(records, leastRecords), tasks, tasks, true);
+    }
     int finished = succeeded ? tasks : reports.size();
     return new Figures(bytes, records, finished, tasks, finished == tasks);
   }
