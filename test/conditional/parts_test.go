@@ -15,7 +15,7 @@ import (
 
 // On YARN, this test binary is the container.
 func TestMain(m *testing.M) {
-	tez.Init(new(numbers), new(stamp), new(byRecords), new(bySum), new(fickle), new(failsToClose), new(scan), new(hashJoin), new(mergeJoin))
+	tez.Init(new(numbers), new(stamp), new(twoInputs), new(byRecords), new(bySum), new(fickle), new(failsToClose), new(scan), new(measuresLines), new(hashJoin), new(directJoin), new(mergeJoin))
 	minicluster.Main(m)
 }
 
@@ -72,6 +72,19 @@ func (p *stamp) Run(t *tez.Task) error {
 	awaitFile(t, p.Gate)
 	for key, n := range p.In.All() {
 		p.Out.Write(key+t.Vertex(), n)
+	}
+	return nil
+}
+
+// twoInputs passes on its first input, and leaves the other unread.
+type twoInputs struct {
+	In, Unread tez.In[string, int64]
+	Out        tez.Out[string, int64]
+}
+
+func (p *twoInputs) Run(t *tez.Task) error {
+	for _, n := range p.In.All() {
+		p.Out.Write(t.Vertex(), n)
 	}
 	return nil
 }
@@ -136,6 +149,19 @@ func (closing) Ready() <-chan struct{}                          { return nil }
 func (c closing) Close() error {
 	if c.first {
 		return errors.New("too late")
+	}
+	return nil
+}
+
+// measuresLines writes the length of each line of a file.
+type measuresLines struct {
+	Lines tez.In[int64, tez.Text]
+	Out   tez.Out[string, int64]
+}
+
+func (p *measuresLines) Run(*tez.Task) error {
+	for _, line := range p.Lines.All() {
+		p.Out.Write("", int64(len(line)))
 	}
 	return nil
 }

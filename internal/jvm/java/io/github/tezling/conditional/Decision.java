@@ -19,6 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 final class Decision {
   private static final Logger LOG = LoggerFactory.getLogger(Decision.class);
+  private static final int LATE_ANSWER_MILLIS = 5000;
+  private static final int POLL_MILLIS = 20;
   /** By record. An entry lasts while the AM holds the DAG's managers. */
   private static final Map<String, WeakReference<Decision>> LIVE = new WeakHashMap<>();
 
@@ -102,7 +104,11 @@ final class Decision {
     LOG.info("{} chose {}", spec.control, choice);
   }
 
-  synchronized void controlSucceeded() throws ChoiceFailure {
+  /** A Java task's success can overtake the answer that it sent in the same heartbeat. */
+  synchronized void controlSucceeded() throws ChoiceFailure, InterruptedException {
+    for (int waited = 0; isOpen() && waited < LATE_ANSWER_MILLIS; waited += POLL_MILLIS) {
+      wait(POLL_MILLIS);
+    }
     if (isOpen()) {
       throw fail("the control task ended without a choice", null);
     }

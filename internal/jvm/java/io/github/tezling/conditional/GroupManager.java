@@ -53,15 +53,15 @@ abstract class GroupManager extends VertexManagerPlugin {
     for (String source : context.getInputVertexEdgeProperties().keySet()) {
       context.registerForVertexStateUpdates(source, EnumSet.of(VertexState.CONFIGURED, VertexState.SUCCEEDED));
     }
-    // The control task's answer comes to this queue too, and so is seen before the task's end.
-    if (!spec.isVirtual() && vertex.equals(spec.firstBranch())) {
+    // The last branch waits for an answer that is late, which leaves the first free to receive it.
+    if (!spec.isVirtual() && vertex.equals(spec.lastBranch())) {
       context.registerForVertexStateUpdates(spec.control, EnumSet.of(VertexState.SUCCEEDED));
     }
     context.registerForVertexStateUpdates(vertex, EnumSet.of(VertexState.INITIALIZING));
   }
 
   @Override
-  public void onVertexStateUpdated(VertexStateUpdate update) throws ChoiceFailure {
+  public void onVertexStateUpdated(VertexStateUpdate update) throws ChoiceFailure, InterruptedException {
     String other = update.getVertexName();
     if (other.equals(vertex)) {
       initializing = true;
@@ -70,8 +70,10 @@ abstract class GroupManager extends VertexManagerPlugin {
     } else if (update.getVertexState() == VertexState.CONFIGURED) {
       sources.configured(other, getContext().getVertexNumTasks(other));
     } else if (measures(other)) {
-      OutputStatistics totals = getContext().getVertexStatistics(other).getOutputStatistics(vertex);
-      decision.upstreamSucceeded(other, getContext().getVertexNumTasks(other),
+      int count = getContext().getVertexNumTasks(other);
+      // Tez throws when asked for the statistics of a vertex without tasks.
+      OutputStatistics totals = count == 0 ? null : getContext().getVertexStatistics(other).getOutputStatistics(vertex);
+      decision.upstreamSucceeded(other, count,
           totals == null ? 0 : totals.getDataSize(), totals == null ? 0 : totals.getItemsProcessed());
     }
     advanceGroup();
