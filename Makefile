@@ -17,7 +17,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-hdfs dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-hdfs bench-conditional dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -51,6 +51,9 @@ bench:
 
 bench-hdfs:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./hdfsio/internal/dfs
+
+bench-conditional:
+	go test -run='^$$' -bench=JoinPlans -benchtime=1x ./test/conditional
 
 conformance: bin/tezling-conformance
 	@go run ./scripts/conformance --suites="$$SUITES" --methods="$$METHODS" --runtime="$$RUNTIME"

@@ -15,7 +15,8 @@ import (
 	"github.com/tezling/tezling/tez"
 )
 
-// The processors do the work of those in examples/conditionaljoin.
+// The processors follow those of examples/conditionaljoin, but rely on joindatagen
+// to repeat no key.
 type (
 	scan struct {
 		Lines tez.In[int64, tez.Text]
@@ -23,6 +24,11 @@ type (
 	}
 	hashJoin struct {
 		Big    tez.In[tez.Text, tez.Nothing]
+		Small  tez.Table[tez.Text, tez.Nothing]
+		Common tez.Out[tez.Text, tez.Nothing]
+	}
+	directJoin struct {
+		Big    tez.In[int64, tez.Text]
 		Small  tez.Table[tez.Text, tez.Nothing]
 		Common tez.Out[tez.Text, tez.Nothing]
 	}
@@ -39,7 +45,15 @@ func (p *scan) Run(*tez.Task) error {
 	return nil
 }
 
-// Run relies on joindatagen, which repeats no key.
+func (p *directJoin) Run(*tez.Task) error {
+	for _, key := range p.Big.All() {
+		if p.Small.Has(key) {
+			p.Common.Write(key, tez.Nothing{})
+		}
+	}
+	return nil
+}
+
 func (p *hashJoin) Run(*tez.Task) error {
 	for key := range p.Big.All() {
 		if p.Small.Has(key) {
@@ -75,16 +89,33 @@ const (
 type joinPlan struct {
 	name        string
 	hash, merge bool
+	direct      bool // the hash join reads the big side's files, so only the merge join needs Big
+}
+
+var joinPlans = []joinPlan{
+	{name: "conditional, shared scan", hash: true, merge: true},
+	{name: "conditional, own scans", hash: true, merge: true, direct: true},
+	{name: "hash, shuffled", hash: true},
+	{name: "hash, direct", hash: true, direct: true},
+	{name: "merge", merge: true},
 }
 
 func (p joinPlan) dag(data, out string) *tez.DAG {
-	big, small, hash, merge := new(scan), new(scan), new(hashJoin), new(mergeJoin)
-	dag := tez.NewDAG(p.name)
-	dag.Vertex("Big", big, tez.Set("tez.grouping.split-count", "2"))
+	big, small, hash, direct, merge := new(scan), new(scan), new(hashJoin), new(directJoin), new(mergeJoin)
+	dag, halves, merging := tez.NewDAG(p.name), tez.Set("tez.grouping.split-count", "2"), tez.Branch{"MergeJoin"}
 	dag.Vertex("Small", small)
-	tez.ReadText(dag, &big.Lines, "file:"+data+"/stream")
-	tez.ReadText(dag, &small.Lines, "file:"+data+"/hash")
-	if p.hash {
+	tez.ReadText(dag, &small.Lines, "file:"+data+"/hash", halves)
+	if p.merge || !p.direct {
+		dag.Vertex("Big", big)
+		tez.ReadText(dag, &big.Lines, "file:"+data+"/stream", halves)
+	}
+	if p.direct {
+		dag.Vertex("HashJoin", direct)
+		tez.ReadText(dag, &direct.Big, "file:"+data+"/stream", halves)
+		tez.Broadcast(dag, &small.Keys, &direct.Small)
+		tez.WriteText(dag, &direct.Common, "file:"+out)
+		merging = append(merging, "Big")
+	} else if p.hash {
 		dag.Vertex("HashJoin", hash, tez.Parallelism(2))
 		tez.Unordered(dag, &big.Keys, &hash.Big)
 		tez.Broadcast(dag, &small.Keys, &hash.Small)
@@ -98,17 +129,16 @@ func (p joinPlan) dag(data, out string) *tez.DAG {
 	}
 	if p.hash && p.merge {
 		rule := tez.ByRule(tez.When("HashJoin", tez.BytesBelow("Small", threshold)), tez.Otherwise("MergeJoin"))
-		dag.Conditional("Join", rule, tez.Branch{"HashJoin"}, tez.Branch{"MergeJoin"})
+		dag.Conditional("Join", rule, tez.Branch{"HashJoin"}, merging)
 	}
 	return dag
 }
 
-// BenchmarkJoinPlans runs the plans in turns, in one warm session. It logs a line
+// BenchmarkJoinPlans runs the plans in turns, in one warm session. It prints a line
 // for each, with the medians. Run it with -benchtime=1x.
 func BenchmarkJoinPlans(b *testing.B) {
 	const keepWarm = "tez.am.container.idle.release-timeout-"
 	session := newSession(b, minicluster.Shared(b), io.Discard, tez.Set(keepWarm+"min.millis", "60000"), tez.Set(keepWarm+"max.millis", "60000"))
-	plans := []joinPlan{{"hash", true, false}, {"merge", false, true}, {"conditional", true, true}}
 	out := filepath.Join(b.TempDir(), "out")
 	for _, side := range []struct {
 		bytes  int64
@@ -134,19 +164,19 @@ func BenchmarkJoinPlans(b *testing.B) {
 				samples[p.name+unit] = append(samples[p.name+unit], n)
 			}
 		}
-		measure(plans[2]) // warms the AM, the containers and the page cache
+		measure(joinPlans[0]) // warms the AM, the containers and the page cache
 		clear(samples)
 		for round := range rounds {
-			for i := range plans {
-				measure(plans[(round+i)%len(plans)])
+			for i := range joinPlans {
+				measure(joinPlans[(round+i)%len(joinPlans)])
 			}
 		}
-		for _, p := range plans {
-			line := fmt.Sprintf("small side of %2d MiB, %-11s", side.bytes/mib, p.name)
+		for _, p := range joinPlans {
+			line := fmt.Sprintf("small side of %2d MiB, %-24s", side.bytes/mib, p.name)
 			for _, unit := range []string{"ms", "ms CPU", "MiB written", "MiB fetched"} {
 				line += fmt.Sprintf(" %5d %s,", slices.Sorted(slices.Values(samples[p.name+unit]))[rounds/2], unit)
 			}
-			b.Log(line, "all times:", samples[p.name+"ms"])
+			fmt.Println(line, "all times:", samples[p.name+"ms"])
 		}
 	}
 }

@@ -162,6 +162,7 @@ func runGroups(t *testing.T, c *minicluster.Cluster) {
 	kind(rule).runAll("rule", run)
 	kind(task).runAll("task", run)
 	run("three branches", threeBranches)
+	run("member with a custom source", customSource)
 	run("early choice", earlyChoice)
 	run("control task with an input", controlReads)
 	run("retried control task", retriedControl)
@@ -247,6 +248,18 @@ func threeBranches(j job) {
 		j.wantChoice(j.succeed(slices.Concat(branches[(i+1)%3], branches[(i+2)%3])...), branch[0], 4)
 		j.wantOutput(branch[0]+branch[1]+"Last", 4)
 	}
+}
+
+// No splits will come for the source, so the one-to-one edge counts A's tasks.
+func customSource(j job) {
+	up, a := j.numbers("Up", &numbers{Count: 4}), new(twoInputs)
+	j.Vertex("A", a)
+	tez.OneToOne(j.DAG, up, &a.In)
+	tez.ReadFrom(j.DAG, &a.Unread, new(failsToClose))
+	j.write(tez.Union("Either", &a.Out, &j.stamp("B", up).Out))
+	j.Conditional("Pick", rule("Up", 5, "A", "B"), tez.Branch{"A"}, tez.Branch{"B"})
+	j.wantChoice(j.succeed("B"), "A", 4)
+	j.wantOutput("A", 4)
 }
 
 // Up cannot finish until a task of the chosen branch has run.
