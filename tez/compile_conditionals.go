@@ -102,6 +102,11 @@ func (c *compiler) addConditional(g *conditional) {
 			if names = append(names, n.Name); n.decl.bytesPerTask > 0 {
 				c.reject("%s is in a branch of %s, so it cannot have AutoParallelism", n.Name, g.Control)
 			}
+			// A restarted AM would give it neither its old splits nor new ones.
+			if earlier := n.skippableReader(g, map[*node]bool{}); n.hasFile && earlier != nil {
+				c.reject("%s reads files in a branch of %s, and comes after %s, which does so in another group; "+
+					"read the files of %[1]s in a vertex that has no incoming edge", n.Name, g.Control, earlier.Name)
+			}
 		}
 		g.Branches, fed = append(g.Branches, names), append(fed, b.nodes...)
 	}
@@ -126,6 +131,23 @@ func (c *compiler) addConditional(g *conditional) {
 		g.Upstreams = append(g.Upstreams, n.Name)
 	}
 	c.plan.Conditionals = append(c.plan.Conditionals, g.Conditional)
+}
+
+// skippableReader returns an ancestor that reads files in a branch of another group than g.
+func (n *node) skippableReader(g *conditional, seen map[*node]bool) *node {
+	for _, f := range n.feeds {
+		if seen[f.from] {
+			continue
+		}
+		seen[f.from] = true
+		if f.from.hasFile && f.from.branch != nil && f.from.branch.group != g {
+			return f.from
+		}
+		if found := f.from.skippableReader(g, seen); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 // upstreams returns the vertices outside the group that feed some of its own.

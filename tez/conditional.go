@@ -84,7 +84,7 @@ func ByTask(c Chooser, options ...VertexOption) Control {
 type Case struct{ spec plan.Case }
 
 // When returns a case that picks a branch if all the limits hold.
-func When(branch string, limits ...Limit) Case {
+func When(branch string, limits ...Condition) Case {
 	c := Case{plan.Case{Branch: branch}}
 	for _, limit := range limits {
 		c.spec.Limits = append(c.spec.Limits, limit.spec)
@@ -95,15 +95,17 @@ func When(branch string, limits ...Limit) Case {
 // Otherwise returns a case that always holds, for the end of a rule.
 func Otherwise(branch string) Case { return When(branch) }
 
-// A Limit is a condition on the [Figures] of an upstream vertex.
-type Limit struct{ spec plan.Limit }
+// A Condition is a limit on the [Figures] of an upstream vertex.
+type Condition struct{ spec plan.Limit }
 
 // BytesBelow holds if an upstream vertex writes fewer than n bytes in all.
-func BytesBelow(vertex string, n int64) Limit { return Limit{plan.Limit{Upstream: vertex, Below: n}} }
+func BytesBelow(vertex string, n int64) Condition {
+	return Condition{plan.Limit{Upstream: vertex, Below: n}}
+}
 
 // RecordsBelow holds if an upstream vertex writes fewer than n records in all.
-func RecordsBelow(vertex string, n int64) Limit {
-	return Limit{plan.Limit{Upstream: vertex, Records: true, Below: n}}
+func RecordsBelow(vertex string, n int64) Condition {
+	return Condition{plan.Limit{Upstream: vertex, Records: true, Below: n}}
 }
 
 // Figures measure what an upstream vertex has written to one edge: that to the

@@ -250,3 +250,29 @@ func TestPicturesMarkGroups(t *testing.T) {
 		}
 	}
 }
+
+// Lookup reads files beside a broadcast.
+type Lookup struct {
+	Lines tez.In[int64, tez.Text]
+	Side  tez.In[int, tez.Nothing]
+	Out   tez.Out[int, tez.Nothing]
+}
+
+func (*Lookup) Run(*tez.Task) error { return nil }
+
+func TestReadersOfTwoGroupsInARowAreRefused(t *testing.T) {
+	tez.Init(new(Squares), new(Lookup), new(Fixed))
+	dag, squares, first, second := tez.NewDAG("readers"), new(Squares), new(Lookup), new(Lookup)
+	dag.Vertex("Squares", squares)
+	for name, p := range map[string]*Lookup{"First": first, "Second": second} {
+		dag.Vertex(name, p)
+		tez.ReadText(dag, &p.Lines, "in")
+		dag.Conditional("Choose"+name, tez.ByTask(&Fixed{Branch: name}), tez.Branch{name})
+	}
+	tez.Broadcast(dag, &squares.Out, &first.Side)
+	tez.Broadcast(dag, &first.Out, &second.Side)
+	tez.WriteText(dag, &second.Out, "out")
+	if err := dag.Validate(); err == nil || !strings.Contains(err.Error(), "Second reads files in a branch of ChooseSecond, and comes after First") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -68,6 +68,9 @@ public final class ConditionalGroup {
     if (!tasks.containsKey(to)) {
       throw new IllegalArgumentException(to.getName() + " is not in the group " + name);
     }
+    if (tasks.containsKey(from) && branches.stream().noneMatch(branch -> branch.contains(from) && branch.contains(to))) {
+      throw new IllegalArgumentException(from.getName() + " can feed only its own branch of " + name + ", not " + to.getName());
+    }
     if (!tasks.containsKey(from) && measured.add(from.getName())) {
       spec.set("upstream." + (measured.size() - 1), from.getName());
       spec.set("meter." + (measured.size() - 1), to.getName());
