@@ -50,7 +50,7 @@ func (c *Conf) Int64(key string, def int64) int64 {
 
 // Float returns a setting as Java's getDouble reads it.
 func (c *Conf) Float(key string, def float64) float64 {
-	return parsed(c, key, def, "a number such as 0.75", parseFloat)
+	return parsed(c, key, def, "a number such as 0.75", ParseFloat)
 }
 
 // Bytes returns a size that may end in k, m, g, t, p or e, in either case.
@@ -135,7 +135,8 @@ func parseDecimalOrHex(s string) (int64, bool) {
 	return parseInteger(s, 10)
 }
 
-func parseFloat(s string) (float64, bool) {
+// ParseFloat is Double.parseDouble, for text that has been trimmed.
+func ParseFloat(s string) (float64, bool) {
 	switch s {
 	case "NaN", "+NaN", "-NaN":
 		return math.NaN(), true

@@ -3,13 +3,11 @@
 package javalang
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"math"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tezling/tezling/internal/conf"
 )
 
 // Trim is String.trim, which also removes control characters.
@@ -78,22 +76,4 @@ func foreignDigit(b []byte) (digit uint64, size int) {
 }
 
 // ParseDouble is Double.parseDouble.
-func ParseDouble(b []byte) (float64, bool) {
-	b = Trim(b)
-	switch string(b) {
-	case "NaN", "+NaN", "-NaN":
-		return math.NaN(), true
-	case "Infinity", "+Infinity":
-		return math.Inf(1), true
-	case "-Infinity":
-		return math.Inf(-1), true
-	}
-	if bytes.ContainsAny(b, "_nN") { // Go also reads 0x1_0p0, inf and nan
-		return 0, false
-	}
-	if last := len(b) - 1; last > 0 && (b[last]|0x20 == 'f' || b[last]|0x20 == 'd') {
-		b = b[:last]
-	}
-	f, err := strconv.ParseFloat(string(b), 64)
-	return f, err == nil || errors.Is(err, strconv.ErrRange)
-}
+func ParseDouble(b []byte) (float64, bool) { return conf.ParseFloat(string(Trim(b))) }
