@@ -31,12 +31,6 @@ func NewFileSystems(user string) *FileSystems {
 // connections that were made with the old ones.
 func (f *FileSystems) SetCredentials(c *security.Credentials) { f.hdfs.SetCredentials(c) }
 
-// SetLogin gives a way to log in to the secure NameNodes for which there is no
-// token. It is asked before each connection.
-func (f *FileSystems) SetLogin(login func(context.Context, security.Server) (security.Login, error)) {
-	f.hdfs.SetLogin(login)
-}
-
 // Close drops all connections. Call it between tasks, so that an idle container
 // puts no load on the cluster; later use connects again.
 func (f *FileSystems) Close() error { return f.hdfs.Close() }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/security"
 )
 
 // FileInfo describes a file or a directory.
@@ -85,30 +84,4 @@ func (f *FileSystems) RemoveAll(ctx context.Context, config ipo.Config, path str
 		return err
 	}
 	return fsys.Delete(ctx, p)
-}
-
-// Inspect returns an *ipo.Unsupported if a path, or else its nearest existing
-// ancestor, is stored in a way that only Java can handle.
-func (f *FileSystems) Inspect(ctx context.Context, config ipo.Config, path string) error {
-	fsys, p, err := f.resolve(config, nil, path)
-	if err != nil {
-		return err
-	}
-	return fsys.Inspect(ctx, p)
-}
-
-// DelegationToken returns a token for the file system of a path: the one in the
-// credentials, or else a new one that renewer may renew. It reports false if the
-// file system needs none.
-func (f *FileSystems) DelegationToken(ctx context.Context, config ipo.Config, path, renewer string) (security.Token, bool, error) {
-	fsys, p, err := f.resolve(config, nil, path)
-	issuer, ok := fsys.(vfs.TokenIssuer)
-	if err != nil || !ok {
-		return security.Token{}, false, err
-	}
-	token, ok, err := issuer.DelegationToken(ctx, renewer)
-	if err != nil {
-		err = p.Error("get a delegation token for", err)
-	}
-	return token, ok, err
 }

@@ -84,7 +84,7 @@ func TestSequenceFilesCrossBothWays(t *testing.T) {
 		for j, dir := range []string{javaDirs[i], goDir} {
 			file, content := onlyPart(t, dir)
 			var got []byte
-			schema, err := f.ReadSequenceFile(p.Ctx, conf.New(nil), p.Catalog, file.Path, func(key, value []byte) error {
+			schema, err := bridged{f}.ReadSequenceFile(p.Ctx, conf.New(nil), p.Catalog, file.Path, func(key, value []byte) error {
 				got = append(append(got, key...), value...)
 				return nil
 			})

@@ -58,12 +58,8 @@ func TestSecretsAreNotPrinted(t *testing.T) {
 		t.Fatal(err)
 	}
 	token, _ := c.Token("a")
-	login, err := NewTokenLogin(token, "")
-	if err != nil {
-		t.Fatal(err)
-	}
 	var out bytes.Buffer
-	for _, v := range []any{token, &token, []Token{token}, struct{ T Token }{token}, c, *c, login} {
+	for _, v := range []any{token, &token, []Token{token}, struct{ T Token }{token}, c, *c} {
 		for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%x", "%d"} {
 			fmt.Fprintf(&out, verb, v)
 		}

@@ -45,7 +45,7 @@ func readSettings(o Options) (settings, error) {
 		const year = 365 * 24 * 3600 * 1000 // keeps "never" from overflowing
 		return time.Duration(min(max(c.Int64(key, def), least), year)) * time.Millisecond
 	}
-	login, err := security.NewTokenLogin(o.Token, c.Get("hadoop.rpc.protection", ""))
+	login, err := ipc.TokenLogin(o.Token.Identifier, o.Token.Password, c.Get("hadoop.rpc.protection", ""))
 	if err != nil {
 		return settings{}, fmt.Errorf("hadoop.rpc.protection: %w", err)
 	}

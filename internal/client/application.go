@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/pb/dagpb"
@@ -144,7 +145,7 @@ func (a *application) addTokens(ctx context.Context, paths []string) error {
 		if a.tokenRoots[root] {
 			continue
 		}
-		token, needed, err := a.files.DelegationToken(ctx, a.files.config, root+"/", renewer)
+		token, needed, err := filebridge.Of(a.files.FileSystems).DelegationToken(ctx, a.files.config, root+"/", renewer)
 		if err != nil {
 			return err
 		}

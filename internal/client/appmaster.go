@@ -16,7 +16,6 @@ import (
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/pb/yarnpb"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/security"
 )
 
 const (
@@ -62,8 +61,7 @@ func (a *application) connect(ctx context.Context) error {
 func (a *application) dial(ctx context.Context, report *yarnpb.Report) (_ *ipc.Client, err error) {
 	o := a.files.callOptions(amProtocol, a.amCaller)
 	if t := report.GetClientToAmToken(); t != nil {
-		token := security.Token{Identifier: t.GetIdentifier(), Password: t.GetPassword(), Kind: t.GetKind()}
-		if o.Auth, err = security.NewTokenLogin(token, a.config.Get(rpcProtectionKey, "")); err != nil {
+		if o.Auth, err = ipc.TokenLogin(t.GetIdentifier(), t.GetPassword(), a.config.Get(rpcProtectionKey, "")); err != nil {
 			return nil, fmt.Errorf("%s: %w", rpcProtectionKey, err)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/ipc/digest"
 	"github.com/tezling/tezling/internal/kerberos"
 	"github.com/tezling/tezling/internal/ssl"
-	"github.com/tezling/tezling/security"
 )
 
 const (
@@ -45,7 +45,7 @@ func (s *store) checkLogin() (found []Finding) {
 func (s *Site) checkProtection() []Finding {
 	const check = "protection"
 	for _, key := range []string{rpcProtectionKey, dataProtectionKey} {
-		if _, err := security.NewTokenLogin(security.Token{}, s.config.Get(key, "")); err != nil {
+		if _, err := digest.ParseLevels(s.config.Get(key, "")); err != nil {
 			return []Finding{failure(check, key+": "+err.Error(), "correct the site file")}
 		}
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/filebridge"
+	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/kerberos"
 	"github.com/tezling/tezling/security"
 )
@@ -70,12 +72,12 @@ func (s *Site) login() (_ *store, err error) {
 	files.FileSystems = hdfsio.NewFileSystems(files.user)
 	files.SetCredentials(tokens)
 	if s.secure() {
-		files.SetLogin(files.namenodeLogin)
+		filebridge.Of(files.FileSystems).SetLogin(files.namenodeLogin)
 	}
 	return files, nil
 }
 
-func (s *store) namenodeLogin(_ context.Context, namenode security.Server) (security.Login, error) {
+func (s *store) namenodeLogin(_ context.Context, namenode ipc.Server) (ipc.Authenticator, error) {
 	if s.noKerberos != nil {
 		return nil, s.noKerberos
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
 )
@@ -156,7 +157,7 @@ func (r *Runner) end(ctx context.Context, gently bool) error {
 // inspect refuses the paths that would send a task to the JVM.
 func (r *Runner) inspect(ctx context.Context, dag *plan.DAG) error {
 	for _, path := range pathsOf(dag) {
-		err := r.files.Inspect(ctx, r.files.config, path)
+		err := filebridge.Of(r.files.FileSystems).Inspect(ctx, r.files.config, path)
 		if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
 			return fmt.Errorf("only Java can use the path %s: %w", path, err)
 		} else if err != nil {

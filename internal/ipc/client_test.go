@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -15,7 +17,6 @@ import (
 	"github.com/tezling/tezling/internal/ipc/digest"
 	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/internal/pb/hadooppb"
-	"github.com/tezling/tezling/security"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -24,7 +25,7 @@ var secret = []byte("secret")
 
 func login(t *testing.T, password []byte, protection string) ipc.Authenticator {
 	t.Helper()
-	auth, err := security.NewTokenLogin(security.Token{Password: password}, protection)
+	auth, err := ipc.TokenLogin(nil, password, protection)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -162,4 +163,16 @@ func FuzzReadFrame(f *testing.F) {
 			t.Errorf("the body %x does not end the frame", body)
 		}
 	})
+}
+
+func TestTokenLoginPrintsNoPassword(t *testing.T) {
+	auth := login(t, secret, "")
+	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q"} {
+		text := fmt.Sprintf(verb, auth)
+		for _, form := range []string{"secret", "115 101 99", "0x73, 0x65", "c2VjcmV0"} {
+			if strings.Contains(text, form) {
+				t.Errorf("%s prints %s", verb, text)
+			}
+		}
+	}
 }

@@ -12,22 +12,6 @@ import (
 	"github.com/tezling/tezling/internal/pb/hadooppb"
 )
 
-// Exchange is one SASL login. It is the type that package security documents
-// under this name, spelled out so that neither package needs the other.
-type Exchange = interface {
-	Step(challenge []byte) (response []byte, err error)
-	Done() bool
-	MaxWrap() int
-	Wrap(message []byte) ([]byte, error)
-	Unwrap(token []byte) ([]byte, error)
-}
-
-// Authenticator is a way to log in, such as a *security.TokenLogin.
-type Authenticator interface {
-	Method() (method, mechanism string)
-	Begin(protocol, server string) Exchange
-}
-
 // Options describes a connection.
 type Options struct {
 	Protocol string        // the Java interface that the server implements

@@ -9,13 +9,6 @@ import (
 	"github.com/tezling/tezling/internal/pb/hadooppb"
 )
 
-// Layer is the part of an [Exchange] that protects messages.
-type Layer interface {
-	MaxWrap() int
-	Wrap(message []byte) ([]byte, error)
-	Unwrap(token []byte) ([]byte, error)
-}
-
 // Protect returns a connection whose bytes travel over conn in wrapped SASL
 // messages. Clients and servers differ only in how they frame and read those.
 func Protect(conn net.Conn, layer Layer, frame func(*hadooppb.RpcSasl) []byte, read func(net.Conn) (*hadooppb.RpcSasl, error)) net.Conn {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/security"
+	"github.com/tezling/tezling/internal/ipc"
 )
 
 // Server says who may answer at an address. Hadoop's servers announce their own
@@ -44,7 +44,7 @@ func (*Authenticator) Method() (method, mechanism string) { return "KERBEROS", "
 
 // Begin starts a login to the server that calls itself service/host. The first
 // step may call the KDC.
-func (a *Authenticator) Begin(service, host string) security.Exchange {
+func (a *Authenticator) Begin(service, host string) ipc.Exchange {
 	return newExchange(a.accepted, func() (pass, error) {
 		realm, err := a.server.admit(service+"/"+host, a.login.realmOf(host))
 		if err != nil {

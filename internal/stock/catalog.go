@@ -9,6 +9,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/mapred/streaming"
 	"github.com/tezling/tezling/internal/mapred/streaming/aggregate"
@@ -97,8 +98,8 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
 		library + "partitioner.RoundRobinPartitioner":      shuffle.RoundRobin,
 
-		hadoop + "mapred.lib.TotalOrderPartitioner":                 shuffle.TotalOrder(files.ReadSequenceFile),
-		hadoop + "mapreduce.lib.partition.TotalOrderPartitioner":    shuffle.TotalOrder(files.ReadSequenceFile),
+		hadoop + "mapred.lib.TotalOrderPartitioner":                 shuffle.TotalOrder(filebridge.Of(files).ReadSequenceFile),
+		hadoop + "mapreduce.lib.partition.TotalOrderPartitioner":    shuffle.TotalOrder(filebridge.Of(files).ReadSequenceFile),
 		hadoop + "mapred.lib.KeyFieldBasedPartitioner":              shuffle.KeyFields,
 		hadoop + "mapreduce.lib.partition.KeyFieldBasedPartitioner": shuffle.KeyFields,
 		hadoop + "examples.terasort.TeraSort$TotalOrderPartitioner": shuffle.TeraTotalOrder,

@@ -21,7 +21,7 @@ const (
 )
 
 // LoginFunc returns a way to log in to a NameNode.
-type LoginFunc = func(context.Context, security.Server) (security.Login, error)
+type LoginFunc = func(context.Context, ipc.Server) (ipc.Authenticator, error)
 
 // identity is all that a user can show to a NameNode.
 type identity struct {
@@ -44,11 +44,11 @@ func (n *namenode) dial(ctx context.Context, address string) (*ipc.Client, error
 	token, found := n.identity.token(services)
 	switch login := n.identity.login.Load(); {
 	case found:
-		if o.Auth, err = security.NewTokenLogin(token, n.protection); err != nil {
+		if o.Auth, err = ipc.TokenLogin(token.Identifier, token.Password, n.protection); err != nil {
 			err = fmt.Errorf("hadoop.rpc.protection: %w", err)
 		}
 	case n.kerberos && login != nil:
-		o.Auth, err = (*login)(ctx, security.Server{Address: address, Principal: n.principal, Protection: n.protection})
+		o.Auth, err = (*login)(ctx, ipc.Server{Address: address, Principal: n.principal, Protection: n.protection})
 	case !n.allowSimple:
 		err = fmt.Errorf("there is no %s for the service %s; add hdfs://%s to tez.job.fs-servers or to the DAG's URIs for credentials",
 			tokenKind, services[0], n.name)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/security"
+	"github.com/tezling/tezling/internal/ipc"
 )
 
 // relayTo returns an address that leads to a NameNode. The hooks see what goes
@@ -154,7 +154,7 @@ func TestFallbackToAnInsecureNameNode(t *testing.T) {
 	direct, dir := setUp(t, nil)
 	for _, allowed := range []bool{false, true} {
 		f := open(t, direct.namenode.identity.user, options{authKey: "kerberos", fallbackKey: strconv.FormatBool(allowed)}, dir)
-		f.pool.SetLogin(func(context.Context, security.Server) (security.Login, error) { return unofferedLogin{}, nil })
+		f.pool.SetLogin(func(context.Context, ipc.Server) (ipc.Authenticator, error) { return unofferedLogin{}, nil })
 		if _, err := f.Stat(t.Context(), dir); allowed {
 			vfstest.Must(t, err)
 		} else {
@@ -163,6 +163,6 @@ func TestFallbackToAnInsecureNameNode(t *testing.T) {
 	}
 }
 
-type unofferedLogin struct{ security.Login }
+type unofferedLogin struct{ ipc.Authenticator }
 
 func (unofferedLogin) Method() (method, mechanism string) { return "KERBEROS", "GSSAPI" }

@@ -13,7 +13,6 @@ import (
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/pb/hadooppb"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
-	"github.com/tezling/tezling/security"
 )
 
 const datanodeProtocol = "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol"
@@ -55,7 +54,7 @@ func (f *fileSystem) askLength(ctx context.Context, node *hdfspb.Datanode, b *hd
 	var token hadooppb.Token
 	err := proto.Unmarshal(b.Token, &token)
 	if err == nil && len(token.Identifier) > 0 {
-		o.Auth, err = security.NewTokenLogin(security.Token{Identifier: token.Identifier, Password: token.Password}, f.namenode.protection)
+		o.Auth, err = ipc.TokenLogin(token.Identifier, token.Password, f.namenode.protection)
 	}
 	if err != nil {
 		return 0, err
