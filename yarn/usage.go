@@ -2,13 +2,8 @@ package yarn
 
 import (
 	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
-
-	"github.com/shirou/gopsutil/v3/process"
 )
 
 // Usage is what the container consumes.
@@ -29,41 +24,6 @@ func ReadUsage() Usage {
 			usage.CPU += time.Duration(spent.Utime.Nano() + spent.Stime.Nano())
 		}
 	}
-	self := os.Getpid()
-	usage.add(self)
-	if own := usage.Resident; hasChildren() {
-		usage.addDescendants(self, program(self))
-		usage.InChildren = usage.Resident - own
-	}
+	usage.addTree(os.Getpid())
 	return usage
-}
-
-func (u *Usage) add(pid int) {
-	p := process.Process{Pid: int32(pid)}
-	if memory, err := p.MemoryInfo(); err == nil {
-		u.Resident += int64(memory.RSS)
-		u.Virtual += int64(memory.VMS)
-		u.FileBacked += fileBacked(&p)
-	}
-}
-
-// addDescendants reads the kernel's lists, where gopsutil would search all
-// processes. A child that still has the command line self has not yet left its
-// parent's memory.
-func (u *Usage) addDescendants(pid int, self string) {
-	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
-	for _, name := range lists {
-		list, _ := os.ReadFile(name)
-		for field := range strings.FieldsSeq(string(list)) {
-			if child, err := strconv.Atoi(field); err == nil && program(child) != self {
-				u.add(child)
-				u.addDescendants(child, self)
-			}
-		}
-	}
-}
-
-func program(pid int) string {
-	command, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
-	return string(command)
 }

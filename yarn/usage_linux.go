@@ -1,19 +1,54 @@
 package yarn
 
 import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 )
+
+func (u *Usage) addTree(self int) {
+	u.add(self)
+	if own := u.Resident; hasChildren() {
+		u.addDescendants(self, commandLine(self))
+		u.InChildren = u.Resident - own
+	}
+}
+
+func (u *Usage) add(pid int) {
+	p := process.Process{Pid: int32(pid)}
+	if memory, err := p.MemoryInfoEx(); err == nil {
+		u.Resident += int64(memory.RSS)
+		u.Virtual += int64(memory.VMS)
+		u.FileBacked += int64(memory.Shared)
+	}
+}
 
 // hasChildren asks without waiting for any, and without reaping one.
 func hasChildren() bool {
 	return unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil
 }
 
-func fileBacked(p *process.Process) int64 {
-	memory, err := p.MemoryInfoEx()
-	if err != nil {
-		return 0
+// addDescendants reads the kernel's lists, where gopsutil would search all
+// processes. A child that still has our own command line has not yet left its
+// parent's memory.
+func (u *Usage) addDescendants(pid int, own string) {
+	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
+	for _, name := range lists {
+		list, _ := os.ReadFile(name)
+		for field := range strings.FieldsSeq(string(list)) {
+			if child, err := strconv.Atoi(field); err == nil && commandLine(child) != own {
+				u.add(child)
+				u.addDescendants(child, own)
+			}
+		}
 	}
-	return int64(memory.Shared)
+}
+
+func commandLine(pid int) string {
+	command, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return string(command)
 }
