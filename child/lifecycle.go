@@ -24,7 +24,7 @@ func (a *attempt) execute() {
 	}
 	a.run()
 	events := a.close()
-	a.checkLimits()
+	a.checkWriteLimit()
 	for i, out := range a.outputs {
 		out.send(events[i]...)
 	}

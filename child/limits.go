@@ -2,10 +2,12 @@ package child
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"time"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/yarn"
@@ -61,5 +63,16 @@ func (a *attempt) watchMemory(ctx context.Context) (stop func()) {
 	return func() {
 		cancel()
 		watcher.Wait()
+	}
+}
+
+// checkWriteLimit ends an attempt that is past the site's limit on local writes.
+func (a *attempt) checkWriteLimit() {
+	limit := a.meter.writeLimit
+	if limit < 0 {
+		return
+	}
+	if written := a.sumCounters().Get(ipo.FileSystemCounters, "FILE_BYTES_WRITTEN").Value(); written > limit {
+		a.end(system, fmt.Errorf("%w: it wrote %d bytes to local disks, and tez.task.local-fs.write-limit.bytes is %d", ipo.ErrFatal, written, limit))
 	}
 }

@@ -1,14 +1,12 @@
 package child
 
 import (
-	"fmt"
-	"regexp"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/umbilical"
 	"github.com/tezling/tezling/yarn"
@@ -51,7 +49,7 @@ func (a *attempt) status(full bool) umbilical.Status {
 	if !full {
 		return status
 	}
-	a.checkLimits()
+	a.checkWriteLimit()
 	status.Counters = a.sumCounters()
 	a.meter.count(status.Counters, usage)
 	if a.accepted {
@@ -87,60 +85,13 @@ func (a *attempt) progress() float32 {
 	return float32(min(done, 1))
 }
 
-func (a *attempt) sumCounters() *ipo.Counters {
-	sums := new(ipo.Counters)
-	for _, p := range a.parts {
-		for c := range p.context.Counters.All() {
-			value := c.Value()
-			sums.Get(c.Group(), c.Name()).Add(value)
-			if a.meter.perIO && p.id.Role != umbilical.Processor && c.Group() != ipo.FileSystemCounters {
-				sums.Get(p.ownGroup(c.Group()), c.Name()).Add(value)
-			}
-		}
-	}
-	return sums
-}
-
-// ownGroup returns the name that a group has for this input or output alone.
-func (p *part) ownGroup(group string) string {
-	if group == ipo.TaskCounters {
-		group = "TaskCounter"
-	}
-	role := "_INPUT_"
-	if p.id.Role == umbilical.Output {
-		role = "_OUTPUT_"
-	}
-	return group + "_" + cleanName(p.context.VertexName) + role + cleanName(p.id.Edge)
-}
-
-var notInWord = regexp.MustCompile(`\W`)
-
-// cleanName makes a vertex's name fit for a counter group, as Tez does.
-func cleanName(name string) string {
-	name = notInWord.ReplaceAllString(name, "_")
-	return name[:min(len(name), 40)]
-}
-
 // count adds the counters that describe the process.
 func (m *meter) count(counters *ipo.Counters, usage yarn.Usage) {
-	heap := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(heap)
 	set := func(name string, value int64) { counters.Get(ipo.TaskCounters, name).Set(value) }
 	set("GC_TIME_MILLIS", (gcPauses() - m.gc).Milliseconds())
 	set("CPU_MILLISECONDS", (usage.CPU - m.cpu).Milliseconds())
 	set("WALL_CLOCK_MILLISECONDS", time.Since(m.began).Milliseconds())
 	set("PHYSICAL_MEMORY_BYTES", usage.Resident)
 	set("VIRTUAL_MEMORY_BYTES", usage.Virtual)
-	set("COMMITTED_HEAP_BYTES", int64(heap[0].Value.Uint64()-heap[1].Value.Uint64()))
-}
-
-// checkLimits ends an attempt that is past the site's limit on local writes.
-func (a *attempt) checkLimits() {
-	limit := a.meter.writeLimit
-	if limit < 0 {
-		return
-	}
-	if written := a.sumCounters().Get(ipo.FileSystemCounters, "FILE_BYTES_WRITTEN").Value(); written > limit {
-		a.end(system, fmt.Errorf("%w: it wrote %d bytes to local disks, and tez.task.local-fs.write-limit.bytes is %d", ipo.ErrFatal, written, limit))
-	}
+	set("COMMITTED_HEAP_BYTES", limits.HeldHeap())
 }

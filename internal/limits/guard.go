@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -77,7 +76,7 @@ func (g *Guard) sample() time.Duration {
 	g.peak.Store(max(used, g.peak.Load()))
 	pressAt := g.Memory.Bytes - margin(g.Memory.Bytes, pressMargin)
 	g.Ledger.SetPressed(used > pressAt)
-	heap, _ := goMemory()
+	heap := HeldHeap()
 	debug.SetMemoryLimit(max(pressAt-max(used-heap, 0), minSoftLimit))
 
 	if g.LogInterval > 0 && time.Since(g.logged) >= g.LogInterval {
@@ -125,20 +124,4 @@ func (g *Guard) holders(heap, children int64) memory.Holdings {
 	holders := g.Ledger.Holdings()
 	holders["Go heap"], holders["child processes"] = heap, children
 	return holders
-}
-
-// goMemory returns what Go's runtime holds, and what its last collection kept.
-func goMemory() (held, live int64) {
-	samples := []metrics.Sample{
-		{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/gc/heap/live:bytes"},
-	}
-	metrics.Read(samples)
-	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())
-}
-
-// KeptHeap returns what earlier tasks have left on Go's heap, as in the object
-// registry, beyond the container's own needs.
-func KeptHeap() int64 {
-	_, live := goMemory()
-	return max(live-ownNeeds/3, 0)
 }
