@@ -9,7 +9,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (
@@ -117,13 +116,6 @@ func (c *Client) Relinquish(ctx context.Context, t *Task) ([]byte, error) {
 			return nil, err
 		}
 	}
-	const no, yes = 0, 1
-	b := amwire.AppendList(append([]byte{no, yes}, t.spec...), t.Resources, func(b []byte, r Resource) []byte {
-		return writable.AppendInt64(writable.AppendInt64(writable.AppendUTF(writable.AppendUTF(b, r.Name), r.URI), r.Size), r.ModTime)
-	})
-	if t.Credentials == nil {
-		return append(b, no), nil
-	}
-	credentials, err := t.Credentials.MarshalBinary()
-	return append(append(b, yes, yes), credentials...), err
+	const notDismissed, hasSpec = 0, 1
+	return amwire.AppendTaskExtras(append([]byte{notDismissed, hasSpec}, t.spec...), t.Resources, t.Credentials), nil
 }

@@ -4,7 +4,6 @@ package amtask
 import (
 	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/writable"
-	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"
 )
 
@@ -29,13 +28,7 @@ func Assignment(t umbilical.Task) []byte {
 	for key, value := range t.Config {
 		b = amwire.AppendInts(writable.AppendText(writable.AppendText(b, key), value), noLength)
 	}
-	b = amwire.AppendList(b, t.Resources, func(b []byte, r umbilical.Resource) []byte {
-		return writable.AppendInt64(writable.AppendInt64(writable.AppendUTF(writable.AppendUTF(b, r.Name), r.URI), r.Size), r.ModTime)
-	})
-	if t.Credentials == nil {
-		return append(b, absent)
-	}
-	return AppendCredentials(append(b, present, present), t.Credentials)
+	return amwire.AppendTaskExtras(b, t.Resources, t.Credentials)
 }
 
 func appendEdge(b []byte, e umbilical.Edge) []byte {
@@ -48,10 +41,4 @@ func appendDescriptor(b []byte, d umbilical.Descriptor) []byte {
 	}
 	const payloadVersion = 0
 	return amwire.AppendInts(writable.AppendBytes(b, d.Payload), payloadVersion)
-}
-
-// AppendCredentials appends tokens as a Writable.
-func AppendCredentials(b []byte, c *security.Credentials) []byte {
-	body, _ := c.MarshalBinary() // never fails
-	return append(b, body...)
 }

@@ -92,11 +92,6 @@ func (c *Conf) fork() *Conf {
 	return &Conf{path: c.path, files: c.files, properties: c.properties, top: c.top}
 }
 
-// Defaults returns what Java's new Configuration() holds: the XML files alone.
-func (c *Conf) Defaults() *Conf {
-	return &Conf{path: c.path, files: c.files, properties: c.properties}
-}
-
 // Empty returns what Java's new Configuration(false) holds: nothing, though the
 // JVM's properties still serve for expansion.
 func (c *Conf) Empty() *Conf { return &Conf{path: c.path, properties: c.properties} }

@@ -194,9 +194,7 @@ func TestClasspath(t *testing.T) {
 		write(t, filepath.Join(dir, name), content)
 	}
 	c := mustLoad(t, dir, "absent/*:absent/hadoop-common.jar:lib/*:first/:"+dir+"/second:hadoop-yarn-api.jar:")
-	files := map[string]string{"core": "jar", "hdfs": "shaded", "yarn": "named", "site": "first", "working": "directory"}
-	wantRaw(t, c.Defaults(), files)
-	files["job"] = "1"
+	files := map[string]string{"core": "jar", "hdfs": "shaded", "yarn": "named", "site": "first", "working": "directory", "job": "1"}
 	wantRaw(t, c, files)
 	wantRaw(t, c.Early(), map[string]string{"site": "first", "working": "directory", "job": "1"})
 }

@@ -90,7 +90,8 @@ func (am *AM) Options() umbilical.Options {
 
 // TokenFile returns the content of the container's token file.
 func (am *AM) TokenFile() []byte {
-	return amtask.AppendCredentials([]byte("HDTS\x00"), security.NewCredentials(map[string]security.Token{"SessionToken": am.Token}))
+	body, _ := security.NewCredentials(map[string]security.Token{"SessionToken": am.Token}).MarshalBinary() // never fails
+	return append([]byte("HDTS\x00"), body...)
 }
 
 // Dial returns a client that is closed when the test ends.

@@ -16,6 +16,8 @@ import (
 	"github.com/jcmturner/gokrb5/v8/iana/keyusage"
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/types"
+
+	"github.com/tezling/tezling/internal/ipc/digest"
 )
 
 // level is a level of protection, as its bit in SASL's negotiation.
@@ -39,17 +41,16 @@ func (l level) String() string {
 }
 
 func parseLevels(list string) (levels []level, err error) {
-	all := []level{authentication, integrity, privacy}
-	for name := range strings.SplitSeq(list, ",") {
-		name = strings.TrimSpace(name)
-		if i := slices.IndexFunc(all, func(l level) bool { return strings.EqualFold(name, l.String()) }); i >= 0 {
-			levels = append(levels, all[i])
-		} else if name != "" {
-			return nil, fmt.Errorf("%q is not a level of protection: use authentication, integrity or privacy", name)
-		}
+	names, err := digest.ParseLevels(list)
+	if err != nil {
+		return nil, err
 	}
-	if levels == nil {
-		return all[:1], nil
+	if names == nil {
+		return []level{authentication}, nil
+	}
+	bits := map[digest.QOP]level{digest.Auth: authentication, digest.Integrity: integrity, digest.Privacy: privacy}
+	for _, name := range names {
+		levels = append(levels, bits[name])
 	}
 	return levels, nil
 }
