@@ -9,10 +9,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/errorfs"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/writable"
@@ -55,15 +53,11 @@ func TestMultiOutputCommitsNothingAfterABadPath(t *testing.T) {
 func TestMultiOutputCommitsNothingAfterAFault(t *testing.T) {
 	c := byPath("a", "d/b", "a").with(algorithmSetting, "1")
 	for failing := 1; ; failing++ {
-		dir, calls := t.TempDir(), 0
-		err := c.run(withFaults(func(errorfs.Op, vfs.Path) error {
-			if calls++; calls == failing {
-				return syscall.ENOSPC
-			}
-			return nil
-		}), c.part(t, dir))
+		dir := t.TempDir()
+		f, calls := fullAt(failing)
+		err := c.run(f, c.part(t, dir))
 		files := listOutputFiles(dir)
-		if calls < failing {
+		if *calls < failing {
 			if err != nil || len(files) != 2 {
 				t.Errorf("with no fault: %v, %q", err, files)
 			}

@@ -212,23 +212,30 @@ var committedNames = map[string]string{
 	"2": "d/p-00007",
 }
 
+// fullAt returns file systems whose nth operation fails, and their count of operations.
+func fullAt(n int) (f *FileSystems, calls *int) {
+	calls = new(int)
+	return withFaults(func(errorfs.Op, vfs.Path) error {
+		if *calls++; *calls == n {
+			return syscall.ENOSPC
+		}
+		return nil
+	}), calls
+}
+
 // Each operation on the file system fails in turn, as on a full disk.
 func TestFailedAttemptCommitsNothing(t *testing.T) {
 	for algorithm, name := range committedNames {
 		for _, compress := range []string{"false", "true"} {
 			c := wordCounts("a", strings.Repeat("b", 200_000), "c").with(algorithmSetting, algorithm, prefixSetting, "d/p", compressSetting, compress)
 			for failing := 1; ; failing++ {
-				dir, calls := t.TempDir(), 0
-				err := c.run(withFaults(func(errorfs.Op, vfs.Path) error {
-					if calls++; calls == failing {
-						return syscall.ENOSPC
-					}
-					return nil
-				}), c.part(t, dir))
+				dir := t.TempDir()
+				f, calls := fullAt(failing)
+				err := c.run(f, c.part(t, dir))
 				files := listOutputFiles(dir)
-				if calls < failing {
+				if *calls < failing {
 					if err != nil || failing < 5 || len(files) != 1 || files[name]+files[name+".gz"] == "" {
-						t.Errorf("%v: with no fault in %d operations: %v, %d files", c.settings, calls, err, len(files))
+						t.Errorf("%v: with no fault in %d operations: %v, %d files", c.settings, *calls, err, len(files))
 					}
 					break
 				}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func tezExample(name string, s settings, args ...string) minicluster.Job {
@@ -33,7 +34,7 @@ func (b batch) run(t *testing.T, runtime minicluster.Runtime, s settings) *minic
 		jobs = append(jobs, step.job)
 	}
 	session := minicluster.Session(jobs...)
-	session.Runtime, session.Settings = runtime, merge(applicationSettings, settings{"tez.dag.status.pollinterval-ms": "20"}, s)
+	session.Runtime, session.Settings = runtime, jobtest.Merge(applicationSettings, settings{"tez.dag.status.pollinterval-ms": "20"}, s)
 	res, err := minicluster.Shared(t).Run(t.Context(), session)
 	if err != nil {
 		t.Fatal(err)
@@ -114,11 +115,7 @@ func linesByFile(t *testing.T, dir string) []string {
 
 func labelledLines(t *testing.T, dir string, label func(file string) string) (lines []string) {
 	t.Helper()
-	files, err := minicluster.Shared(t).ReadDir(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, text := range files {
+	for name, text := range jobtest.Files(t, dir) {
 		for line := range strings.Lines(string(text)) {
 			lines = append(lines, label(name)+strings.TrimSuffix(line, "\n"))
 		}

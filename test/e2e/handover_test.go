@@ -17,6 +17,7 @@ import (
 
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // bzipped is "one two\ntwo\n".
@@ -38,8 +39,8 @@ func TestJavaOnlyJob(t *testing.T) {
 
 	sort(minicluster.JVM, "/off", nil)
 	on := sort(minicluster.Tezling, "/on", nil)
-	want := files(t, dir+"/off")
-	if diff := cmp.Diff(want, files(t, dir+"/on")); diff != "" || len(want["part-r-00000"]) == 0 {
+	want := jobtest.Files(t, dir+"/off")
+	if diff := cmp.Diff(want, jobtest.Files(t, dir+"/on")); diff != "" || len(want["part-r-00000"]) == 0 {
 		t.Errorf("%d files; -JVM +tezling:\n%s", len(want), diff)
 	}
 	if counts := handedOver(t, on.DAGs[0]); counts["JVM_TASKS"] != 2 || counts["JVM_REASON_MAPPER"] != 1 || counts["NATIVE_TASKS"] != 0 {
@@ -70,12 +71,12 @@ func TestGoAndJavaMeetOnEveryEdge(t *testing.T) {
 	job.Settings = settings{"tez.am.container.reuse.enabled": "false", "tezling.jvm.vertices": "other, Summation"}
 	res := submit(t, job)
 
-	unpacked, err := io.ReadAll(bzip2.NewReader(bytes.NewReader(files(t, dir+"/1")["part-v002-o000-r-00000.bz2"])))
+	unpacked, err := io.ReadAll(bzip2.NewReader(bytes.NewReader(jobtest.Files(t, dir+"/1")["part-v002-o000-r-00000.bz2"])))
 	if err != nil {
 		t.Error(err)
 	}
 	got := []any{
-		string(files(t, dir+"/0")["part-v002-o000-r-00000"]), handedOver(t, res.DAGs[0]),
+		string(jobtest.Files(t, dir+"/0")["part-v002-o000-r-00000"]), handedOver(t, res.DAGs[0]),
 		string(unpacked), handedOver(t, res.DAGs[1]),
 	}
 	want := []any{
@@ -102,7 +103,7 @@ func TestContainerTurnsIntoAJVM(t *testing.T) {
 	}
 	res := submit(t, job)
 	for i, dag := range res.DAGs {
-		if got := files(t, fmt.Sprint(dir, "/", i))["part-v001-o000-r-00000"]; string(got) != "a\t1\nb\t2\n" {
+		if got := jobtest.Files(t, fmt.Sprint(dir, "/", i))["part-v001-o000-r-00000"]; string(got) != "a\t1\nb\t2\n" {
 			t.Errorf("DAG %d wrote %q", dag.Number, got)
 		}
 	}
@@ -141,15 +142,6 @@ func submit(t *testing.T, job minicluster.Job) *minicluster.Result {
 		t.Fatalf("no DAG finished:\n%s", res.Output)
 	}
 	return res
-}
-
-func files(t *testing.T, dir string) map[string][]byte {
-	t.Helper()
-	files, err := minicluster.Shared(t).ReadDir(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
 }
 
 // handedOver returns tezling's counters of a DAG, which must have lost no attempt.

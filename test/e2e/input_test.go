@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const bom = "\xef\xbb\xbf"
@@ -35,7 +36,7 @@ var awkwardText = map[string]string{
 
 func TestTextInput(t *testing.T) {
 	// The JVM cannot open a local file with a name like this unless its locale is UTF-8.
-	awkward := upload(t, merge(awkwardText, map[string]string{"données 日本語 😀": "six\n"}))
+	awkward := upload(t, jobtest.Merge(awkwardText, map[string]string{"données 日本語 😀": "six\n"}))
 	long := upload(t, map[string]string{
 		"many-words": "first\r\n" + strings.Repeat("a few words ", mb/12) + "\r\nlast\n",
 		"one-word":   strings.Repeat("x", 5*mb) + "\rafter\n",

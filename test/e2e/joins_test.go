@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // everyJoinSetting asks for each codec in each setup, not for one of them.
@@ -79,7 +80,7 @@ func TestJoins(t *testing.T) {
 		b.add("hashjoin", hashJoin.job(ours, nil, joined), func(t *testing.T, dag minicluster.DAG) { wantJVMTasks(t, dag, 0) })
 		addMixedJoin(t, &b, ours, path.Join(dir, "mixed"))
 		// A container that has become a JVM must not take the tasks after it.
-		b.run(t, minicluster.Tezling, merge(joinSettings, settings{"tez.am.container.reuse.enabled": "false", "tez.task.resource.memory.mb": "512"}))
+		b.run(t, minicluster.Tezling, jobtest.Merge(joinSettings, settings{"tez.am.container.reuse.enabled": "false", "tez.task.resource.memory.mb": "512"}))
 	}) {
 		return
 	}
@@ -201,11 +202,7 @@ func wantJVMTasks(t *testing.T, dag minicluster.DAG, want int64) {
 func wantSameShape(t *testing.T, want, got joinData) {
 	t.Helper()
 	shape := func(dir string) (lines []string) {
-		files, err := minicluster.Shared(t).ReadDir(dir)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for name, text := range files {
+		for name, text := range jobtest.Files(t, dir) {
 			masked := strings.Map(func(r rune) rune {
 				switch {
 				case 'a' <= r && r <= 'z':

@@ -4,13 +4,13 @@ package e2e
 
 import (
 	"bytes"
-	"maps"
 	"path"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }
@@ -97,7 +97,7 @@ func run(t *testing.T, c *minicluster.Cluster, runtime minicluster.Runtime, exam
 	if len(jobs) > 1 {
 		job = minicluster.Session(jobs...)
 	}
-	job.Runtime, job.Settings = runtime, merge(applicationSettings, job.Settings)
+	job.Runtime, job.Settings = runtime, jobtest.Merge(applicationSettings, job.Settings)
 
 	res, err := c.Run(t.Context(), job)
 	if err != nil {
@@ -115,11 +115,7 @@ func run(t *testing.T, c *minicluster.Cluster, runtime minicluster.Runtime, exam
 	}
 	var outcomes []outcome
 	for i, dag := range res.DAGs {
-		files, err := c.ReadDir(output(i))
-		if err != nil {
-			t.Fatal(err)
-		}
-		outcomes = append(outcomes, outcome{dag, runtime, res.Tasks, files})
+		outcomes = append(outcomes, outcome{dag, runtime, res.Tasks, jobtest.Files(t, output(i))})
 	}
 	return outcomes
 }
@@ -172,14 +168,6 @@ func zipfText(t *testing.T, seed uint64, size int64) string {
 		t.Fatal(err)
 	}
 	return text.String()
-}
-
-func merge(all ...settings) settings {
-	merged := settings{}
-	for _, s := range all {
-		maps.Copy(merged, s)
-	}
-	return merged
 }
 
 // splits cuts the input every size bytes, and groups the pieces for about the

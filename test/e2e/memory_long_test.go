@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const cgroupLimit = 96 * mb
@@ -21,7 +22,7 @@ func confined(t *testing.T, runtime minicluster.Runtime, job minicluster.Job) *m
 	t.Helper()
 	c := minicluster.Shared(t)
 	script, file := minicluster.Confine(t, cgroupLimit), filepath.Join(t.TempDir(), "confine.sh")
-	job.Settings = merge(job.Settings, settings{"tez.am.task.max.failed.attempts": "1", "tez.task.launch.env": "BASH_ENV=" + file})
+	job.Settings = jobtest.Merge(job.Settings, settings{"tez.am.task.max.failed.attempts": "1", "tez.task.launch.env": "BASH_ENV=" + file})
 	if runtime == minicluster.Tezling {
 		bundle, err := c.Bundle()
 		must(t, err)
@@ -83,12 +84,6 @@ func orderedWordCount(t *testing.T, c *minicluster.Cluster, size int64) (job fun
 	}
 }
 
-func outputOf(t *testing.T, c *minicluster.Cluster, job minicluster.Job) map[string][]byte {
-	files, err := c.ReadDir(job.Args[1])
-	must(t, err)
-	return files
-}
-
 func TestWordCountInSmallCgroup(t *testing.T) {
 	c := minicluster.Shared(t)
 	job := orderedWordCount(t, c, 256*mb)
@@ -103,7 +98,7 @@ func TestWordCountInSmallCgroup(t *testing.T) {
 		}
 	}
 	runOn(t, c, javas)
-	must(t, minicluster.CompareWordCounts(outputOf(t, c, javas), outputOf(t, c, ours)))
+	must(t, minicluster.CompareWordCounts(jobtest.Files(t, javas.Args[1]), jobtest.Files(t, ours.Args[1])))
 	wantFailure(t, confined(t, minicluster.JVM, job(nil)), "137")
 }
 
@@ -128,7 +123,7 @@ func sortLines(t *testing.T, size int) func(settings) minicluster.Job {
 	generate.Runtime = minicluster.Tezling
 	wantClean(t, runOn(t, c, generate))
 	return func(s settings) minicluster.Job {
-		return tezExample("SortMergeJoinExample", merge(s, splits(size, 1)), data.stream, data.hash, "1", path.Join(c.TempDir(t), "out"))
+		return tezExample("SortMergeJoinExample", jobtest.Merge(s, splits(size, 1)), data.stream, data.hash, "1", path.Join(c.TempDir(t), "out"))
 	}
 }
 

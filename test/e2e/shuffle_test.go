@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const mb = 1 << 20
@@ -61,7 +62,7 @@ func TestShuffleAndCommit(t *testing.T) {
 		},
 		example{
 			name: "no local fetch", class: minicluster.OrderedWordCount, input: small, reducers: 3,
-			settings: merge(splits(mb/32, 4), noLocalFetch),
+			settings: jobtest.Merge(splits(mb/32, 4), noLocalFetch),
 			check: func(t *testing.T, o outcome) {
 				if got, want := fetchedByHTTP(o), o.counter("SHUFFLE_BYTES"); got != want || got == 0 {
 					t.Errorf("%d of %d bytes were fetched by HTTP", got, want)
@@ -70,7 +71,7 @@ func TestShuffleAndCommit(t *testing.T) {
 		},
 		example{
 			name: "merges on disk", class: minicluster.WordCount, input: large, reducers: 2,
-			settings: merge(splits(mb/2, 8), noLocalFetch, settings{
+			settings: jobtest.Merge(splits(mb/2, 8), noLocalFetch, settings{
 				"tez.runtime.shuffle.fetch.buffer.percent": "0.0001",
 				"tez.runtime.io.sort.factor":               "3",
 			}),

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const submit = "tezling.mapred.Submit"
@@ -34,7 +35,7 @@ func onBoth(t *testing.T, job minicluster.Job) (java, native outcome) {
 		job, output := job, dir+"/"+string(runtime)
 		job.Args = append(slices.Clone(job.Args), output)
 		dag := run(t, runtime, job).DAGs[0]
-		return dag, outcome{dag.Counters[minicluster.TaskCounters], dag.Counters[hadoop+"mapreduce.TaskCounter"], files(t, output)}
+		return dag, outcome{dag.Counters[minicluster.TaskCounters], dag.Counters[hadoop+"mapreduce.TaskCounter"], jobtest.Files(t, output)}
 	}
 	want, java := on(minicluster.JVM)
 	got, native := on(minicluster.Tezling)

@@ -3,10 +3,10 @@
 package mapred
 
 import (
-	"maps"
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }
@@ -21,7 +21,7 @@ const (
 // run submits a job that must succeed, with all of its tasks on the runtime.
 func run(t *testing.T, runtime minicluster.Runtime, job minicluster.Job) *minicluster.Result {
 	t.Helper()
-	job.Runtime, job.Settings = runtime, merge(job.Settings, settings{
+	job.Runtime, job.Settings = runtime, jobtest.Merge(job.Settings, settings{
 		"mapreduce.client.completion.pollinterval":      "100",
 		"mapreduce.client.progressmonitor.pollinterval": "100",
 		"tez.am.task.max.failed.attempts":               "1",
@@ -51,23 +51,6 @@ func sequence(tools ...minicluster.Job) minicluster.Job {
 // inClient has Java run a job within the client, which saves a YARN application.
 func inClient(t *testing.T, job minicluster.Job) minicluster.Job {
 	dir := t.TempDir()
-	job.Settings = merge(job.Settings, settings{"mapreduce.framework.name": "local", "hadoop.tmp.dir": dir, "mapreduce.jobtracker.staging.root.dir": dir})
+	job.Settings = jobtest.Merge(job.Settings, settings{"mapreduce.framework.name": "local", "hadoop.tmp.dir": dir, "mapreduce.jobtracker.staging.root.dir": dir})
 	return job
-}
-
-func merge(all ...settings) settings {
-	merged := settings{}
-	for _, s := range all {
-		maps.Copy(merged, s)
-	}
-	return merged
-}
-
-func files(t *testing.T, dir string) map[string][]byte {
-	t.Helper()
-	files, err := minicluster.Shared(t).ReadDir(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return files
 }

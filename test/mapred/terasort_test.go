@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestTeraSort(t *testing.T) {
@@ -29,10 +30,10 @@ func TestTeraSort(t *testing.T) {
 		t.Fatalf("TeraGen printed no checksum:\n%s", res.Output)
 	}
 	checksum, _ := strconv.ParseUint(counted[1], 10, 64)
-	if got, want := string(files(t, dir+"/report")["part-r-00000"]), fmt.Sprintf("checksum\t%x\n", checksum); got != want {
+	if got, want := string(jobtest.Files(t, dir+"/report")["part-r-00000"]), fmt.Sprintf("checksum\t%x\n", checksum); got != want {
 		t.Errorf("TeraValidate reports %q, want %q", got, want)
 	}
-	output := files(t, dir+"/out")
+	output := jobtest.Files(t, dir+"/out")
 	for i := range 3 {
 		if size := len(output[fmt.Sprintf("part-r-%05d", i)]); size < 100*rows/4 {
 			t.Errorf("part %d has only %d bytes", i, size)
