@@ -34,7 +34,7 @@ test-race:
 	go test -race -short $(PACKAGES)
 
 test-long:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=60m ./test/... ./examples/... ./hdfsio/internal/dfs
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=60m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/minicluster
 
 lint: $(TOOLS)/golangci-lint
 	go vet -tags dist,versions,hive,long ./...
