@@ -18,19 +18,14 @@ type Chooser interface {
 	Choose(t *Task, upstream Statistics) (branch string, err error)
 }
 
-const (
-	// chooserSuffix ends the class of a control task, as a type may be a Processor too.
-	chooserSuffix = ".Choose"
-	// firstBranchKey is the entry among a payload's edges that says where the answer goes.
-	firstBranchKey = "@branch"
-)
+// chooserSuffix ends the class of a control task, as a type may be a Processor too.
+const chooserSuffix = ".Choose"
 
 // controlTask lets the container run a [Chooser].
 type controlTask struct {
 	*typedProcessor
-	chooser    Chooser
-	group      plan.Conditional
-	statistics chan plan.Statistics
+	chooser   Chooser
+	questions chan plan.Question
 }
 
 func chooserTwin(t reflect.Type) ipo.NewProcessor {
@@ -39,46 +34,40 @@ func chooserTwin(t reflect.Type) ipo.NewProcessor {
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", ipo.ErrFatal, err)
 		}
-		if len(edges[firstBranchKey]) == 0 {
-			return nil, fmt.Errorf("%w: the payload of %v names no branch", ipo.ErrFatal, t)
-		}
 		fields, err := fieldsOf(user)
-		control := &controlTask{
-			chooser: user.(Chooser), group: plan.Conditional{Branches: [][]string{edges[firstBranchKey]}},
-			statistics: make(chan plan.Statistics, 1),
-		}
+		control := &controlTask{chooser: user.(Chooser), questions: make(chan plan.Question, 1)}
 		control.typedProcessor = &typedProcessor{c, control.choose, fields, edges}
 		return control, err
 	}
 }
 
-// Handle keeps the first statistics that the AM sends.
+// Handle keeps the first question that the AM sends.
 func (c *controlTask) Handle(event ipo.Event) error {
 	custom, ok := event.(ipo.CustomProcessor)
 	if !ok {
 		return nil
 	}
-	statistics, err := plan.DecodeStatistics(custom.Payload)
+	question, err := plan.DecodeQuestion(custom.Payload)
 	if err != nil {
 		return err
 	}
 	select {
-	case c.statistics <- statistics:
+	case c.questions <- question:
 	default:
 	}
 	return nil
 }
 
 func (c *controlTask) choose(t *Task) error {
-	var statistics plan.Statistics
+	var question plan.Question
 	select {
-	case statistics = <-c.statistics:
+	case question = <-c.questions:
 	case <-t.ctx.Done():
 		return t.Err()
 	}
-	branch, err := c.chooser.Choose(t, statisticsOf(statistics))
+	branch, err := c.chooser.Choose(t, statisticsOf(question.Statistics))
 	if err == nil && t.Err() == nil { // an answer is final, so none may come of a broken input
-		c.part.Send(c.group.Answer(branch))
+		c.part.Send(question.Answer(branch))
 	}
 	return err
 }

@@ -279,10 +279,8 @@ func (c *compiler) describeProcessor(n *node) {
 	if p := reflect.ValueOf(n.decl.processor); p.Kind() != reflect.Pointer || p.IsNil() {
 		return
 	}
-	var suffix string
-	if g := n.controls; g != nil && len(g.branches) > 0 {
-		edges[firstBranchKey], suffix = []string{g.branches[0].name()}, chooserSuffix
-	}
 	n.Processor = c.describe(n.Name, n.decl.processor, edges)
-	n.Processor.Class += suffix
+	if n.controls != nil {
+		n.Processor.Class += chooserSuffix
+	}
 }

@@ -30,13 +30,14 @@ func (v *vertex) newAttempt(task, number int) (*attempt, error) {
 			return nil, err
 		}
 	}
-	if v.controls != nil {
-		statistics, err := amwire.EncodeForTask(ipo.CustomProcessor{Payload: v.controls.statistics().Encode()})
+	if c := v.controls; c != nil {
+		question := plan.Question{ReplyTo: c.Branches[0][0], Statistics: c.statistics()}
+		event, err := amwire.EncodeForTask(ipo.CustomProcessor{Payload: question.Encode()})
 		if err != nil {
 			return nil, err
 		}
-		statistics.To = &amwire.Endpoint{Role: int(umbilical.Processor)}
-		a.routed = append(a.routed, statistics)
+		event.To = &amwire.Endpoint{Role: int(umbilical.Processor)}
+		a.routed = append(a.routed, event)
 	}
 	for _, e := range v.in {
 		producers := v.job.byName[e.From].outputs

@@ -20,8 +20,8 @@ type Figures struct {
 // Statistics has the figures of a group's upstream vertices, in their order.
 type Statistics []Figures
 
-// Of returns the figures of a vertex, which are zero if it is not measured.
-func (s Statistics) Of(vertex string) Figures {
+// of returns the figures of a vertex, which are zero if it is not measured.
+func (s Statistics) of(vertex string) Figures {
 	for _, f := range s {
 		if f.Vertex == vertex {
 			return f
@@ -30,38 +30,63 @@ func (s Statistics) Of(vertex string) Figures {
 	return Figures{Vertex: vertex}
 }
 
-// Encode returns a line for each vertex: bytes, records, finished tasks, tasks,
+// encode returns a line for each vertex: bytes, records, finished tasks, tasks,
 // true or false for Complete, and the name, with one space between them.
-func (s Statistics) Encode() (text []byte) {
+func (s Statistics) encode() (text []byte) {
 	for _, f := range s {
 		text = fmt.Appendf(text, "%d %d %d %d %t %s\n", f.Bytes, f.Records, f.Finished, f.Tasks, f.Complete, f.Vertex)
 	}
 	return text
 }
 
-// DecodeStatistics undoes [Statistics.Encode].
-func DecodeStatistics(text []byte) (s Statistics, err error) {
-	for line := range strings.Lines(string(text)) {
+// decodeHeaded reads a line with a prefix and a name, and then encoded statistics.
+func decodeHeaded(text []byte, prefix string) (name string, s Statistics, err error) {
+	first, rest, _ := strings.Cut(string(text), "\n")
+	name, ok := strings.CutPrefix(first, prefix)
+	if !ok {
+		return "", nil, fmt.Errorf("the statistics start with %q, not with %s", first, prefix)
+	}
+	for line := range strings.Lines(rest) {
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
 		if len(fields) < 6 {
-			return nil, fmt.Errorf("the statistics have the short line %q", line)
+			return "", nil, fmt.Errorf("the statistics have the short line %q", line)
 		}
 		f := Figures{Vertex: fields[5]}
 		if _, err := fmt.Sscanf(strings.Join(fields[:5], " "), "%d %d %d %d %t", &f.Bytes, &f.Records, &f.Finished, &f.Tasks, &f.Complete); err != nil {
-			return nil, fmt.Errorf("the statistics have the line %q: %w", line, err)
+			return "", nil, fmt.Errorf("the statistics have the line %q: %w", line, err)
 		}
 		s = append(s, f)
 	}
-	return s, nil
+	return name, s, nil
 }
 
-// AnswerPrefix comes before the branch in a control task's event, and in the record of a choice.
-const AnswerPrefix = "branch="
+const (
+	replyPrefix = "reply-to="
+	// AnswerPrefix comes before the branch in a control task's event, and in the record of a choice.
+	AnswerPrefix = "branch="
+)
+
+// Question is what each attempt of a control task gets, in a CustomProcessor event.
+type Question struct {
+	// ReplyTo is a branch, as the AM cannot fail a control vertex that has succeeded.
+	ReplyTo    string
+	Statistics Statistics
+}
+
+// Encode returns a line with ReplyTo, and the statistics.
+func (q Question) Encode() []byte {
+	return append([]byte(replyPrefix+q.ReplyTo+"\n"), q.Statistics.encode()...)
+}
+
+// DecodeQuestion undoes [Question.Encode].
+func DecodeQuestion(text []byte) (Question, error) {
+	replyTo, s, err := decodeHeaded(text, replyPrefix)
+	return Question{replyTo, s}, err
+}
 
 // Answer returns the event by which a control task chooses; the first one counts.
-// It goes to a branch, as the AM cannot fail a control vertex that has succeeded.
-func (c *Conditional) Answer(branch string) ipo.VertexManager {
-	return ipo.VertexManager{Vertex: c.Branches[0][0], Payload: []byte(AnswerPrefix + branch)}
+func (q Question) Answer(branch string) ipo.VertexManager {
+	return ipo.VertexManager{Vertex: q.ReplyTo, Payload: []byte(AnswerPrefix + branch)}
 }
 
 // Choice is a group's decision, with the figures at that moment.
@@ -72,12 +97,7 @@ type Choice struct {
 
 // DecodeChoice reads the AM's record: a line with the answer, and the statistics.
 func DecodeChoice(text []byte) (Choice, error) {
-	first, rest, _ := strings.Cut(string(text), "\n")
-	branch, ok := strings.CutPrefix(first, AnswerPrefix)
-	if !ok {
-		return Choice{}, fmt.Errorf("the record of a choice starts with %q", first)
-	}
-	s, err := DecodeStatistics([]byte(rest))
+	branch, s, err := decodeHeaded(text, AnswerPrefix)
 	return Choice{branch, s}, err
 }
 

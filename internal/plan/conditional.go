@@ -6,8 +6,8 @@ package plan
 //
 // With a Rule or a Class, the control vertex is virtual: it has no processor, no
 // edges and no tasks. Otherwise it has one task, which starts when all Upstreams
-// are complete, gets their [Statistics] in a CustomProcessor event, and answers
-// with [Conditional.Answer]. It may have sources, and edges from other vertices.
+// are complete, and answers a [Question]. It may have sources, and edges from
+// other vertices.
 type Conditional struct {
 	Control   string     // a vertex of the DAG, which names the group
 	Branches  [][]string // their vertices; a branch is named by its first
@@ -63,7 +63,7 @@ func (r Rule) Choose(s Statistics) (branch string, certain bool) {
 	for _, c := range r {
 		broken, complete := false, true
 		for _, limit := range c.Limits {
-			f := s.Of(limit.Upstream)
+			f := s.of(limit.Upstream)
 			amount := f.Bytes
 			if limit.Records {
 				amount = f.Records

@@ -81,8 +81,9 @@ func FuzzDecodeChoice(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := DecodeStatistics(choice.Statistics.Encode()); err != nil || !cmp.Equal(again, choice.Statistics) {
-			t.Errorf("%v became %v, %v", choice.Statistics, again, err)
+		question := Question{choice.Branch, choice.Statistics}
+		if again, err := DecodeQuestion(question.Encode()); err != nil || !cmp.Equal(again, question) {
+			t.Errorf("%v became %v, %v", question, again, err)
 		}
 	})
 }

@@ -69,7 +69,7 @@ public final class BySize {
   }
 
   public static final class Control extends SimpleProcessor {
-    private final CompletableFuture<Map<String, Figures>> figures = new CompletableFuture<>();
+    private final CompletableFuture<ControlTask> asked = new CompletableFuture<>();
 
     public Control(ProcessorContext context) {
       super(context);
@@ -77,12 +77,13 @@ public final class BySize {
 
     @Override
     public void handleEvents(List<Event> events) {
-      figures.complete(ControlTask.figures((CustomProcessorEvent) events.get(0)));
+      asked.complete(new ControlTask((CustomProcessorEvent) events.get(0)));
     }
 
     @Override
     public void run() throws Exception {
-      getContext().sendEvents(Collections.singletonList(ControlTask.answer("Few", new ByLines().choose(figures.get(), "2"))));
+      ControlTask task = asked.get();
+      getContext().sendEvents(Collections.singletonList(task.answer(new ByLines().choose(task.upstreams, "2"))));
     }
   }
 

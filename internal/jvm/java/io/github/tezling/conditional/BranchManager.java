@@ -5,7 +5,7 @@ import org.apache.tez.dag.api.EdgeProperty;
 import org.apache.tez.dag.api.EdgeProperty.DataMovementType;
 import org.apache.tez.dag.api.VertexManagerPluginContext;
 
-/** Gives a vertex its tasks if its branch is chosen, and otherwise none. */
+/** Gives a vertex its tasks if its branch is chosen, and otherwise none. It is public only so that Tez can construct it. */
 public final class BranchManager extends GroupManager {
   public BranchManager(VertexManagerPluginContext context) {
     super(context);

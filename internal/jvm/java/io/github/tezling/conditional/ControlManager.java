@@ -1,17 +1,16 @@
 package io.github.tezling.conditional;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import org.apache.tez.dag.api.VertexManagerPluginContext;
-import org.apache.tez.runtime.api.events.CustomProcessorEvent;
 
 /**
  * Ends a virtual control vertex when the choice is made, or runs the control task on the final figures.
  *
  * <p>It never reports the vertex as configured, for a restarted AM would then run the task without this manager,
  * and so without figures. Hence a control vertex can have no consumers.
+ *
+ * <p>It is public only so that Tez can construct it.
  */
 public final class ControlManager extends GroupManager {
   public ControlManager(VertexManagerPluginContext context) {
@@ -43,9 +42,9 @@ public final class ControlManager extends GroupManager {
     return 1;
   }
 
+  /** The answer goes to a branch, because the AM could not fail a control vertex that has already succeeded. */
   @Override
   void beforeTasks() {
-    ByteBuffer figures = ByteBuffer.wrap(Figures.encode(decision.figures()).getBytes(StandardCharsets.UTF_8));
-    getContext().sendEventToProcessor(Collections.singletonList(CustomProcessorEvent.create(figures)), 0);
+    getContext().sendEventToProcessor(Collections.singletonList(ControlTask.question(spec.firstBranch(), decision.figures())), 0);
   }
 }

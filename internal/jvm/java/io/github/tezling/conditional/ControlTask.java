@@ -4,25 +4,40 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.apache.tez.runtime.api.events.CustomProcessorEvent;
 import org.apache.tez.runtime.api.events.VertexManagerEvent;
 
-/** The events of a control task that is written in Java. */
+/** What the AM asks of a control task that is written in Java. */
 public final class ControlTask {
-  private ControlTask() {}
+  private static final String REPLY_PREFIX = "reply-to=";
+
+  /** The final figures of each measured vertex, by its name. */
+  public final Map<String, Figures> upstreams;
+  private final String replyTo;
 
   /** Reads the one event that each attempt's processor gets. */
-  public static Map<String, Figures> figures(CustomProcessorEvent event) {
-    String text = StandardCharsets.UTF_8.decode(event.getPayload()).toString();
-    return Figures.decode(text.isEmpty() ? Collections.emptyList() : Arrays.asList(text.split("\n")));
+  public ControlTask(CustomProcessorEvent event) {
+    List<String> lines = Arrays.asList(StandardCharsets.UTF_8.decode(event.getPayload()).toString().split("\n"));
+    if (lines.isEmpty() || !lines.get(0).startsWith(REPLY_PREFIX)) {
+      throw new IllegalArgumentException("the event is not that of a conditional group");
+    }
+    replyTo = lines.get(0).substring(REPLY_PREFIX.length());
+    upstreams = Collections.unmodifiableMap(Figures.decode(lines.subList(1, lines.size())));
   }
 
-  /**
-   * Returns the event for the processor to send. It goes to the group's first branch, because the AM could not
-   * fail a control vertex that has already succeeded.
-   */
-  public static VertexManagerEvent answer(String firstBranch, String chosen) {
-    return VertexManagerEvent.create(firstBranch, ByteBuffer.wrap((Choice.PREFIX + chosen).getBytes(StandardCharsets.UTF_8)));
+  /** Returns the event that the processor sends to choose a branch. */
+  public VertexManagerEvent answer(String branch) {
+    return VertexManagerEvent.create(replyTo, encode(Choice.PREFIX + branch));
+  }
+
+  /** Returns the event that the constructor reads. */
+  static CustomProcessorEvent question(String replyTo, Map<String, Figures> upstreams) {
+    return CustomProcessorEvent.create(encode(REPLY_PREFIX + replyTo + "\n" + Figures.encode(upstreams)));
+  }
+
+  private static ByteBuffer encode(String text) {
+    return ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8));
   }
 }

@@ -7,7 +7,7 @@ import org.apache.tez.dag.api.EdgeManagerPluginOnDemand;
 
 /**
  * A scatter-gather edge that knows its partitions while its consumer has -1 tasks, or none. Its payload is a
- * Configuration with their number under "tasks".
+ * Configuration with their number under "tasks". It is public only so that Tez can construct it.
  */
 public final class FixedPartitions extends EdgeManagerPluginOnDemand {
   private int partitions;

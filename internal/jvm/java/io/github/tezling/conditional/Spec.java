@@ -82,6 +82,10 @@ final class Spec {
     return branches.values().stream().anyMatch(branch -> branch.contains(vertex));
   }
 
+  String firstBranch() {
+    return branches.keySet().iterator().next();
+  }
+
   String lastBranch() {
     return new ArrayList<>(branches.keySet()).get(branches.size() - 1);
   }
