@@ -37,9 +37,9 @@ Exit codes:
 
     0  success
     1  doctor: a check failed; explain: the logs say nothing of tezling;
-       stream: the job failed
+       stream: the job failed or was killed
     2  the command line, a local file or a site file is wrong
-    3  HDFS could not be reached, or refused; the Kerberos login failed
+    3  HDFS or YARN could not be reached, or refused; the Kerberos login failed
     4  HDFS needs what tezling lacks, such as ViewFS`
 
 type commands struct {

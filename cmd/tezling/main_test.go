@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"net"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tezling/tezling/internal/plan"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/supported.md")
@@ -65,6 +68,8 @@ func TestCommands(t *testing.T) {
 	}()
 	down := "-Dfs.defaultFS=hdfs://" + namenode.Addr().String()
 	stream := []string{"stream", "--local", "--quiet", "--input", "main.go"}
+	// No case gets as far as the ResourceManager.
+	onYARN := []string{"stream", "--quiet", down, "-Dyarn.resourcemanager.address=" + namenode.Addr().String(), "--mapper", "cat"}
 	const journal = `{"tezling":1,"attempt":"attempt_1_1_1_00_0_0","vertex":"Tokenizer","runtime":"native"}`
 
 	for _, test := range []struct {
@@ -101,6 +106,10 @@ func TestCommands(t *testing.T) {
 		{append(stream, "--output", site+"/ok", "--mapper", "cat"), "", exitInput, "already exists"},
 		{append(stream, "--output", site+"/bad", "--mapper", "false"), "", exitFinding, "exited with status 1"},
 		{append(stream, "--output", site+"/none", "--mapper", "cat", "--input", "missing"), "", exitInput, "missing does not exist"},
+		{append(stream, "--output", site+"/none", "--mapper", "cat", "-D", " =1"), "", exitInput, "KEY=VALUE"},
+		{append(onYARN, "--input", "/in", "--output", "/out"), "", exitCluster, namenode.Addr().String()},
+		{append(onYARN, "--input", "viewfs://cluster/in", "--output", "viewfs://cluster/out"), "", exitUnsupported, "only Java"},
+		{append(onYARN, "--input", "file:"+site+"/missing", "--output", "file:"+site+"/none"), "", exitInput, "missing does not exist"},
 		{[]string{"supported"}, "", exitOK, "OrderedWordCount$NoOpSorter"},
 		{[]string{"supported", "--json"}, "", exitOK, `"kind": "processor"`},
 	} {
@@ -112,5 +121,11 @@ func TestCommands(t *testing.T) {
 		if slices.Contains(test.args, "--json") && !json.Valid([]byte(stdout.String())) {
 			t.Errorf("%q printed no JSON:\n%s", test.args, &stdout)
 		}
+	}
+}
+
+func TestKilledJobIsAFinding(t *testing.T) {
+	if err := jobError(t.Context(), fmt.Errorf("it was %w", plan.ErrKilled)); !errors.As(err, new(finding)) {
+		t.Errorf("got the %T %[1]v", err)
 	}
 }

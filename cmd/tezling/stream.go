@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/tezling/tezling/internal/client"
@@ -63,11 +61,11 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		Partitioner: c.Partitioner, LazyOutput: c.LazyOutput, Settings: make(map[string]string),
 	}
 	for _, pair := range c.Define {
-		key, value, ok := strings.Cut(pair, "=")
-		if !ok {
-			return fmt.Errorf("-D %q is not KEY=VALUE", pair)
+		setting, err := client.ParseSetting(pair)
+		if err != nil {
+			return err
 		}
-		job.Settings[key] = value
+		job.Settings[setting.Key] = setting.Value
 	}
 	if c.Quiet {
 		stderr.Writer = io.Discard
@@ -85,10 +83,18 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		return err
 	}
 	if err := runner.Site().Check(ctx, dag); err != nil {
-		return err
+		if c.Local {
+			return err
+		}
+		return client.Classify(err)
 	}
 	_, err = progress.Run(ctx, runner, dag, stderr.Writer)
-	if _, failed := errors.AsType[*plan.Failure](err); failed || err != nil && ctx.Err() != nil {
+	return jobError(ctx, err)
+}
+
+// jobError tells a job that failed or was killed from one that could not be run.
+func jobError(ctx context.Context, err error) error {
+	if errors.As(err, new(*plan.Failure)) || errors.Is(err, plan.ErrKilled) || err != nil && ctx.Err() != nil {
 		return finding(err.Error())
 	}
 	return err

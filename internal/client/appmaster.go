@@ -37,7 +37,8 @@ func (a *application) connect(ctx context.Context) error {
 			return fmt.Errorf("%s was %w: %s", a, plan.ErrKilled, why)
 		}
 		if isOver(report) {
-			return fmt.Errorf("the Tez AM is not running, for %s is %v: %s\nIts logs, if it has any: yarn logs -applicationId %[1]s", a, report.GetState(), why)
+			return fmt.Errorf("%w: the Tez AM is not running, for %s is %v: %s\nIts logs, if it has any: yarn logs -applicationId %[2]s",
+				ErrCluster, a, report.GetState(), why)
 		}
 		if report.GetState() == yarnpb.Report_RUNNING && report.GetRpcPort() > 0 {
 			if a.am, err = a.dial(ctx, report); err == nil {
@@ -47,7 +48,8 @@ func (a *application) connect(ctx context.Context) error {
 		}
 		switch waited := time.Since(start); {
 		case waited > patience:
-			return fmt.Errorf("the Tez AM of %s did not answer within %v (%s); the application is %v: %s", a, patience, startWaitKey, report.GetState(), why)
+			return fmt.Errorf("%w: the Tez AM of %s did not answer within %v (%s); the application is %v: %s",
+				ErrCluster, a, patience, startWaitKey, report.GetState(), why)
 		case waited > slowStart && !told:
 			a.logf("Waiting for the Tez AM; the application is %v: %s", report.GetState(), why)
 			told = true

@@ -79,7 +79,7 @@ func (s *Site) checkFiles(ctx context.Context) ([]Finding, error) {
 	defer files.Close()
 	found := files.checkLogin()
 	root, err := files.Stat(ctx, files.config, "/")
-	if err = classify(err); err != nil {
+	if err = Classify(err); err != nil {
 		message, fix := err.Error(), "check fs.defaultFS in core-site.xml, and that `hdfs dfs -ls /` works from here"
 		if failed, ok := errors.AsType[*kerberos.Error](err); ok {
 			message, fix = "the NameNode needs a Kerberos login", failed.Fix

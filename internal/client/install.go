@@ -72,15 +72,15 @@ func (s *Site) install(ctx context.Context, bundle *Bundle, dir string) (*Instal
 		installed.Uploaded, err = true, files.upload(ctx, dir, name, bundle.Archive)
 	}
 	if err != nil {
-		return nil, classify(err)
+		return nil, Classify(err)
 	}
 	file, err := files.Stat(ctx, files.config, name)
 	if err != nil {
-		return nil, classify(err)
+		return nil, Classify(err)
 	}
 	exposure, err := files.exposure(ctx, file)
 	installed.URI, installed.Warnings = pathToURI(file.Path), append(installed.Warnings, exposure.findings()...)
-	return installed, classify(err)
+	return installed, Classify(err)
 }
 
 // holds reports whether a file exists with this content.

@@ -129,7 +129,7 @@ func (rm *resourceManager) call(ctx context.Context, method string, request, res
 			return context.Cause(ctx)
 		case thrown && !strings.HasSuffix(remote.Class, ".StandbyException") && !strings.HasSuffix(remote.Class, ".RetriableException"),
 			errors.Is(err, ipc.ErrLogin):
-			return fmt.Errorf("the ResourceManager at %s refused: %w", address, brief(err))
+			return fmt.Errorf("%w: the ResourceManager at %s refused: %w", ErrCluster, address, brief(err))
 		}
 		rm.hangUp()
 		latest[rm.turn] = fmt.Errorf("%s: %w", address, brief(err))

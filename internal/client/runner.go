@@ -159,9 +159,10 @@ func (r *Runner) inspect(ctx context.Context, dag *plan.DAG) error {
 	for _, path := range pathsOf(dag) {
 		err := filebridge.Of(r.files.FileSystems).Inspect(ctx, r.files.config, path)
 		if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
-			return fmt.Errorf("only Java can use the path %s: %w", path, err)
-		} else if err != nil {
-			return err
+			err = fmt.Errorf("only Java can use the path %s: %w", path, err)
+		}
+		if err != nil {
+			return Classify(err)
 		}
 	}
 	return nil

@@ -33,6 +33,15 @@ type Setting struct {
 	Value string `json:"value"`
 }
 
+// ParseSetting reads the argument of -D.
+func ParseSetting(text string) (Setting, error) {
+	key, value, ok := strings.Cut(text, "=")
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		return Setting{}, fmt.Errorf("-D takes KEY=VALUE, not %q", text)
+	}
+	return Setting{key, value}, nil
+}
+
 // entries splits a list at commas. Like Tez, it trims nothing.
 func entries(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })

@@ -55,17 +55,17 @@ func LoadSite(hadoopDir, tezDir string, overrides []string) (*Site, error) {
 		return nil, err
 	}
 	for _, override := range overrides {
-		key, value, ok := strings.Cut(override, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
-			return nil, fmt.Errorf("-D takes KEY=VALUE, not %q", override)
+		setting, err := ParseSetting(override)
+		if err != nil {
+			return nil, err
 		}
-		site.config.Set(key, value)
+		site.config.Set(setting.Key, setting.Value)
 	}
 	return site, nil
 }
 
-// classify puts a file system's error in its class.
-func classify(err error) error {
+// Classify puts a file system's error in its class.
+func Classify(err error) error {
 	if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
 		return fmt.Errorf("%w: %w", ErrUnsupported, err)
 	}

@@ -47,7 +47,7 @@ func (s *staging) create(ctx context.Context, site plan.Site, files *store) erro
 		s.dir = dir
 	}
 	if err != nil {
-		return fmt.Errorf("making a directory in %s: %w", stagingKey, err)
+		return Classify(fmt.Errorf("making a directory in %s: %w", stagingKey, err))
 	}
 	return nil
 }

@@ -48,7 +48,7 @@ func TestResourceManagerFailover(t *testing.T) {
 			t.Fatalf("with %d active: %v, %v", index, report, err)
 		}
 	}
-	if err := rm.kill(t.Context(), nil); err == nil || !strings.HasSuffix(err.Error(), "not yours") {
+	if err := rm.kill(t.Context(), nil); !errors.Is(err, ErrCluster) || !strings.HasSuffix(err.Error(), "not yours") {
 		t.Errorf("a refusal: %v", err)
 	}
 	active.Store(0)

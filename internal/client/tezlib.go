@@ -44,7 +44,7 @@ func (s *Site) checkTez(ctx context.Context, files *store) Finding {
 	}
 	for _, entry := range list {
 		jar, err := files.findAPIJar(ctx, entry)
-		switch err = classify(err); {
+		switch err = Classify(err); {
 		case errors.Is(err, ErrUnsupported):
 			return warning(check, "the version is not checked: "+err.Error(), onNode)
 		case err != nil:

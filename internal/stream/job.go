@@ -52,7 +52,7 @@ func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
 			if input == "" {
 				return nil, fmt.Errorf("--input %q names an empty path", list)
 			}
-			inputs = append(inputs, site.Qualify(input))
+			inputs = append(inputs, site.QualifyGlob(input))
 		}
 	}
 	if j.Output == "" {

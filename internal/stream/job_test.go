@@ -27,7 +27,11 @@ const (
 
 // run runs a job on the local runner, in a directory with some files.
 func run(t *testing.T, j Job) (parts []string, result plan.Result, err error) {
-	t.Chdir(t.TempDir())
+	dir := filepath.Join(t.TempDir(), "jobs [1] {a,b}") // which is no glob
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
 	var zipped, tarred, gzipped bytes.Buffer
 	z := zip.NewWriter(&zipped)
 	entry, _ := z.Create("d/one")
