@@ -101,7 +101,7 @@ func (d *DAG) compile(site plan.Site, run settingMap) (*plan.DAG, error) {
 func (d *DAG) newCompiler(site plan.Site, run settingMap) *compiler {
 	c := &compiler{
 		site: site, inherited: layered(run, d.settings),
-		plan: &plan.DAG{Name: d.name, Settings: layered(d.settings), Program: true},
+		plan: &plan.DAG{Name: d.name, Settings: layered(d.settings)},
 		ends: make(map[field]*terminal), names: make(map[string]bool), groups: make(map[*origin]int),
 	}
 	for _, v := range d.vertices {

@@ -50,16 +50,6 @@ func checkRegistered(v any) error {
 	return err
 }
 
-// catalogOf returns the twins that the SDK adds to the stock ones: its own, and
-// those of the registered types and of values.
-func catalogOf(values ...any) (*ipo.Catalog, error) {
-	types, err := currentRegistry().with(values)
-	if err != nil {
-		return nil, err
-	}
-	return types.catalog(), nil
-}
-
 func currentRegistry() registry {
 	registered.Lock()
 	defer registered.Unlock()

@@ -56,12 +56,12 @@ type wordCountRig struct {
 }
 
 func newWordCountRig(t testing.TB, size int64, types ...any) *wordCountRig {
-	catalog, err := catalogOf(append(types, new(typedTokenizer), new(typedSummation))...)
+	known, err := registry{}.with(append(types, new(typedTokenizer), new(typedSummation)))
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &wordCountRig{TB: t, dir: t.TempDir()}
-	if r.runner, err = local.New(local.Options{Catalog: catalog, Containers: 1}); err != nil {
+	if r.runner, err = local.New(local.Options{Catalog: known.catalog(), Containers: 1}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.runner.Close() })

@@ -283,7 +283,7 @@ type badFields struct {
 func (*badFields) Run(*Task) error { return nil }
 
 func TestRegistrationNamesEachMistake(t *testing.T) {
-	_, err := catalogOf(new(badFields), new(visitKey), 3, nil, (*everyField)(nil))
+	_, err := registry{}.with([]any{new(badFields), new(visitKey), 3, nil, (*everyField)(nil)})
 	for _, want := range []string{"badFields.hidden", "badFields.Pointer", "badFields.Map: map[string]int", "visitKey is no Processor", "a int", "a <nil>", "a *tez.everyField"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

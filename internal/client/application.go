@@ -19,6 +19,7 @@ import (
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/pb/yarnpb"
+	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
@@ -141,7 +142,7 @@ func (a *application) addTokens(ctx context.Context, paths []string) error {
 		return err
 	}
 	for _, path := range paths {
-		root, _ := splitPath(a.Site().Qualify(path))
+		root, _ := plan.SplitPath(a.Site().Qualify(path))
 		if a.tokenRoots[root] {
 			continue
 		}

@@ -22,9 +22,7 @@ func (a *application) encode(ctx context.Context, dag *plan.DAG) (*dagpb.Plan, e
 	if err != nil {
 		return nil, err
 	}
-	if dag.Program {
-		options += " -Dtezling.program=" + linkName + "/" + binaryName
-	}
+	options += " -Dtezling.program=" + linkName + "/" + binaryName
 	if err := a.addTokens(ctx, pathsOf(dag)); err != nil {
 		return nil, err
 	}
@@ -42,7 +40,7 @@ func (a *application) encode(ctx context.Context, dag *plan.DAG) (*dagpb.Plan, e
 			JavaOptions: new(javaOptions(c, taskLaunch) + options),
 			Module:      &v.Name,
 			Resources:   files.sorted(),
-			Environment: pairs(a.taskEnvironment(c, v)),
+			Environment: pairs(a.taskEnvironment(c)),
 		})
 		if err := c.Err(); err != nil {
 			return nil, fmt.Errorf("vertex %s: %w", v.Name, err)
@@ -69,8 +67,8 @@ func (a *application) encode(ctx context.Context, dag *plan.DAG) (*dagpb.Plan, e
 }
 
 // taskEnvironment keeps the hook where a DAG's own list of variables hides the application's.
-func (a *application) taskEnvironment(c *conf.Conf, v *plan.Vertex) map[string]string {
-	env := launchEnvironment(c, taskLaunch, v.Environment, a.tezArchive)
+func (a *application) taskEnvironment(c *conf.Conf) map[string]string {
+	env := launchEnvironment(c, taskLaunch, a.tezArchive)
 	if script, set := env["BASH_ENV"]; !set && len(a.site.ownScripts()) == 0 || strings.Contains(script, hookPath) {
 		env["BASH_ENV"] = hookPath
 	}

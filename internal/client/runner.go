@@ -62,7 +62,7 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 	if r.rm, err = newResourceManager(site, r.files); err != nil {
 		return nil, errors.Join(err, r.files.Close())
 	}
-	root, _ := splitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
+	root, _ := plan.SplitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
 	r.workDir = root + strings.TrimSuffix(site.config.Trimmed("dfs.user.home.dir.prefix", "/user"), "/") + "/" + r.files.user
 	return r, nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/plan"
 )
 
 // The classes of error that have their own exit codes.
@@ -88,7 +89,7 @@ func (s *store) exposure(ctx context.Context, file hdfsio.FileInfo) (e exposure,
 	if file.Mode&0o002 != 0 {
 		e.writable = file.Path
 	}
-	root, rest := splitPath(file.Path)
+	root, rest := plan.SplitPath(file.Path)
 	for parent := true; rest != "/"; parent = false {
 		rest = path.Dir(rest)
 		dir, err := s.Stat(ctx, s.config, root+rest)
@@ -121,19 +122,9 @@ func (e exposure) findings() (found []Finding) {
 	return found
 }
 
-// splitPath parts a qualified Hadoop path after its scheme and authority.
-func splitPath(qualified string) (root, rest string) {
-	start := strings.Index(qualified, ":") + 1
-	if strings.HasPrefix(qualified[start:], "//") {
-		start += len("//")
-	}
-	end := start + strings.Index(qualified[start:], "/")
-	return qualified[:end], qualified[end:]
-}
-
 // pathToURI encodes a qualified Hadoop path for a list such as tez.aux.uris.
 func pathToURI(qualified string) string {
-	root, rest := splitPath(qualified)
+	root, rest := plan.SplitPath(qualified)
 	return root + strings.ReplaceAll((&url.URL{Path: rest}).EscapedPath(), ",", "%2C")
 }
 

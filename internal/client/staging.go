@@ -10,7 +10,6 @@ import (
 	"io"
 	"os"
 	"path"
-	"regexp"
 	"strings"
 	"time"
 
@@ -83,8 +82,6 @@ func (s *staging) putBytes(ctx context.Context, name string, content []byte) (*d
 	return s.put(ctx, name, bytes.NewReader(content))
 }
 
-var archiveSuffix = regexp.MustCompile(`(?i)\.(tar\.gz|tgz|tar|zip|jar)$`)
-
 // copy stages a local file once for each content, so that the DAGs of a session
 // that bring the same files can share containers.
 func (s *staging) copy(ctx context.Context, f plan.File) (*dagpb.LocalResource, error) {
@@ -100,7 +97,7 @@ func (s *staging) copy(ctx context.Context, f plan.File) (*dagpb.LocalResource, 
 	}
 	key := fmt.Sprintf("file-%x", digest.Sum(nil)[:16])
 	if f.Archive {
-		key += archiveSuffix.FindString(f.Path) // which tells YARN the format
+		key += f.ArchiveSuffix() // which tells YARN the format
 	}
 	if s.copies[key] == nil {
 		if _, err := file.Seek(0, io.SeekStart); err != nil {

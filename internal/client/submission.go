@@ -12,6 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/pb/yarnpb"
+	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -26,7 +27,7 @@ const (
 func (a *application) submission(name string, files resources) *yarnpb.Submission {
 	c := a.config
 	memory := c.Int("tez.am.resource.memory.mb", 1024)
-	environment := launchEnvironment(c, amLaunch, nil, a.tezArchive)
+	environment := launchEnvironment(c, amLaunch, a.tezArchive)
 	level, loggers, _ := strings.Cut(c.Get("tez.am.log.level", ""), ";")
 	if loggers = strings.TrimSpace(loggers); loggers != "" {
 		environment["TEZ_CONTAINER_LOG_PARAMS"] = loggers
@@ -98,16 +99,13 @@ var (
 )
 
 // launchEnvironment joins the values of a variable that is set twice with a colon.
-func launchEnvironment(c *conf.Conf, launch string, own map[string]string, tezArchive bool) map[string]string {
+func launchEnvironment(c *conf.Conf, launch string, tezArchive bool) map[string]string {
 	env := make(map[string]string)
 	add := func(name, value string) {
 		if old, set := env[name]; set {
 			value = old + ":" + value
 		}
 		env[name] = value
-	}
-	for name, value := range own {
-		add(name, value)
 	}
 	add("CLASSPATH", classpath(c, tezArchive))
 	add("LD_LIBRARY_PATH", "$PWD")
@@ -162,7 +160,7 @@ func acl(c *conf.Conf, key, user string) string {
 }
 
 func forYARN(r *dagpb.LocalResource) *yarnpb.LocalResource {
-	root, file := splitPath(r.GetPath())
+	root, file := plan.SplitPath(r.GetPath())
 	scheme, authority, _ := strings.Cut(root, ":")
 	url := &yarnpb.Url{Scheme: &scheme, Port: new(int32(-1)), File: &file}
 	if authority = strings.TrimPrefix(authority, "//"); authority != "" {

@@ -86,14 +86,14 @@ func TestLaunchEnvironment(t *testing.T) {
 	t.Setenv("HADOOP_COMMON_HOME", "")
 	t.Setenv("ON_CLIENT", "here")
 	c := conf.New(map[string]string{
-		taskLaunch + "env": "A=$ON_CLIENT/x=y,B=two, SPACED=no", "tez.cluster.additional.classpath.prefix": "/lzo.jar", "tez.classpath.add-hadoop-conf": "true",
+		taskLaunch + "env": "A=$ON_CLIENT/x=y,B=one,B=two, SPACED=no", "tez.cluster.additional.classpath.prefix": "/lzo.jar", "tez.classpath.add-hadoop-conf": "true",
 	})
 	want := map[string]string{
 		"A": "here/x=y", "B": "one:two",
 		"CLASSPATH":       "/lzo.jar:$PWD:$PWD/*:$PWD/tezlib/*:$PWD/tezlib/lib/*:$HADOOP_CONF_DIR",
 		"LD_LIBRARY_PATH": "$PWD:$PWD:$HADOOP_COMMON_HOME/lib/native/",
 	}
-	if diff := cmp.Diff(want, launchEnvironment(c, taskLaunch, map[string]string{"B": "one"}, true)); diff != "" {
+	if diff := cmp.Diff(want, launchEnvironment(c, taskLaunch, true)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tezling/tezling/internal/plan"
 )
@@ -65,12 +64,12 @@ func fetch(cache *os.Root, f plan.File) error {
 		return err
 	}
 	defer dir.Close()
-	switch name := strings.ToLower(f.Path); {
-	case strings.HasSuffix(name, ".zip"), strings.HasSuffix(name, ".jar"):
+	switch f.ArchiveSuffix() {
+	case ".zip", ".jar":
 		return unzip(dir, f.Path)
-	case strings.HasSuffix(name, ".tar"):
+	case ".tar":
 		return untar(dir, source)
-	case strings.HasSuffix(name, ".tar.gz"), strings.HasSuffix(name, ".tgz"):
+	case ".tar.gz", ".tgz":
 		plain, err := gzip.NewReader(source)
 		if err != nil {
 			return err

@@ -16,15 +16,6 @@ const (
 	SortedMergedInput = library + "input.OrderedGroupedMergedKVInput"
 )
 
-// The classes of stock partitioners.
-const (
-	HashPartitioner       = library + "partitioner.HashPartitioner"
-	RoundRobinPartitioner = library + "partitioner.RoundRobinPartitioner"
-)
-
-// ShuffleManager is the class of the manager that [AutoParallelism] configures.
-const ShuffleManager = "org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager"
-
 // OneToOneManager is the class of the manager that the AM gives a vertex with a
 // one-to-one edge. An [Undecided] one must name it: otherwise the AM fails if the
 // producer's tasks happen to be counted before the vertex is initialized.
@@ -33,7 +24,7 @@ const OneToOneManager = "org.apache.tez.dag.library.vertexmanager.InputReadyVert
 // Shuffle is what both ends of an edge must agree on.
 type Shuffle struct {
 	Key, Value  string // Writable classes
-	Partitioner string // HashPartitioner, if empty
+	Partitioner string // Tez's HashPartitioner, if empty
 	Settings    map[string]string
 }
 
@@ -61,7 +52,7 @@ func (s Shuffle) edge(from, to string, movement Movement, output, input string) 
 	payload := encode(map[string]string{
 		"tez.runtime.key.class":         s.Key,
 		"tez.runtime.value.class":       s.Value,
-		"tez.runtime.partitioner.class": cmp.Or(s.Partitioner, HashPartitioner),
+		"tez.runtime.partitioner.class": cmp.Or(s.Partitioner, library+"partitioner.HashPartitioner"),
 	}, s.Settings)
 	return Edge{
 		From: from, To: to, Movement: movement,
@@ -73,7 +64,7 @@ func (s Shuffle) edge(from, to string, movement Movement, output, input string) 
 // AutoParallelism returns a manager that lowers a vertex's parallelism until
 // each task gets about the given bytes.
 func AutoParallelism(bytesPerTask int64) Descriptor {
-	return Descriptor{ShuffleManager, conf.EncodePayload(map[string]string{
+	return Descriptor{"org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager", conf.EncodePayload(map[string]string{
 		"tez.shuffle-vertex-manager.enable.auto-parallel":    "true",
 		"tez.shuffle-vertex-manager.desired-task-input-size": strconv.FormatInt(bytesPerTask, 10),
 	})}

@@ -11,9 +11,9 @@ import (
 
 // The classes of file sources and sinks.
 const (
-	FileInput      = "org.apache.tez.mapreduce.input.MRInput"
+	fileInput      = "org.apache.tez.mapreduce.input.MRInput"
 	SplitGenerator = "org.apache.tez.mapreduce.common.MRInputAMSplitGenerator"
-	FileOutput     = "org.apache.tez.mapreduce.output.MROutput"
+	fileOutput     = "org.apache.tez.mapreduce.output.MROutput"
 	FileCommitter  = "org.apache.tez.mapreduce.committer.MROutputCommitter"
 )
 
@@ -30,6 +30,15 @@ var listEscapes = strings.NewReplacer(`\`, `\\`, `,`, `\,`)
 // FileSource returns a source whose splits the AM computes and groups. The paths
 // are qualified, and the format may belong to either of Hadoop's APIs.
 func FileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
+	return fileSource(name, format, paths, settings, true)
+}
+
+// UngroupedFileSource is [FileSource] with a task for each split, and so for one file.
+func UngroupedFileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
+	return fileSource(name, format, paths, settings, false)
+}
+
+func fileSource(name, format string, paths []string, settings map[string]string, grouped bool) (Source, error) {
 	escaped := make([]string, len(paths))
 	for i, path := range paths {
 		escaped[i] = listEscapes.Replace(path)
@@ -42,13 +51,13 @@ func FileSource(name, format string, paths []string, settings map[string]string)
 	}
 	payload, err := proto.Marshal(&tezpb.MRInputUserPayload{
 		ConfigurationBytes: encode(settings, own),
-		GroupingEnabled:    new(true),
+		GroupingEnabled:    &grouped,
 		SortSplitsEnabled:  new(true),
 	})
 	if err != nil {
 		return Source{}, fmt.Errorf("encoding the source %s: %w", name, err)
 	}
-	return Source{Name: name, Input: Descriptor{FileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}, nil
+	return Source{Name: name, Input: Descriptor{fileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}, nil
 }
 
 // FileSink returns a sink for records of two Writable classes. The directory is
@@ -64,7 +73,7 @@ func FileSink(name, format, dir, key, value string, settings map[string]string) 
 		newAPI, formatKey = "false", "mapred.output.format.class"
 	}
 	own["mapred.mapper.new-api"], own["mapred.reducer.new-api"], own[formatKey] = newAPI, newAPI, format
-	return Sink{Name: name, Output: Descriptor{FileOutput, encode(settings, own)}, Committer: Descriptor{Class: FileCommitter}, Path: dir}
+	return Sink{Name: name, Output: Descriptor{fileOutput, encode(settings, own)}, Committer: Descriptor{Class: FileCommitter}, Path: dir}
 }
 
 func oldAPI(format string) bool { return strings.HasPrefix(format, "org.apache.hadoop.mapred.") }

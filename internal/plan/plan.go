@@ -4,6 +4,11 @@
 // stock inputs, outputs and edges.
 package plan
 
+import (
+	"regexp"
+	"strings"
+)
+
 // A Descriptor names a Java class, or a part that a Go program registered, with
 // its user payload. The zero value means none.
 type Descriptor struct {
@@ -19,7 +24,6 @@ type DAG struct {
 	Groups   []Group
 	Settings map[string]string // the DAG's own, over the site's
 	Files    []File            // for the working directory of every task
-	Program  bool              // its parts are registered in the running binary, which must be the container
 
 	Conditionals []Conditional
 }
@@ -40,6 +44,12 @@ type File struct {
 	Path    string
 	Archive bool // it is unpacked, by the extension of Path, into a directory
 }
+
+var archiveSuffix = regexp.MustCompile(`(?i)\.(tar\.gz|tgz|tar|zip|jar)$`)
+
+// ArchiveSuffix returns, in lower case, the extension by which YARN would unpack
+// the file. It is empty if there is none.
+func (f File) ArchiveSuffix() string { return strings.ToLower(archiveSuffix.FindString(f.Path)) }
 
 // Undecided is the parallelism of a vertex whose tasks are counted at run time:
 // by its source's initializer, by a one-to-one edge or by its manager.
@@ -62,7 +72,6 @@ type Vertex struct {
 	Sinks       []Sink
 	Manager     Descriptor        // without one, the AM chooses by the vertex's edges
 	Settings    map[string]string // over the DAG's
-	Environment map[string]string
 }
 
 // A Source is a root input.

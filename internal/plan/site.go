@@ -11,8 +11,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 )
 
-// split cuts a Hadoop path into its scheme with any authority, and the rest.
-func split(text string) (system, rest string) {
+// SplitPath cuts a Hadoop path into its scheme with any authority, and the rest.
+func SplitPath(text string) (system, rest string) {
 	i := strings.IndexAny(text, ":/")
 	if i < 0 || !strings.HasPrefix(text[i:], ":/") {
 		return "", text
@@ -28,8 +28,8 @@ func split(text string) (system, rest string) {
 // Qualify returns a path with its file system, so that it means the same to the
 // client, the AM and every task.
 func (s Site) Qualify(text string) string {
-	home, dir := split(s.WorkDir)
-	system, rest := split(text)
+	home, dir := SplitPath(s.WorkDir)
+	system, rest := SplitPath(text)
 	if system == "" && !path.IsAbs(rest) {
 		rest = path.Join(dir, rest)
 	}
@@ -45,7 +45,7 @@ var globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`
 // QualifyGlob is Qualify for an input, in which the characters of the working
 // directory must stand for themselves.
 func (s Site) QualifyGlob(glob string) string {
-	home, dir := split(s.WorkDir)
+	home, dir := SplitPath(s.WorkDir)
 	s.WorkDir = home + globEscapes.Replace(dir)
 	return s.Qualify(glob)
 }
@@ -80,7 +80,7 @@ func (s Site) Check(ctx context.Context, dag *DAG) error {
 // computes the splits.
 func (s Site) checkInput(ctx context.Context, input string) error {
 	fixed := input
-	system, rest := split(input)
+	system, rest := SplitPath(input)
 	if i := strings.IndexAny(rest, `*?[{\`); i >= 0 {
 		fixed = system + path.Dir(rest[:i])
 	}

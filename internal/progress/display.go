@@ -22,9 +22,9 @@ import (
 // lineInterval keeps a big job from flooding a log.
 const lineInterval = time.Second
 
-// Display shows one DAG's vertices: as bars on a terminal, and elsewhere as a line
+// display shows one DAG's vertices: as bars on a terminal, and elsewhere as a line
 // for each change. One goroutine at a time may call it.
-type Display struct {
+type display struct {
 	w        io.Writer
 	terminal bool
 
@@ -38,14 +38,14 @@ type Display struct {
 	printedAt time.Time
 }
 
-// New returns a display that writes nothing before its first update.
-func New(w io.Writer) *Display {
+// newDisplay returns a display that writes nothing before its first update.
+func newDisplay(w io.Writer) *display {
 	file, ok := w.(*os.File)
-	return &Display{w: w, terminal: ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
+	return &display{w: w, terminal: ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
-// Update takes the same vertices each time, in the same order.
-func (d *Display) Update(vertices []plan.Progress) {
+// update takes the same vertices each time, in the same order.
+func (d *display) update(vertices []plan.Progress) {
 	d.mu.Lock()
 	d.latest = slices.Clone(vertices)
 	d.mu.Unlock()
@@ -56,8 +56,8 @@ func (d *Display) Update(vertices []plan.Progress) {
 	}
 }
 
-// Close leaves the last state in view.
-func (d *Display) Close() {
+// finish leaves the last state in view.
+func (d *display) finish() {
 	if d.screen == nil {
 		d.print()
 		return
@@ -68,7 +68,7 @@ func (d *Display) Close() {
 	d.screen.Wait()
 }
 
-func (d *Display) draw() {
+func (d *display) draw() {
 	if d.screen == nil {
 		d.screen = mpb.New(mpb.WithOutput(d.w), mpb.WithWidth(80), mpb.WithAutoRefresh())
 		for i, v := range d.latest {
@@ -88,7 +88,7 @@ func (d *Display) draw() {
 	}
 }
 
-func (d *Display) print() {
+func (d *display) print() {
 	var parts []string
 	for _, v := range d.latest {
 		parts = append(parts, v.Vertex+": "+describe(v))

@@ -18,10 +18,10 @@ const notifyPrefix = "mapreduce.job.end-notification."
 
 var dagID = regexp.MustCompile(`^dag_(\d+_\d+)_\d+$`)
 
-// Notify calls mapreduce.job.end-notification.url, if it is set, as MapReduce does
+// notifyEnd calls mapreduce.job.end-notification.url, if it is set, as MapReduce does
 // at a job's end. A DAG with no id never started, and gets no call. The error
 // does not show the URL, which may hold a secret.
-func Notify(ctx context.Context, site *conf.Conf, dag *plan.DAG, id string, outcome error) error {
+func notifyEnd(ctx context.Context, site *conf.Conf, dag *plan.DAG, id string, outcome error) error {
 	c := conf.Over(site)
 	for key, value := range dag.Settings {
 		c.Set(key, value)

@@ -23,12 +23,12 @@ var (
 
 func TestLines(t *testing.T) {
 	var out bytes.Buffer
-	d := New(&out)
+	d := newDisplay(&out)
 	for _, state := range [][]plan.Progress{starting, starting, halfway, halfway} {
-		d.Update(state)
+		d.update(state)
 	}
-	d.Close()
-	WriteCounters(&out, plan.Counters{"b": {"Y": 2, "X": 1}, "a": {"Z": -3}})
+	d.finish()
+	writeCounters(&out, plan.Counters{"b": {"Y": 2, "X": 1}, "a": {"Z": -3}})
 	const want = "Map: 0/?; Reduce: 0/2\nMap: 4/4, failed attempts: 1; Reduce: 1/2, 1 running\na\n\tZ=-3\nb\n\tX=1\n\tY=2\n"
 	if out.String() != want {
 		t.Errorf("got:\n%s", &out)
@@ -37,10 +37,10 @@ func TestLines(t *testing.T) {
 
 func TestBars(t *testing.T) {
 	var out bytes.Buffer
-	d := &Display{w: &out, terminal: true}
-	d.Update(starting)
-	d.Update(halfway)
-	d.Close()
+	d := &display{w: &out, terminal: true}
+	d.update(starting)
+	d.update(halfway)
+	d.finish()
 	if !regexp.MustCompile(`Map +\[=+>?\] 4/4, failed attempts: 1 *\nReduce +\[=+>-+\] 1/2, 1 running`).Match(out.Bytes()) {
 		t.Errorf("got:\n%s", &out)
 	}
@@ -56,7 +56,7 @@ func TestNotify(t *testing.T) {
 	defer server.Close()
 	notify := func(ctx context.Context, url, id string, outcome error) (got []string, err error) {
 		site := conf.New(map[string]string{notifyPrefix + "retry.attempts": "2", notifyPrefix + "retry.interval": "1"})
-		err = Notify(ctx, site, &plan.DAG{Settings: map[string]string{notifyPrefix + "url": url}}, id, outcome)
+		err = notifyEnd(ctx, site, &plan.DAG{Settings: map[string]string{notifyPrefix + "url": url}}, id, outcome)
 		for len(calls) > 0 {
 			got = append(got, <-calls)
 		}

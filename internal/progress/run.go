@@ -12,28 +12,25 @@ import (
 )
 
 // Run runs a DAG, shows its progress and choices on w and, if it succeeds, its counters, and
-// sends the notification. A nil w shows nothing.
+// sends the notification.
 func Run(ctx context.Context, runner plan.Runner, dag *plan.DAG, w io.Writer) (plan.Result, error) {
-	if w == nil {
-		w = io.Discard
-	}
-	display := New(w)
-	result, err := runner.Run(ctx, dag, display.Update)
-	display.Close()
+	d := newDisplay(w)
+	result, err := runner.Run(ctx, dag, d.update)
+	d.finish()
 	for _, control := range slices.Sorted(maps.Keys(result.Choices)) {
 		_, _ = fmt.Fprintf(w, "%s chose %s\n", control, result.Choices[control])
 	}
 	if err == nil {
-		WriteCounters(w, result.Counters)
+		writeCounters(w, result.Counters)
 	}
-	if err := Notify(ctx, runner.Site().Settings, dag, result.ID, err); err != nil {
+	if err := notifyEnd(ctx, runner.Site().Settings, dag, result.ID, err); err != nil {
 		_, _ = fmt.Fprintln(w, "warning:", err)
 	}
 	return result, err
 }
 
-// WriteCounters lists counters by group and name.
-func WriteCounters(w io.Writer, counters plan.Counters) {
+// writeCounters lists counters by group and name.
+func writeCounters(w io.Writer, counters plan.Counters) {
 	var out strings.Builder
 	for _, group := range slices.Sorted(maps.Keys(counters)) {
 		fmt.Fprintln(&out, group)

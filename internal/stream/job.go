@@ -12,10 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/plan"
 )
 
@@ -64,10 +61,10 @@ func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
 		return nil, err
 	}
 	settings := maps.Collect(job.Raw())
-	dag := &plan.DAG{Name: job.Get("mapreduce.job.name", "streamjob"), Files: files, Program: true}
+	dag := &plan.DAG{Name: job.Get("mapreduce.job.name", "streamjob"), Files: files}
 
 	last := newVertex(mapVertex, "map", "map.MapProcessor", job)
-	source, err := fileSource(job.Get(inputFormatKey, ""), inputs, settings)
+	source, err := plan.UngroupedFileSource("MRInput", job.Get(inputFormatKey, ""), inputs, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -104,21 +101,6 @@ func newVertex(name, stage, processor string, job *conf.Conf) *plan.Vertex {
 	return v
 }
 
-// fileSource leaves the splits ungrouped, so that a mapper has one input file.
-func fileSource(format string, paths []string, settings map[string]string) (plan.Source, error) {
-	source, err := plan.FileSource("MRInput", format, paths, settings)
-	if err != nil {
-		return source, err
-	}
-	var payload tezpb.MRInputUserPayload
-	if err := proto.Unmarshal(source.Input.Payload, &payload); err != nil {
-		return source, err
-	}
-	payload.GroupingEnabled = new(false)
-	source.Input.Payload, err = proto.Marshal(&payload)
-	return source, err
-}
-
 // splitPaths cuts a list at the commas that are not within a glob's braces.
 func splitPaths(list string) (paths []string) {
 	depth, start := 0, 0
@@ -145,7 +127,7 @@ func (j Job) shipped() (files []plan.File, _ error) {
 			return nil, fmt.Errorf("a file to ship must be on this machine: %w", err)
 		case !info.Mode().IsRegular():
 			return nil, fmt.Errorf("%s is not a file; pack a directory, and ship it with --archives", path)
-		case f.Archive && !archiveName.MatchString(path):
+		case f.Archive && f.ArchiveSuffix() == "":
 			return nil, fmt.Errorf("%s: an archive's name must end in .zip, .jar, .tar, .tar.gz or .tgz", path)
 		case !filepath.IsLocal(f.Name) || f.Name == "." || strings.Contains(f.Name, "/"):
 			return nil, fmt.Errorf("%s: what follows # must be a plain name", entry)

@@ -62,7 +62,6 @@ var framings = map[string]framing{
 
 var (
 	javaClass    = regexp.MustCompile(`^org\.apache\.[\w.$]+$`)
-	archiveName  = regexp.MustCompile(`(?i)\.(zip|jar|tar|tar\.gz|tgz)$`)
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
