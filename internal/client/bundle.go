@@ -1,4 +1,3 @@
-// Package client holds what runs off the cluster, for the tezling command.
 package client
 
 import (

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"net"
-	"regexp"
 	"strings"
 	"time"
 
@@ -96,13 +94,6 @@ func (rm *resourceManager) dial(ctx context.Context, address string) (*ipc.Clien
 	return ipc.Dial(ctx, address, o)
 }
 
-func (s *store) callOptions(protocol string, caller *ipc.Caller) ipc.Options {
-	return ipc.Options{
-		Protocol: protocol, User: s.user, Caller: caller, ConnectTimeout: connectTimeout,
-		AllowSimple: s.config.Bool("ipc.client.fallback-to-simple-auth-allowed", false),
-	}
-}
-
 func (rm *resourceManager) hangUp() {
 	if rm.client != nil {
 		_ = rm.client.Close() // cannot fail
@@ -175,41 +166,4 @@ func (rm *resourceManager) kill(ctx context.Context, id *yarnpb.ApplicationId) e
 			return err
 		}
 	}
-}
-
-// threw reports whether a server answered with an exception of a class.
-func threw(err error, class string) bool {
-	remote, ok := errors.AsType[*ipc.RemoteError](err)
-	return ok && strings.HasSuffix(remote.Class, "."+class)
-}
-
-var stackFrames = regexp.MustCompile(`\r?\n\t(at [^\s(]+\([^\n)]*\)|\.\.\. \d+ more)`)
-
-func withoutFrames(text string) string {
-	return strings.TrimSpace(stackFrames.ReplaceAllString(text, ""))
-}
-
-// brief drops the stack trace from a server's exception.
-func brief(err error) error {
-	if remote, ok := errors.AsType[*ipc.RemoteError](err); ok {
-		message, _, _ := strings.Cut(remote.Message, "\n\tat ")
-		return &ipc.RemoteError{Class: remote.Class, Message: strings.TrimSpace(message)}
-	}
-	return err
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
-}
-
-// limit reads a setting's time limit, where a negative one means none.
-func limit(n int, unit time.Duration) time.Duration {
-	if n < 0 {
-		return math.MaxInt64
-	}
-	return time.Duration(n) * unit
 }

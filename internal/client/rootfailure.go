@@ -79,3 +79,9 @@ func condense(diagnostics string) string {
 	}
 	return strings.Join(kept, "\n")
 }
+
+var stackFrames = regexp.MustCompile(`\r?\n\t(at [^\s(]+\([^\n)]*\)|\.\.\. \d+ more)`)
+
+func withoutFrames(text string) string {
+	return strings.TrimSpace(stackFrames.ReplaceAllString(text, ""))
+}

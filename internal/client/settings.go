@@ -47,14 +47,6 @@ func entries(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }
 
-func isTarGz(name string) bool {
-	return strings.HasSuffix(name, ".tar.gz") || strings.HasSuffix(name, ".tgz")
-}
-
-func isArchive(name string) bool {
-	return isTarGz(name) || strings.HasSuffix(name, ".tar") || strings.HasSuffix(name, ".zip")
-}
-
 // isBundle reports whether an entry of tez.aux.uris is meant to be tezling's.
 func isBundle(entry string) bool {
 	location, link, _ := strings.Cut(strings.TrimSpace(entry), "#")

@@ -9,8 +9,6 @@ import (
 	"github.com/tezling/tezling/internal/limits"
 )
 
-// This file has the checks that need only the settings.
-
 func (s *Site) missingTezSite() []Finding {
 	if s.hasTezSite {
 		return nil

@@ -1,0 +1,49 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/tezling/tezling/internal/ipc"
+)
+
+func (s *store) callOptions(protocol string, caller *ipc.Caller) ipc.Options {
+	return ipc.Options{
+		Protocol: protocol, User: s.user, Caller: caller, ConnectTimeout: connectTimeout,
+		AllowSimple: s.config.Bool("ipc.client.fallback-to-simple-auth-allowed", false),
+	}
+}
+
+// threw reports whether a server answered with an exception of a class.
+func threw(err error, class string) bool {
+	remote, ok := errors.AsType[*ipc.RemoteError](err)
+	return ok && strings.HasSuffix(remote.Class, "."+class)
+}
+
+// brief drops the stack trace from a server's exception.
+func brief(err error) error {
+	if remote, ok := errors.AsType[*ipc.RemoteError](err); ok {
+		message, _, _ := strings.Cut(remote.Message, "\n\tat ")
+		return &ipc.RemoteError{Class: remote.Class, Message: strings.TrimSpace(message)}
+	}
+	return err
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+// limit reads a setting's time limit, where a negative one means none.
+func limit(n int, unit time.Duration) time.Duration {
+	if n < 0 {
+		return math.MaxInt64
+	}
+	return time.Duration(n) * unit
+}
