@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // find returns what the first match of a pattern captures.
@@ -31,12 +32,7 @@ func find(t *testing.T, text, pattern string) string {
 // AM must measure the same to the byte.
 func TestConditionalJoin(t *testing.T) {
 	c := minicluster.Shared(t)
-	binary := filepath.Join(t.TempDir(), "conditionaljoin")
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-ldflags=-s", "-o", binary, "../../examples/conditionaljoin")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := jobtest.Build(t, "examples/conditionaljoin")
 	data := joinData(t, 3<<20, 1<<20)
 	want := lines(t, filepath.Join(data, "expected"))
 

@@ -7,9 +7,7 @@ import (
 	"bytes"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -17,18 +15,13 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }
 
 func buildRanker(t *testing.T) []byte {
-	binary := filepath.Join(t.TempDir(), "ranker")
-	build := exec.Command("go", "build", "-trimpath", "-o", binary, "./testdata/ranker")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	program, err := os.ReadFile(binary)
+	program, err := os.ReadFile(jobtest.Build(t, "test/program/testdata/ranker"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestKerberos(t *testing.T) {
@@ -26,7 +27,7 @@ func TestKerberos(t *testing.T) {
 	s := newSite(t, c, nil)
 	s.countWords(t)
 
-	cmd := s.command(t, build(t, "examples/wordcount"), s.dir+"/IN", s.dir+"/other")
+	cmd := s.command(t, jobtest.Build(t, "examples/wordcount"), s.dir+"/IN", s.dir+"/other")
 	cmd.Env = append(cmd.Env, "KRB5CCNAME="+filepath.Join(t.TempDir(), "none"))
 	output, _ := cmd.CombinedOutput()
 	expect(t, string(output), "kinit")
@@ -64,7 +65,7 @@ func closedPort(t *testing.T) string {
 }
 
 func TestFailuresAreClear(t *testing.T) {
-	c, wordcount, nobody := minicluster.Shared(t), build(t, "examples/wordcount"), closedPort(t)
+	c, wordcount, nobody := minicluster.Shared(t), jobtest.Build(t, "examples/wordcount"), closedPort(t)
 	for _, test := range []struct {
 		name     string
 		settings settings
@@ -91,7 +92,7 @@ func TestFailuresAreClear(t *testing.T) {
 	}
 	t.Run("container exits", func(t *testing.T) {
 		s := newSite(t, c, nil)
-		s.fail(t, []string{"vertex Misbehave failed in attempt_", "code 7"}, build(t, "test/sdk/testdata/faulty"), "exit", s.put(t, "in", "x\n"), s.dir+"/out")
+		s.fail(t, []string{"vertex Misbehave failed in attempt_", "code 7"}, jobtest.Build(t, "test/sdk/testdata/faulty"), "exit", s.put(t, "in", "x\n"), s.dir+"/out")
 	})
 }
 
@@ -130,7 +131,7 @@ func TestSecondResourceManagerAndNotification(t *testing.T) {
 func TestInterruptKillsTheApplication(t *testing.T) {
 	more, queries := notifications(t)
 	s := newSite(t, minicluster.Shared(t), more)
-	cmd := s.command(t, build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
+	cmd := s.command(t, jobtest.Build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
 	output, err := disturb(t, cmd, "1 running", func(string) { must(t, cmd.Process.Signal(os.Interrupt)) })
 	if err == nil {
 		t.Error("the program succeeded")
@@ -147,7 +148,7 @@ func TestInterruptKillsTheApplication(t *testing.T) {
 func TestKilledByAnother(t *testing.T) {
 	more, queries := notifications(t)
 	s := newSite(t, minicluster.Shared(t), more)
-	cmd := s.command(t, build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
+	cmd := s.command(t, jobtest.Build(t, "test/sdk/testdata/faulty"), "wait", s.put(t, "in", "x\n"), s.dir+"/out")
 	output, err := disturb(t, cmd, "1 running", func(app string) { s.yarn(t, "-kill", app) })
 	if err == nil {
 		t.Error("the program succeeded")
@@ -159,7 +160,7 @@ func TestKilledByAnother(t *testing.T) {
 
 func TestClientFollowsASecondAM(t *testing.T) {
 	s := newSite(t, minicluster.Shared(t), nil)
-	cmd := s.command(t, build(t, "examples/wordcount"), s.put(t, "in", "b a b\n"), s.dir+"/out")
+	cmd := s.command(t, jobtest.Build(t, "examples/wordcount"), s.put(t, "in", "b a b\n"), s.dir+"/out")
 	output, err := disturb(t, cmd, "Tokenize: ", func(app string) {
 		am, err := s.AMContainer(app)
 		must(t, err)

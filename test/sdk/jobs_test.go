@@ -11,13 +11,14 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // sameAsLocal runs an example on both runners. In its arguments, OUT stands for the
 // output directory, and the name of one of the inputs for that file.
 func (s site) sameAsLocal(t *testing.T, example string, inputs map[string]string, args ...string) string {
 	t.Helper()
-	binary, dir := build(t, "examples/"+example), t.TempDir()
+	binary, dir := jobtest.Build(t, "examples/"+example), t.TempDir()
 	here, there := []string{"--local"}, []string{}
 	for _, arg := range args {
 		content, isInput := inputs[arg]
@@ -64,7 +65,7 @@ func TestPanicReachesTheClient(t *testing.T) {
 	before, _, _ := strings.Cut(string(source), `panic("`)
 	place := fmt.Sprintf("faulty/main.go:%d", strings.Count(before, "\n")+1)
 	output := s.fail(t, []string{"vertex Misbehave failed in attempt_", place + ": no [such] luck\n"},
-		build(t, "test/sdk/testdata/faulty"), "panic", s.put(t, "in", "x\n"), s.dir+"/out")
+		jobtest.Build(t, "test/sdk/testdata/faulty"), "panic", s.put(t, "in", "x\n"), s.dir+"/out")
 	if strings.Contains(output, "diagnostics=[") || strings.Count(output, "luck") != 1 {
 		t.Error("the message is not just the task's own")
 	}

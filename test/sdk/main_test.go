@@ -40,18 +40,6 @@ func expect(t *testing.T, text string, parts ...string) {
 	}
 }
 
-// build compiles a main package of the module.
-func build(t *testing.T, dir string) string {
-	t.Helper()
-	binary := filepath.Join(t.TempDir(), path.Base(dir))
-	cmd := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-ldflags=-s", "-o", binary, "../../"+dir)
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	return binary
-}
-
 // site is a client's view of a cluster, with a directory and a staging area of its own.
 type site struct {
 	*minicluster.Cluster

@@ -16,6 +16,7 @@ import (
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/progress"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // stockWordCount is Tez's own example, whose classes have twins.
@@ -44,7 +45,7 @@ func TestSession(t *testing.T) {
 	t.Setenv("HADOOP_CONF_DIR", s.confDir)
 	t.Setenv("TEZ_CONF_DIR", s.confDir)
 	var log bytes.Buffer
-	runner, err := client.NewRunner(client.RunnerOptions{Binary: build(t, "cmd/tezling"), Log: &log})
+	runner, err := client.NewRunner(client.RunnerOptions{Binary: jobtest.Build(t, "cmd/tezling"), Log: &log})
 	must(t, err)
 	defer runner.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), jobTimeout)

@@ -5,13 +5,12 @@ package secure
 import (
 	"encoding/json"
 	"maps"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"testing"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 type settings = map[string]string
@@ -62,13 +61,7 @@ func start(t *testing.T, more ...string) *site {
 	if testing.Short() {
 		t.Skip("needs a mini cluster")
 	}
-	binary := filepath.Join(t.TempDir(), "tezling")
-	build := exec.CommandContext(t.Context(), "go", "build", "-trimpath", "-o", binary, "../../cmd/tezling")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-
+	binary := jobtest.Build(t, "cmd/tezling")
 	c, err := minicluster.Start(t.Context(), append(more, clusterSettings...)...)
 	must(t, err)
 	t.Cleanup(func() {

@@ -14,18 +14,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 // The job has a file, an archive, a combiner, and one mapper that always fails.
 func TestCommandGivesTheLocalResult(t *testing.T) {
 	c := minicluster.Shared(t)
 	here, there := t.TempDir(), c.TempDir(t)
-	binary := filepath.Join(here, "tezling")
-	build := exec.CommandContext(t.Context(), "go", "build", "-o", binary, "../../cmd/tezling")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	binary := jobtest.Build(t, "cmd/tezling")
 	save := func(name string, content []byte) {
 		if err := os.WriteFile(filepath.Join(here, name), content, 0o644); err != nil {
 			t.Fatal(err)
