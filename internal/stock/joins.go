@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/memory"
@@ -45,23 +46,22 @@ func hashJoin(ctx context.Context, edges *ipo.Edges) error {
 	}
 	keys := table.New(memory.From(ctx))
 	defer func() { _ = keys.Close() }()
-	for key, _, ok := hashed.Next(); ok; key, _, ok = hashed.Next() {
-		if _, _, err := keys.Insert(key); err != nil {
-			return err
-		}
-	}
-	if err := hashed.Err(); err != nil {
+	if err := cmp.Or(keys.InsertAll(keysOf(hashed)), hashed.Err()); err != nil {
 		return err
 	}
-	for key, _, ok := streamed.Next(); ok; key, _, ok = streamed.Next() {
-		if !keys.Has(key) {
-			continue
-		}
+	for key := range keys.Matches(keysOf(streamed)) {
 		if err := out.Write(key, nil); err != nil {
 			return err
 		}
 	}
 	return streamed.Err()
+}
+
+func keysOf(r ipo.Reader) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for key, _, ok := r.Next(); ok && yield(key); key, _, ok = r.Next() {
+		}
+	}
 }
 
 // sortMergeJoin is SortMergeJoinExample's SortMergeJoinProcessor. Like it, it

@@ -47,7 +47,7 @@ func (t *Table) Len() int { return t.keys }
 // copy and true.
 func (t *Table) Insert(key []byte) (stored []byte, added bool, err error) {
 	before := t.keys
-	at, err := t.intern(key)
+	at, err := t.intern(t.hash(key), key)
 	if err != nil || t.keys == before {
 		return nil, false, err
 	}
@@ -57,7 +57,7 @@ func (t *Table) Insert(key []byte) (stored []byte, added bool, err error) {
 // Append adds a value to those of a key. After an error the key may be there
 // without it.
 func (t *Table) Append(key, value []byte) error {
-	keyAt, err := t.intern(key)
+	keyAt, err := t.intern(t.hash(key), key)
 	if err != nil {
 		return err
 	}
@@ -77,12 +77,12 @@ func (t *Table) Append(key, value []byte) error {
 }
 
 // Has reports whether a key was added.
-func (t *Table) Has(key []byte) bool { return t.find(key) != none }
+func (t *Table) Has(key []byte) bool { return t.find(t.hash(key), key) != none }
 
 // Values yields the values of a key in the order in which they were added.
 func (t *Table) Values(key []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		keyAt := t.find(key)
+		keyAt := t.find(t.hash(key), key)
 		if keyAt == none {
 			return
 		}
@@ -106,11 +106,11 @@ func (t *Table) Close() error {
 
 func (t *Table) hash(key []byte) uint32 { return uint32(maphash.Bytes(t.seed, key)) }
 
-func (t *Table) find(key []byte) ref {
+func (t *Table) find(hash uint32, key []byte) ref {
 	if t.keys == 0 {
 		return none
 	}
-	return ref(*t.probe(t.hash(key), key))
+	return ref(*t.probe(hash, key))
 }
 
 // probe returns the slot that holds a key, or the empty one where it belongs.
@@ -125,16 +125,15 @@ func (t *Table) probe(hash uint32, key []byte) *uint64 {
 }
 
 // intern returns the cell of a key, which it adds if need be.
-func (t *Table) intern(key []byte) (ref, error) {
+func (t *Table) intern(hash uint32, key []byte) (ref, error) {
 	if 2*t.keys >= len(t.slots) {
-		if at := t.find(key); at != none {
+		if at := t.find(hash, key); at != none {
 			return at, nil
 		}
 		if err := t.grow(); err != nil {
 			return none, t.full(err)
 		}
 	}
-	hash := t.hash(key)
 	slot := t.probe(hash, key)
 	if *slot == 0 {
 		at, err := t.cells.add(key)

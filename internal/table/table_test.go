@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -128,5 +129,52 @@ func BenchmarkJoin(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(uint64(b.N)*6*keys), "ns/record")
 		})
+	}
+}
+
+func TestBulkCallsKeepTheOrderOfKeysOfAnyLength(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	words := func(n int) (keys [][]byte) {
+		for range n {
+			id := random.IntN(3000)
+			keys = append(keys, bytes.Repeat([]byte(fmt.Sprint(id)), []int{0, 1, 3, 64, 90}[id%5]))
+		}
+		return keys
+	}
+	// A reader's slice lasts only until its next record.
+	lent := func(keys [][]byte) iter.Seq[[]byte] {
+		return func(yield func([]byte) bool) {
+			var buffer []byte
+			for _, key := range keys {
+				if buffer = append(buffer[:0], key...); !yield(buffer) {
+					return
+				}
+				clear(buffer)
+			}
+		}
+	}
+	for _, n := range []int{0, 1, batchSize, batchSize + 1, 2000} {
+		table, held, streamed := newTable(t, 1<<30), words(n), words(2*n+1)
+		if err := table.InsertAll(lent(held)); err != nil {
+			t.Fatal(err)
+		}
+		var got, want []string
+		for key := range table.Matches(lent(streamed)) {
+			got = append(got, string(key))
+		}
+		for _, key := range streamed {
+			if slices.ContainsFunc(held, func(h []byte) bool { return bytes.Equal(h, key) }) {
+				want = append(want, string(key))
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("with %d keys held, %d match, want %d in their order", n, len(got), len(want))
+		}
+		for range table.Matches(lent(streamed)) {
+			break // yielding again would panic
+		}
+	}
+	if err := newTable(t, 40<<10).InsertAll(lent(words(2000))); err == nil {
+		t.Error("a table beyond its memory took all keys")
 	}
 }
