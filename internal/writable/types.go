@@ -89,19 +89,6 @@ func TextContent(b []byte) []byte {
 	return b[VIntLen(b[0]):]
 }
 
-// HashBytes is WritableComparator.hashBytes.
-func HashBytes(b []byte) int32 {
-	h := int32(1)
-	// Four bytes at a time, so that the multiplications do not wait for each other.
-	for ; len(b) >= 4; b = b[4:] {
-		h = h*(31*31*31*31) + int32(int8(b[0]))*(31*31*31) + int32(int8(b[1]))*(31*31) + int32(int8(b[2]))*31 + int32(int8(b[3]))
-	}
-	for _, c := range b {
-		h = h*31 + int32(int8(c))
-	}
-	return h
-}
-
 func integer(name string, decode func([]byte) int64) Type {
 	return Type{
 		Class:      classPrefix + name,
