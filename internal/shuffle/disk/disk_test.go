@@ -116,3 +116,19 @@ func TestRefusals(t *testing.T) {
 		t.Error("created a file with no directory")
 	}
 }
+
+func TestAClosedFileKeepsNoSpareRoom(t *testing.T) {
+	f, err := New([]string{t.TempDir()}, new(ipo.Counters)).Create("big", 0)
+	must(t, err)
+	const size = 5*reserveFrom + 5
+	for range 5 {
+		_, err = f.Write(make([]byte, size/5))
+		must(t, err)
+	}
+	must(t, f.Close())
+	var stat syscall.Stat_t
+	must(t, syscall.Stat(f.Path(), &stat))
+	if stat.Size != size || stat.Blocks*512 > size+reserveFrom/2 {
+		t.Errorf("a file of %d bytes has the size %d and takes %d", size, stat.Size, stat.Blocks*512)
+	}
+}

@@ -17,6 +17,7 @@ type File struct {
 	root, name string
 	file       *os.File
 	size       int64
+	reserved   int64 // how far the disk was asked for room
 
 	failed []string // the roots that this file has given up on
 	causes []error
@@ -37,6 +38,7 @@ func (f *File) Write(p []byte) (int, error) {
 	for {
 		err := f.dirs.fault(OpWrite, f.Path())
 		if err == nil {
+			f.reserve(f.size + int64(len(p)))
 			_, err = f.file.WriteAt(p, f.size)
 		}
 		if err == nil {
@@ -51,6 +53,17 @@ func (f *File) Write(p []byte) (int, error) {
 		if err := f.place(f.size + int64(len(p))); err != nil {
 			return 0, err
 		}
+	}
+}
+
+// A file of reserveFrom bytes or more asks for room ahead, by up to maxReserve.
+const reserveFrom, maxReserve = 1 << 20, 16 << 20
+
+// reserve spares the file system its bookkeeping for each block that is written.
+func (f *File) reserve(end int64) {
+	if end > f.reserved && end >= reserveFrom {
+		f.reserved = end + min(end, maxReserve)
+		preallocate(f.file, f.size, f.reserved-f.size)
 	}
 }
 
@@ -111,6 +124,10 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 
 // Close closes the file and keeps it. Closing twice does nothing.
 func (f *File) Close() error {
+	if f.reserved > 0 {
+		f.reserved = 0
+		_ = f.file.Truncate(f.size) // gives back the room; the file is whole either way
+	}
 	if err := f.file.Close(); !errors.Is(err, fs.ErrClosed) {
 		return err
 	}

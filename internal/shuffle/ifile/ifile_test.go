@@ -97,7 +97,9 @@ func TestRoundTrip(t *testing.T) {
 						want[p] = append(want[p], record{Key: key, Value: value})
 					}
 				}
-				w.AppendRun(key, run)
+				length, n := writable.VInt(run)
+				w.Append(key, run[n:][:length])
+				w.RepeatRun(run[n:][length:])
 			}
 			index[p], _ = w.Close()
 		}

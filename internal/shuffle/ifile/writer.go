@@ -10,11 +10,9 @@ import (
 	"github.com/tezling/tezling/internal/writable"
 )
 
-const (
-	writeBufferSize = 256 << 10
-	// maxFraming is the most that one call adds to its keys and values.
-	maxFraming = 1 + 2*writable.MaxVIntLen
-)
+// The buffer leaves only when it is full to the byte, since the page cache takes
+// aligned writes in larger pages.
+const writeBufferSize = 256 << 10
 
 // Writer writes segments back to back through one buffer, so that small
 // partitions cost no system call each. A segment begins with the first call
@@ -24,6 +22,7 @@ type Writer struct {
 	bodyStart int
 	repeating bool
 	open      bool
+	framing   [2 * writable.MaxVIntLen]byte
 
 	out        sink
 	extent     Extent // of the open segment, as far as it has left body
@@ -83,19 +82,20 @@ func (w *Writer) Append(key, value []byte) {
 	if !w.open {
 		w.begin()
 	}
-	fits := w.makeRoom(maxFraming + len(key) + len(value))
-	b := w.body
-	if w.repeating {
-		b, w.repeating = append(b, repeatEndMarker), false
-	}
-	b = AppendLengths(b, key, value)
-	if fits {
-		w.body = append(append(b, key...), value...)
+	w.endRepeat()
+	at := len(w.body)
+	end := at + 2 + len(key) + len(value)
+	if len(key)|len(value) >= 0x80 || end > cap(w.body) {
+		w.write(AppendLengths(w.framing[:0], key, value))
+		w.write(key)
+		w.write(value)
 		return
 	}
-	w.body = b
-	w.write(key)
-	w.write(value)
+	w.body = w.body[:end]
+	record := w.body[at:]
+	record[0], record[1] = byte(len(key)), byte(len(value))
+	copy(record[2:], key)
+	copy(record[2+len(key):], value)
 }
 
 // AppendEncoded writes bytes of records that have their lengths before them, as
@@ -112,24 +112,15 @@ func AppendLengths(b, key, value []byte) []byte {
 	return writable.AppendVInt(writable.AppendVInt(b, int64(len(key))), int64(len(value)))
 }
 
-// AppendRun writes a key with one or more values, each given as its VInt length
-// and its bytes.
-func (w *Writer) AppendRun(key, values []byte) {
-	length, n := writable.VInt(values)
-	end := n + int(length)
-	w.Append(key, values[n:end])
-	w.RepeatRun(values[end:])
-}
-
 // Repeat writes one more value for the segment's last key.
 func (w *Writer) Repeat(value []byte) {
 	w.beginRepeat()
-	w.body = writable.AppendVInt(w.body, int64(len(value)))
+	w.write(writable.AppendVInt(w.framing[:0], int64(len(value))))
 	w.write(value)
 }
 
-// RepeatRun writes any number of further values for the segment's last key, in
-// the form that AppendRun takes.
+// RepeatRun writes any number of further values for the segment's last key, each
+// given as its VInt length and its bytes.
 func (w *Writer) RepeatRun(values []byte) {
 	if len(values) > 0 {
 		w.beginRepeat()
@@ -143,24 +134,19 @@ func (w *Writer) Close() (Extent, error) {
 	if !w.open {
 		w.begin()
 	}
-	w.makeRoom(maxFraming)
-	if w.repeating {
-		w.body = append(w.body, repeatEndMarker)
-	}
-	w.body = append(w.body, endMarker, endMarker)
+	w.endRepeat()
+	w.writeByte(endMarker)
+	w.writeByte(endMarker)
 	if w.codec == nil {
 		w.account()
-		w.body = binary.BigEndian.AppendUint32(w.body, w.out.crc)
-		w.extent.Part = w.extent.Raw + checksumSize
 	} else {
 		w.drain()
 		w.out.fail(w.compressor.Close())
 		w.compressor = nil
-		w.out.makeRoom(checksumSize)
-		w.out.pending = binary.BigEndian.AppendUint32(w.out.pending, w.out.crc)
-		w.extent.Part = w.Offset() - w.extent.Offset
 	}
-	w.open, w.repeating = false, false
+	w.open = false
+	w.writeOutside(binary.BigEndian.AppendUint32(w.framing[:0], w.out.crc))
+	w.extent.Part = w.Offset() - w.extent.Offset
 	return w.extent, w.out.err
 }
 
@@ -180,32 +166,45 @@ func (w *Writer) Flush() error {
 func (w *Writer) begin() {
 	w.extent = Extent{Offset: w.Offset(), Raw: headerSize}
 	w.out.crc = 0
-	if w.codec == nil {
-		if cap(w.body)-len(w.body) < headerSize {
-			_ = w.Flush() // the error sticks
-		}
-		w.body = append(w.body, magic+"\x00"...)
-	} else {
-		w.out.makeRoom(headerSize)
-		w.out.pending = append(w.out.pending, magic+"\x01"...)
+	header := append(w.framing[:0], magic+"\x00"...)
+	if w.codec != nil {
+		header[len(magic)] = 1
+	}
+	w.writeOutside(header)
+	if w.codec != nil {
 		w.compressor = w.codec.NewWriter(&w.out)
 	}
 	w.bodyStart, w.open = len(w.body), true
 }
 
 func (w *Writer) beginRepeat() {
-	w.makeRoom(maxFraming)
 	if !w.repeating {
-		w.body, w.repeating = append(w.body, repeatMarker), true
+		w.repeating = true
+		w.writeByte(repeatMarker)
 	}
 }
 
-// makeRoom reports whether n more bytes fit, after draining if need be.
-func (w *Writer) makeRoom(n int) bool {
-	if n > cap(w.body)-len(w.body) {
+func (w *Writer) endRepeat() {
+	if w.repeating {
+		w.repeating = false
+		w.writeByte(repeatEndMarker)
+	}
+}
+
+// writeOutside writes what comes before or after a segment's body.
+func (w *Writer) writeOutside(b []byte) {
+	if w.codec == nil {
+		w.write(b)
+	} else {
+		w.out.write(b)
+	}
+}
+
+func (w *Writer) writeByte(c byte) {
+	if len(w.body) == cap(w.body) {
 		w.drain()
 	}
-	return n <= cap(w.body)
+	w.body = append(w.body, c)
 }
 
 func (w *Writer) write(b []byte) {
@@ -223,10 +222,12 @@ func (w *Writer) account() {
 	w.out.crc = crc32.Update(w.out.crc, crc32.IEEETable, fresh)
 }
 
-// drain empties the buffer in the middle of a segment.
+// drain empties the buffer.
 func (w *Writer) drain() {
 	if w.codec == nil {
-		w.account()
+		if w.open {
+			w.account()
+		}
 		w.out.send(w.body)
 	} else {
 		w.extent.Raw += int64(len(w.body))
@@ -247,18 +248,16 @@ type sink struct {
 
 func (s *sink) Write(b []byte) (int, error) {
 	s.crc = crc32.Update(s.crc, crc32.IEEETable, b)
-	if s.makeRoom(len(b)); len(b) > cap(s.pending) {
-		s.send(b)
-	} else {
-		s.pending = append(s.pending, b...)
-	}
+	s.write(b)
 	return len(b), s.err
 }
 
-func (s *sink) makeRoom(n int) {
-	if n > cap(s.pending)-len(s.pending) {
+func (s *sink) write(b []byte) {
+	for room := cap(s.pending) - len(s.pending); len(b) > room; room = cap(s.pending) {
+		s.pending, b = append(s.pending, b[:room]...), b[room:]
 		s.flush()
 	}
+	s.pending = append(s.pending, b...)
 }
 
 func (s *sink) flush() {
