@@ -2,12 +2,12 @@ package yarn
 
 import (
 	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
+
+	"github.com/tezling/tezling/internal/procfs"
 )
 
 func (u *Usage) addTree(self int) {
@@ -32,18 +32,13 @@ func hasChildren() bool {
 	return unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil) == nil
 }
 
-// addDescendants reads the kernel's lists, where gopsutil would search all
-// processes. A child that still has our own command line has not yet left its
-// parent's memory.
+// addDescendants skips a child that still has our own command line, since it has
+// not yet left its parent's memory.
 func (u *Usage) addDescendants(pid int, own string) {
-	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
-	for _, name := range lists {
-		list, _ := os.ReadFile(name)
-		for field := range strings.FieldsSeq(string(list)) {
-			if child, err := strconv.Atoi(field); err == nil && commandLine(child) != own {
-				u.add(child)
-				u.addDescendants(child, own)
-			}
+	for _, child := range procfs.Children(pid) {
+		if commandLine(child) != own {
+			u.add(child)
+			u.addDescendants(child, own)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
+
+	"github.com/tezling/tezling/internal/procfs"
 )
 
 // keeperScript learns a session's id, and kills its processes when stdin ends.
@@ -72,7 +74,7 @@ func (s *session) members() (members []int) {
 		}
 	}
 	for i := 0; i < len(members); i++ {
-		for _, child := range children(members[i]) {
+		for _, child := range procfs.Children(members[i]) {
 			if !slices.Contains(members, child) {
 				members = append(members, child)
 			}

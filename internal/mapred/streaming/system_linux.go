@@ -1,13 +1,6 @@
 package streaming
 
-import (
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // pendingRequest asks how many bytes are in a pipe.
 const pendingRequest = unix.TIOCINQ
@@ -18,17 +11,4 @@ func enlarge(fd int) int {
 	_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, 1<<20)
 	capacity, _ := unix.FcntlInt(uintptr(fd), unix.F_GETPIPE_SZ, 0)
 	return capacity
-}
-
-func children(pid int) (pids []int) {
-	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/children")
-	for _, name := range lists {
-		list, _ := os.ReadFile(name)
-		for field := range strings.FieldsSeq(string(list)) {
-			if child, err := strconv.Atoi(field); err == nil {
-				pids = append(pids, child)
-			}
-		}
-	}
-	return pids
 }

@@ -7,5 +7,3 @@ const pendingRequest = 0x4004667f
 
 // enlarge returns the capacity of a pipe, which cannot be changed here.
 func enlarge(int) int { return 16 << 10 }
-
-func children(int) []int { return nil }
