@@ -41,6 +41,12 @@ func Java(t testing.TB, stdin []byte, class string, args ...string) []byte {
 	return out
 }
 
+// OptimizeJava gives a benchmark's calls of [Java] the C2 compiler and the parallel
+// collector, in place of the options for a quick start.
+func OptimizeJava(b *testing.B) {
+	b.Setenv("JAVA_OPTS", "-XX:TieredStopAtLevel=4 -XX:-UseSerialGC -XX:+UseParallelGC")
+}
+
 // Jars returns a directory with the dependencies of a Maven project, which is
 // named from the module's root. Each property is a -Dkey=value.
 func Jars(t testing.TB, pom string, properties ...string) string {

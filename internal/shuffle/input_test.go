@@ -244,9 +244,9 @@ func testInputRefusesBadEvents(t *testing.T, with settingsFunc) {
 
 // BenchmarkInput counts the fake service's work too.
 func BenchmarkInput(b *testing.B) {
-	run := func(name, shape string, sources, each int, local bool) {
+	run := func(name, shape string, sources, each int, local bool, settings map[string]string) {
 		b.Run(name, func(b *testing.B) {
-			files := newInputRig(b, 0, 0, nil)
+			files := newInputRig(b, 0, 0, settings)
 			events := make([]ipo.Event, sources)
 			for i := range events {
 				o := files.output(i, shuffletest.Sorted(shape, i, each))
@@ -254,7 +254,7 @@ func BenchmarkInput(b *testing.B) {
 				events[i] = files.put(o)
 			}
 			shuffletest.Measure(b, sources*each, func() {
-				part := newInputPart(b, sources, nil)
+				part := newInputPart(b, sources, settings)
 				part.LocalDirs = files.LocalDirs
 				r := startInputRig(b, rigService(rigPort), part, rigGrant)
 				r.handle(events...)
@@ -267,8 +267,11 @@ func BenchmarkInput(b *testing.B) {
 		})
 	}
 	for _, shape := range shuffletest.Shapes {
-		run("local/"+shape, shape, 16, 25_000, true)
-		run("remote/"+shape, shape, 16, 25_000, false)
+		run("local/"+shape, shape, 16, 25_000, true, nil)
+		run("remote/"+shape, shape, 16, 25_000, false, nil)
+		run("snappy/"+shape, shape, 16, 25_000, false, map[string]string{
+			"tez.runtime.compress": "true", "tez.runtime.compress.codec": "org.apache.hadoop.io.compress.SnappyCodec",
+		})
 	}
-	run("remote/100000-sources", "unique", 100_000, 1, false)
+	run("remote/100000-sources", "unique", 100_000, 1, false, nil)
 }

@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 )
 
 const (
@@ -26,6 +26,7 @@ const (
 func BenchmarkAgainstJava(b *testing.B) {
 	f, dir := setUp(b, options{"dfs.blocksize": "128m"})
 	p, piece := dir.Join("file"), vfstest.Data(benchmarkCall)
+	minicluster.OptimizeJava(b)
 	costs := make(map[string][]time.Duration)
 	for b.Loop() {
 		clear(costs)
@@ -37,8 +38,8 @@ func BenchmarkAgainstJava(b *testing.B) {
 			vfstest.Must(b, err)
 			for name, cost := range map[string]time.Duration{
 				"java-write": write, "java-read": read,
-				"go-write": cpuOf(b, func() { writeLarge(b, f, p, piece) }),
-				"go-read":  cpuOf(b, func() { readLarge(b, f, p, piece) }),
+				"go-write": shuffletest.CPU(b, func() { writeLarge(b, f, p, piece) }),
+				"go-read":  shuffletest.CPU(b, func() { readLarge(b, f, p, piece) }),
 			} {
 				costs[name] = append(costs[name], cost)
 			}
@@ -49,14 +50,6 @@ func BenchmarkAgainstJava(b *testing.B) {
 		b.ReportMetric(warm[len(warm)/2].Seconds(), name+"-cpu-s/GiB")
 		b.Log(name, warm)
 	}
-}
-
-func cpuOf(b *testing.B, do func()) time.Duration {
-	var before, after syscall.Rusage
-	vfstest.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &before))
-	do()
-	vfstest.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &after))
-	return time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
 }
 
 func writeLarge(b *testing.B, f vfs.FS, p vfs.Path, piece []byte) {

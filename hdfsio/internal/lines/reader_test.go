@@ -19,6 +19,7 @@ import (
 
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/shuffle/shuffletest"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -311,19 +312,20 @@ func TestNothingIsAllocatedPerLine(t *testing.T) {
 }
 
 func BenchmarkLines(b *testing.B) {
+	run := func(name, delimiter string, makeText func() []byte) {
+		b.Run(name, func(b *testing.B) {
+			text, src := makeText(), new(bytes.Reader)
+			r := newReader(b, javaCase{delimiter: delimiter, maxLength: unlimited}.options(true), 256<<10, 1<<30)
+			b.SetBytes(int64(len(text)))
+			shuffletest.Measure(b, readAll(r, src, text), func() { readAll(r, src, text) })
+		})
+	}
+	for _, shape := range shuffletest.Shapes {
+		run(shape, "", func() []byte { return shuffletest.Lines(shape, 500_000) })
+	}
 	for _, c := range []struct{ name, terminator, delimiter string }{
 		{"LF", "\n", ""}, {"CRLF", "\r\n", ""}, {"CR", "\r", ""}, {"custom", "</p>", "</p>"},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			text, src := sampleText(16<<20, c.terminator), new(bytes.Reader)
-			r := newReader(b, javaCase{delimiter: c.delimiter, maxLength: unlimited}.options(true), 256<<10, 1<<30)
-			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			lines := 0
-			for b.Loop() {
-				lines += readAll(r, src, text)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(lines), "ns/line")
-		})
+		run(c.name, c.delimiter, func() []byte { return sampleText(16<<20, c.terminator) })
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-	"syscall"
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -22,30 +20,12 @@ type Record struct{ Key, Value []byte }
 // Text returns s as a serialized Text.
 func Text(s string) []byte { return append(writable.AppendVInt(nil, int64(len(s))), s...) }
 
-// Shapes names the distributions of keys that [Sorted] knows.
-var Shapes = []string{"unique", "zipf", "presorted", "prefix"}
-
 // Sorted returns the n records of one producer, with Text keys and IntWritable
 // values. The same arguments give the same records.
 func Sorted(shape string, producer, n int) []Record {
-	random := rand.New(rand.NewPCG(1, uint64(producer)))
-	zipf := rand.NewZipf(random, 1.2, 1, 50_000)
-	records := make([]Record, n)
-	for i := range records {
-		var key string
-		switch shape {
-		case "unique":
-			key = fmt.Sprintf("%016x", random.Uint64())
-		case "zipf":
-			key = fmt.Sprintf("%x", uint32(zipf.Uint64()*2654435761))
-		case "presorted":
-			key = fmt.Sprintf("%06d%010d", producer, i)
-		case "prefix":
-			key = fmt.Sprintf("https://www.example.org/catalog/items/%016x", random.Uint64())
-		default:
-			panic("unknown shape " + shape)
-		}
-		records[i] = Record{Text(key), binary.BigEndian.AppendUint32(nil, uint32(i))}
+	records := make([]Record, 0, n)
+	for key := range Keys(shape, producer, n) {
+		records = append(records, Record{writable.AppendText(nil, key), binary.BigEndian.AppendUint32(nil, uint32(len(records)))})
 	}
 	slices.SortFunc(records, func(a, b Record) int { return writable.Text.Order.Compare(a.Key, b.Key) })
 	return records
@@ -148,21 +128,4 @@ func CheckMerged(order writable.Order, got, want []Record) error {
 		return fmt.Errorf("the %d records differ from the %d that went in", len(got), len(want))
 	}
 	return nil
-}
-
-// Measure runs a benchmark whose every round handles n records, and reports the
-// CPU time of each, which other load on the machine disturbs less than the clock.
-func Measure(b *testing.B, n int, round func()) {
-	cpu := func() int64 {
-		var usage syscall.Rusage
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-			b.Fatal(err)
-		}
-		return usage.Utime.Nano() + usage.Stime.Nano()
-	}
-	start := cpu()
-	for b.Loop() {
-		round()
-	}
-	b.ReportMetric(float64(cpu()-start)/float64(b.N*n), "cpu-ns/record")
 }

@@ -1,6 +1,6 @@
 // Package shuffletest serves the tests and benchmarks of the shuffle. It has a
 // fake of the node's shuffle service that speaks the real protocol and lets a
-// test break any reply, and it makes sorted records of several shapes.
+// test break any reply, and it makes keys and records of several shapes.
 package shuffletest
 
 import (

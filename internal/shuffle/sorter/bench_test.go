@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"io"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -35,31 +35,36 @@ func zipfWords() func(int) []byte {
 	}
 }
 
+func firstWords(n int) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		word := zipfWords()
+		for i := range n {
+			if !yield(word(i)) {
+				return
+			}
+		}
+	}
+}
+
 // BenchmarkSort times Text keys from Write to a checksummed IFile, on one core.
 func BenchmarkSort(b *testing.B) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for _, c := range []struct {
+	type sortCase struct {
 		name      string
-		records   int
-		key       func(i int) []byte
+		keys      iter.Seq[[]byte]
 		valueSize int
 		varying   bool
-	}{
-		{"zipf", 16 << 20, zipfWords(), 4, false},
-		{"zipf-varying", 4 << 20, zipfWords(), 4, true},
-		{"unique-tera", 800_000, func(int) []byte { return randomBytes(rng, 10, 0, 255) }, 91, true},
-		{"unique-words", 2 << 20, func(int) []byte { return randomBytes(rng, 12, 'a', 26) }, 4, false},
-		{"presorted", 2 << 20, func(i int) []byte { return fmt.Appendf(nil, "%010d", i) }, 4, false},
-		{"common-prefix", 1 << 20, func(int) []byte {
-			return fmt.Appendf(nil, "https://example.com/catalog/products/%d/%d", rng.IntN(50), rng.Uint32())
-		}, 4, false},
-	} {
+	}
+	cases := []sortCase{
+		{"words", firstWords(16 << 20), 4, false},
+		{"words-varying", firstWords(4 << 20), 4, true},
+		{"tera", shuffletest.TeraKeys(800_000), 91, true},
+	}
+	for _, shape := range shuffletest.Shapes {
+		cases = append(cases, sortCase{shape, shuffletest.Keys(shape, 0, 2<<20), 4, true})
+	}
+	for _, c := range cases {
 		b.Run(c.name, func(b *testing.B) {
-			keys := make([]byte, 0, 12*c.records)
-			for i := range c.records {
-				key := c.key(i)
-				keys = append(append(keys, byte(len(key))), key...)
-			}
+			keys := shuffletest.Pack(c.keys)
 			w, err := ifile.NewWriter(memory.From(b.Context()), io.Discard, nil)
 			if err != nil {
 				b.Fatal(err)
@@ -75,18 +80,16 @@ func BenchmarkSort(b *testing.B) {
 				return nil
 			}
 			value := make([]byte, c.valueSize)
-			shuffletest.Measure(b, c.records, func() {
+			shuffletest.Measure(b, keys.Count, func() {
 				s, err := New(b.Context(), config)
 				if err != nil {
 					b.Fatal(err)
 				}
-				for at := 0; at < len(keys); {
+				for i, key := range keys.All {
 					if c.varying {
-						binary.BigEndian.PutUint32(value, uint32(at))
+						binary.BigEndian.PutUint32(value, uint32(i))
 					}
-					end := at + 1 + int(keys[at])
-					_ = s.Write(keys[at:end], value) // the error sticks
-					at = end
+					_ = s.Write(key, value) // the error sticks
 				}
 				if err := s.Flush(); err != nil {
 					b.Fatal(err)

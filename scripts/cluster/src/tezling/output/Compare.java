@@ -5,7 +5,6 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -27,10 +26,6 @@ import org.apache.tez.common.counters.TezCounters;
 import org.apache.tez.dag.api.UserPayload;
 import org.apache.tez.runtime.api.AbstractLogicalOutput;
 import org.apache.tez.runtime.api.Event;
-import org.apache.tez.runtime.api.ExecutionContext;
-import org.apache.tez.runtime.api.MemoryUpdateCallback;
-import org.apache.tez.runtime.api.OutputContext;
-import org.apache.tez.runtime.api.OutputStatisticsReporter;
 import org.apache.tez.runtime.api.events.CompositeDataMovementEvent;
 import org.apache.tez.runtime.api.events.DataMovementEvent;
 import org.apache.tez.runtime.api.events.VertexManagerEvent;
@@ -98,7 +93,7 @@ public final class Compare {
     }
     System.out.println(describe(goEvents, goDir));
 
-    AbstractLogicalOutput output = Outputs.create(conf, context(javaDir), partitions);
+    AbstractLogicalOutput output = Outputs.create(conf, Outputs.context(payload, javaDir, uniqueId, counters, sent), partitions);
     output.initialize();
     int records = in.readInt();
     if (records >= 0) {
@@ -120,34 +115,6 @@ public final class Compare {
     Writable w = ReflectionUtils.newInstance(conf.getClass(setting, null, Writable.class), conf);
     w.readFields(in);
     return w;
-  }
-
-  private OutputContext context(String dir) {
-    return proxy(OutputContext.class, (self, method, args) -> {
-      switch (method.getName()) {
-        case "getUserPayload": return payload;
-        case "getContainerConfiguration": return new Configuration();
-        case "getWorkDirs": return new String[] {dir};
-        case "getCounters": return counters;
-        case "getUniqueIdentifier": return uniqueId;
-        case "getDagIdentifier": return 1;
-        case "getTotalMemoryAvailableToTask": return 1L << 30;
-        case "getServiceProviderMetaData": return ByteBuffer.allocate(4).putInt(0, 13562);
-        case "getExecutionContext": return (ExecutionContext) () -> "localhost";
-        case "getStatisticsReporter": return proxy(OutputStatisticsReporter.class, (s, m, a) -> null);
-        case "sendEvents":
-          ((List<?>) args[0]).forEach(event -> sent.add((Event) event));
-          return null;
-        case "requestInitialMemory":
-          ((MemoryUpdateCallback) args[1]).memoryAssigned((Long) args[0]);
-          return null;
-        default: return method.getReturnType() == String.class ? "peer" : null;
-      }
-    });
-  }
-
-  private static <T> T proxy(Class<T> type, java.lang.reflect.InvocationHandler handler) {
-    return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
   }
 
   private String describe(List<Event> events, String dir) throws IOException {
