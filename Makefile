@@ -7,7 +7,9 @@ CLUSTER := scripts/minicluster.sh
 SCALE ?= 1
 RUNS ?= 3
 WORKLOADS ?= .
-export SCALE RUNS WORKLOADS
+COLLECTOR ?=
+CHART ?= bin/performance.svg
+export SCALE RUNS WORKLOADS COLLECTOR CHART
 SUITES ?= .*
 METHODS ?= .*
 RUNTIME ?= tezling
@@ -17,7 +19,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-hdfs bench-conditional dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -47,7 +49,16 @@ demo:
 	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"}
 
 bench:
-	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
+	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS" --chart="$$CHART" $${COLLECTOR:+--collector="$$COLLECTOR"}
+
+bench-collectors:
+	@go run ./scripts/compare collectors --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
+
+bench-go:
+	go test -p 1 -run='^$$' -bench=. -skip=AgainstJava -benchtime=300ms ./internal/shuffle/... ./internal/codec ./hdfsio/...
+
+bench-keys:
+	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/shuffle
 
 bench-hdfs:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./hdfsio/internal/dfs

@@ -28,11 +28,12 @@ type Cluster struct {
 	bundle func() (string, error)
 }
 
-// Open attaches to the cluster that TEZLING_CLUSTER names, or else starts one.
-func Open(ctx context.Context) (*Cluster, error) {
+// Open attaches to the cluster that TEZLING_CLUSTER names, or else starts one
+// with the given settings.
+func Open(ctx context.Context, settings ...string) (*Cluster, error) {
 	dir := os.Getenv(clusterVariable)
 	if dir == "" {
-		return Start(ctx)
+		return Start(ctx, settings...)
 	}
 	if _, err := output(script(ctx, "status", dir)); err != nil {
 		return nil, err

@@ -29,6 +29,8 @@ type Container struct {
 	CPU time.Duration
 	// PeakRSS is the high-water mark of its process's resident memory, in bytes.
 	PeakRSS int64
+	// RSS is that memory now. It is set only in a [Usage].
+	RSS int64
 }
 
 // application follows the containers of one YARN application. It finds them by
@@ -70,38 +72,50 @@ func (a *application) container(id string) *Container {
 
 // sample looks at the process of each container that is running.
 func (a *application) sample() {
-	for _, local := range a.localDirs {
-		for _, file := range glob(filepath.Join(local, "nmPrivate", a.id), "*/*.pid") {
-			if pid, err := os.ReadFile(file); err == nil {
-				a.container(filepath.Base(filepath.Dir(file))).sample(strings.TrimSpace(string(pid)))
-			}
-		}
+	for id, pid := range a.pids() {
+		a.container(id).sample(pid)
 	}
 }
 
-var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
+// pids returns the first process of each container that YARN has yet to clean up.
+func (a *application) pids() map[string]string {
+	pids := make(map[string]string)
+	for _, local := range a.localDirs {
+		for _, file := range glob(filepath.Join(local, "nmPrivate", a.id), "*/*.pid") {
+			if pid, err := os.ReadFile(file); err == nil {
+				pids[filepath.Base(filepath.Dir(file))] = strings.TrimSpace(string(pid))
+			}
+		}
+	}
+	return pids
+}
+
+var residentMemory = regexp.MustCompile(`VmHWM:\s*(\d+) kB\s+VmRSS:\s*(\d+) kB`)
 
 // sample looks at the container's first process. That is a shell while the
-// launch script runs, and stays one if it starts a JVM, which is its child.
-func (c *Container) sample(pid string) {
+// launch script runs, and stays one if it starts a JVM, which is its child. It
+// returns the resident memory, or 0 if there is no process to look at.
+func (c *Container) sample(pid string) (rss int64) {
 	name := program(pid)
 	if name == "bash" || name == "setsid" {
 		list, _ := os.ReadFile(filepath.Join("/proc", pid, "task", pid, "children"))
 		children := strings.Fields(string(list))
 		i := slices.IndexFunc(children, func(child string) bool { return program(child) == "java" })
 		if i < 0 {
-			return
+			return 0
 		}
 		pid, name = children[i], "java"
 	}
 	status, _ := os.ReadFile(filepath.Join("/proc", pid, "status"))
 	cwd, _ := os.Readlink(filepath.Join("/proc", pid, "cwd"))
-	peak := highWaterMark.FindSubmatch(status)
-	if peak == nil || filepath.Base(cwd) != c.ID {
-		return // the process has gone, or its id has been reused
+	memory := residentMemory.FindSubmatch(status)
+	if memory == nil || filepath.Base(cwd) != c.ID {
+		return 0 // the process has gone, or its id has been reused
 	}
-	kB, _ := strconv.ParseInt(string(peak[1]), 10, 64)
-	c.Executable, c.PeakRSS = name, max(c.PeakRSS, kB<<10)
+	peakKB, _ := strconv.ParseInt(string(memory[1]), 10, 64)
+	nowKB, _ := strconv.ParseInt(string(memory[2]), 10, 64)
+	c.Executable, c.PeakRSS = name, max(c.PeakRSS, peakKB<<10)
+	return nowKB << 10
 }
 
 func program(pid string) string {
@@ -115,12 +129,17 @@ func (a *application) await(ctx context.Context) error {
 		a.sample()
 		for id, c := range a.containers {
 			var err error
-			if c.CPU, err = readCPU(filepath.Join(a.clusterDir, "yarn", "cpu", id)); err != nil {
+			if c.CPU, err = a.finalCPU(id); err != nil {
 				return false, fmt.Errorf("%s has not exited: %w", id, err)
 			}
 		}
 		return true, nil
 	})
+}
+
+// finalCPU fails until the container has exited.
+func (a *application) finalCPU(id string) (time.Duration, error) {
+	return readCPU(filepath.Join(a.clusterDir, "yarn", "cpu", id))
 }
 
 // readCPU reads what TimedExecutor has bash's "times" print: the shell's own
@@ -137,8 +156,8 @@ func readCPU(file string) (time.Duration, error) {
 	return time.ParseDuration(times[2] + times[3])
 }
 
-// report fills in the containers and DAGs of a finished application.
-func (a *application) report(res *Result) error {
+// launched lists the containers that have a log directory, in the order of their ids.
+func (a *application) launched() []Container {
 	var all []Container
 	for node, logs := range a.logDirs {
 		for _, dir := range glob(filepath.Join(logs, a.id), "container_*") {
@@ -152,7 +171,12 @@ func (a *application) report(res *Result) error {
 		}
 	}
 	slices.SortFunc(all, func(a, b Container) int { return strings.Compare(a.ID, b.ID) })
-	for _, c := range all {
+	return all
+}
+
+// report fills in the containers and DAGs of a finished application.
+func (a *application) report(res *Result) error {
+	for _, c := range a.launched() {
 		if !c.isAM() {
 			res.Tasks = append(res.Tasks, c)
 			continue

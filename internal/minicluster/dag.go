@@ -27,19 +27,26 @@ type DAG struct {
 	Diagnostics string
 	Counters    map[string]map[string]int64 // by group, then by name
 	Revoked     int64                       // attempts that succeeded, and then lost their output
+	Containers  []string                    // where each attempt started
 }
 
 // Diagnostics may run over many lines.
 var dagFinished = regexp.MustCompile(
 	`\[Event:DAG_FINISHED\]: dagId=dag_\d+_\d+_(\d+), .*?timeTaken=(-?\d+), status=(\w+), diagnostics=((?s).*?), counters=(.*)`)
 
+var attemptStarted = regexp.MustCompile(`\[Event:TASK_ATTEMPT_STARTED\]: .*?taskAttemptId=attempt_\d+_\d+_(\d+)_\w+, .*?containerId=(\w+)`)
+
 func parseDAGs(amLog string) []DAG {
 	var dags []DAG
 	revoked := countRevoked(amLog)
+	containers := make(map[string][]string)
+	for _, m := range attemptStarted.FindAllStringSubmatch(amLog, -1) {
+		containers[m[1]] = append(containers[m[1]], m[2])
+	}
 	for _, m := range dagFinished.FindAllStringSubmatch(amLog, -1) {
 		number, _ := strconv.Atoi(m[1])
 		elapsed, _ := time.ParseDuration(m[2] + "ms")
-		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]]})
+		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]], containers[m[1]]})
 	}
 	slices.SortFunc(dags, func(a, b DAG) int { return cmp.Compare(a.Number, b.Number) })
 	return dags

@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -33,6 +35,8 @@ const (
 	defaultTimeout = 3 * time.Minute
 	exitTimeout    = 30 * time.Second // from the client's exit to the last container's
 	pollInterval   = 25 * time.Millisecond
+	// A job that pauses is also sampled then, and is being timed.
+	pausingInterval = 100 * time.Millisecond
 )
 
 // Job is a Java client that submits one YARN application.
@@ -43,6 +47,10 @@ type Job struct {
 	Args     []string
 	Env      []string      // added to the client's environment, as for scripts/minicluster.sh
 	Timeout  time.Duration // three minutes if zero
+
+	// AtPause is called whenever the client of a [Repeat] job waits. Its argument
+	// measures the application. An error ends the job.
+	AtPause func(measure func() (Usage, error)) error
 }
 
 // Session returns a job that runs examples one after another in one Tez
@@ -54,6 +62,15 @@ func Session(examples ...Job) Job {
 		session.Args = slices.Concat(session.Args, example.commandLine(), []string{";"})
 	}
 	return session
+}
+
+// Repeat returns a job that runs the DAG of a Tez example or of a MapReduce
+// program count times in one session. It pauses once the AM is ready, and after
+// each DAG.
+func Repeat(job Job, count int, atPause func(measure func() (Usage, error)) error) Job {
+	job.Args = append([]string{strconv.Itoa(count), job.Class}, job.Args...)
+	job.Class, job.AtPause = "tezling.bench.Repeat", atPause
+	return job
 }
 
 func (j Job) commandLine() []string {
@@ -87,10 +104,19 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(job.Timeout, defaultTimeout))
 	defer cancel()
 
-	var out clientOutput
+	out := clientOutput{paused: make(chan struct{}, 1)}
 	client := script(ctx, append([]string{"run", c.Dir}, job.commandLine()...)...)
 	client.Env = append(client.Environ(), job.Env...)
 	client.Stdout, client.Stderr = &out, &out
+	interval := pollInterval
+	var resume io.Writer
+	if job.AtPause != nil {
+		var err error
+		if resume, err = client.StdinPipe(); err != nil {
+			return nil, err
+		}
+		interval = pausingInterval
+	}
 	if err := client.Start(); err != nil {
 		return nil, err
 	}
@@ -98,12 +124,20 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 	go func() { exited <- client.Wait() }()
 
 	app := newApplication(c.Dir)
-	var clientErr error
+	var clientErr, pauseErr error
 	for running := true; running; {
 		select {
 		case clientErr = <-exited:
 			running = false
-		case <-time.After(pollInterval):
+		case <-out.paused:
+			app.id = out.appID()
+			if pauseErr = job.AtPause(func() (Usage, error) { return app.usage(ctx) }); pauseErr == nil {
+				_, pauseErr = resume.Write([]byte{'\n'})
+			}
+			if pauseErr != nil {
+				cancel()
+			}
+		case <-time.After(interval):
 		}
 		if app.id = out.appID(); app.id != "" {
 			app.sample()
@@ -113,6 +147,9 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 	res := &Result{ExitCode: client.ProcessState.ExitCode(), Output: out.String(), AppID: app.id}
 	if app.id == "" {
 		return nil, errors.Join(fmt.Errorf("%s submitted no application:\n%s", job.Class, res.Output), clientErr, ctx.Err())
+	}
+	if pauseErr != nil {
+		return nil, errors.Join(pauseErr, c.kill(app.id))
 	}
 	if err := cmp.Or(ctx.Err(), app.await(ctx)); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s (%s): %w\n%s", job.Class, app.id, err, res.Output), c.kill(app.id))
@@ -148,12 +185,18 @@ func (c *Cluster) kill(appID string) error {
 
 var submitted = regexp.MustCompile(`Submitted application (application_\d+_\d+)\n`)
 
+// pauseLine is what Repeat.java prints before it waits for a byte of input.
+const pauseLine = "minicluster: paused\n"
+
 // clientOutput collects what a client prints, while Run looks in it for the
-// application's id.
+// application's id and for pauses.
 type clientOutput struct {
 	mu  sync.Mutex
 	buf bytes.Buffer
 	id  string
+
+	paused chan struct{}
+	pauses int
 }
 
 func (o *clientOutput) Write(p []byte) (int, error) {
@@ -164,6 +207,10 @@ func (o *clientOutput) Write(p []byte) (int, error) {
 		if m := submitted.FindSubmatch(o.buf.Bytes()); m != nil {
 			o.id = string(m[1])
 		}
+	}
+	if n := bytes.Count(o.buf.Bytes(), []byte(pauseLine)); n > o.pauses {
+		o.pauses = n
+		o.paused <- struct{}{}
 	}
 	return len(p), nil
 }

@@ -14,6 +14,7 @@ func TestParseDAGs(t *testing.T) {
 	const log = `[HISTORY][DAG:dag_17_0001_10][Event:DAG_FINISHED]: dagId=dag_17_0001_10, startTime=1, finishTime=9, timeTaken=8, status=FAILED, diagnostics=Vertex failed, vertexName=A
 	at Some.frame, counters=null
 [HISTORY][DAG:dag_17_0001_2][Event:DAG_FINISHED]: dagId=dag_17_0001_2, startTime=1, finishTime=3343, timeTaken=3342, status=SUCCEEDED, diagnostics=, counters=Counters: 3, File System Counters, READ=1, WRITTEN=2, tezling, NATIVE_TASKS=4
+[Event:TASK_ATTEMPT_STARTED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000000_0, startTime=1, containerId=container_17_0001_01_000002, nodeId=localhost:1
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000000_0, timeTaken=1, status=SUCCEEDED, diagnostics=
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000001_0, timeTaken=1, status=FAILED, diagnostics=
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000000_0, timeTaken=1, status=FAILED, diagnostics=
@@ -22,8 +23,8 @@ func TestParseDAGs(t *testing.T) {
 		{2, 3342 * time.Millisecond, Succeeded, "", map[string]map[string]int64{
 			"File System Counters": {"READ": 1, "WRITTEN": 2},
 			TezlingCounters:        {"NATIVE_TASKS": 4},
-		}, 1},
-		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0},
+		}, 1, []string{"container_17_0001_01_000002"}},
+		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0, nil},
 	}
 	if diff := cmp.Diff(want, parseDAGs(log)); diff != "" {
 		t.Error(diff)

@@ -14,15 +14,22 @@ import (
 	"github.com/tezling/tezling/internal/minicluster"
 )
 
-// input fills a job's input directory.
+// input fills a job's input directory. Inputs with equal descriptions are the same.
 type input struct {
 	description string
 	upload      func(ctx context.Context, c *minicluster.Cluster, dir string) error
 }
 
+func sizeText(size int64) string {
+	if size < mb {
+		return fmt.Sprintf("%.4g KB", float64(size)/kb)
+	}
+	return fmt.Sprintf("%.5g MB", float64(size)/mb)
+}
+
 func zipfInput(size int64) input {
 	return input{
-		description: fmt.Sprintf("%.4g MB of Zipf-distributed words", float64(size)/mb),
+		description: sizeText(size) + " of Zipf-distributed words",
 		upload: func(_ context.Context, c *minicluster.Cluster, dir string) error {
 			return c.Put(path.Join(dir, "words"), minicluster.ZipfText(1, size))
 		},
@@ -43,20 +50,38 @@ func pairsInput(count int) input {
 	}
 }
 
-const teraPackage = "org.apache.hadoop.examples.terasort."
-
-// teraInput is what Hadoop's teragen writes, on the JVM.
+// teraInput is what Hadoop's teragen writes.
 func teraInput(rows int64) input {
 	return input{
 		description: fmt.Sprintf("%d rows of 100 bytes from teragen", rows),
 		upload: func(ctx context.Context, c *minicluster.Cluster, dir string) error {
-			res, err := c.Run(ctx, minicluster.Job{
-				Runtime: minicluster.JVM, Class: teraPackage + "TeraGen", Args: []string{strconv.FormatInt(rows, 10), dir}, Timeout: jobTimeout,
+			_, err := run(ctx, c, minicluster.Job{
+				Runtime: minicluster.Tezling, Class: teraPackage + "TeraGen", Args: []string{strconv.FormatInt(rows, 10), dir},
 			})
-			if err == nil && res.ExitCode != 0 {
-				err = fmt.Errorf("teragen failed:\n%s", res.Output)
-			}
 			return err
+		},
+	}
+}
+
+// The subdirectories of a joinInput.
+const (
+	largeSide = "/large"
+	smallSide = "/small"
+)
+
+// joinInput is what Tez's joindatagen writes.
+func joinInput(large, small int64) input {
+	return input{
+		description: fmt.Sprintf("%s against %s of keys from joindatagen", sizeText(large), sizeText(small)),
+		upload: func(ctx context.Context, c *minicluster.Cluster, dir string) error {
+			expected := dir + "/expected"
+			_, err := run(ctx, c, minicluster.Job{Runtime: minicluster.Tezling, Class: examplePackage + "JoinDataGen", Args: []string{
+				dir + largeSide, strconv.FormatInt(large, 10), dir + smallSide, strconv.FormatInt(small, 10), expected, "2",
+			}})
+			if err != nil {
+				return err
+			}
+			return c.FS.RemoveAll(expected)
 		},
 	}
 }

@@ -5,13 +5,14 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -19,23 +20,37 @@ import (
 	"github.com/tezling/tezling/internal/minicluster"
 )
 
+const defaultCollector = "Parallel"
+
+var collectors = []string{"Parallel", "Serial", "G1"}
+
 type demoCommand struct {
 	Input string `type:"path" help:"A text file, or a directory of them. The default is generated text."`
 }
 
-type benchCommand struct {
+type selection struct {
 	Scale     float64        `default:"1" help:"Multiplies the size of each input."`
 	Runs      int            `default:"3" help:"Runs of each workload on each runtime."`
 	Workloads *regexp.Regexp `default:"." help:"Run only the workloads whose names match."`
 }
 
+type benchCommand struct {
+	selection
+	Collector string `default:"${collector}" enum:"${collectors}" help:"The task JVMs' garbage collector: ${enum}."`
+	Chart     string `default:"bin/performance.svg" type:"path" help:"Where to draw the chart."`
+}
+
+type collectorsCommand struct{ selection }
+
 func main() {
 	var cli struct {
-		Demo  demoCommand  `cmd:"" help:"Run OrderedWordCount once on each runtime."`
-		Bench benchCommand `cmd:"" help:"Run the benchmark's workloads."`
+		Demo       demoCommand       `cmd:"" help:"Run OrderedWordCount once on each runtime."`
+		Bench      benchCommand      `cmd:"" help:"Run the benchmark's workloads."`
+		Collectors collectorsCommand `cmd:"" help:"Run workloads on the JVM under each garbage collector."`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)))
+	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Vars{"collector": defaultCollector, "collectors": strings.Join(collectors, ",")})
 	err := command.Run()
 	stop()
 	command.FatalIfErrorf(err)
@@ -50,46 +65,83 @@ func (d demoCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	return compare(ctx, []workload{orderedWordCount(input)}, 1)
+	w := orderedWordCount(input)
+	w.dags = plainJob
+	return forEach(ctx, []workload{w}, func(r *rig, w workload) error {
+		o, err := r.measure(ctx, w, bothRuntimes(""), 1)
+		if err == nil {
+			fmt.Print(demoReport(o))
+		}
+		return err
+	})
 }
 
 // Run runs the benchmark.
 func (b benchCommand) Run(ctx context.Context) error {
-	if b.Scale <= 0 || b.Runs < 1 {
-		return errors.New("the scale and the number of runs must be positive")
-	}
-	var names []string
-	chosen := slices.DeleteFunc(workloads(b.Scale), func(w workload) bool {
-		names = append(names, w.name)
-		return !b.Workloads.MatchString(w.name)
-	})
-	if len(chosen) == 0 {
-		return fmt.Errorf("%q matches none of the workloads %q", b.Workloads, names)
-	}
-	return compare(ctx, chosen, b.Runs)
-}
-
-func compare(ctx context.Context, workloads []workload, runs int) (err error) {
-	progress("Preparing a cluster with HDFS, two NodeManagers and Tez")
-	c, err := minicluster.Open(ctx)
+	chosen, err := b.choose(workloads(b.Scale))
 	if err != nil {
 		return err
 	}
-	dir := "/compare/" + rand.Text()
-	defer func() { err = errors.Join(err, c.FS.RemoveAll(dir), c.Close()) }()
-
-	progress("Building tezling")
-	if _, err := c.Bundle(); err != nil {
+	if err := os.MkdirAll(filepath.Dir(b.Chart), 0o755); err != nil {
 		return err
 	}
-	for _, w := range workloads {
-		samples, err := w.measure(ctx, c, dir+"/"+w.name, runs)
-		if err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
+	var done []outcome
+	err = forEach(ctx, chosen, func(r *rig, w workload) error {
+		if len(done) == 0 {
+			fmt.Printf("%s Task JVMs use the %s collector. %s\n\n", describeMachine(ctx, r.Cluster), b.Collector, describeRuns(b.Runs))
 		}
-		fmt.Print(report(w, samples))
+		o, err := r.measure(ctx, w, bothRuntimes(b.Collector), b.Runs)
+		if err != nil {
+			return err
+		}
+		fmt.Print(workloadReport(o))
+		if w.large {
+			o.limits, err = r.measureLimits(ctx, o, b.Runs)
+		}
+		done = append(done, o)
+		return err
+	})
+	large := slices.DeleteFunc(done, func(o outcome) bool { return !o.large })
+	if len(large) == 0 {
+		return err
 	}
-	return nil
+	fmt.Print(floorReport(large), targetReport(large))
+	progress("Drawing %s", b.Chart)
+	return errors.Join(err, os.WriteFile(b.Chart, []byte(chart(large)), 0o644))
+}
+
+// Run compares the collectors.
+func (c collectorsCommand) Run(ctx context.Context) error {
+	chosen, err := c.choose(slices.DeleteFunc(workloads(c.Scale), func(w workload) bool { return !w.hasWarm() }))
+	if err != nil {
+		return err
+	}
+	var contenders []contender
+	for _, collector := range collectors {
+		contenders = append(contenders, contender{collector, minicluster.JVM, collector})
+	}
+	return forEach(ctx, chosen, func(r *rig, w workload) error {
+		o, err := r.measure(ctx, w, contenders, c.Runs)
+		if err == nil {
+			fmt.Print(collectorReport(o))
+		}
+		return err
+	})
+}
+
+func (s selection) choose(all []workload) ([]workload, error) {
+	if s.Scale <= 0 || s.Runs < 1 {
+		return nil, errors.New("the scale and the number of runs must be positive")
+	}
+	var names []string
+	chosen := slices.DeleteFunc(all, func(w workload) bool {
+		names = append(names, w.name)
+		return !s.Workloads.MatchString(w.name)
+	})
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("%q matches none of the workloads %q", s.Workloads, names)
+	}
+	return chosen, nil
 }
 
 func progress(format string, args ...any) {

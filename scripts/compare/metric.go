@@ -1,81 +1,110 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
-	"time"
-
-	"github.com/tezling/tezling/internal/minicluster"
+	"math"
+	"slices"
+	"strings"
 )
 
-// metric is a cost of one run. It is measured the same way on both runtimes.
-type metric struct {
-	name   string
-	format string // of a value, for fmt
-	unit   string
-	of     func(*minicluster.Result) (float64, error)
+// metric is a kind of cost. It is measured the same way on both runtimes.
+type metric struct{ name, unit string }
+
+var (
+	dagTime          = metric{"DAG time", "s"}
+	taskCPU          = metric{"Task CPU", "s"}
+	largestContainer = metric{"Peak memory, largest container", "MB"}
+	allContainers    = metric{"Peak memory, sum of containers", "MB"}
+	idleMemory       = metric{"Idle memory, largest container", "MB"}
+	firstGetTask     = metric{"Process start to first getTask", "ms"}
+	newContainers    = metric{"New containers", ""}
+	amCPU            = metric{"AM CPU", "s"}
+	daemonCPU        = metric{"HDFS and YARN CPU", "s"}
+
+	copyTime      = metric{"Read and write: time", "s"}
+	copyCPU       = metric{"Read and write: client CPU", "s"}
+	copyDaemonCPU = metric{"Read and write: HDFS and YARN CPU", "s"}
+	sortTime      = metric{"GNU sort: time", "s"}
+	sortCPU       = metric{"GNU sort: CPU", "s"}
+)
+
+// figures are the costs of one DAG, or of one run of a limit.
+type figures map[metric]float64
+
+// list is for a line of progress. It skips the metrics that f lacks.
+func (f figures) list(metrics ...metric) string {
+	var items []string
+	for _, m := range metrics {
+		if value, ok := f[m]; ok {
+			items = append(items, m.name+" "+m.text(value))
+		}
+	}
+	return strings.Join(items, "; ")
 }
 
-var dagTime = metric{"DAG time", "%.2f", "s", func(res *minicluster.Result) (float64, error) {
-	if len(res.DAGs) == 0 {
-		return 0, errors.New("the AM's log shows no finished DAG")
-	}
-	var total time.Duration
-	for _, dag := range res.DAGs {
-		total += dag.Time
-	}
-	return total.Seconds(), nil
-}}
+// series holds each metric's values, by run.
+type series map[metric][]float64
 
-var taskCPU = metric{"Task CPU", "%.2f", "s", func(res *minicluster.Result) (float64, error) {
-	var total time.Duration
-	for _, c := range res.Tasks {
-		total += c.CPU
+func (s series) add(f figures) {
+	for m, value := range f {
+		s[m] = append(s[m], value)
 	}
-	return total.Seconds(), nil
-}}
+}
 
-var largestContainer = metric{"Peak memory, largest container", "%.0f", "MB", func(res *minicluster.Result) (float64, error) {
-	var largest int64
-	for _, c := range res.Tasks {
-		largest = max(largest, c.PeakRSS)
+func (s series) medians() figures {
+	f := figures{}
+	for m, values := range s {
+		f[m] = median(values)
 	}
-	return float64(largest) / mb, nil
-}}
+	return f
+}
 
-var allContainers = metric{"Peak memory, sum of containers", "%.0f", "MB", func(res *minicluster.Result) (float64, error) {
-	var total int64
-	for _, c := range res.Tasks {
-		total += c.PeakRSS
+// summary is a metric's median, with the range if there were several runs.
+func (s series) summary(m metric) string {
+	values := s[m]
+	if len(values) == 0 {
+		return ""
 	}
-	return float64(total) / mb, nil
-}}
+	middle := median(values)
+	if len(values) == 1 {
+		return m.text(middle)
+	}
+	return fmt.Sprintf("%s (%.[2]*[3]f–%.[2]*[4]f)", m.text(middle), m.decimals(middle), slices.Min(values), slices.Max(values))
+}
 
-// getTaskLogger is the class in the AM that logs each getTask, at level DEBUG.
-const getTaskLogger = "org.apache.tez.dag.app.TezTaskCommunicatorImpl"
+func (m metric) text(value float64) string {
+	return strings.TrimSpace(fmt.Sprintf("%.*f %s", m.decimals(value), value, m.unit))
+}
 
-// firstGetTask is the median, over a run's containers, of the time from running
-// the container's command until the AM logs its first getTask.
-var firstGetTask = metric{"Process start to first getTask", "%.0f", "ms", func(res *minicluster.Result) (float64, error) {
-	log, err := res.AM.Log()
-	if err != nil {
-		return 0, err
+func (m metric) decimals(value float64) int {
+	switch {
+	case m.unit == "s" && value < 0.1:
+		return 3
+	case m.unit == "s":
+		return 2
+	case m == idleMemory && value < 100:
+		return 1
 	}
-	var delays []float64
-	for _, c := range res.Tasks {
-		m := regexp.MustCompile(`(?m)^(\S+ \S+) .*Container with id: ` + c.ID + ` asked for a task`).FindStringSubmatch(log)
-		if m == nil {
-			continue
-		}
-		asked, err := time.ParseInLocation(time.DateTime, m[1], time.Local)
-		if err != nil {
-			return 0, err
-		}
-		delays = append(delays, asked.Sub(c.Started).Seconds()*1000)
+	return 0
+}
+
+// ratio has the digits to show a difference of a few percent between near equals.
+func ratio(r float64) string {
+	if r < 2 {
+		return fmt.Sprintf("%.3f", r)
 	}
-	if len(delays) == 0 {
-		return 0, fmt.Errorf("the logs in %s show no getTask", res.AM.LogDir)
+	return fmt.Sprintf("%.1f", r)
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+func geometricMean(values []float64) float64 {
+	var logs float64
+	for _, value := range values {
+		logs += math.Log(value)
 	}
-	return median(delays), nil
-}}
+	return math.Exp(logs / float64(len(values)))
+}

@@ -1,41 +1,58 @@
 package main
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"strconv"
-	"time"
 
 	"github.com/tezling/tezling/internal/minicluster"
 )
 
 const (
-	mb         = 1 << 20
-	jobTimeout = time.Hour
+	kb = 1 << 10
+	mb = 1 << 20
+
+	examplePackage = "org.apache.tez.examples."
+	teraPackage    = "org.apache.hadoop.examples.terasort."
 )
 
-var runtimes = []minicluster.Runtime{minicluster.JVM, minicluster.Tezling}
+// plainJob is the number of DAGs of a workload that runs without a session.
+const plainJob = 0
 
 // workload is a job, and what to measure of it.
 type workload struct {
-	name    string
-	input   input
-	job     func(in, out string) minicluster.Job
-	same    func(want, got map[string][]byte) error // compares two outputs
+	name  string
+	input input
+	job   func(in, out string) minicluster.Job
+	order order // of its output
+	// dags is how often a session runs the DAG. The first is fresh, and the later
+	// half of them are warm.
+	dags    int
 	metrics []metric
+	check   func(minicluster.DAG) error // if set, proves that the settings took effect
+	// large marks the workloads that the targets are about.
+	large bool
+	// toLines is set if GNU sort can do the same sort. It copies the input as lines.
+	toLines converter
 	// javaOnly marks a job with no twins, all of whose tasks tezling hands over.
 	javaOnly bool
 }
 
+func (w workload) hasWarm() bool { return w.dags > 1 }
+
+var costs = []metric{dagTime, taskCPU, largestContainer, allContainers, idleMemory}
+
 // workloads lists what the benchmark runs.
 func workloads(scale float64) []workload {
+	text := zipfInput(int64(scale * 512 * mb))
+	keys := joinInput(int64(scale*512*mb), int64(scale*32*mb))
 	return []workload{
-		orderedWordCount(zipfInput(int64(scale * 512 * mb))),
+		orderedWordCount(text),
 		teraSort(teraInput(int64(scale * 10_000_000))),
-		streamingSort(zipfInput(int64(scale * 512 * mb))),
+		join("sort-merge-join", "SortMergeJoinExample", keys, exactOrder, copyLines),
+		join("hash-join", "HashJoinExample", keys, anyOrder, nil),
+		streamingSort(text),
+		tiny(),
+		streamingSortSnappy(text),
 		startup(),
 		handOver(pairsInput(int(scale * 1_000_000))),
 	}
@@ -48,8 +65,7 @@ func orderedWordCount(text input) workload {
 		job: func(in, out string) minicluster.Job {
 			return minicluster.Job{Class: minicluster.OrderedWordCount, Args: []string{in, out, "2"}}
 		},
-		same:    minicluster.CompareWordCounts,
-		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
+		order: countOrder, dags: 2, metrics: costs, large: true,
 	}
 }
 
@@ -63,8 +79,18 @@ func teraSort(rows input) workload {
 				"mapreduce.job.reduces": "2",
 			}}
 		},
-		same:    sameFiles,
-		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
+		order: exactOrder, dags: 2, metrics: costs, large: true, toLines: rowsToLines,
+	}
+}
+
+func join(name, class string, keys input, order order, toLines converter) workload {
+	return workload{
+		name:  name,
+		input: keys,
+		job: func(in, out string) minicluster.Job {
+			return minicluster.Job{Class: examplePackage + class, Args: []string{in + largeSide, in + smallSide, "2", out}}
+		},
+		order: order, dags: 2, metrics: costs, large: true, toLines: toLines,
 	}
 }
 
@@ -73,13 +99,53 @@ func streamingSort(text input) workload {
 	return workload{
 		name:  "streaming-sort",
 		input: text,
+		job:   streamingSortJob,
+		order: exactOrder, dags: 2, metrics: costs, large: true, toLines: copyLines,
+	}
+}
+
+func streamingSortJob(in, out string) minicluster.Job {
+	return minicluster.Job{Class: "org.apache.hadoop.streaming.HadoopStreaming", Args: []string{
+		"-input", in, "-output", out, "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", "2",
+	}}
+}
+
+// streamingSortSnappy shuffles as a cluster of many machines does.
+func streamingSortSnappy(text input) workload {
+	return workload{
+		name:  "streaming-sort-snappy",
+		input: text,
 		job: func(in, out string) minicluster.Job {
-			return minicluster.Job{Class: "org.apache.hadoop.streaming.HadoopStreaming", Args: []string{
-				"-input", in, "-output", out, "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", "2",
-			}}
+			job := streamingSortJob(in, out)
+			job.Settings = map[string]string{
+				"mapreduce.map.output.compress":       "true",
+				"mapreduce.map.output.compress.codec": "org.apache.hadoop.io.compress.SnappyCodec",
+				"tez.runtime.optimize.local.fetch":    "false",
+			}
+			return job
 		},
-		same:    sameFiles,
-		metrics: []metric{dagTime, taskCPU, largestContainer, allContainers},
+		order: exactOrder, dags: 1, metrics: costs, check: fetchedCompressed,
+	}
+}
+
+func fetchedCompressed(dag minicluster.DAG) error {
+	c := dag.Counters[minicluster.TaskCounters]
+	fetched, local, plain := c["SHUFFLE_BYTES_TO_MEM"]+c["SHUFFLE_BYTES_TO_DISK"], c["SHUFFLE_BYTES_DISK_DIRECT"], c["SHUFFLE_BYTES_DECOMPRESSED"]
+	if local > 0 || fetched == 0 || fetched >= plain {
+		return fmt.Errorf("the shuffle was not all compressed and over HTTP: %d bytes fetched and %d read in place, for %d of records", fetched, local, plain)
+	}
+	return nil
+}
+
+// tiny shows what a DAG costs before it has any data.
+func tiny() workload {
+	return workload{
+		name:  "tiny",
+		input: zipfInput(4 * kb),
+		job: func(in, out string) minicluster.Job {
+			return minicluster.Job{Class: minicluster.WordCount, Args: []string{in, out, "2"}}
+		},
+		order: exactOrder, dags: 10, metrics: costs,
 	}
 }
 
@@ -88,7 +154,7 @@ func streamingSort(text input) workload {
 func startup() workload {
 	return workload{
 		name:  "startup",
-		input: zipfInput(mb / 64),
+		input: zipfInput(16 * kb),
 		job: func(in, out string) minicluster.Job {
 			return minicluster.Job{Class: minicluster.WordCount, Args: []string{in, out, "6"}, Settings: map[string]string{
 				"tez.am.container.reuse.enabled": "false",
@@ -96,8 +162,7 @@ func startup() workload {
 				"tez.am.log.level":               "INFO;" + getTaskLogger + "=DEBUG",
 			}}
 		},
-		same:    minicluster.CompareWordCounts,
-		metrics: []metric{firstGetTask},
+		order: exactOrder, dags: plainJob, metrics: []metric{firstGetTask},
 	}
 }
 
@@ -111,83 +176,6 @@ func handOver(pairs input) workload {
 				"mapreduce.input.fileinputformat.split.maxsize": strconv.Itoa(8 * mb),
 			}}
 		},
-		same:     sameFiles,
-		metrics:  []metric{dagTime, taskCPU},
-		javaOnly: true,
+		order: exactOrder, dags: plainJob, metrics: []metric{dagTime, taskCPU}, javaOnly: true,
 	}
-}
-
-func sameFiles(want, got map[string][]byte) error {
-	if !maps.EqualFunc(want, got, bytes.Equal) {
-		return errors.New("the files are not the same")
-	}
-	return nil
-}
-
-// samples holds a workload's figures by runtime, then by metric, then by run.
-type samples map[minicluster.Runtime][][]float64
-
-// measure runs the job on the runtimes in turn, so that a drift in the machine's
-// speed touches both. Every output must equal the JVM's first.
-func (w workload) measure(ctx context.Context, c *minicluster.Cluster, dir string, runs int) (samples, error) {
-	progress("Writing %s to HDFS", w.input.description)
-	in, out := dir+"/in", dir+"/out"
-	if err := w.input.upload(ctx, c, in); err != nil {
-		return nil, err
-	}
-	all := samples{}
-	for _, runtime := range runtimes {
-		all[runtime] = make([][]float64, len(w.metrics))
-	}
-	var want map[string][]byte
-	for run := range runs {
-		for _, runtime := range runtimes {
-			progress("Running %s on %s (%d of %d)", w.name, runtime, run+1, runs)
-			res, got, err := w.run(ctx, c, runtime, in, out)
-			if err != nil {
-				return nil, err
-			}
-			if want == nil {
-				want = got
-			} else if err := w.same(want, got); err != nil {
-				return nil, fmt.Errorf("the output of %s differs from the JVM's first: %w", runtime, err)
-			}
-			for i, m := range w.metrics {
-				value, err := m.of(res)
-				if err != nil {
-					return nil, fmt.Errorf("%s: %w", m.name, err)
-				}
-				all[runtime][i] = append(all[runtime][i], value)
-			}
-		}
-	}
-	return all, nil
-}
-
-// run returns a job's result and output, and removes the output from HDFS.
-func (w workload) run(ctx context.Context, c *minicluster.Cluster, runtime minicluster.Runtime, in, out string) (*minicluster.Result, map[string][]byte, error) {
-	job := w.job(in, out)
-	job.Runtime, job.Timeout = runtime, jobTimeout
-	res, err := c.Run(ctx, job)
-	if err != nil {
-		return nil, nil, err
-	}
-	if res.ExitCode != 0 {
-		return nil, nil, fmt.Errorf("the job failed on %s:\n%s", runtime, res.Output)
-	}
-	if err := w.checkRuntime(res, runtime); err != nil {
-		return nil, nil, err
-	}
-	files, err := c.ReadDir(out)
-	if err != nil {
-		return nil, nil, err
-	}
-	return res, files, c.FS.RemoveAll(out)
-}
-
-func (w workload) checkRuntime(res *minicluster.Result, runtime minicluster.Runtime) error {
-	if !w.javaOnly || runtime == minicluster.JVM {
-		return res.RanOn(runtime)
-	}
-	return errors.Join(res.RanOn(minicluster.JVM), res.HandedOver())
 }
