@@ -12,6 +12,10 @@ import (
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
+// receiveBatch is how much a reader that is ahead of its DataNode waits for. A
+// wake-up for each packet would cost more than the packet's checksums.
+const receiveBatch = 256 << 10
+
 // blockReader receives a range of one replica.
 type blockReader struct {
 	conn *socket
@@ -84,12 +88,12 @@ func (r *blockReader) next() ([]byte, error) {
 }
 
 func (r *blockReader) packet() ([]byte, error) {
-	b, err := r.in.take(lengthsSize)
+	b, err := r.take(lengthsSize)
 	if err != nil {
 		return nil, err
 	}
 	payload := int64(binary.BigEndian.Uint32(b)) - 4
-	if b, err = r.in.take(int(binary.BigEndian.Uint16(b[4:]))); err != nil {
+	if b, err = r.take(int(binary.BigEndian.Uint16(b[4:]))); err != nil {
 		return nil, err
 	}
 	offset, size := parseHeader(b)
@@ -100,7 +104,7 @@ func (r *blockReader) packet() ([]byte, error) {
 	if offset != r.received || size < 0 || payload != sums+size || payload > maxPacketSize {
 		return nil, errMalformedPacket
 	}
-	if b, err = r.in.take(int(payload)); err != nil {
+	if b, err = r.take(int(payload)); err != nil {
 		return nil, err
 	}
 	if i := firstMismatch(r.table, r.chunkSize, b[:sums], b[sums:]); i >= 0 {
@@ -108,6 +112,14 @@ func (r *blockReader) packet() ([]byte, error) {
 	}
 	r.received += size
 	return b[sums:], nil
+}
+
+func (r *blockReader) take(n int) ([]byte, error) {
+	// Only what is sure to come is worth a wait.
+	if have := r.in.buffered(); have < n && r.conn != nil && r.to-r.received-int64(have) >= receiveBatch {
+		r.conn.linger(receiveBatch)
+	}
+	return r.in.take(n)
 }
 
 var errMalformedPacket = errors.New("it sent a malformed packet")

@@ -27,9 +27,11 @@ func newInbox(account *memory.Account, size int) (*inbox, error) {
 
 func (in *inbox) reset(source io.Reader) { in.source, in.start, in.end = source, 0, 0 }
 
+func (in *inbox) buffered() int { return in.end - in.start }
+
 // take returns the next n bytes, which are borrowed until the next call.
 func (in *inbox) take(n int) ([]byte, error) {
-	if in.end-in.start < n {
+	if in.buffered() < n {
 		if err := in.fill(n); err != nil {
 			return nil, err
 		}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
-	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -46,28 +45,6 @@ func parseHeader(b []byte) (offset, size int64) {
 		b = b[n:]
 	}
 	return offset, size
-}
-
-// crcTable returns a table for which the processor's instructions are used, or nil.
-func crcTable(t hdfspb.Checksum_Type) *crc32.Table {
-	switch t {
-	case hdfspb.Checksum_CRC32:
-		return crc32.IEEETable
-	case hdfspb.Checksum_CRC32C:
-		return crc32.MakeTable(crc32.Castagnoli)
-	default:
-		return nil
-	}
-}
-
-// firstMismatch returns where the first chunk that fails its checksum starts, or -1.
-func firstMismatch(table *crc32.Table, chunkSize int, sums, data []byte) int {
-	for at := 0; len(sums) > 0; at, sums = at+chunkSize, sums[sumSize:] {
-		if crc32.Checksum(data[at:min(at+chunkSize, len(data))], table) != binary.BigEndian.Uint32(sums) {
-			return at
-		}
-	}
-	return -1
 }
 
 // window is a ring of packets, indexed by sequence number. A packet stays in it
@@ -115,10 +92,8 @@ func (w *window) data(seq int64) []byte { return w.slot(seq)[w.dataStart:] }
 func (w *window) seal(seq, offset int64, n int) {
 	sums := (n + w.chunkSize - 1) / w.chunkSize * sumSize
 	wire := w.slot(seq)[w.dataStart-sums-headerSize : w.dataStart+n]
-	b := appendHeader(wire[:0], offset, seq, n == 0, sums, n)
-	for chunk := range slices.Chunk(w.data(seq)[:n], w.chunkSize) {
-		b = binary.BigEndian.AppendUint32(b, crc32.Checksum(chunk, w.table))
-	}
+	appendHeader(wire[:0], offset, seq, n == 0, sums, n)
+	putSums(w.table, w.chunkSize, wire[headerSize:][:sums], w.data(seq)[:n])
 	*w.packet(seq) = packet{wire: wire, end: offset + int64(n)}
 }
 

@@ -22,6 +22,7 @@ const (
 	opReadBlock     = 81
 	opTransferBlock = 86
 	maxReplySize    = 16 << 10
+	usualAckSize    = 10 // from one node
 	clientPrefix    = "DFSClient_tezling_"
 )
 
@@ -126,6 +127,14 @@ func (p *pipeline) readAck() (int64, *nodeError) {
 		return a.seq, nil
 	default:
 		return 0, &nodeError{p.nodes[a.good], errMalformedAck}
+	}
+}
+
+// gatherAcks lets about n acknowledgements arrive, unless one is at hand. A writer
+// that is ahead of its pipeline would otherwise be woken for each.
+func (p *pipeline) gatherAcks(n int) {
+	if n > 1 && p.replies.buffered() == 0 {
+		p.conn.linger(n * usualAckSize)
 	}
 }
 

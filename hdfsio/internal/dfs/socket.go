@@ -7,12 +7,17 @@ import (
 	"net"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
 // partingTimeout is the wait for what a DataNode has most likely sent already.
 const partingTimeout = 100 * time.Millisecond
+
+// maxLinger bounds a wait for more than is needed.
+const maxLinger = 20 * time.Millisecond
 
 // errHungUp replaces io.EOF, which no exchange with a DataNode ends in.
 var errHungUp = errors.New("the DataNode closed the connection")
@@ -87,6 +92,28 @@ func (c *timedConn) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return c.conn.Write(p)
+}
+
+// linger waits until n bytes can be read, but only for a moment. It saves wake-ups
+// when those bytes are due piecemeal, and leaves all errors to the next read.
+func (s *socket) linger(n int) {
+	tcp, ok := s.raw.conn.(*net.TCPConn)
+	if !ok || s.frames != nil { // they may hold the bytes already
+		return
+	}
+	raw, err := tcp.SyscallConn()
+	if err != nil || tcp.SetReadDeadline(time.Now().Add(maxLinger)) != nil {
+		return
+	}
+	wakeAt := func(n int) {
+		_ = raw.Control(func(fd uintptr) { _ = unix.SetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_RCVLOWAT, n) })
+	}
+	wakeAt(n)
+	defer wakeAt(1)
+	_ = raw.Read(func(fd uintptr) bool {
+		ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		return ready != 0
+	})
 }
 
 // Close never fails: what mattered on the connection was acknowledged before.

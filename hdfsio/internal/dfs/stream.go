@@ -72,6 +72,7 @@ func (s *stream) push(n int) error {
 // await waits until all packets before seq are acknowledged.
 func (s *stream) await(seq int64) error {
 	for s.acked < seq {
+		s.pipe.gatherAcks(int(s.next-s.acked) / 8) // the rest keep the pipeline busy
 		if failure := s.pipe.expect(s.acked); failure != nil {
 			if err := s.recover(failure); err != nil {
 				return err
