@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tezling/tezling/internal/procfs"
 )
 
 // Usage is what a running application has cost so far.
@@ -25,11 +27,15 @@ type Usage struct {
 func (c *Cluster) DaemonCPU() (time.Duration, error) { return daemonCPU(c.Dir) }
 
 func daemonCPU(clusterDir string) (time.Duration, error) {
-	pid, err := os.ReadFile(filepath.Join(clusterDir, "pid"))
+	text, err := os.ReadFile(filepath.Join(clusterDir, "pid"))
 	if err != nil {
 		return 0, err
 	}
-	return ownCPU(strings.TrimSpace(string(pid)))
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	if err != nil {
+		return 0, err
+	}
+	return ownCPU(pid)
 }
 
 // usage tries again if a process ends while it is being read.
@@ -49,7 +55,11 @@ func (a *application) readUsage() (u Usage, err error) {
 			if pid == "" && c.Executable == "" {
 				continue // it has yet to start
 			}
-			if c.CPU, err = treeCPU(pid); err != nil {
+			leader, err := strconv.Atoi(pid)
+			if err != nil {
+				return u, fmt.Errorf("%s has neither a process nor a final CPU time", c.ID)
+			}
+			if c.CPU, err = treeCPU(leader); err != nil {
 				return u, fmt.Errorf("%s: %w", c.ID, err)
 			}
 			seen := a.container(c.ID)
@@ -68,19 +78,15 @@ func (a *application) readUsage() (u Usage, err error) {
 
 // ownCPU reads the clock that clock_getcpuclockid(3) names. The ticks of
 // /proc/pid/stat are too coarse for a tiny DAG.
-func ownCPU(pid string) (time.Duration, error) {
+func ownCPU(pid int) (time.Duration, error) {
 	const schedulerClock = 2
-	id, err := strconv.ParseInt(pid, 10, 32)
-	if err != nil {
-		return 0, err
-	}
 	var now unix.Timespec
-	err = unix.ClockGettime(^int32(id)<<3|schedulerClock, &now)
+	err := unix.ClockGettime(^int32(pid)<<3|schedulerClock, &now)
 	return time.Duration(now.Nano()), err
 }
 
 // treeCPU is the CPU time of a process and its descendants, running or reaped.
-func treeCPU(pid string) (time.Duration, error) {
+func treeCPU(pid int) (time.Duration, error) {
 	const (
 		tick           = 10 * time.Millisecond
 		cutime, cstime = 13, 14 // among the fields after the program's name
@@ -89,8 +95,7 @@ func treeCPU(pid string) (time.Duration, error) {
 	if err != nil {
 		return 0, err
 	}
-	dir := filepath.Join("/proc", pid)
-	stat, err := os.ReadFile(filepath.Join(dir, "stat"))
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	if err != nil {
 		return 0, err
 	}
@@ -99,15 +104,12 @@ func treeCPU(pid string) (time.Duration, error) {
 		ticks, _ := strconv.Atoi(fields[field])
 		total += time.Duration(ticks) * tick
 	}
-	for _, file := range glob(dir, "task/*/children") {
-		children, _ := os.ReadFile(file) // the thread may have ended
-		for child := range strings.FieldsSeq(string(children)) {
-			cpu, err := treeCPU(child)
-			if err != nil {
-				return 0, err
-			}
-			total += cpu
+	for _, child := range procfs.Children(pid) {
+		cpu, err := treeCPU(child)
+		if err != nil {
+			return 0, err
 		}
+		total += cpu
 	}
 	return total, nil
 }

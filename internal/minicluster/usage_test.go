@@ -3,7 +3,6 @@ package minicluster
 import (
 	"bufio"
 	"os/exec"
-	"strconv"
 	"testing"
 	"time"
 )
@@ -17,7 +16,7 @@ func TestTreeCPUAgreesWithTheFigureAtExit(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, _ = bufio.NewReader(stdout).ReadByte()
-	got, err := treeCPU(strconv.Itoa(shell.Process.Pid))
+	got, err := treeCPU(shell.Process.Pid)
 	stdin.Close()
 	if waitErr := shell.Wait(); err != nil || waitErr != nil {
 		t.Fatal(err, waitErr)
