@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"math/bits"
 )
 
 // Order is the twin of a RawComparator. Its functions take serialized keys.
@@ -81,6 +82,20 @@ func BytePrefix(b []byte) uint64 {
 		prefix |= uint64(c) << (56 - 8*i)
 	}
 	return prefix
+}
+
+// CommonLength returns how many bytes a and b start with alike.
+func CommonLength(a, b []byte) (i int) {
+	n := min(len(a), len(b))
+	for ; i+8 <= n; i += 8 {
+		if x := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:]); x != 0 {
+			return i + bits.TrailingZeros64(x)/8
+		}
+	}
+	for i < n && a[i] == b[i] {
+		i++
+	}
+	return i
 }
 
 // rankOrder orders keys by a number that says all there is to say about them.

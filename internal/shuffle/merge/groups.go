@@ -76,6 +76,9 @@ func (g *Groups) NextKey() ([]byte, bool) {
 		g.poll()
 	}
 	t := &g.tree
+	if t.stale() {
+		t.rebase()
+	}
 	s := t.winner()
 	if s.ended || t.err != nil {
 		g.report(true)
@@ -129,7 +132,7 @@ func (g *Groups) nextValueSlow() ([]byte, bool) {
 		}
 		t.advance()
 		s = t.winner()
-		if t.nodes[0].prefix != g.prefix || s.ended || t.err != nil || t.compare(s.key, g.sortKey) != 0 {
+		if t.nodes[0].prefix != g.prefix || s.out || t.err != nil || t.compare(s.key, g.sortKey) != 0 {
 			g.state = betweenGroups
 			return nil, false
 		}

@@ -42,8 +42,12 @@ func Write(ctx context.Context, w *ifile.Writer, order writable.Order, readers [
 		}
 		return t.err == nil
 	}
-	for s := t.winner(); !s.ended && t.err == nil; s = t.winner() {
-		r, prefix := s.reader, t.nodes[0].prefix
+	for !t.winner().ended && t.err == nil {
+		if t.stale() {
+			t.rebase()
+			lastPrefix = t.nodes[0].prefix // the old one says nothing now
+		}
+		r, prefix := t.winner().reader, t.nodes[0].prefix
 		// Keys that merely compare as equal must each be kept.
 		if prefix == lastPrefix && started && bytes.Equal(r.Key, last) {
 			w.Repeat(r.Value)

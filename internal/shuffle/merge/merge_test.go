@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -125,6 +126,44 @@ func TestMergeEqualsSort(t *testing.T) {
 				rt.Fatalf("wrote %d of %d records: %v", count, len(want), err)
 			}
 		}))
+	}
+}
+
+// The keys are many, so that the tree starts to skip what they share, and come in
+// families, so that it has to stop again.
+func TestKeysThatStartAlike(t *testing.T) {
+	long := strings.Repeat("x", 600)
+	families := []string{"", "http://example.org/", "http://example.org/a/b/c/d/e/", "http://example.org/\xff\xff\xff\xff\xff\xff\xff", "http://example.org0", long, long + "y"}
+	order := writable.Text.Order
+	byKey := func(a, b record) int { return order.Compare(a.Key, b.Key) }
+	for _, ways := range []int{1, 2, 3, 7} {
+		random := rand.New(rand.NewPCG(uint64(ways), 0))
+		segments := make([][]record, ways)
+		for i := range segments {
+			for range 20_000 / (1 + i) {
+				key := []byte(families[random.IntN(len(families)-i%3)])
+				for range random.IntN(14) {
+					key = append(key, "\x00a\xff"[random.IntN(3)])
+				}
+				segments[i] = append(segments[i], record{Key: shuffletest.Text(string(key)), Value: []byte{byte(i)}})
+			}
+			slices.SortStableFunc(segments[i], byKey)
+		}
+		file, index := shuffletest.File(t, nil, segments...)
+		want := slices.SortedFunc(slices.Values(slices.Concat(segments...)), byKey)
+		keys := len(slices.CompactFunc(slices.Clone(want), func(a, b record) bool { return byKey(a, b) == 0 }))
+
+		g := groups(t.Context(), order, open(t, file, index))
+		got, n := shuffletest.ReadGroups(g)
+		if err := errors.Join(g.Err(), shuffletest.CheckMerged(order, got, want)); err != nil || n != keys {
+			t.Errorf("%d ways: %d of %d groups: %v", ways, n, keys, err)
+		}
+		var merged bytes.Buffer
+		e, _, err := write(t.Context(), &merged, order, open(t, file, index))
+		got = shuffletest.ReadAll(open(t, merged.Bytes(), []ifile.Extent{e})[0])
+		if err := errors.Join(err, shuffletest.CheckMerged(order, got, want)); err != nil {
+			t.Errorf("%d ways: writing: %v", ways, err)
+		}
 	}
 }
 

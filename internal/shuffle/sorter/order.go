@@ -2,8 +2,6 @@ package sorter
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"github.com/tezling/tezling/internal/writable"
@@ -160,21 +158,8 @@ func (s *indexSort) commonBytes(entries []entry, depth int) int {
 	for i := 1; i < len(entries) && len(common) > 0; i++ {
 		s.prefetchAhead(entries, i, keySpan(depth+len(common)))
 		if rest := s.order.Content(s.key(entries[i].at))[depth:]; !bytes.HasPrefix(rest, common) {
-			common = common[:mismatch(common, rest)]
+			common = common[:writable.CommonLength(common, rest)]
 		}
 	}
 	return len(common)
-}
-
-func mismatch(a, b []byte) (i int) {
-	n := min(len(a), len(b))
-	for ; i+8 <= n; i += 8 {
-		if x := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:]); x != 0 {
-			return i + bits.TrailingZeros64(x)/8
-		}
-	}
-	for i < n && a[i] == b[i] {
-		i++
-	}
-	return i
 }
