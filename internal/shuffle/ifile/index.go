@@ -11,6 +11,7 @@ const (
 	IndexEntrySize    = 24
 	indexChecksumSize = 8
 	maxPartitions     = 1 << 24 // far above any vertex's parallelism
+	smallIndex        = 16 << 10
 )
 
 // Extent says where a segment is in its file. Both lengths are zero for a
@@ -57,31 +58,42 @@ func ParseIndex(b []byte) ([]Extent, error) {
 	return index, nil
 }
 
-// ReadExtent returns one partition's entry in an index file of the given size,
-// which it checks without holding it.
+// ReadExtent returns one partition's entry in an index file of the given size.
+// The caller must check the segment, whose checksum vouches for the entry where
+// the index is too large to be read once for each partition.
 func ReadExtent(file io.ReaderAt, size int64, partition int) (Extent, error) {
 	entries := size - indexChecksumSize
 	if entries < 0 || entries%IndexEntrySize != 0 || entries > maxPartitions*IndexEntrySize {
 		return Extent{}, corruptf("an index cannot have %d bytes", size)
 	}
-	crc := crc32.NewIEEE()
-	if _, err := io.CopyN(crc, io.NewSectionReader(file, 0, entries), entries); err != nil {
-		return Extent{}, err
-	}
-	var b [IndexEntrySize]byte
-	if n, err := file.ReadAt(b[:indexChecksumSize], entries); n < indexChecksumSize {
-		return Extent{}, err
-	}
-	if binary.BigEndian.Uint64(b[:]) != uint64(crc.Sum32()) {
-		return Extent{}, corruptf("the index fails its checksum")
-	}
 	if count := entries / IndexEntrySize; int64(partition) >= count {
 		return Extent{}, corruptf("the index has %d partitions, and so no partition %d", count, partition)
 	}
+	var b [IndexEntrySize]byte
 	if n, err := file.ReadAt(b[:], int64(partition)*IndexEntrySize); n < len(b) {
 		return Extent{}, err
 	}
-	return parseExtent(b[:], partition)
+	e, err := parseExtent(b[:], partition)
+	if err == nil && (entries <= smallIndex || e.Empty() || e.Part == 0) {
+		err = checkIndex(file, entries)
+	}
+	return e, err
+}
+
+// checkIndex reads an index without holding it.
+func checkIndex(file io.ReaderAt, entries int64) error {
+	crc := crc32.NewIEEE()
+	if _, err := io.CopyN(crc, io.NewSectionReader(file, 0, entries), entries); err != nil {
+		return err
+	}
+	var sum [indexChecksumSize]byte
+	if n, err := file.ReadAt(sum[:], entries); n < len(sum) {
+		return err
+	}
+	if binary.BigEndian.Uint64(sum[:]) != uint64(crc.Sum32()) {
+		return corruptf("the index fails its checksum")
+	}
+	return nil
 }
 
 func parseExtent(entry []byte, partition int) (Extent, error) {
