@@ -3,12 +3,14 @@ package shuffle
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"path"
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
@@ -167,4 +169,12 @@ func (e *edge) mergeWidth(room, floor int64) int {
 		perFile += e.codec.Footprint()
 	}
 	return min(e.sortFactor, int(max(room/perFile, min(floor, 8<<20/perFile))))
+}
+
+// newWriter returns a writer of the edge's files, which uses a second thread if there is one.
+func (e *edge) newWriter(account *memory.Account, dst io.Writer, threads int) (*ifile.Writer, error) {
+	if threads > 1 {
+		return ifile.NewWriterBehind(account, dst, e.codec)
+	}
+	return ifile.NewWriter(account, dst, e.codec)
 }

@@ -52,7 +52,7 @@ type segmentWriter func(partition int) (bool, error)
 type joiner func(ctx context.Context, w *ifile.Writer, segments []*ifile.Reader) error
 
 func newSpills(ctx context.Context, o *output, grant int64, join joiner) (*spills, error) {
-	writer, err := ifile.NewWriter(memory.From(ctx), nil, o.edge.codec)
+	writer, err := o.edge.newWriter(memory.From(ctx), nil, o.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -204,6 +204,7 @@ func (s *spills) write(name string, size int64, segments segmentWriter) (spill, 
 	}
 	defer func() { _ = file.Close() }() // for the paths that have an error already
 	s.writer.Reset(file)
+	defer s.writer.Reset(nil) // on those, it may still be writing
 	index := make([]ifile.Extent, s.announcer.partitions)
 	for partition := range index {
 		switch filled, err := segments(partition); {

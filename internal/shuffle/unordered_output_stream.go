@@ -65,6 +65,7 @@ func (s *stream) Flush() error {
 
 func (s *stream) Close() {
 	_ = s.fail(errOutputClosed)
+	s.writer.Free() // it may still be writing
 	if s.file.file != nil {
 		_ = s.file.file.Close() // Flush has done so, unless the output failed
 	}

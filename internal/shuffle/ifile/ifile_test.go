@@ -77,7 +77,11 @@ func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		c := rapid.SampledFrom(append(codecs(), nil, nil, nil)).Draw(rt, "codec")
 		var file bytes.Buffer
-		w, err := ifile.NewWriter(memory.From(t.Context()), io.Discard, c)
+		newWriter := ifile.NewWriter
+		if rapid.Bool().Draw(rt, "behind") {
+			newWriter = ifile.NewWriterBehind
+		}
+		w, err := newWriter(memory.From(t.Context()), io.Discard, c)
 		if err != nil {
 			rt.Fatal(err)
 		}

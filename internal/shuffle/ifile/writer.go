@@ -7,6 +7,7 @@ import (
 
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/panics"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -29,11 +30,27 @@ type Writer struct {
 	codec      *codec.Codec
 	compressor io.WriteCloser
 	buffer     *memory.Buffer
+
+	// With write-behind, body and spare take turns. While done is not nil, another
+	// goroutine has spare, out, extent and the compressor.
+	spare []byte
+	done  chan struct{}
 }
 
 // NewWriter returns a writer to dst. The codec may be nil.
 func NewWriter(account *memory.Account, dst io.Writer, c *codec.Codec) (*Writer, error) {
-	buffer, err := account.Alloc(memory.Files, writeBufferSize)
+	return newWriter(account, dst, c, writeBufferSize)
+}
+
+// NewWriterBehind returns a writer that sums, compresses and writes one buffer on
+// another goroutine while its caller fills the next. dst is in use until Close,
+// Reset or Free.
+func NewWriterBehind(account *memory.Account, dst io.Writer, c *codec.Codec) (*Writer, error) {
+	return newWriter(account, dst, c, 2*writeBufferSize)
+}
+
+func newWriter(account *memory.Account, dst io.Writer, c *codec.Codec, size int) (*Writer, error) {
+	buffer, err := account.Alloc(memory.Files, size)
 	if err != nil {
 		return nil, err
 	}
@@ -48,11 +65,14 @@ func NewWriter(account *memory.Account, dst io.Writer, c *codec.Codec) (*Writer,
 // Reset drops whatever is pending and starts a new file, at offset zero.
 func (w *Writer) Reset(dst io.Writer) {
 	w.dropCompressor()
-	b := w.buffer.B
-	*w = Writer{body: b[:0], out: sink{dst: dst}, codec: w.codec, buffer: w.buffer}
+	b, rest := w.buffer.B[:0:writeBufferSize], w.buffer.B[writeBufferSize:]
+	*w = Writer{body: b, out: sink{dst: dst}, codec: w.codec, buffer: w.buffer}
 	if w.codec != nil {
-		half := len(b) / 2
+		const half = writeBufferSize / 2
 		w.body, w.out.pending = b[:0:half], b[half:half]
+	}
+	if len(rest) > 0 {
+		w.spare = rest[:0:cap(w.body)]
 	}
 }
 
@@ -61,12 +81,12 @@ func (w *Writer) Free() {
 	if w != nil {
 		w.dropCompressor()
 		w.buffer.Free()
-		w.body, w.out.pending = nil, nil
+		w.body, w.spare, w.out.pending = nil, nil, nil
 	}
 }
 
 func (w *Writer) dropCompressor() {
-	if w.compressor != nil {
+	if w.await(); w.compressor != nil {
 		w.out.err = io.ErrClosedPipe // keeps its last words from the file
 		_ = w.compressor.Close()
 		w.compressor = nil
@@ -75,7 +95,12 @@ func (w *Writer) dropCompressor() {
 
 // Err returns the first error of writing. Close and Flush return it too, so
 // only a caller that wants to stop early needs it.
-func (w *Writer) Err() error { return w.out.err }
+func (w *Writer) Err() error {
+	if w.done != nil {
+		return nil // it had none when it went behind
+	}
+	return w.out.err
+}
 
 // Append writes one record.
 func (w *Writer) Append(key, value []byte) {
@@ -137,10 +162,11 @@ func (w *Writer) Close() (Extent, error) {
 	w.endRepeat()
 	w.writeByte(endMarker)
 	w.writeByte(endMarker)
-	if w.codec == nil {
-		w.account()
+	if w.await(); w.codec == nil {
+		w.account(w.body[w.bodyStart:])
 	} else {
-		w.drain()
+		w.consume(w.body, w.bodyStart)
+		w.body = w.body[:0]
 		w.out.fail(w.compressor.Close())
 		w.compressor = nil
 	}
@@ -215,65 +241,50 @@ func (w *Writer) write(b []byte) {
 	w.body = append(w.body, b...)
 }
 
-// account adds the pending body of an uncompressed segment to its length and checksum.
-func (w *Writer) account() {
-	fresh := w.body[w.bodyStart:]
+// account adds bytes of an uncompressed body to the segment's length and checksum.
+func (w *Writer) account(fresh []byte) {
 	w.extent.Raw += int64(len(fresh))
 	w.out.crc = crc32.Update(w.out.crc, crc32.IEEETable, fresh)
 }
 
 // drain empties the buffer.
 func (w *Writer) drain() {
+	w.await()
+	full, start := w.body, w.bodyStart
+	w.body, w.bodyStart = full[:0], 0
+	switch {
+	case !w.open:
+		w.out.send(full)
+	case w.spare == nil || w.out.err != nil:
+		w.consume(full, start)
+	default:
+		done := make(chan struct{})
+		w.body, w.spare, w.done = w.spare, w.body, done
+		go func() {
+			defer close(done)
+			w.out.fail(panics.Catch(func() error {
+				w.consume(full, start)
+				return nil
+			}))
+		}()
+	}
+}
+
+// consume passes on a buffer, in which the open segment's body begins at start.
+func (w *Writer) consume(b []byte, start int) {
 	if w.codec == nil {
-		if w.open {
-			w.account()
-		}
-		w.out.send(w.body)
-	} else {
-		w.extent.Raw += int64(len(w.body))
-		_, err := w.compressor.Write(w.body)
-		w.out.fail(err)
+		w.account(b[start:])
+		w.out.send(b)
+		return
 	}
-	w.body, w.bodyStart = w.body[:0], 0
+	w.extent.Raw += int64(len(b))
+	_, err := w.compressor.Write(b)
+	w.out.fail(err)
 }
 
-// sink is the file's end of a Writer. Only a compressor's output is pending here.
-type sink struct {
-	dst     io.Writer
-	pending []byte
-	written int64
-	crc     uint32
-	err     error
-}
-
-func (s *sink) Write(b []byte) (int, error) {
-	s.crc = crc32.Update(s.crc, crc32.IEEETable, b)
-	s.write(b)
-	return len(b), s.err
-}
-
-func (s *sink) write(b []byte) {
-	for room := cap(s.pending) - len(s.pending); len(b) > room; room = cap(s.pending) {
-		s.pending, b = append(s.pending, b[:room]...), b[room:]
-		s.flush()
-	}
-	s.pending = append(s.pending, b...)
-}
-
-func (s *sink) flush() {
-	s.send(s.pending)
-	s.pending = s.pending[:0]
-}
-
-func (s *sink) send(b []byte) {
-	s.written += int64(len(b))
-	if s.err == nil && len(b) > 0 {
-		_, s.err = s.dst.Write(b)
-	}
-}
-
-func (s *sink) fail(err error) {
-	if s.err == nil {
-		s.err = err
+func (w *Writer) await() {
+	if w.done != nil {
+		<-w.done
+		w.done = nil
 	}
 }

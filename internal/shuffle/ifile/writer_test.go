@@ -2,6 +2,8 @@ package ifile_test
 
 import (
 	"bytes"
+	"io"
+	"strings"
 	"testing"
 
 	"github.com/tezling/tezling/internal/memory"
@@ -58,5 +60,29 @@ func TestAnyByteMayEndTheBuffer(t *testing.T) {
 				t.Fatalf("%d bytes short: segment %d has %d of %d records, %v", short, p, len(got), len(want[p]), err)
 			}
 		}
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func TestAFailureBehindReachesTheCaller(t *testing.T) {
+	for want, dst := range map[string]writerFunc{
+		io.ErrShortWrite.Error(): func([]byte) (int, error) { return 0, io.ErrShortWrite },
+		"panic: broken":          func([]byte) (int, error) { panic("broken") },
+	} {
+		w, err := ifile.NewWriterBehind(memory.From(t.Context()), dst, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 3 {
+			w.Append(nil, make([]byte, writeBuffer))
+		}
+		early := w.Err()
+		if _, err := w.Close(); early == nil || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("Err gave %v and Close %v, want %q", early, err, want)
+		}
+		w.Free()
 	}
 }
