@@ -19,7 +19,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -65,6 +65,12 @@ bench-hdfs:
 
 bench-conditional:
 	go test -run='^$$' -bench=JoinPlans -benchtime=1x ./test/conditional
+
+pgo:
+	rm -rf bin/profiles
+	go run ./scripts/compare profile --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS" bin/profiles
+	go run -C tools ./mergeprofile "$$PWD"/bin/profiles/*/*.pprof >bin/default.pgo
+	mv bin/default.pgo cmd/tezling/default.pgo
 
 conformance: bin/tezling-conformance
 	@go run ./scripts/conformance --suites="$$SUITES" --methods="$$METHODS" --runtime="$$RUNTIME"

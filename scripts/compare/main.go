@@ -47,6 +47,7 @@ func main() {
 		Demo       demoCommand       `cmd:"" help:"Run OrderedWordCount once on each runtime."`
 		Bench      benchCommand      `cmd:"" help:"Run the benchmark's workloads."`
 		Collectors collectorsCommand `cmd:"" help:"Run workloads on the JVM under each garbage collector."`
+		Profile    profileCommand    `cmd:"" help:"Run the large workloads on tezling, and collect their tasks' CPU profiles."`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)),
