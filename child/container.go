@@ -10,7 +10,6 @@ import (
 	"math"
 	"os"
 	"runtime/debug"
-	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/limits"
@@ -70,7 +69,7 @@ func Run(ctx context.Context, options Options) error {
 		c.Task.Objects = new(ipo.Registry)
 	}
 	for {
-		task, err := c.nextTask(ctx)
+		task, err := c.AM.NextTask(ctx)
 		if err == nil {
 			err = c.attend(ctx, task)
 		}
@@ -84,16 +83,6 @@ func Run(ctx context.Context, options Options) error {
 			debug.FreeOSMemory()
 		}
 	}
-}
-
-// idleAfter is far longer than the pause between two tasks of a DAG.
-const idleAfter = time.Second
-
-func (c *container) nextTask(ctx context.Context) (*umbilical.Task, error) {
-	if c.OutOfMemory != nil { // the process is the container's own
-		defer time.AfterFunc(idleAfter, memory.UnmapCode).Stop()
-	}
-	return c.AM.NextTask(ctx)
 }
 
 // attend sees one attempt through. An error means that the container must exit.
