@@ -32,6 +32,8 @@ type socket struct {
 	raw           *timedConn
 	frames        *inbox // reads raw for SASL; nil without it
 	detach        func() bool
+	// impatient ends lingering after one vain wait, since a small kernel buffer may never hold a batch.
+	impatient bool
 }
 
 // timedConn gives each read and write a deadline.
@@ -98,7 +100,7 @@ func (c *timedConn) Write(p []byte) (int, error) {
 // when those bytes are due piecemeal, and leaves all errors to the next read.
 func (s *socket) linger(n int) {
 	tcp, ok := s.raw.conn.(*net.TCPConn)
-	if !ok || s.frames != nil { // they may hold the bytes already
+	if !ok || s.impatient || s.frames != nil { // frames may hold the bytes already
 		return
 	}
 	raw, err := tcp.SyscallConn()
@@ -110,10 +112,11 @@ func (s *socket) linger(n int) {
 	}
 	wakeAt(n)
 	defer wakeAt(1)
-	_ = raw.Read(func(fd uintptr) bool {
+	err = raw.Read(func(fd uintptr) bool {
 		ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
 		return ready != 0
 	})
+	s.impatient = err != nil
 }
 
 // Close never fails: what mattered on the connection was acknowledged before.

@@ -23,13 +23,16 @@ func TestLingeringInVainLeavesReadsAsTheyWere(t *testing.T) {
 	vfstest.Must(t, err)
 	defer peer.Close()
 
-	s.linger(receiveBatch)
+	if s.linger(receiveBatch); !s.impatient {
+		t.Error("the socket would wait in vain again")
+	}
 	want, got := []byte("little"), make([]byte, 6)
 	time.AfterFunc(2*maxLinger, func() { _, _ = peer.Write(want) }) // once the read is waiting
 	if _, err := io.ReadFull(s, got); err != nil || !bytes.Equal(got, want) {
 		t.Fatalf("got %q, %v", got, err)
 	}
 	vfstest.Must(t, peer.Close())
+	s.impatient = false
 	s.linger(receiveBatch)
 	if _, err := s.Read(got); !errors.Is(err, errHungUp) {
 		t.Errorf("the end gave %v", err)
