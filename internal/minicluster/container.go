@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tezling/tezling/internal/procfs"
 )
 
 // Container is what the operating system saw of one YARN container.
@@ -29,8 +31,9 @@ type Container struct {
 	CPU time.Duration
 	// PeakRSS is the high-water mark of its process's resident memory, in bytes.
 	PeakRSS int64
-	// RSS is that memory now. It is set only in a [Usage].
-	RSS int64
+	// RSS is that memory now, and PrivateRSS the part that is no file's pages. They
+	// are set only in a [Usage].
+	RSS, PrivateRSS int64
 }
 
 // application follows the containers of one YARN application. It finds them by
@@ -90,32 +93,33 @@ func (a *application) pids() map[string]string {
 	return pids
 }
 
-var residentMemory = regexp.MustCompile(`VmHWM:\s*(\d+) kB\s+VmRSS:\s*(\d+) kB`)
+var residentMemory = regexp.MustCompile(`VmHWM:\s*(\d+) kB\s+VmRSS:\s*(\d+) kB\s+RssAnon:\s*(\d+) kB`)
 
 // sample looks at the container's first process. That is a shell while the
 // launch script runs, and stays one if it starts a JVM, which is its child. It
-// returns the resident memory, or 0 if there is no process to look at.
-func (c *Container) sample(pid string) (rss int64) {
+// returns the resident memory and its private part, or 0 if there is no process to look at.
+func (c *Container) sample(pid string) (rss, private int64) {
 	name := program(pid)
 	if name == "bash" || name == "setsid" {
-		list, _ := os.ReadFile(filepath.Join("/proc", pid, "task", pid, "children"))
-		children := strings.Fields(string(list))
-		i := slices.IndexFunc(children, func(child string) bool { return program(child) == "java" })
+		shell, _ := strconv.Atoi(pid)
+		children := procfs.Children(shell)
+		i := slices.IndexFunc(children, func(child int) bool { return program(strconv.Itoa(child)) == "java" })
 		if i < 0 {
-			return 0
+			return 0, 0
 		}
-		pid, name = children[i], "java"
+		pid, name = strconv.Itoa(children[i]), "java"
 	}
 	status, _ := os.ReadFile(filepath.Join("/proc", pid, "status"))
 	cwd, _ := os.Readlink(filepath.Join("/proc", pid, "cwd"))
 	memory := residentMemory.FindSubmatch(status)
 	if memory == nil || filepath.Base(cwd) != c.ID {
-		return 0 // the process has gone, or its id has been reused
+		return 0, 0 // the process has gone, or its id has been reused
 	}
 	peakKB, _ := strconv.ParseInt(string(memory[1]), 10, 64)
 	nowKB, _ := strconv.ParseInt(string(memory[2]), 10, 64)
+	privateKB, _ := strconv.ParseInt(string(memory[3]), 10, 64)
 	c.Executable, c.PeakRSS = name, max(c.PeakRSS, peakKB<<10)
-	return nowKB << 10
+	return nowKB << 10, privateKB << 10
 }
 
 func program(pid string) string {

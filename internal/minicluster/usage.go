@@ -63,7 +63,7 @@ func (a *application) readUsage() (u Usage, err error) {
 				return u, fmt.Errorf("%s: %w", c.ID, err)
 			}
 			seen := a.container(c.ID)
-			c.RSS = seen.sample(pid)
+			c.RSS, c.PrivateRSS = seen.sample(pid)
 			c.Executable, c.PeakRSS = seen.Executable, seen.PeakRSS
 		}
 		if c.isAM() {

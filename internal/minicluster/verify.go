@@ -46,11 +46,16 @@ func (r *Result) HandedOver() error {
 		if ours["JVM_TASKS"] == 0 || ours["JVM_TASKS"]+ours["NATIVE_TASKS"] != tasks["NUM_SUCCEEDED_TASKS"] {
 			errs = append(errs, fmt.Errorf("DAG %d of %s has the counters %v for %d tasks", dag.Number, r.AppID, ours, tasks["NUM_SUCCEEDED_TASKS"]))
 		}
-		if lost := tasks["NUM_FAILED_TASKS"] + tasks["NUM_KILLED_TASKS"]; lost > 0 {
+		if lost := dag.LostAttempts(); lost > 0 {
 			errs = append(errs, fmt.Errorf("DAG %d of %s lost %d attempts; see %s", dag.Number, r.AppID, lost, r.AM.LogDir))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// LostAttempts returns how many attempts failed or were killed.
+func (d DAG) LostAttempts() int64 {
+	return d.Counters[DAGCounters]["NUM_FAILED_TASKS"] + d.Counters[DAGCounters]["NUM_KILLED_TASKS"]
 }
 
 // recordCounters depend on the data alone, not on buffers or timing.

@@ -20,7 +20,7 @@ import (
 	"github.com/tezling/tezling/internal/conf"
 )
 
-// measureLimits shows what no runtime could avoid, and what a good sort costs
+// measureLimits shows what a plain copy through HDFS costs, and a good sort
 // without Hadoop.
 func (r *rig) measureLimits(ctx context.Context, o outcome, runs int) (series, error) {
 	files, err := r.inputFiles(o.input)

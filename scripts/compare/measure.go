@@ -142,8 +142,11 @@ func (w workload) verify(res *minicluster.Result, c contender) error {
 	} else {
 		errs = append(errs, res.RanOn(c.runtime))
 	}
-	if w.check != nil {
-		for _, dag := range res.DAGs {
+	for _, dag := range res.DAGs {
+		if lost := dag.LostAttempts(); lost > 0 {
+			errs = append(errs, fmt.Errorf("DAG %d lost %d attempts, whose cost would count; see %s", dag.Number, lost, res.AM.LogDir))
+		}
+		if w.check != nil {
 			errs = append(errs, w.check(dag))
 		}
 	}

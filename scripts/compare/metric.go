@@ -16,6 +16,7 @@ var (
 	largestContainer = metric{"Peak memory, largest container", "MB"}
 	allContainers    = metric{"Peak memory, sum of containers", "MB"}
 	idleMemory       = metric{"Idle memory, largest container", "MB"}
+	idlePrivate      = metric{"Idle memory, without mapped files", "MB"}
 	firstGetTask     = metric{"Process start to first getTask", "ms"}
 	newContainers    = metric{"New containers", ""}
 	amCPU            = metric{"AM CPU", "s"}
@@ -82,7 +83,7 @@ func (m metric) decimals(value float64) int {
 		return 3
 	case m.unit == "s":
 		return 2
-	case m == idleMemory && value < 100:
+	case (m == idleMemory || m == idlePrivate) && value < 100:
 		return 1
 	}
 	return 0

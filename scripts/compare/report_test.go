@@ -13,8 +13,8 @@ func example(name string, factor float64) outcome {
 	o := outcome{workload: orderedWordCount(zipfInput(2 * mb)), output: digest{"part": {size: 3 * mb}}}
 	o.name = name
 	o.columns = map[column]series{
-		jvmFresh:     {dagTime: {30, 10, 12}, taskCPU: {40}, largestContainer: {500}, allContainers: {1000}, idleMemory: {400}, newContainers: {4}, amCPU: {2}},
-		tezlingFresh: {dagTime: {12 / factor}, taskCPU: {40 / factor}, largestContainer: {100}, allContainers: {400}, idleMemory: {16}, newContainers: {4}},
+		jvmFresh:     {dagTime: {30, 10, 12}, taskCPU: {40}, largestContainer: {500}, allContainers: {1000}, idleMemory: {400}, idlePrivate: {360}, newContainers: {4}, amCPU: {2}},
+		tezlingFresh: {dagTime: {12 / factor}, taskCPU: {40 / factor}, largestContainer: {100}, allContainers: {400}, idleMemory: {16}, idlePrivate: {6}, newContainers: {4}},
 		jvmWarm:      {dagTime: {6}, taskCPU: {20}, idleMemory: {450}, newContainers: {0}},
 		tezlingWarm:  {dagTime: {4, 2}, taskCPU: {0.05}, idleMemory: {15 + factor}, newContainers: {1}},
 	}
@@ -32,6 +32,7 @@ func TestWorkloadReportShowsMediansAndRanges(t *testing.T) {
 | Peak memory, largest container | 500 MB | 100 MB | 5.0 |  |  |  |
 | Peak memory, sum of containers | 1000 MB | 400 MB | 2.5 |  |  |  |
 | Idle memory, largest container | 400 MB | 16.0 MB | 25.0 | 450 MB | 19.0 MB | 23.7 |
+| Idle memory, without mapped files | 360 MB | 6.0 MB | 60.0 |  |  |  |
 | New containers | 4 | 4 |  | 0 | 1 |  |
 
 `

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"strconv"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -37,7 +38,7 @@ func (r *rig) runSession(ctx context.Context, w workload, job minicluster.Job, o
 		var group errgroup.Group
 		if len(dags) == 1 || len(dags) == w.dags {
 			group.Go(func() (err error) {
-				f[idleMemory], err = largestIdle(measure)
+				f[idleMemory], f[idlePrivate], err = largestIdle(measure)
 				return err
 			})
 		}
@@ -61,6 +62,7 @@ func (r *rig) runSession(ctx context.Context, w workload, job minicluster.Job, o
 				return err
 			}
 		}
+		syscall.Sync() // or this DAG would pay for the write-back of the last one's files
 		now, err := measure()
 		before = &now
 		return err
@@ -74,20 +76,19 @@ func (r *rig) runSession(ctx context.Context, w workload, job minicluster.Job, o
 	return res, dags, addAccounts(dags, res.DAGs)
 }
 
-func largestIdle(measure func() (minicluster.Usage, error)) (float64, error) {
+func largestIdle(measure func() (minicluster.Usage, error)) (resident, private float64, err error) {
 	time.Sleep(idleAfter)
 	idle, err := measure()
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	var largest int64
 	for _, c := range idle.Tasks {
-		largest = max(largest, c.RSS)
+		resident, private = max(resident, float64(c.RSS)/mb), max(private, float64(c.PrivateRSS)/mb)
 	}
-	if largest == 0 {
-		return 0, fmt.Errorf("the session held no container for %v", idleAfter)
+	if resident == 0 {
+		return 0, 0, fmt.Errorf("the session held no container for %v", idleAfter)
 	}
-	return float64(largest) / mb, nil
+	return resident, private, nil
 }
 
 // addAccounts adds what the AM knows to each DAG's figures. It fails unless the

@@ -39,7 +39,7 @@ type workload struct {
 
 func (w workload) hasWarm() bool { return w.dags > 1 }
 
-var costs = []metric{dagTime, taskCPU, largestContainer, allContainers, idleMemory}
+var costs = []metric{dagTime, taskCPU, largestContainer, allContainers, idleMemory, idlePrivate}
 
 // workloads lists what the benchmark runs.
 func workloads(scale float64) []workload {
