@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/mapred/streaming/javalang"
+	"github.com/tezling/tezling/internal/javalang"
 	"github.com/tezling/tezling/internal/writable"
 )
 

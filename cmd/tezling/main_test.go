@@ -24,7 +24,8 @@ const supportedPreamble = `# Supported classes
 These Java classes have a Go twin; ` + "`tezling supported`" + ` prints the same list. A task runs in Go only if every class that it
 names is here, and its settings have twins too. Any other task is [handed over](hand-over.md) to the JVM.
 
-TezGroupedSplitsInputFormat, LazyOutputFormat and FileOutputCommitter are part of the twins of MRInput and MROutput.
+TezGroupedSplitsInputFormat, LazyOutputFormat and FileOutputCommitter are part of the twins of MRInput and MROutput. So is
+the reading of bzip2 text files, for which no codec is listed.
 
 | Kind | Class |
 |---|---|

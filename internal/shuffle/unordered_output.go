@@ -155,7 +155,7 @@ func (t *tally) fail(err error) error {
 // refuses reports whether a record cannot be taken; err then says why.
 func (t *tally) refuses(size int) bool {
 	if size > math.MaxInt32 {
-		_ = t.fail(fmt.Errorf("a record of %d bytes is too large for the shuffle, whose limit is 2 GiB", size))
+		_ = t.fail(ifile.CheckSize(int64(size)))
 	}
 	return t.err != nil
 }

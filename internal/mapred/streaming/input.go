@@ -7,7 +7,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/mapred/streaming/javalang"
+	"github.com/tezling/tezling/internal/javalang"
 	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/writable"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/mapred/streaming/javalang"
+	"github.com/tezling/tezling/internal/javalang"
 	"github.com/tezling/tezling/internal/writable"
 )
 

@@ -60,7 +60,8 @@ func ParseIndex(b []byte) ([]Extent, error) {
 
 // ReadExtent returns one partition's entry in an index file of the given size.
 // The caller must check the segment, whose checksum vouches for the entry where
-// the index is too large to be read once for each partition.
+// the index is too large to be read once for each partition. A compressed
+// segment vouches for the raw length only once it is decompressed.
 func ReadExtent(file io.ReaderAt, size int64, partition int) (Extent, error) {
 	entries := size - indexChecksumSize
 	if entries < 0 || entries%IndexEntrySize != 0 || entries > maxPartitions*IndexEntrySize {

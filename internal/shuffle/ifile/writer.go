@@ -2,8 +2,10 @@ package ifile
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/memory"
@@ -130,6 +132,14 @@ func (w *Writer) AppendEncoded(b []byte) {
 		w.begin()
 	}
 	w.write(b)
+}
+
+// CheckSize returns an error if a key and value of this size are too large for a record.
+func CheckSize(size int64) error {
+	if size > math.MaxInt32 {
+		return fmt.Errorf("a record of %d bytes is too large for the shuffle, whose limit is 2 GiB", size)
+	}
+	return nil
 }
 
 // AppendLengths appends what precedes a record's key and value in a segment.

@@ -2,10 +2,9 @@ package sorter
 
 import (
 	"context"
-	"fmt"
-	"math"
 
 	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -73,9 +72,7 @@ func (s *Sorter) awaitSpill() {
 // spillAlone makes a run of one record, straight from the caller's memory.
 func (s *Sorter) spillAlone(key, value []byte) {
 	size := int64(len(key)) + int64(len(value))
-	if size > math.MaxInt32 {
-		s.fail(fmt.Errorf("a record of %d bytes is too large for the shuffle, whose limit is 2 GiB", size))
-	}
+	s.fail(ifile.CheckSize(size))
 	run := &Run{Records: 1, Bytes: size, key: key, value: value, partition: int(s.config.partitionOf(key, value))}
 	s.fail(s.config.badPartition)
 	if s.awaitSpill(); s.err == nil {

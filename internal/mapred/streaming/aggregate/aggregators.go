@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tezling/tezling/internal/mapred/streaming/javalang"
+	"github.com/tezling/tezling/internal/javalang"
 	"github.com/tezling/tezling/internal/writable"
 )
 

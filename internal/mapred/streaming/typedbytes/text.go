@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/mapred/streaming/javalang"
+	"github.com/tezling/tezling/internal/javalang"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -19,15 +19,15 @@ var errMapKeys = errors.New("the keys of a map must be of one type, and no vecto
 
 // appendText panics where Java's toString throws, as a [writable.Type] may.
 func appendText(dst, serialized []byte) []byte {
-	dst, err := AppendString(dst, serialized[4:])
+	dst, err := appendString(dst, serialized[4:])
 	if err != nil {
 		panic(fmt.Errorf("a typedbytes value cannot be written as text: %w", err))
 	}
 	return dst
 }
 
-// AppendString appends what Java prints for the object that a value stands for.
-func AppendString(dst, value []byte) ([]byte, error) {
+// appendString appends what Java prints for the object that a value stands for.
+func appendString(dst, value []byte) ([]byte, error) {
 	if _, _, err := Measure(value, true); err != nil {
 		return dst, err
 	}

@@ -104,7 +104,7 @@ func TestTextAgreesWithJava(t *testing.T) {
 
 func TestMapKeysMustBeComparable(t *testing.T) {
 	for _, value := range []string{"\x0a\x00\x00\x00\x02\x01a\x01a\x02a\x01a", "\x0a\x00\x00\x00\x01\x09\xff\x01a"} {
-		if text, err := AppendString(nil, []byte(value)); !errors.Is(err, errMapKeys) {
+		if text, err := appendString(nil, []byte(value)); !errors.Is(err, errMapKeys) {
 			t.Errorf("%q gives %q, %v", value, text, err)
 		}
 	}
@@ -116,7 +116,7 @@ func FuzzValue(f *testing.F) {
 		f.Add(randomValue(r, byte(i/4), 0))
 	}
 	f.Fuzz(func(t *testing.T, b []byte) {
-		text, textErr := AppendString(nil, b)
+		text, textErr := appendString(nil, b)
 		size, _, err := Measure(b, false)
 		if err != nil {
 			return
@@ -124,7 +124,7 @@ func FuzzValue(f *testing.F) {
 		if _, _, err := Measure(b[:size-1], false); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("a part of the value gives %v", err)
 		}
-		if alone, _ := AppendString(nil, b[:size]); textErr == nil && string(alone) != string(text) {
+		if alone, _ := appendString(nil, b[:size]); textErr == nil && string(alone) != string(text) {
 			t.Errorf("the value is %q, but %q with what follows it", alone, text)
 		}
 	})
