@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
-	"syscall"
 	"testing"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/yarn"
 )
 
 // The edges have the names that Tez's WordCount gives them.
@@ -99,11 +99,9 @@ func (r *wordCountRig) wordCount(typed bool, edge map[string]string, reducers in
 func (r *wordCountRig) cost(typed bool) (cpu time.Duration, allocations int64) {
 	dag, _ := r.wordCount(typed, nil, 2)
 	read := func() (time.Duration, int64) {
-		var usage syscall.Rusage
 		var stats runtime.MemStats
 		runtime.ReadMemStats(&stats)
-		_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano()), int64(stats.Mallocs)
+		return yarn.ReadUsage().CPU, int64(stats.Mallocs)
 	}
 	cpuBefore, allocationsBefore := read()
 	if _, err := r.runner.Run(r.Context(), dag, nil); err != nil {

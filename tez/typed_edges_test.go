@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -62,7 +61,7 @@ func TestTypedEdges(t *testing.T) {
 			if !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("the files differ with %v", settings)
 			}
-			if n := result.Counters[shuffle.CombineCounters]["COMBINE_OUTPUT_RECORDS"]; settings != nil && n < int64(len(all)) {
+			if n := result.Counters["org.apache.hadoop.mapreduce.TaskCounter"]["COMBINE_OUTPUT_RECORDS"]; settings != nil && n < int64(len(all)) {
 				t.Errorf("the combiner wrote %d records", n)
 			}
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/tezling/tezling/internal/shuffle/merge"
 )
 
-// CombineCounters is the group of COMBINE_INPUT_RECORDS and COMBINE_OUTPUT_RECORDS.
+// combineCounters is the group of COMBINE_INPUT_RECORDS and COMBINE_OUTPUT_RECORDS.
 // MRCombiner counts in Hadoop's group, and leaves Tez's counters of those names at zero.
-const CombineCounters = "org.apache.hadoop.mapreduce.TaskCounter"
+const combineCounters = "org.apache.hadoop.mapreduce.TaskCounter"
 
 // Combiner is the twin of a class in tez.runtime.combiner.class. It prepares
 // the function for one ordered input or output, with no side effect. A nil
@@ -72,8 +72,8 @@ func (c *combiner) run(ctx context.Context, groups countedGroups, w *ifile.Write
 	out := &segmentAppender{to: w}
 	err := c.combine(ctx, c.edge.bare.groups(groups), c.edge.bare.writer(out))
 	_, values := groups.Counts()
-	c.part.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Add(values)
-	c.part.Counters.Get(CombineCounters, "COMBINE_OUTPUT_RECORDS").Add(out.records)
+	c.part.Counters.Get(combineCounters, "COMBINE_INPUT_RECORDS").Add(values)
+	c.part.Counters.Get(combineCounters, "COMBINE_OUTPUT_RECORDS").Add(out.records)
 	if err != nil {
 		err = fmt.Errorf("combining: %w", err)
 	}

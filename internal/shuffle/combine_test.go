@@ -92,7 +92,7 @@ func TestOutputCombinesSpillsAndTheLastMerge(t *testing.T) {
 			if !maps.Equal(sums(got), want) {
 				t.Error("the sums differ")
 			}
-			spills, read, written := rig.base.spills.runs, rig.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Value(), rig.Counters.Get(CombineCounters, "COMBINE_OUTPUT_RECORDS").Value()
+			spills, read, written := rig.base.spills.runs, rig.Counters.Get(combineCounters, "COMBINE_INPUT_RECORDS").Value(), rig.Counters.Get(combineCounters, "COMBINE_OUTPUT_RECORDS").Value()
 			merged := spills > 1 && spills >= minSpills
 			if (spills == 1 || merged) && len(got) != len(want) {
 				t.Errorf("%d spills left %d records for %d keys", spills, len(got), len(want))
@@ -110,8 +110,8 @@ func TestCombinersMayLeaveRecordsUnread(t *testing.T) {
 		records := randomRecords(rng, 4000, writable.Text, writable.VarLong, anyOf[uint64](rng, 50, 3000), anyOf[uint64](rng, 1, 1e9), 0)
 		grant := anyOf[int64](rng, 0, 4<<20)
 		rig, got := combineOutput(t, rng, grant, records, combinerKey, "keys", "tez.runtime.combine.min.spills", "2")
-		if len(got) != len(sums(records)) || rig.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Value() != 0 {
-			t.Errorf("seed %d: %d records for %d keys, of %d read", seed, len(got), len(sums(records)), rig.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Value())
+		if len(got) != len(sums(records)) || rig.Counters.Get(combineCounters, "COMBINE_INPUT_RECORDS").Value() != 0 {
+			t.Errorf("seed %d: %d records for %d keys, of %d read", seed, len(got), len(sums(records)), rig.Counters.Get(combineCounters, "COMBINE_INPUT_RECORDS").Value())
 		}
 		if _, got := combineOutput(t, rng, grant, records, combinerKey, "drop"); len(got) > 0 {
 			t.Errorf("seed %d: %d records were not dropped", seed, len(got))
@@ -145,7 +145,7 @@ func TestInputCombinesWhatLeavesMemory(t *testing.T) {
 	if err != nil || !maps.Equal(sums(got), sums(all)) {
 		t.Errorf("the sums differ; %v", err)
 	}
-	if saved := rig.Counters.Get(CombineCounters, "COMBINE_INPUT_RECORDS").Value() - rig.Counters.Get(CombineCounters, "COMBINE_OUTPUT_RECORDS").Value(); saved == 0 || saved != int64(len(all)-len(got)) {
+	if saved := rig.Counters.Get(combineCounters, "COMBINE_INPUT_RECORDS").Value() - rig.Counters.Get(combineCounters, "COMBINE_OUTPUT_RECORDS").Value(); saved == 0 || saved != int64(len(all)-len(got)) {
 		t.Errorf("%d records became %d, and the combiner saved %d", len(all), len(got), saved)
 	}
 }

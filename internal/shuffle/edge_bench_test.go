@@ -196,7 +196,7 @@ func BenchmarkAgainstJava(b *testing.B) {
 					b.Fatalf("Java wrote %d of %d records: %v", records, e.keys.Count, err)
 				}
 				java += cpu
-				native += shuffletest.CPU(b, func() { e.produce(b) })
+				native += shuffletest.CPU(func() { e.produce(b) })
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(java.Seconds()/float64(b.N), "java-cpu-s")

@@ -11,13 +11,13 @@ import (
 	"os/exec"
 	"os/user"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/yarn"
 )
 
 // measureLimits shows what a plain copy through HDFS costs, and a good sort
@@ -78,7 +78,7 @@ func (r *rig) readAndWrite(ctx context.Context, files []string, size int64) (fig
 	if err != nil {
 		return nil, err
 	}
-	start, cpuBefore := time.Now(), processCPU()
+	start, cpuBefore := time.Now(), yarn.ReadUsage().CPU
 	var group errgroup.Group
 	group.Go(func() error {
 		buffer := make([]byte, mb)
@@ -109,16 +109,10 @@ func (r *rig) readAndWrite(ctx context.Context, files []string, size int64) (fig
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	f := figures{copyTime: time.Since(start).Seconds(), copyCPU: (processCPU() - cpuBefore).Seconds()}
+	f := figures{copyTime: time.Since(start).Seconds(), copyCPU: (yarn.ReadUsage().CPU - cpuBefore).Seconds()}
 	daemonsAfter, err := r.DaemonCPU()
 	f[copyDaemonCPU] = (daemonsAfter - daemonsBefore).Seconds()
 	return f, errors.Join(err, r.FS.RemoveAll(out))
-}
-
-func processCPU() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // gnuSort has the buffer of one task, and works beside its input.

@@ -38,8 +38,8 @@ func BenchmarkAgainstJava(b *testing.B) {
 			vfstest.Must(b, err)
 			for name, cost := range map[string]time.Duration{
 				"java-write": write, "java-read": read,
-				"go-write": shuffletest.CPU(b, func() { writeLarge(b, f, p, piece) }),
-				"go-read":  shuffletest.CPU(b, func() { readLarge(b, f, p, piece) }),
+				"go-write": shuffletest.CPU(func() { writeLarge(b, f, p, piece) }),
+				"go-read":  shuffletest.CPU(func() { readLarge(b, f, p, piece) }),
 			} {
 				costs[name] = append(costs[name], cost)
 			}

@@ -116,7 +116,7 @@ func (r *blockReader) packet() ([]byte, error) {
 
 func (r *blockReader) take(n int) ([]byte, error) {
 	// Only what is sure to come is worth a wait.
-	if have := r.in.buffered(); have < n && r.conn != nil && r.to-r.received-int64(have) >= receiveBatch {
+	if have := r.in.buffered(); have < n && r.to-r.received-int64(have) >= receiveBatch {
 		r.conn.linger(receiveBatch)
 	}
 	return r.in.take(n)

@@ -49,7 +49,7 @@ func replicaStream(t testing.TB, packets, size int) []byte {
 func FuzzBlockReader(f *testing.F) {
 	f.Add(replicaStream(f, 2, 512), uint16(5), uint16(1000))
 	f.Fuzz(func(t *testing.T, stream []byte, from, length uint16) {
-		r := &blockReader{in: inboxOf(t, bytes.NewReader(stream)), from: int64(from), to: int64(from) + int64(length)}
+		r := &blockReader{conn: &socket{raw: new(timedConn)}, in: inboxOf(t, bytes.NewReader(stream)), from: int64(from), to: int64(from) + int64(length)}
 		total := 0
 		for err := r.accept(); err == nil && !r.done(); {
 			var data []byte
@@ -89,7 +89,7 @@ func TestReadingAllocatesNothing(t *testing.T) {
 		sources[string(cipher)] = &saslChannel{in: inboxOf(t, &sealed), layer: client}
 	}
 	for name, source := range sources {
-		r, want := &blockReader{in: inboxOf(t, source), to: packets * size}, vfstest.Data(size)
+		r, want := &blockReader{conn: &socket{raw: new(timedConn)}, in: inboxOf(t, source), to: packets * size}, vfstest.Data(size)
 		vfstest.Must(t, r.accept())
 		if n := testing.AllocsPerRun(packets-1, func() {
 			if data, err := r.next(); !bytes.Equal(data, want) {
