@@ -13,7 +13,12 @@ import (
 	"github.com/tezling/tezling/internal/writable"
 )
 
-const blameInterval = 500 * time.Millisecond
+const (
+	blameInterval = 500 * time.Millisecond
+	// Java's first complaint waits for a heartbeat. The suite counts on the vertex's
+	// other tasks getting the blamed output meanwhile, in a heartbeat of their own.
+	firstBlame = 200 * time.Millisecond
+)
 
 // inputSum is all that a TestInput yields: the sum of its producers' numbers.
 type inputSum int32
@@ -143,18 +148,18 @@ func (in *failingInput) blame(ctx context.Context, round int, versions []int) er
 			complaints = append(complaints, in.complaint(i, round))
 		}
 	}
-	in.Send(complaints...)
 	if in.exits {
+		in.Send(complaints...)
 		return fmt.Errorf("FailingInput exiting: %s", in.UniqueID)
 	}
-	for {
-		if latest, _, _ := in.state(); latest != round {
-			return nil
-		}
-		if err := stock.Sleep(ctx, blameInterval); err != nil {
+	for pause := firstBlame; ; pause = blameInterval {
+		if err := stock.Sleep(ctx, pause); err != nil {
 			return err
 		}
 		in.Send(complaints...)
+		if latest, _, _ := in.state(); latest != round {
+			return nil
+		}
 	}
 }
 
