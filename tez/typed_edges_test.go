@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -100,9 +101,9 @@ func TestTypedEdges(t *testing.T) {
 	t.Run("faults", func(t *testing.T) {
 		panicking, _ := combinerSettings(addCounts{Panic: true})
 		astray, _ := partitionerSettings(byWordLength{Offset: 3})
-		for want, settings := range map[string]map[string]string{"typed_edges_test.go:21: on purpose": panicking, "partition": astray} {
+		for want, settings := range map[string]map[string]string{`panic at \S*typed_edges_test.go:\d+: on purpose`: panicking, "partition": astray} {
 			dag, _ := r.wordCount(true, settings, 3)
-			if _, err := r.runner.Run(t.Context(), dag, nil); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := r.runner.Run(t.Context(), dag, nil); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 				t.Errorf("got %v, want %q", err, want)
 			}
 		}
