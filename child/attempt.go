@@ -9,6 +9,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -71,6 +72,7 @@ func (c *container) newAttempt(ctx context.Context, spec *umbilical.Task) *attem
 	task.Attempt, task.DAGName, task.VertexName = spec.Attempt, spec.DAGName, spec.VertexName
 	task.Parallelism, task.Config = spec.Parallelism, settings
 	a := &attempt{container: c, spec: spec, task: &task, settings: settings, meter: newMeter(settings)}
+	ctx = ipc.WithAuditLabel(ctx, "tez_ta:"+spec.Attempt.String()) // as TezChild does
 	a.ctx, a.cancel = context.WithCancelCause(ctx)
 	return a
 }

@@ -23,6 +23,8 @@ func (f bridged) SetLogin(login func(context.Context, ipc.Server) (ipc.Authentic
 	f.hdfs.SetLogin(login)
 }
 
+func (f bridged) SetRealUser(name string) { f.hdfs.SetRealUser(name) }
+
 func (f bridged) Inspect(ctx context.Context, config ipo.Config, path string) error {
 	fsys, p, err := f.resolve(config, nil, path)
 	if err != nil {

@@ -16,6 +16,9 @@ type Files interface {
 	// token. It is asked before each connection.
 	SetLogin(login func(context.Context, ipc.Server) (ipc.Authenticator, error))
 
+	// SetRealUser names who logs in on behalf of the user. Call it before any use.
+	SetRealUser(name string)
+
 	// Inspect returns an *ipo.Unsupported if a path, or else its nearest existing
 	// ancestor, is stored in a way that only Java can handle.
 	Inspect(ctx context.Context, config ipo.Config, path string) error

@@ -1,6 +1,7 @@
 package ipc
 
 import (
+	"context"
 	"crypto/rand"
 	"math"
 	"sync/atomic"
@@ -25,3 +26,11 @@ type Call struct{ id, retries int32 }
 
 // NewCall returns a call that has not been tried.
 func (c *Caller) NewCall() *Call { return &Call{id: int32((c.calls.Add(1) - 1) & math.MaxInt32)} }
+
+type auditKey struct{}
+
+// WithAuditLabel returns a context whose calls bear a label, which Hadoop calls the
+// caller context. A server may write it to its audit log.
+func WithAuditLabel(ctx context.Context, label string) context.Context {
+	return context.WithValue(ctx, auditKey{}, label)
+}

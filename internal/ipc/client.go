@@ -99,7 +99,11 @@ func (c *Client) call(ctx context.Context, call *Call, kind hadooppb.RpcKind, bo
 	c.mu.Unlock()
 	defer c.take(call.id)
 
-	if err := c.send(ctx, requestFrame(kind, *call, c.caller.id[:], body)); err != nil {
+	header := requestHeader(kind, *call, c.caller.id[:])
+	if label, ok := ctx.Value(auditKey{}).(string); ok {
+		header.CallerContext = &hadooppb.CallerContext{Context: &label}
+	}
+	if err := c.send(ctx, Frame(header, body)); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotSent, err)
 	}
 	call.retries++

@@ -104,13 +104,13 @@ func ReadFrame(r io.Reader, limit int, header proto.Message) (body []byte, err e
 	return CutDelimited(frame.Bytes(), header)
 }
 
-func requestFrame(kind hadooppb.RpcKind, call Call, clientID, body []byte) []byte {
-	return Frame(&hadooppb.RpcRequestHeader{
+func requestHeader(kind hadooppb.RpcKind, call Call, clientID []byte) *hadooppb.RpcRequestHeader {
+	return &hadooppb.RpcRequestHeader{
 		RpcKind: &kind, RpcOp: hadooppb.RpcRequestHeader_RPC_FINAL_PACKET.Enum(),
 		CallId: &call.id, ClientId: append([]byte{}, clientID...), RetryCount: &call.retries,
-	}, body)
+	}
 }
 
 func controlFrame(id int32, clientID, body []byte) []byte {
-	return requestFrame(hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, Call{id: id, retries: -1}, clientID, body)
+	return Frame(requestHeader(hadooppb.RpcKind_RPC_PROTOCOL_BUFFER, Call{id: id, retries: -1}, clientID), body)
 }

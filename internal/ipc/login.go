@@ -16,7 +16,8 @@ import (
 type Options struct {
 	Protocol string        // the Java interface that the server implements
 	Auth     Authenticator // nil for simple authentication
-	User     string        // who calls; sent only with simple authentication
+	User     string        // who calls; a token or a Kerberos login says that by itself
+	RealUser string        // if set, who logs in and asks to act as User
 	// AllowSimple lets a server that declines SASL be used without it, as User.
 	AllowSimple bool
 	Caller      *Caller // nil means one of the connection's own
@@ -65,14 +66,27 @@ func greet(conn net.Conn, o Options, clientID []byte) (ready net.Conn, secure bo
 	if err != nil {
 		return nil, false, err
 	}
-	hello := &hadooppb.IpcConnectionContext{Protocol: &o.Protocol}
-	if exchange == nil {
-		hello.UserInfo = &hadooppb.UserInformation{EffectiveUser: &o.User}
-	} else if exchange.MaxWrap() > 0 {
+	hello := &hadooppb.IpcConnectionContext{Protocol: &o.Protocol, UserInfo: o.userInfo(exchange != nil)}
+	if exchange != nil && exchange.MaxWrap() > 0 {
 		conn = Protect(conn, exchange, saslFrame, o.readSASL)
 	}
 	_, err = conn.Write(controlFrame(ContextID, clientID, AppendDelimited(nil, hello)))
 	return conn, exchange != nil, err
+}
+
+// userInfo names the users that the login has left open.
+func (o Options) userInfo(secure bool) *hadooppb.UserInformation {
+	info := &hadooppb.UserInformation{EffectiveUser: &o.User}
+	if !secure {
+		if o.RealUser != "" {
+			info.RealUser = &o.RealUser
+		}
+		return info
+	}
+	if method, _ := o.Auth.Method(); method == "KERBEROS" && o.RealUser != "" {
+		return info
+	}
+	return nil
 }
 
 // authenticate returns the finished exchange, or nil after a permitted

@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
@@ -215,11 +216,13 @@ func TestSilentServers(t *testing.T) {
 func TestPacketsAllocateNothing(t *testing.T) {
 	s, err := readSettings(conf.New(nil))
 	vfstest.Must(t, err)
-	w := newWindow(s)
-	w.memory = make([]byte, w.size())
+	w := newWindow(s, memory.From(t.Context()))
 	reply := []byte{1 << 3, 14, 2 << 3, 0, 2 << 3, 2, 2 << 3, 0, 3 << 3, 9, 4<<3 | 2, 1, 0}
 	allocations := testing.AllocsPerRun(10, func() {
+		_, err := w.begin(1)
+		vfstest.Must(t, err)
 		w.seal(7, 0, s.packetData)
+		w.drop(7)
 		if a, err := parseAck(reply); a != (ack{seq: 7, good: 1, status: hdfspb.Status_ERROR_CHECKSUM}) {
 			t.Errorf("parsed %+v, %v", a, err)
 		}

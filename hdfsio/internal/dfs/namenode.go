@@ -15,6 +15,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
@@ -26,6 +27,7 @@ type namenode struct {
 	identity  *identity
 	addresses []string
 	caller    *ipc.Caller
+	leases    leases
 
 	// turn counts the failovers, and so picks the address. It outlives the
 	// connection, so that a later task starts at the NameNode that was active.
@@ -206,21 +208,14 @@ func (e *exception) Unwrap() error {
 		return errSafeMode
 	case "SecretManager$InvalidToken":
 		return errBadToken
+	case "DSQuotaExceededException", "NSQuotaExceededException", "QuotaByStorageTypeExceededException":
+		return ipo.ErrFatal // as in Tez, since another attempt would only fill the directory again
 	case "UnresolvedLinkException", "UnresolvedPathException":
 		return vfs.Unsupportedf("Go cannot follow a symbolic link in HDFS")
 	case "UnknownCryptoProtocolVersionException": // create offers no version
 		return vfs.Unsupportedf("Go cannot write in an encryption zone")
 	}
 	return nil
-}
-
-// backoff spaces out polls for something that usually takes a millisecond.
-type backoff time.Duration
-
-func (b *backoff) next() time.Duration {
-	pause := min(max(time.Duration(*b)*3/2, time.Millisecond), time.Second)
-	*b = backoff(pause)
-	return pause
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -25,16 +25,17 @@ type LoginFunc = func(context.Context, ipc.Server) (ipc.Authenticator, error)
 
 // identity is all that a user can show to a NameNode.
 type identity struct {
-	user   string
-	tokens atomic.Pointer[security.Credentials]
-	login  atomic.Pointer[LoginFunc]
+	user     string
+	realUser string // empty unless another logs in for the user
+	tokens   atomic.Pointer[security.Credentials]
+	login    atomic.Pointer[LoginFunc]
 }
 
 // dial logs in to one NameNode: with a token if one fits, and otherwise as the
 // site's kind of authentication demands.
 func (n *namenode) dial(ctx context.Context, address string) (*ipc.Client, error) {
 	o := ipc.Options{
-		Protocol: clientProtocol, User: n.identity.user, AllowSimple: n.allowSimple,
+		Protocol: clientProtocol, User: n.identity.user, RealUser: n.identity.realUser, AllowSimple: n.allowSimple,
 		Caller: n.caller, ConnectTimeout: n.connectTimeout, MaxReply: n.maxReply,
 	}
 	services, err := n.tokenServices(ctx, address)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"time"
@@ -19,6 +20,8 @@ type retryPolicy struct {
 	callTimeout time.Duration // for one try; Java may wait for ever
 	// For DataNodes to report a finished block, where that is longer than callTimeout.
 	reportWait time.Duration
+	// Java's first and longest pauses between the polls for such a report.
+	firstPoll, longestPoll time.Duration
 
 	// For a logical service.
 	maxFailovers, maxRetries int
@@ -31,7 +34,10 @@ type retryPolicy struct {
 }
 
 func readRetryPolicy(c *conf.Conf) retryPolicy {
+	const polling = "dfs.client.block.write.locateFollowingBlock."
 	p := retryPolicy{
+		firstPoll:       max(milliseconds(c, polling+"initial.delay.ms", 400), time.Millisecond),
+		longestPoll:     max(milliseconds(c, polling+"max.delay.ms", 60_000), time.Millisecond),
 		callTimeout:     cmp.Or(milliseconds(c, "ipc.client.rpc-timeout.ms", 0), defaultTimeout),
 		maxFailovers:    c.Int("dfs.client.failover.max.attempts", 15),
 		maxRetries:      c.Int("dfs.client.retry.max.attempts", 10),
@@ -41,7 +47,10 @@ func readRetryPolicy(c *conf.Conf) retryPolicy {
 		connectInterval: milliseconds(c, "ipc.client.connect.retry.interval", 1000),
 	}
 	if milliseconds(c, "ipc.client.rpc-timeout.ms", 0) == 0 { // or it bounds Java's close too
-		p.reportWait = readReportWait(c)
+		// Sites with a busy NameNode raise these. 250 of the longest pauses still fit a Duration.
+		for poll := range min(c.Int(polling+"retries", 5), 250) {
+			p.reportWait += p.pollPause(quickPolls + poll)
+		}
 	}
 	if c.Bool("dfs.client.retry.policy.enabled", false) {
 		p.restartPatience = cmp.Or(totalWait(c.Strings("dfs.client.retry.policy.spec")), 11*time.Minute)
@@ -49,14 +58,18 @@ func readRetryPolicy(c *conf.Conf) retryPolicy {
 	return p
 }
 
-// readReportWait sums Java's doubling pauses, which sites with a busy NameNode raise.
-func readReportWait(c *conf.Conf) (total time.Duration) {
-	const key = "dfs.client.block.write.locateFollowingBlock."
-	pause, longest := milliseconds(c, key+"initial.delay.ms", 400), milliseconds(c, key+"max.delay.ms", 60_000)
-	for range min(c.Int(key+"retries", 5), 250) { // 250 of the longest pauses still fit a Duration
-		total, pause = total+pause, min(2*pause, longest)
+// quickPolls is how many more polls than Java's a wait may cost the NameNode.
+const quickPolls = 2
+
+// pollPause returns the pause after so many earlier polls. A block is usually
+// reported within milliseconds, so a hundredth and a tenth of Java's first pause
+// come before its own, which double.
+func (p retryPolicy) pollPause(polls int) time.Duration {
+	if polls < quickPolls {
+		return p.firstPoll / [quickPolls]time.Duration{100, 10}[polls]
 	}
-	return total
+	doubled := math.Ldexp(float64(p.firstPoll), polls-quickPolls)
+	return time.Duration(min(doubled, float64(max(p.longestPoll, p.firstPoll))))
 }
 
 func (p retryPolicy) reportPatience() time.Duration { return max(p.callTimeout, p.reportWait) }
@@ -84,9 +97,8 @@ type retrier struct {
 	namenode *namenode
 	start    time.Time
 
-	polls           backoff
-	losses, retries int
-	latest          map[string]error // by address
+	polls, losses, retries int
+	latest                 map[string]error // by address
 }
 
 // after returns the pause before the next try, or the call's final error.
@@ -97,11 +109,11 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 	switch {
 	case errors.Is(err, errNotYet):
 		if patient || time.Since(r.start) < r.reportPatience() {
-			return r.polls.next(), nil
+			return r.poll(), nil
 		}
 	case errors.Is(err, errBusy) && !n.logical:
 		if patient || time.Since(r.start) < r.callTimeout {
-			return r.polls.next(), nil
+			return r.poll(), nil
 		}
 	case errors.Is(err, errBusy):
 		if r.retries++; r.retries <= r.maxRetries {
@@ -125,6 +137,11 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 		return r.connectInterval, nil
 	}
 	return 0, fmt.Errorf("NameNode %s: %w", n.addressAt(turn), err)
+}
+
+func (r *retrier) poll() time.Duration {
+	r.polls++
+	return r.pollPause(r.polls - 1)
 }
 
 func (r *retrier) failOver(turn int64, err error) (time.Duration, error) {

@@ -3,7 +3,6 @@ package dfs
 import (
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -45,64 +44,6 @@ func parseHeader(b []byte) (offset, size int64) {
 		b = b[n:]
 	}
 	return offset, size
-}
-
-// window is a ring of packets, indexed by sequence number. A packet stays in it
-// until every DataNode has it, so that it can be sent again. Its data is written
-// in place, after room for the header and the checksums.
-type window struct {
-	memory    []byte
-	packets   []packet
-	dataStart int
-	slotSize  int
-	chunkSize int
-	table     *crc32.Table
-}
-
-type packet struct {
-	wire []byte
-	end  int64 // the offset in the block that follows its data
-}
-
-// newWindow returns a window that still needs size() bytes of memory.
-func newWindow(s *settings) *window {
-	dataStart := headerSize + s.packetData/s.chunkSize*sumSize
-	return &window{
-		packets:   make([]packet, s.window),
-		dataStart: dataStart,
-		slotSize:  dataStart + s.packetData,
-		chunkSize: s.chunkSize,
-		table:     crcTable(s.checksum),
-	}
-}
-
-func (w *window) size() int { return len(w.packets) * w.slotSize }
-
-func (w *window) packet(seq int64) *packet { return &w.packets[seq%int64(len(w.packets))] }
-
-func (w *window) slot(seq int64) []byte {
-	return w.memory[int(seq%int64(len(w.packets)))*w.slotSize:][:w.slotSize]
-}
-
-// data returns the room for a packet's data.
-func (w *window) data(seq int64) []byte { return w.slot(seq)[w.dataStart:] }
-
-// seal makes a packet of the first n bytes of its data. With none, it is the
-// last of its block.
-func (w *window) seal(seq, offset int64, n int) {
-	sums := (n + w.chunkSize - 1) / w.chunkSize * sumSize
-	wire := w.slot(seq)[w.dataStart-sums-headerSize : w.dataStart+n]
-	appendHeader(wire[:0], offset, seq, n == 0, sums, n)
-	putSums(w.table, w.chunkSize, wire[headerSize:][:sums], w.data(seq)[:n])
-	*w.packet(seq) = packet{wire: wire, end: offset + int64(n)}
-}
-
-// sealSync makes the last packet of a block that the nodes must force to disk.
-func (w *window) sealSync(seq, offset int64) {
-	wire := appendHeader(w.slot(seq)[:0], offset, seq, true, 0, 0)
-	wire = protowire.AppendVarint(protowire.AppendTag(wire, 5, protowire.VarintType), 1)
-	binary.BigEndian.PutUint16(wire[4:], uint16(len(wire)-lengthsSize))
-	*w.packet(seq) = packet{wire: wire, end: offset}
 }
 
 // ack is a pipeline's answer to one packet.

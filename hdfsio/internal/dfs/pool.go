@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
@@ -17,6 +18,7 @@ type Pool struct {
 	identity identity
 	// dialDatanode opens every connection to a DataNode.
 	dialDatanode func(ctx context.Context, network, address string) (net.Conn, error)
+	writers      atomic.Int64 // the files that are open for writing
 
 	mu        sync.Mutex
 	namenodes map[service]*namenode
@@ -35,6 +37,9 @@ func (p *Pool) SetCredentials(c *security.Credentials) {
 
 // SetLogin sets the way to log in where no token fits.
 func (p *Pool) SetLogin(login LoginFunc) { p.identity.login.Store(&login) }
+
+// SetRealUser names who logs in on behalf of the pool's user. Call it before any use.
+func (p *Pool) SetRealUser(name string) { p.identity.realUser = name }
 
 // FS returns the file system of a qualified path. It does no I/O. Counters may
 // be nil.

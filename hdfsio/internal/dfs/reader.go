@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -48,6 +49,7 @@ type reader struct {
 // search is the state of the attempts to get the next bytes.
 type search struct {
 	rounds  int
+	renewed bool                   // the block's token
 	tried   []string               // in this round, by UUID
 	corrupt []*hdfspb.LocatedBlock // each with one replica
 	cause   error
@@ -154,8 +156,8 @@ func (r *reader) connect(s *search) error {
 		case err == nil:
 			r.report(s)
 			return nil
-		case errors.Is(err, errTokenRefused) && s.rounds == 0: // it has expired, for all nodes alike
-			s.rounds++
+		case errors.Is(err, errTokenRefused) && !s.renewed: // it has expired, for all nodes alike
+			s.renewed = true
 			r.blocks.forget()
 		default:
 			r.blame(s, err)
@@ -208,9 +210,16 @@ func (r *reader) nextRound(s *search) error {
 		return fmt.Errorf("no DataNode can serve byte %d; see hdfs fsck: %w", r.offset, s.cause)
 	}
 	r.blocks.forget()
-	pause := time.Duration(s.rounds) * r.f.readRetryStep
+	pause := r.f.roundPause(s.rounds)
 	s.rounds, s.tried = s.rounds+1, nil
 	return sleep(r.ctx, pause)
+}
+
+// roundPause is Java's pause after so many earlier rounds. Its random part keeps
+// the readers of a lost block from asking the NameNode all at once.
+func (s *settings) roundPause(rounds int) time.Duration {
+	steps := float64(rounds) + float64(rounds+1)*rand.Float64()
+	return time.Duration(steps * float64(s.readRetryStep))
 }
 
 // report tells the NameNode of corrupt replicas, so that it replaces them.

@@ -20,8 +20,7 @@ const datanodeProtocol = "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol
 // visibleLength returns how much may be read of a block that is being written,
 // which only its DataNodes know.
 func (f *fileSystem) visibleLength(ctx context.Context, b *hdfspb.LocatedBlock) (int64, error) {
-	var wait backoff
-	for start := time.Now(); ; {
+	for start, polls := time.Now(), 0; ; polls++ {
 		var failures error
 		for _, node := range b.Nodes {
 			length, err := f.askLength(ctx, node, b)
@@ -38,7 +37,7 @@ func (f *fileSystem) visibleLength(ctx context.Context, b *hdfspb.LocatedBlock) 
 		if !errors.Is(failures, errBusy) || time.Since(start) > f.socketTimeout {
 			return 0, fmt.Errorf("the file was not closed, and no DataNode can tell its length; see hdfs debug recoverLease: %w", failures)
 		}
-		if err := sleep(ctx, wait.next()); err != nil {
+		if err := sleep(ctx, f.pollPause(polls)); err != nil {
 			return 0, err
 		}
 	}

@@ -18,10 +18,10 @@ type stream struct {
 	f      *fileSystem
 	src    string
 	fileID uint64
-	client string // the holder of the file's lease
+	client string // the name of the file's lease
 	window *window
 
-	// The packets from acked up to next are in flight, and next is being filled.
+	// The packets from acked up to next are in flight.
 	acked, next int64
 	excluded    map[*hdfspb.Datanode]time.Time // with the time of each one's failure
 	previous    *hdfspb.Block                  // the last finished block
@@ -35,38 +35,54 @@ type stream struct {
 	recoveries int  // since the last acknowledgement
 }
 
-// room returns the space for the next packet's data.
-func (s *stream) room() []byte {
-	room := s.window.data(s.next)
-	return room[:min(int64(len(room)), s.f.blockSize-s.sentBytes)]
+// room returns the space for the next packet's data. Where the window may not or
+// cannot grow, it waits for the slot of the oldest packet.
+func (s *stream) room() ([]byte, error) {
+	for {
+		room, err := s.window.begin(s.share())
+		if room != nil {
+			return room[:min(int64(len(room)), s.f.blockSize-s.sentBytes)], nil
+		}
+		if s.acked == s.next {
+			return nil, err
+		}
+		if err := s.await(s.acked + 1); err != nil {
+			return nil, err
+		}
+	}
 }
 
-// send sends the first n bytes of room, and frees the window's next slot.
+// share returns how many packets the file may hold. Many open files split a few
+// windows between them, and each keeps one packet to fill and one in flight.
+func (s *stream) share() int {
+	const sharedWindows, least = 4, 2
+	even := sharedWindows * s.f.window / int(s.f.pool.writers.Load())
+	return min(max(even, least), s.f.window)
+}
+
+// send sends the first n bytes of the room.
 func (s *stream) send(n int) error {
 	if s.pipe == nil {
 		if err := s.startBlock(); err != nil {
 			return err
 		}
 	}
-	if err := s.push(n); err != nil {
+	s.window.seal(s.next, s.sentBytes, n)
+	s.sentBytes += int64(n)
+	if err := s.push(); err != nil {
 		return err
 	}
 	if s.sentBytes == s.f.blockSize {
 		return s.finishBlock()
 	}
-	return s.await(s.next + 1 - int64(s.f.window))
+	return nil
 }
 
-func (s *stream) push(n int) error {
-	seq := s.next
-	if s.closing && s.sync {
-		s.window.sealSync(seq, s.sentBytes)
-	} else {
-		s.window.seal(seq, s.sentBytes, n)
-	}
+// push sends the packet that was sealed last.
+func (s *stream) push() error {
+	wire := s.window.packet(s.next).wire
 	s.next++
-	s.sentBytes += int64(n)
-	return s.recover(s.pipe.send(s.window.packet(seq).wire))
+	return s.recover(s.pipe.send(wire))
 }
 
 // await waits until all packets before seq are acknowledged.
@@ -80,6 +96,7 @@ func (s *stream) await(seq int64) error {
 			continue
 		}
 		*s.located.Block.NumBytes = uint64(s.window.packet(s.acked).end)
+		s.window.drop(s.acked)
 		s.acked++
 		s.recoveries = 0
 	}
@@ -94,6 +111,7 @@ func (s *stream) heartbeat() error {
 	if err := s.await(s.next); err != nil {
 		return err
 	}
+	s.window.shrink(0)
 	failure := s.pipe.send(appendHeader(nil, 0, heartbeatSeq, false, 0, 0))
 	if failure == nil {
 		if failure = s.pipe.expect(heartbeatSeq); failure == nil {
@@ -185,7 +203,8 @@ func (s *stream) finishBlock() error {
 		return err
 	}
 	s.closing = true
-	if err := s.push(0); err != nil {
+	s.window.sealLast(s.next, s.sentBytes, s.sync)
+	if err := s.push(); err != nil {
 		return err
 	}
 	if err := s.await(s.next); err != nil {
@@ -206,15 +225,17 @@ func (s *stream) complete() error {
 		}
 	}
 	request := &hdfspb.CompleteRequest{Src: &s.src, ClientName: &s.client, FileId: &s.fileID, Last: s.previous}
-	var wait backoff
-	for start := time.Now(); time.Since(start) < s.f.reportPatience(); {
+	for start, polls := time.Now(), 0; ; polls++ {
 		var response hdfspb.ResultResponse
 		if err := s.f.call(s.ctx, "complete", request, &response); err != nil || response.GetResult() {
 			return err
 		}
-		if err := sleep(s.ctx, wait.next()); err != nil {
+		left := s.f.reportPatience() - time.Since(start)
+		if left <= 0 {
+			return fmt.Errorf("the NameNode did not hear of enough replicas within %v", s.f.reportPatience())
+		}
+		if err := sleep(s.ctx, min(s.f.pollPause(polls), left)); err != nil {
 			return err
 		}
 	}
-	return fmt.Errorf("the NameNode did not hear of enough replicas within %v", s.f.reportPatience())
 }

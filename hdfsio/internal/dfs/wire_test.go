@@ -33,15 +33,18 @@ func inboxOf(t testing.TB, source io.Reader) *inbox {
 func replicaStream(t testing.TB, packets, size int) []byte {
 	s, err := readSettings(conf.New(nil))
 	vfstest.Must(t, err)
-	w := newWindow(s)
-	w.memory = make([]byte, w.size())
+	w := newWindow(s, memory.From(vfstest.Context(t)))
+	defer w.free()
 	stream := ipc.AppendDelimited(nil, &hdfspb.OpResponse{Status: hdfspb.Status_SUCCESS.Enum(), Read: &hdfspb.OpResponse_Read{
 		Checksum: &hdfspb.Checksum{Type: &s.checksum, ChunkSize: new(uint32(s.chunkSize))}, ChunkOffset: new(uint64(0)),
 	}})
 	for seq := range int64(packets) {
-		copy(w.data(seq), vfstest.Data(size))
+		room, err := w.begin(1)
+		vfstest.Must(t, err)
+		copy(room, vfstest.Data(size))
 		w.seal(seq, seq*int64(size), size)
 		stream = append(stream, w.packet(seq).wire...)
+		w.drop(seq)
 	}
 	return stream
 }

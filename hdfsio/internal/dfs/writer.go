@@ -2,7 +2,6 @@ package dfs
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"sync"
@@ -14,16 +13,16 @@ import (
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 
-// writer cuts a file into packets. While it is open, it renews the file's lease
-// and keeps its pipeline alive, however long the caller pauses.
+// writer cuts a file into packets. While it is open, it keeps the file's lease
+// and its pipeline alive, however long the caller pauses.
 type writer struct {
-	path   vfs.Path
-	count  *ipo.Counter
-	buffer *memory.Buffer // the window's; nil once closed
-	cancel context.CancelFunc
-	timers sync.WaitGroup
+	path      vfs.Path
+	count     *ipo.Counter
+	lease     *lease // nil once the file is closed or given up
+	cancel    context.CancelFunc
+	heartbeat sync.WaitGroup
 
-	room   []byte // for the next packet's data
+	room   []byte // for the next packet's data; nil until there is some
 	filled int
 	sync   bool
 	err    error
@@ -35,30 +34,25 @@ type writer struct {
 
 func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vfs.Writer, error) {
 	f.counter(vfs.WriteOps).Add(1)
+	f.pool.writers.Add(1)
 	ctx, cancel := context.WithCancel(ctx)
-	w := &writer{path: p, count: f.counter(vfs.BytesWritten), cancel: cancel, stream: stream{
-		ctx: ctx, f: f, src: p.Path,
-		// With a name for each file, the lease of one that is given up runs out.
-		client:   clientPrefix + rand.Text(),
-		window:   newWindow(f.settings),
+	lease := f.namenode.leases.join(ctx, f)
+	w := &writer{path: p, count: f.counter(vfs.BytesWritten), lease: lease, cancel: cancel, stream: stream{
+		ctx: ctx, f: f, src: p.Path, client: lease.client,
+		window:   newWindow(f.settings, memory.From(ctx)),
 		excluded: make(map[*hdfspb.Datanode]time.Time),
 	}}
-	s := &w.stream
-	var err error
-	if w.buffer, err = memory.From(ctx).Alloc(memory.Files, s.window.size()); err == nil {
-		s.fileID, err = f.create(ctx, p, s.client, overwrite)
-	}
+	fileID, err := f.create(ctx, p, lease.client, overwrite)
 	if err != nil {
-		w.release()
+		w.Abort()
 		return nil, p.Error("create", err)
 	}
-	s.window.memory = w.buffer.B
-	w.room = s.room()
-	w.every(ctx, f.leaseInterval, func() {
-		// If the lease is lost, the next block or the close fails and says so.
-		_ = f.call(ctx, "renewLease", &hdfspb.RenewLeaseRequest{ClientName: &s.client}, nil)
+	w.stream.fileID = fileID
+	w.heartbeat.Go(func() {
+		for sleep(ctx, f.socketTimeout/2) == nil {
+			_ = w.step(w.stream.heartbeat) // a failure sticks
+		}
 	})
-	w.every(ctx, f.socketTimeout/2, func() { _ = w.step(s.heartbeat) }) // a failure sticks
 	return w, nil
 }
 
@@ -88,14 +82,6 @@ func (f *fileSystem) create(ctx context.Context, p vfs.Path, client string, over
 	return response.GetStatus().GetFileId(), err
 }
 
-func (w *writer) every(ctx context.Context, interval time.Duration, do func()) {
-	w.timers.Go(func() {
-		for sleep(ctx, interval) == nil {
-			do()
-		}
-	})
-}
-
 // step advances the stream, unless it has failed before.
 func (w *writer) step(advance func() error) error {
 	w.mu.Lock()
@@ -110,17 +96,27 @@ func (w *writer) step(advance func() error) error {
 }
 
 func (w *writer) Write(p []byte) (written int, err error) {
-	if w.err == nil && w.buffer == nil {
+	if w.err == nil && w.lease == nil {
 		return 0, w.path.Error("write", fs.ErrClosed)
 	}
 	for w.err == nil && written < len(p) {
+		if w.room == nil {
+			w.err = w.path.Error("write", w.step(w.findRoom))
+			continue
+		}
 		n := copy(w.room[w.filled:], p[written:])
 		written += n
-		if w.filled += n; w.filled == len(w.room) {
+		w.filled += n
+		if w.filled == len(w.room) {
 			w.err = w.path.Error("write", w.step(w.flush))
 		}
 	}
 	return written, w.err
+}
+
+func (w *writer) findRoom() (err error) {
+	w.room, err = w.stream.room()
+	return err
 }
 
 func (w *writer) flush() error {
@@ -128,14 +124,14 @@ func (w *writer) flush() error {
 		return err
 	}
 	w.count.Add(int64(w.filled))
-	w.room, w.filled = w.stream.room(), 0
+	w.room, w.filled = nil, 0
 	return nil
 }
 
 func (w *writer) SyncOnClose() { w.sync = true }
 
 func (w *writer) Close() error {
-	if w.buffer == nil {
+	if w.lease == nil {
 		return w.err
 	}
 	if w.err == nil && w.filled > 0 {
@@ -154,7 +150,10 @@ func (w *writer) complete() error {
 }
 
 func (w *writer) Abort() {
-	if w.buffer != nil && w.err == nil {
+	if w.lease == nil {
+		return
+	}
+	if w.err == nil {
 		w.err = w.path.Error("write", fs.ErrClosed)
 	}
 	w.release()
@@ -162,8 +161,11 @@ func (w *writer) Abort() {
 
 func (w *writer) release() {
 	w.cancel()
-	w.timers.Wait()
-	w.stream.pipe.close()
-	w.buffer.Free()
-	w.buffer, w.room = nil, nil
+	w.heartbeat.Wait()
+	s := &w.stream
+	s.pipe.close()
+	s.window.free()
+	s.f.pool.writers.Add(-1)
+	s.f.namenode.leases.leave(w.lease, w.err == nil)
+	w.lease, w.room = nil, nil
 }

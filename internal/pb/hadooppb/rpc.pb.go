@@ -196,7 +196,7 @@ func (x *RpcResponseHeader_Status) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use RpcResponseHeader_Status.Descriptor instead.
 func (RpcResponseHeader_Status) EnumDescriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{1, 0}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{2, 0}
 }
 
 type RpcResponseHeader_ErrorCode int32
@@ -282,7 +282,7 @@ func (x *RpcResponseHeader_ErrorCode) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use RpcResponseHeader_ErrorCode.Descriptor instead.
 func (RpcResponseHeader_ErrorCode) EnumDescriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{1, 1}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{2, 1}
 }
 
 type RpcSasl_State int32
@@ -350,7 +350,7 @@ func (x *RpcSasl_State) UnmarshalJSON(b []byte) error {
 
 // Deprecated: Use RpcSasl_State.Descriptor instead.
 func (RpcSasl_State) EnumDescriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{5, 0}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{6, 0}
 }
 
 // RpcRequestHeader starts every frame that a client sends. The server needs
@@ -362,6 +362,7 @@ type RpcRequestHeader struct {
 	CallId        *int32                      `protobuf:"zigzag32,3,req,name=call_id,json=callId" json:"call_id,omitempty"`
 	ClientId      []byte                      `protobuf:"bytes,4,req,name=client_id,json=clientId" json:"client_id,omitempty"`
 	RetryCount    *int32                      `protobuf:"zigzag32,5,opt,name=retry_count,json=retryCount,def=-1" json:"retry_count,omitempty"`
+	CallerContext *CallerContext              `protobuf:"bytes,7,opt,name=caller_context,json=callerContext" json:"caller_context,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -436,6 +437,58 @@ func (x *RpcRequestHeader) GetRetryCount() int32 {
 	return Default_RpcRequestHeader_RetryCount
 }
 
+func (x *RpcRequestHeader) GetCallerContext() *CallerContext {
+	if x != nil {
+		return x.CallerContext
+	}
+	return nil
+}
+
+// CallerContext tells a server's audit log on what occasion a call was made.
+type CallerContext struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Context       *string                `protobuf:"bytes,1,req,name=context" json:"context,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CallerContext) Reset() {
+	*x = CallerContext{}
+	mi := &file_hadooppb_rpc_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CallerContext) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CallerContext) ProtoMessage() {}
+
+func (x *CallerContext) ProtoReflect() protoreflect.Message {
+	mi := &file_hadooppb_rpc_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CallerContext.ProtoReflect.Descriptor instead.
+func (*CallerContext) Descriptor() ([]byte, []int) {
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *CallerContext) GetContext() string {
+	if x != nil && x.Context != nil {
+		return *x.Context
+	}
+	return ""
+}
+
 // RpcResponseHeader starts every frame that a server sends.
 type RpcResponseHeader struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -459,7 +512,7 @@ const (
 
 func (x *RpcResponseHeader) Reset() {
 	*x = RpcResponseHeader{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[1]
+	mi := &file_hadooppb_rpc_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -471,7 +524,7 @@ func (x *RpcResponseHeader) String() string {
 func (*RpcResponseHeader) ProtoMessage() {}
 
 func (x *RpcResponseHeader) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[1]
+	mi := &file_hadooppb_rpc_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -484,7 +537,7 @@ func (x *RpcResponseHeader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RpcResponseHeader.ProtoReflect.Descriptor instead.
 func (*RpcResponseHeader) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{1}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *RpcResponseHeader) GetCallId() uint32 {
@@ -555,7 +608,7 @@ type RequestHeader struct {
 
 func (x *RequestHeader) Reset() {
 	*x = RequestHeader{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[2]
+	mi := &file_hadooppb_rpc_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +620,7 @@ func (x *RequestHeader) String() string {
 func (*RequestHeader) ProtoMessage() {}
 
 func (x *RequestHeader) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[2]
+	mi := &file_hadooppb_rpc_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +633,7 @@ func (x *RequestHeader) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RequestHeader.ProtoReflect.Descriptor instead.
 func (*RequestHeader) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{2}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *RequestHeader) GetMethodName() string {
@@ -615,7 +668,7 @@ type UserInformation struct {
 
 func (x *UserInformation) Reset() {
 	*x = UserInformation{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[3]
+	mi := &file_hadooppb_rpc_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +680,7 @@ func (x *UserInformation) String() string {
 func (*UserInformation) ProtoMessage() {}
 
 func (x *UserInformation) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[3]
+	mi := &file_hadooppb_rpc_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +693,7 @@ func (x *UserInformation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UserInformation.ProtoReflect.Descriptor instead.
 func (*UserInformation) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{3}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *UserInformation) GetEffectiveUser() string {
@@ -668,7 +721,7 @@ type IpcConnectionContext struct {
 
 func (x *IpcConnectionContext) Reset() {
 	*x = IpcConnectionContext{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[4]
+	mi := &file_hadooppb_rpc_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -680,7 +733,7 @@ func (x *IpcConnectionContext) String() string {
 func (*IpcConnectionContext) ProtoMessage() {}
 
 func (x *IpcConnectionContext) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[4]
+	mi := &file_hadooppb_rpc_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -693,7 +746,7 @@ func (x *IpcConnectionContext) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IpcConnectionContext.ProtoReflect.Descriptor instead.
 func (*IpcConnectionContext) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{4}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *IpcConnectionContext) GetUserInfo() *UserInformation {
@@ -723,7 +776,7 @@ type RpcSasl struct {
 
 func (x *RpcSasl) Reset() {
 	*x = RpcSasl{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[5]
+	mi := &file_hadooppb_rpc_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -735,7 +788,7 @@ func (x *RpcSasl) String() string {
 func (*RpcSasl) ProtoMessage() {}
 
 func (x *RpcSasl) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[5]
+	mi := &file_hadooppb_rpc_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -748,7 +801,7 @@ func (x *RpcSasl) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RpcSasl.ProtoReflect.Descriptor instead.
 func (*RpcSasl) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{5}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RpcSasl) GetVersion() uint32 {
@@ -793,7 +846,7 @@ type RpcSasl_Auth struct {
 
 func (x *RpcSasl_Auth) Reset() {
 	*x = RpcSasl_Auth{}
-	mi := &file_hadooppb_rpc_proto_msgTypes[6]
+	mi := &file_hadooppb_rpc_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -805,7 +858,7 @@ func (x *RpcSasl_Auth) String() string {
 func (*RpcSasl_Auth) ProtoMessage() {}
 
 func (x *RpcSasl_Auth) ProtoReflect() protoreflect.Message {
-	mi := &file_hadooppb_rpc_proto_msgTypes[6]
+	mi := &file_hadooppb_rpc_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -818,7 +871,7 @@ func (x *RpcSasl_Auth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RpcSasl_Auth.ProtoReflect.Descriptor instead.
 func (*RpcSasl_Auth) Descriptor() ([]byte, []int) {
-	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{5, 0}
+	return file_hadooppb_rpc_proto_rawDescGZIP(), []int{6, 0}
 }
 
 func (x *RpcSasl_Auth) GetMethod() string {
@@ -860,18 +913,21 @@ var File_hadooppb_rpc_proto protoreflect.FileDescriptor
 
 const file_hadooppb_rpc_proto_rawDesc = "" +
 	"\n" +
-	"\x12hadooppb/rpc.proto\x12\x0etezling.hadoop\"\xbe\x02\n" +
+	"\x12hadooppb/rpc.proto\x12\x0etezling.hadoop\"\x84\x03\n" +
 	"\x10RpcRequestHeader\x122\n" +
 	"\brpc_kind\x18\x01 \x01(\x0e2\x17.tezling.hadoop.RpcKindR\arpcKind\x12A\n" +
 	"\x06rpc_op\x18\x02 \x01(\x0e2*.tezling.hadoop.RpcRequestHeader.OperationR\x05rpcOp\x12\x17\n" +
 	"\acall_id\x18\x03 \x02(\x11R\x06callId\x12\x1b\n" +
 	"\tclient_id\x18\x04 \x02(\fR\bclientId\x12#\n" +
 	"\vretry_count\x18\x05 \x01(\x11:\x02-1R\n" +
-	"retryCount\"X\n" +
+	"retryCount\x12D\n" +
+	"\x0ecaller_context\x18\a \x01(\v2\x1d.tezling.hadoop.CallerContextR\rcallerContext\"X\n" +
 	"\tOperation\x12\x14\n" +
 	"\x10RPC_FINAL_PACKET\x10\x00\x12\x1b\n" +
 	"\x17RPC_CONTINUATION_PACKET\x10\x01\x12\x18\n" +
-	"\x14RPC_CLOSE_CONNECTION\x10\x02\"\x8d\x06\n" +
+	"\x14RPC_CLOSE_CONNECTION\x10\x02\")\n" +
+	"\rCallerContext\x12\x18\n" +
+	"\acontext\x18\x01 \x02(\tR\acontext\"\x8d\x06\n" +
 	"\x11RpcResponseHeader\x12\x17\n" +
 	"\acall_id\x18\x01 \x02(\rR\x06callId\x12@\n" +
 	"\x06status\x18\x02 \x02(\x0e2(.tezling.hadoop.RpcResponseHeader.StatusR\x06status\x123\n" +
@@ -947,7 +1003,7 @@ func file_hadooppb_rpc_proto_rawDescGZIP() []byte {
 }
 
 var file_hadooppb_rpc_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
-var file_hadooppb_rpc_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_hadooppb_rpc_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_hadooppb_rpc_proto_goTypes = []any{
 	(RpcKind)(0),                     // 0: tezling.hadoop.RpcKind
 	(RpcRequestHeader_Operation)(0),  // 1: tezling.hadoop.RpcRequestHeader.Operation
@@ -955,26 +1011,28 @@ var file_hadooppb_rpc_proto_goTypes = []any{
 	(RpcResponseHeader_ErrorCode)(0), // 3: tezling.hadoop.RpcResponseHeader.ErrorCode
 	(RpcSasl_State)(0),               // 4: tezling.hadoop.RpcSasl.State
 	(*RpcRequestHeader)(nil),         // 5: tezling.hadoop.RpcRequestHeader
-	(*RpcResponseHeader)(nil),        // 6: tezling.hadoop.RpcResponseHeader
-	(*RequestHeader)(nil),            // 7: tezling.hadoop.RequestHeader
-	(*UserInformation)(nil),          // 8: tezling.hadoop.UserInformation
-	(*IpcConnectionContext)(nil),     // 9: tezling.hadoop.IpcConnectionContext
-	(*RpcSasl)(nil),                  // 10: tezling.hadoop.RpcSasl
-	(*RpcSasl_Auth)(nil),             // 11: tezling.hadoop.RpcSasl.Auth
+	(*CallerContext)(nil),            // 6: tezling.hadoop.CallerContext
+	(*RpcResponseHeader)(nil),        // 7: tezling.hadoop.RpcResponseHeader
+	(*RequestHeader)(nil),            // 8: tezling.hadoop.RequestHeader
+	(*UserInformation)(nil),          // 9: tezling.hadoop.UserInformation
+	(*IpcConnectionContext)(nil),     // 10: tezling.hadoop.IpcConnectionContext
+	(*RpcSasl)(nil),                  // 11: tezling.hadoop.RpcSasl
+	(*RpcSasl_Auth)(nil),             // 12: tezling.hadoop.RpcSasl.Auth
 }
 var file_hadooppb_rpc_proto_depIdxs = []int32{
 	0,  // 0: tezling.hadoop.RpcRequestHeader.rpc_kind:type_name -> tezling.hadoop.RpcKind
 	1,  // 1: tezling.hadoop.RpcRequestHeader.rpc_op:type_name -> tezling.hadoop.RpcRequestHeader.Operation
-	2,  // 2: tezling.hadoop.RpcResponseHeader.status:type_name -> tezling.hadoop.RpcResponseHeader.Status
-	3,  // 3: tezling.hadoop.RpcResponseHeader.error_detail:type_name -> tezling.hadoop.RpcResponseHeader.ErrorCode
-	8,  // 4: tezling.hadoop.IpcConnectionContext.user_info:type_name -> tezling.hadoop.UserInformation
-	4,  // 5: tezling.hadoop.RpcSasl.state:type_name -> tezling.hadoop.RpcSasl.State
-	11, // 6: tezling.hadoop.RpcSasl.auths:type_name -> tezling.hadoop.RpcSasl.Auth
-	7,  // [7:7] is the sub-list for method output_type
-	7,  // [7:7] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	6,  // 2: tezling.hadoop.RpcRequestHeader.caller_context:type_name -> tezling.hadoop.CallerContext
+	2,  // 3: tezling.hadoop.RpcResponseHeader.status:type_name -> tezling.hadoop.RpcResponseHeader.Status
+	3,  // 4: tezling.hadoop.RpcResponseHeader.error_detail:type_name -> tezling.hadoop.RpcResponseHeader.ErrorCode
+	9,  // 5: tezling.hadoop.IpcConnectionContext.user_info:type_name -> tezling.hadoop.UserInformation
+	4,  // 6: tezling.hadoop.RpcSasl.state:type_name -> tezling.hadoop.RpcSasl.State
+	12, // 7: tezling.hadoop.RpcSasl.auths:type_name -> tezling.hadoop.RpcSasl.Auth
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_hadooppb_rpc_proto_init() }
@@ -988,7 +1046,7 @@ func file_hadooppb_rpc_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hadooppb_rpc_proto_rawDesc), len(file_hadooppb_rpc_proto_rawDesc)),
 			NumEnums:      5,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
