@@ -100,6 +100,18 @@ func parseProtobuf(body []byte) (*Credentials, error) {
 	return c, nil
 }
 
+// Merge returns a new set with the entries of c, and those of other whose aliases c lacks.
+func (c *Credentials) Merge(other *Credentials) *Credentials {
+	merged := emptyCredentials()
+	for _, set := range []*Credentials{other, c} {
+		if set != nil {
+			maps.Copy(merged.tokens, set.tokens)
+			maps.Copy(merged.secrets, set.secrets)
+		}
+	}
+	return merged
+}
+
 // Token returns the token stored under an alias.
 func (c *Credentials) Token(alias string) (Token, bool) {
 	if c == nil {

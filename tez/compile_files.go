@@ -1,9 +1,11 @@
 package tez
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/writable"
 )
@@ -35,7 +37,7 @@ func (c *compiler) addSource(s *sourceDecl) {
 		paths[i] = c.site.QualifyGlob(path)
 	}
 	// The AM's half of a source or sink may see nothing but its payload.
-	source, err := plan.FileSource(name, s.format, paths, layered(c.inherited, n.Settings, s.settings))
+	source, err := c.site.FileSource(name, s.format, paths, layered(c.inherited, n.Settings, s.settings))
 	c.accept(to, err)
 	n.Sources, n.hasFile = append(n.Sources, source), true
 }
@@ -71,7 +73,7 @@ func (c *compiler) addSink(s *sinkDecl) {
 		if s.format == plan.TextOutput && (classes.Key == writable.Bytes.Class || classes.Value == writable.Bytes.Class) {
 			c.reject("%s: WriteText would print bytes and structs in hexadecimal; write them as tez.Text, or use WriteSequenceFiles", subject)
 		}
-		sink = plan.FileSink(sink.Name, s.format, c.claimDir(subject, s.dir), classes.Key, classes.Value, settings)
+		sink = c.siteUnder(members).FileSink(sink.Name, s.format, c.claimDir(subject, s.dir), classes.Key, classes.Value, settings)
 	}
 	for _, from := range members {
 		from.node.Sinks, from.edges = append(from.node.Sinks, sink), append(from.edges, sink.Name)
@@ -80,6 +82,19 @@ func (c *compiler) addSink(s *sinkDecl) {
 		group := c.groupOf(s.from, members)
 		group.Sinks = append(group.Sinks, sink.Name)
 	}
+}
+
+// siteUnder returns the site without the settings that the vertices have for
+// themselves. In a payload that they share, the site's values would hide theirs.
+func (c *compiler) siteUnder(members []*terminal) plan.Site {
+	site := c.site
+	site.Stated = maps.Clone(site.Stated)
+	for _, member := range members {
+		for key := range conf.New(member.node.Settings).Raw() {
+			delete(site.Stated, key)
+		}
+	}
+	return site
 }
 
 type outputDir struct {

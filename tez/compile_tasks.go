@@ -65,7 +65,8 @@ func (c *compiler) countTasks(n *node) {
 			c.reject("%s has a task for each split of its files, so it takes no parallelism; set tez.grouping.split-count instead", n.Name)
 		}
 	case auto:
-		n.Manager, n.sizedBy = plan.AutoParallelism(n.decl.bytesPerTask), n
+		n.Manager = c.site.AutoParallelism(n.decl.bytesPerTask, layered(c.inherited, n.Settings))
+		n.sizedBy = n
 		if !partitioned {
 			c.reject("%s: AutoParallelism needs an Ordered or Unordered edge to measure", n.Name)
 		}

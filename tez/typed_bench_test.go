@@ -80,11 +80,11 @@ func (r *wordCountRig) wordCount(typed bool, edge map[string]string, reducers in
 	if typed {
 		tokenizer, summation = className(typedTokenizer{}), className(typedSummation{})
 	}
-	source, err := plan.FileSource("Input", plan.TextInput, []string{"file:" + filepath.Join(r.dir, "in")}, nil)
+	source, err := plan.Site{}.FileSource("Input", plan.TextInput, []string{"file:" + filepath.Join(r.dir, "in")}, nil)
 	if err != nil {
 		r.Fatal(err)
 	}
-	sink := plan.FileSink("Output", plan.TextOutput, "file:"+out, writable.Text.Class, writable.Int.Class, nil)
+	sink := plan.Site{}.FileSink("Output", plan.TextOutput, "file:"+out, writable.Text.Class, writable.Int.Class, nil)
 	return &plan.DAG{
 		Name: "wordcount",
 		Vertices: []*plan.Vertex{

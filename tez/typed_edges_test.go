@@ -84,7 +84,7 @@ func TestTypedEdges(t *testing.T) {
 		dag.Vertices[0].Processor.Class, dag.Vertices[1].Processor.Class = className(byLength{}), className(longestFirst{})
 		edge := plan.Shuffle{Key: writable.Bytes.Class, Value: writable.Null.Class, Settings: new(longestFirst).Words.partitioning()}
 		dag.Edges[0] = edge.Ordered("Tokenizer", "Summation")
-		dag.Vertices[1].Sinks[0] = plan.FileSink("Output", plan.TextOutput, "file:"+out, writable.Text.Class, writable.Double.Class, nil)
+		dag.Vertices[1].Sinks[0] = plan.Site{}.FileSink("Output", plan.TextOutput, "file:"+out, writable.Text.Class, writable.Double.Class, nil)
 		longest := make(map[string]int)
 		for _, line := range all {
 			longest[line[:1]] = max(longest[line[:1]], strings.Index(line, "\t"))

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,13 +13,10 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/pb/yarnpb"
-	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
 
@@ -28,9 +24,8 @@ const (
 	queueKey     = "tez.queue.name"
 	startWaitKey = "tez.session.client.timeout.secs"
 
-	confName          = "tez-conf.pb"
-	sessionFilesName  = "tez.session.local-resources.pb"
-	sessionTokenAlias = "SessionToken"
+	confName         = "tez-conf.pb"
+	sessionFilesName = "tez.session.local-resources.pb"
 
 	pollPause = 100 * time.Millisecond
 	// gracePeriod is how long an AM has to do as it is asked, before YARN kills it.
@@ -50,8 +45,9 @@ type application struct {
 
 	id        *yarnpb.ApplicationId
 	submitted bool
-	idle      bool        // the AM has seen a DAG to its end, and can take another
-	am        *ipc.Client // nil until the AM is found, and after it is lost
+	unsaved   *yarnpb.SubmitRequest // until YARN has accepted it, and so would keep it over a failover
+	idle      bool                  // the AM has seen a DAG to its end, and can take another
+	am        *ipc.Client           // nil until the AM is found, and after it is lost
 	amCaller  *ipc.Caller
 }
 
@@ -98,12 +94,7 @@ func (a *application) prepare(ctx context.Context, bundle []byte) error {
 		return err
 	}
 
-	a.tokens, a.tokenRoots = map[string]security.Token{sessionTokenAlias: newSessionToken(a.String())}, make(map[string]bool)
-	paths := slices.Concat(a.config.Strings("tez.job.fs-servers"), a.config.Strings("tez.simple.history.logging.dir"))
-	for _, r := range a.resources {
-		paths = append(paths, r.GetPath())
-	}
-	return a.addTokens(ctx, paths)
+	return a.getSessionTokens(ctx)
 }
 
 // configure puts the program in the place of any bundle that the site has.
@@ -124,46 +115,6 @@ func (a *application) configure(bundleURI string) {
 	a.config.Set("tez.am.sleep.time.before.exit.millis", "0")
 }
 
-// newSessionToken makes the secret that the AM, its tasks and the shuffle share.
-// They look it up by the application's id.
-func newSessionToken(id string) security.Token {
-	password := make([]byte, 32)
-	_, _ = rand.Read(password) // never fails
-	return security.Token{Identifier: writable.AppendText(nil, id), Password: password, Kind: "tez.job", Service: id}
-}
-
-// addTokens gets a delegation token from each file system that has one of the paths.
-func (a *application) addTokens(ctx context.Context, paths []string) error {
-	if !a.site.secure() {
-		return nil
-	}
-	renewer, err := a.rm.renewer()
-	if err != nil {
-		return err
-	}
-	for _, path := range paths {
-		root, _ := plan.SplitPath(a.Site().Qualify(path))
-		if a.tokenRoots[root] {
-			continue
-		}
-		token, needed, err := filebridge.Of(a.files.FileSystems).DelegationToken(ctx, a.files.config, root+"/", renewer)
-		if err != nil {
-			return err
-		}
-		if _, held := a.tokens[token.Service]; needed && !held {
-			a.tokens[token.Service] = token
-		}
-		a.tokenRoots[root] = true
-	}
-	return nil
-}
-
-// tokenFile returns the tokens in the format of container_tokens.
-func (a *application) tokenFile() []byte {
-	body, _ := security.NewCredentials(a.tokens).MarshalBinary() // cannot fail
-	return append([]byte("HDTS\x00"), body...)
-}
-
 // start submits the application, and waits for its AM.
 func (a *application) start(ctx context.Context, name string) error {
 	files := maps.Clone(a.resources)
@@ -182,11 +133,26 @@ func (a *application) start(ctx context.Context, name string) error {
 		return err
 	}
 	a.submitted = true // even a call that fails may have arrived
-	if err := a.rm.call(ctx, "submitApplication", request, new(emptypb.Empty)); err != nil {
+	a.unsaved = request
+	if err := a.rm.submit(ctx, request); err != nil {
 		return err
 	}
 	a.logf("Submitted %s", a)
 	return a.connect(ctx)
+}
+
+// report asks YARN how the application stands. It submits it again to a
+// ResourceManager that took over before the last one had saved it.
+func (a *application) report(ctx context.Context) (*yarnpb.Report, error) {
+	report, err := a.rm.report(ctx, a.id)
+	if a.unsaved != nil && threw(err, "ApplicationNotFoundException") {
+		a.logf("Submitting %s again, since the ResourceManager has lost it", a)
+		return &yarnpb.Report{State: yarnpb.Report_NEW.Enum()}, a.rm.submit(ctx, a.unsaved)
+	}
+	if report.GetState() >= yarnpb.Report_ACCEPTED {
+		a.unsaved = nil
+	}
+	return report, err
 }
 
 func (r resources) sorted() (list []*dagpb.LocalResource) {

@@ -28,7 +28,7 @@ const (
 func (a *application) connect(ctx context.Context) error {
 	patience := limit(a.config.Int(startWaitKey, 120), time.Second)
 	for start, told := time.Now(), false; ; {
-		report, err := a.rm.report(ctx, a.id)
+		report, err := a.report(ctx)
 		if err != nil {
 			return err
 		}
@@ -62,6 +62,7 @@ func (a *application) connect(ctx context.Context) error {
 
 func (a *application) dial(ctx context.Context, report *yarnpb.Report) (_ *ipc.Client, err error) {
 	o := a.files.callOptions(amProtocol, a.amCaller)
+	o.RealUser = "" // an AM knows only its own user, and nothing of who may act for others
 	if t := report.GetClientToAmToken(); t != nil {
 		if o.Auth, err = ipc.TokenLogin(t.GetIdentifier(), t.GetPassword(), a.config.Get(rpcProtectionKey, "")); err != nil {
 			return nil, fmt.Errorf("%s: %w", rpcProtectionKey, err)

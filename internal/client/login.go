@@ -21,15 +21,18 @@ const (
 	authenticationKey = "hadoop.security.authentication"
 	principalKey      = "dfs.namenode.kerberos.principal"
 	tokenFileEnv      = "HADOOP_TOKEN_FILE_LOCATION" //nolint:gosec // a variable's name
+	proxyUserEnv      = "HADOOP_PROXY_USER"
 )
 
 // store is the site's file systems, as one user sees them.
 type store struct {
 	*hdfsio.FileSystems
-	config *conf.Conf
-	user   string
+	config   *conf.Conf
+	user     string
+	realUser string // who logs in on behalf of the user, if that is another
 
 	tokenFile string
+	tokens    *security.Credentials
 	kerberos  *kerberos.Login
 	// noKerberos is why that is nil on a secure site. It matters only at a server
 	// for which there is no token.
@@ -50,11 +53,14 @@ func (s *Site) login() (_ *store, err error) {
 	files.config.Set("ipc.client.rpc-timeout.ms", "30000")
 	files.config.Set("dfs.client.failover.max.attempts", "5")
 
+	proxied, err := proxiedUser()
+	if err != nil {
+		return nil, err
+	}
 	var tokens *security.Credentials
 	if files.tokenFile != "" {
-		if tokens, err = security.ReadTokenFile(files.tokenFile); err != nil {
-			// Not wrapped, or a local file's error would pass for the cluster's.
-			return nil, fmt.Errorf("%s: %s", tokenFileEnv, err.Error())
+		if tokens, err = readTokens(tokenFileEnv, files.tokenFile); err != nil {
+			return nil, err
 		}
 	}
 	if s.secure() {
@@ -69,12 +75,32 @@ func (s *Site) login() (_ *store, err error) {
 		}
 		files.user = me.Username
 	}
+	if proxied != "" {
+		files.user, files.realUser = proxied, files.user
+	}
 	files.FileSystems = hdfsio.NewFileSystems(files.user)
-	files.SetCredentials(tokens)
+	files.addTokens(tokens)
+	filebridge.Of(files.FileSystems).SetRealUser(files.realUser)
 	if s.secure() {
 		filebridge.Of(files.FileSystems).SetLogin(files.namenodeLogin)
 	}
 	return files, nil
+}
+
+// proxiedUser returns the user for whom a service acts, if any. A name that cannot
+// be honoured is an error, for the job would run with the service's own rights.
+func proxiedUser() (string, error) {
+	name, set := os.LookupEnv(proxyUserEnv)
+	if set && (name == "" || strings.ContainsAny(name, "/@")) {
+		return "", fmt.Errorf("%s is %q; set it to a user's short name, or unset it", proxyUserEnv, name)
+	}
+	return name, nil
+}
+
+// addTokens adds tokens, in place of any that have the same aliases.
+func (s *store) addTokens(tokens *security.Credentials) {
+	s.tokens = tokens.Merge(s.tokens)
+	s.SetCredentials(s.tokens)
 }
 
 func (s *store) namenodeLogin(_ context.Context, namenode ipc.Server) (ipc.Authenticator, error) {

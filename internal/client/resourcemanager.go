@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/kerberos"
@@ -60,10 +61,7 @@ func newResourceManager(site *Site, user *store) (*resourceManager, error) {
 		if address == "" {
 			return nil, fmt.Errorf("no cluster was found: the yarn-site.xml in HADOOP_CONF_DIR sets neither %saddress%s nor %[1]shostname%[2]s", rmPrefix, suffix)
 		}
-		if _, _, err := net.SplitHostPort(address); err != nil {
-			address = net.JoinHostPort(strings.Trim(address, "[]"), "8032")
-		}
-		rm.addresses = append(rm.addresses, address)
+		rm.addresses = append(rm.addresses, withPort(address, "8032"))
 	}
 	return rm, nil
 }
@@ -146,6 +144,10 @@ func (rm *resourceManager) try(ctx context.Context, timeout time.Duration, call 
 		}
 	}
 	return rm.client.CallProto(ctx, call, method, request, response)
+}
+
+func (rm *resourceManager) submit(ctx context.Context, request *yarnpb.SubmitRequest) error {
+	return rm.call(ctx, "submitApplication", request, new(emptypb.Empty))
 }
 
 func (rm *resourceManager) report(ctx context.Context, id *yarnpb.ApplicationId) (*yarnpb.Report, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"net"
 	"strings"
 	"time"
 
@@ -12,9 +13,17 @@ import (
 
 func (s *store) callOptions(protocol string, caller *ipc.Caller) ipc.Options {
 	return ipc.Options{
-		Protocol: protocol, User: s.user, Caller: caller, ConnectTimeout: connectTimeout,
+		Protocol: protocol, User: s.user, RealUser: s.realUser, Caller: caller, ConnectTimeout: connectTimeout,
 		AllowSimple: s.config.Bool("ipc.client.fallback-to-simple-auth-allowed", false),
 	}
+}
+
+// withPort gives an address the usual port, unless it has one.
+func withPort(address, port string) string {
+	if _, _, err := net.SplitHostPort(address); err == nil {
+		return address
+	}
+	return net.JoinHostPort(strings.Trim(address, "[]"), port)
 }
 
 // threw reports whether a server answered with an exception of a class.

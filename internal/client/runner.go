@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -16,6 +17,7 @@ import (
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/security"
 )
 
 const binaryEnv = "TEZLING_BINARY"
@@ -39,7 +41,8 @@ type Runner struct {
 	files   *store
 	rm      *resourceManager
 	workDir string
-	app     *application // nil while there is none
+	given   *security.Credentials // by tez.credentials.path; may be nil
+	app     *application          // nil while there is none
 }
 
 // NewRunner finds the cluster through HADOOP_CONF_DIR and TEZ_CONF_DIR.
@@ -59,7 +62,8 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 	if r.files, err = site.login(); err != nil {
 		return nil, err
 	}
-	if r.rm, err = newResourceManager(site, r.files); err != nil {
+	r.rm, err = newResourceManager(site, r.files)
+	if err := cmp.Or(err, r.readCredentials()); err != nil {
 		return nil, errors.Join(err, r.files.Close())
 	}
 	root, _ := plan.SplitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
@@ -69,7 +73,7 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site {
-	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, WorkDir: r.workDir}
+	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), WorkDir: r.workDir}
 }
 
 // Run implements [plan.Runner]. Cancelling ctx kills the whole application.

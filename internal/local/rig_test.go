@@ -121,7 +121,7 @@ func (r *rig) last(tasks int, settings map[string]string) *plan.Vertex {
 		}
 		return nil
 	})
-	v.Sinks = []plan.Sink{plan.FileSink("out", plan.TextOutput, "file:"+r.out, texts.Key, texts.Value, settings)}
+	v.Sinks = []plan.Sink{plan.Site{}.FileSink("out", plan.TextOutput, "file:"+r.out, texts.Key, texts.Value, settings)}
 	return v
 }
 

@@ -223,7 +223,7 @@ func TestSourcesReadEveryLineOnce(t *testing.T) {
 	dir := writeTree(t, map[string]string{"a b": strings.Join(lines[:200], "\r\n"), "é": strings.Join(lines[200:], "\n"), "empty": "", "_log": "x"})
 	for _, format := range []string{plan.TextInput, oldAPI.textFormat} {
 		r := newRig(t, 2)
-		source, _ := plan.FileSource("in", format, []string{"file:" + dir}, map[string]string{"fs.local.block.size": "97", "tez.grouping.split-count": "4"})
+		source, _ := plan.Site{}.FileSource("in", format, []string{"file:" + dir}, map[string]string{"fs.local.block.size": "97", "tez.grouping.split-count": "4"})
 		r.last(plan.Undecided, nil).Sources = []plan.Source{source}
 		parts := r.parts()
 		if len(parts) < 4 {

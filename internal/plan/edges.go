@@ -63,18 +63,19 @@ func (s Shuffle) edge(from, to string, movement Movement, output, input string) 
 
 // AutoParallelism returns a manager that lowers a vertex's parallelism until
 // each task gets about the given bytes.
-func AutoParallelism(bytesPerTask int64) Descriptor {
-	return Descriptor{"org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager", conf.EncodePayload(map[string]string{
+func (s Site) AutoParallelism(bytesPerTask int64, settings map[string]string) Descriptor {
+	return Descriptor{"org.apache.tez.dag.library.vertexmanager.ShuffleVertexManager", encode(s.Stated, settings, map[string]string{
 		"tez.shuffle-vertex-manager.enable.auto-parallel":    "true",
 		"tez.shuffle-vertex-manager.desired-task-input-size": strconv.FormatInt(bytesPerTask, 10),
 	})}
 }
 
-// encode returns the payload of some settings, of which the later ones win.
+// encode returns the payload of some settings, of which the later ones win, also
+// where they use a deprecated name.
 func encode(layers ...map[string]string) []byte {
 	all := make(map[string]string)
 	for _, layer := range layers {
-		maps.Copy(all, layer)
+		maps.Insert(all, conf.New(layer).Raw())
 	}
 	return conf.EncodePayload(all)
 }

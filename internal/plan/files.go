@@ -29,28 +29,36 @@ var listEscapes = strings.NewReplacer(`\`, `\\`, `,`, `\,`)
 
 // FileSource returns a source whose splits the AM computes and groups. The paths
 // are qualified, and the format may belong to either of Hadoop's APIs.
-func FileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
-	return fileSource(name, format, paths, settings, true)
+func (s Site) FileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
+	return s.fileSource(name, format, paths, settings, true)
 }
 
-// UngroupedFileSource is [FileSource] with a task for each split, and so for one file.
-func UngroupedFileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
-	return fileSource(name, format, paths, settings, false)
+// UngroupedFileSource is [Site.FileSource] with a task for each split, and so for one file.
+func (s Site) UngroupedFileSource(name, format string, paths []string, settings map[string]string) (Source, error) {
+	return s.fileSource(name, format, paths, settings, false)
 }
 
-func fileSource(name, format string, paths []string, settings map[string]string, grouped bool) (Source, error) {
+// InputsKey is the setting that lists a source's paths, as [JoinInputs] writes them.
+const InputsKey = "mapreduce.input.fileinputformat.inputdir"
+
+// JoinInputs returns the value of [InputsKey].
+func JoinInputs(paths []string) string {
 	escaped := make([]string, len(paths))
 	for i, path := range paths {
 		escaped[i] = listEscapes.Replace(path)
 	}
-	own := map[string]string{"mapreduce.input.fileinputformat.inputdir": strings.Join(escaped, ",")}
+	return strings.Join(escaped, ",")
+}
+
+func (s Site) fileSource(name, format string, paths []string, settings map[string]string, grouped bool) (Source, error) {
+	own := map[string]string{InputsKey: JoinInputs(paths)}
 	if oldAPI(format) {
 		own["mapred.mapper.new-api"], own["mapred.input.format.class"] = "false", format
 	} else {
 		own["mapred.mapper.new-api"], own["mapreduce.job.inputformat.class"] = "true", format
 	}
 	payload, err := proto.Marshal(&tezpb.MRInputUserPayload{
-		ConfigurationBytes: encode(settings, own),
+		ConfigurationBytes: encode(s.Stated, settings, own),
 		GroupingEnabled:    &grouped,
 		SortSplitsEnabled:  new(true),
 	})
@@ -60,9 +68,20 @@ func fileSource(name, format string, paths []string, settings map[string]string,
 	return Source{Name: name, Input: Descriptor{fileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}, nil
 }
 
+// A sink's tasks commit by the node's settings under the payload's, and the AM by the
+// payload's alone. Output is lost where the two differ, so the payload leaves nothing open.
+var (
+	usualAlgorithm = map[string]string{"mapreduce.fileoutputcommitter.algorithm.version": "2"}
+	// stockCommitter takes the place of a site's own, which has no twin.
+	stockCommitter = map[string]string{
+		"mapred.output.committer.class":           "org.apache.hadoop.mapred.FileOutputCommitter",
+		"mapreduce.outputcommitter.factory.class": "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory",
+	}
+)
+
 // FileSink returns a sink for records of two Writable classes. The directory is
 // qualified, and the format may belong to either of Hadoop's APIs.
-func FileSink(name, format, dir, key, value string, settings map[string]string) Sink {
+func (s Site) FileSink(name, format, dir, key, value string, settings map[string]string) Sink {
 	own := map[string]string{
 		"mapreduce.output.fileoutputformat.outputdir": dir,
 		"mapreduce.job.output.key.class":              key,
@@ -73,7 +92,8 @@ func FileSink(name, format, dir, key, value string, settings map[string]string) 
 		newAPI, formatKey = "false", "mapred.output.format.class"
 	}
 	own["mapred.mapper.new-api"], own["mapred.reducer.new-api"], own[formatKey] = newAPI, newAPI, format
-	return Sink{Name: name, Output: Descriptor{fileOutput, encode(settings, own)}, Committer: Descriptor{Class: FileCommitter}, Path: dir}
+	payload := encode(usualAlgorithm, s.Stated, stockCommitter, settings, own)
+	return Sink{Name: name, Output: Descriptor{fileOutput, payload}, Committer: Descriptor{Class: FileCommitter}, Path: dir}
 }
 
 func oldAPI(format string) bool { return strings.HasPrefix(format, "org.apache.hadoop.mapred.") }

@@ -26,8 +26,11 @@ type Runner interface {
 // Site is a client's view of the file systems that tasks will use.
 type Site struct {
 	Files    *hdfsio.FileSystems
-	Settings *conf.Conf
-	WorkDir  string // what relative paths start from: file:/home/ann/src or hdfs://cluster/user/ann
+	Settings *conf.Conf // for the client's own calls
+	// Stated is the site's files and the run's settings, as they are written. Java's
+	// client puts them in each payload, and the AM's classes look nowhere else.
+	Stated  map[string]string
+	WorkDir string // what relative paths start from: file:/home/ann/src or hdfs://cluster/user/ann
 }
 
 // Progress counts the tasks of one vertex.

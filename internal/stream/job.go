@@ -64,7 +64,7 @@ func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
 	dag := &plan.DAG{Name: job.Get("mapreduce.job.name", "streamjob"), Files: files}
 
 	last := newVertex(mapVertex, "map", "map.MapProcessor", job)
-	source, err := plan.UngroupedFileSource("MRInput", job.Get(inputFormatKey, ""), inputs, settings)
+	source, err := site.UngroupedFileSource("MRInput", job.Get(inputFormatKey, ""), inputs, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
 			Partitioner: tez + "partition.MRPartitioner", Settings: settings,
 		}.Ordered(mapVertex, reduceVertex))
 	}
-	last.Sinks = []plan.Sink{plan.FileSink("MROutput", job.Get(outputFormatKey, ""), output, job.Get(outputKeyKey, ""), job.Get(outputValueKey, ""), settings)}
+	last.Sinks = []plan.Sink{site.FileSink("MROutput", job.Get(outputFormatKey, ""), output, job.Get(outputKeyKey, ""), job.Get(outputValueKey, ""), settings)}
 	return dag, job.Err()
 }
 

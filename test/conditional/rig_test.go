@@ -42,7 +42,7 @@ func joinData(t testing.TB, stream, hash int64) string {
 		Payload: writable.AppendInt64(writable.AppendInt64(nil, stream/tasks), hash/tasks),
 	}}
 	for _, name := range []string{"stream", "hash", "expected"} {
-		sink := plan.FileSink(name+"output", plan.TextOutput, "file:"+filepath.Join(dir, name), writable.Text.Class, "org.apache.hadoop.io.NullWritable", nil)
+		sink := plan.Site{}.FileSink(name+"output", plan.TextOutput, "file:"+filepath.Join(dir, name), writable.Text.Class, "org.apache.hadoop.io.NullWritable", nil)
 		generator.Sinks = append(generator.Sinks, sink)
 	}
 	runner, err := local.New(local.Options{})

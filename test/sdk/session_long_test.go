@@ -27,9 +27,9 @@ func stockWordCount(t *testing.T, files plan.Site, name, in, out string) *plan.D
 		text    = "org.apache.hadoop.io.Text"
 		count   = "org.apache.hadoop.io.IntWritable"
 	)
-	source, err := plan.FileSource("Input", plan.TextInput, []string{files.Qualify(in)}, nil)
+	source, err := files.FileSource("Input", plan.TextInput, []string{files.Qualify(in)}, nil)
 	must(t, err)
-	sink := plan.FileSink("Output", plan.TextOutput, files.Qualify(out), text, count, nil)
+	sink := files.FileSink("Output", plan.TextOutput, files.Qualify(out), text, count, nil)
 	return &plan.DAG{
 		Name: name,
 		Vertices: []*plan.Vertex{
