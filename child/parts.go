@@ -96,7 +96,7 @@ func (in *input) source() *ipo.Source {
 		in.records = records
 		return records, nil
 	})
-	return &ipo.Source{Name: in.id.Edge, Start: start, Ready: in.Ready(), Open: open}
+	return &ipo.Source{Name: in.id.Edge, Start: start, Ready: in.Ready(), Open: open, Physical: in.context.Physical}
 }
 
 func (in *input) start() error {

@@ -44,6 +44,8 @@ type Source struct {
 	Ready <-chan struct{}
 	// Open starts the input and waits for its records. Every call returns the same.
 	Open func() (Records, error)
+	// Physical counts physical inputs, such as the tasks that feed a shuffle. It is 0 for a group.
+	Physical int
 }
 
 // Pairs opens an input that yields records one by one.

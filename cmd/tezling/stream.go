@@ -72,7 +72,7 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	runner, err := c.runner(job.Settings, stderr.Writer)
+	runner, err := c.runner(job.Session(), stderr.Writer)
 	if err != nil {
 		return err
 	}

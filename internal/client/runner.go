@@ -73,7 +73,7 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site {
-	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), WorkDir: r.workDir}
+	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), User: r.files.user, WorkDir: r.workDir}
 }
 
 // Run implements [plan.Runner]. Cancelling ctx kills the whole application.

@@ -72,7 +72,7 @@ func New(o Options) (*Runner, error) {
 		}
 	}
 	r := &Runner{
-		site:    plan.Site{Files: files, Settings: settings, WorkDir: "file:" + workDir},
+		site:    plan.Site{Files: files, Settings: settings, User: name, WorkDir: "file:" + workDir},
 		started: time.Now().UnixMilli(),
 		shared: ipo.Task{
 			AppAttempt: 1, User: name, Host: "localhost", Memory: taskMemory, Threads: 1,

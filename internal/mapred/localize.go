@@ -42,6 +42,9 @@ func (t *Task) localize(isMap bool) error {
 			}
 			local = append(local, path.Join(strings.TrimPrefix(links, "file:"), name))
 		}
+		if kind == "files" {
+			t.shipped = local
+		}
 		if local != nil {
 			t.Conf.Set("mapreduce.job.cache.local."+kind, strings.Join(local, ","))
 		}

@@ -49,6 +49,11 @@ func (p *processor[R]) work(ctx context.Context, edges *ipo.Edges, in R) error {
 	if err := p.localize(p.Role == Mapping); err != nil {
 		return err
 	}
+	if p.fromOwnClient() {
+		if err := p.finishSubmission(edges.Inputs[0]); err != nil {
+			return err
+		}
+	}
 	if err := p.setOutputDir(out); err != nil {
 		return err
 	}

@@ -29,6 +29,8 @@ type Task struct {
 	Classic bool
 	// Split describes a map task's input for a message, by the time that it runs.
 	Split string
+
+	shipped []string // the job's files in the task's directory, by the time that it runs
 }
 
 // RunMapper is the twin of the default MapRunner, which leaves all to the job's

@@ -30,6 +30,7 @@ type Site struct {
 	// Stated is the site's files and the run's settings, as they are written. Java's
 	// client puts them in each payload, and the AM's classes look nowhere else.
 	Stated  map[string]string
+	User    string
 	WorkDir string // what relative paths start from: file:/home/ann/src or hdfs://cluster/user/ann
 }
 

@@ -56,7 +56,7 @@ func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
 		return nil, errors.New("--output is empty")
 	}
 	output := site.Qualify(j.Output)
-	job, err := j.configure(output)
+	job, err := j.configure(site, inputs, output, files)
 	if err != nil {
 		return nil, err
 	}

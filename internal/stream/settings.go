@@ -11,7 +11,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
+	twins "github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
+	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"
 	"github.com/tezling/tezling/internal/writable"
@@ -97,7 +99,7 @@ func (c *jobConf) setClass(key, kind, usualPackage, class string) {
 	c.refuse("the %s %s has no Go twin; `tezling supported` lists those that do", kind, class)
 }
 
-func (j Job) configure(output string) (*conf.Conf, error) {
+func (j Job) configure(site plan.Site, inputs []string, output string, files []plan.File) (*conf.Conf, error) {
 	c := &jobConf{Conf: conf.New(j.Settings), catalog: stock.Catalog(nil, shuffle.Service{})}
 	c.setIfUnset("tezling.mapreduce.classic", "true")
 	c.setIfUnset("mapreduce.job.maps", "2")
@@ -105,6 +107,8 @@ func (j Job) configure(output string) (*conf.Conf, error) {
 	c.Set("mapred.mapper.new-api", "false")
 	c.Set("mapred.reducer.new-api", "false")
 	c.Set("mapreduce.output.fileoutputformat.outputdir", output)
+	c.Set(twins.OwnClientKey, "true")
+	c.setSubmitter(site, inputs, files)
 	j.setSteps(c)
 	j.setFramings(c)
 	j.setFormats(c)

@@ -4,6 +4,7 @@ package streaming
 
 import (
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -82,3 +83,78 @@ awk -v p="$(cat lists/prefix)$LABEL" '{ for (i = 1; i <= NF; i++) print p $i "\t
 		t.Errorf("%v; -local +cluster:\n%.2000s", err, diff)
 	}
 }
+
+// ownCommand runs tezling stream in a directory, and returns the job's first file.
+func ownCommand(t *testing.T, here string, args ...string) string {
+	t.Helper()
+	c := minicluster.Shared(t)
+	there := c.TempDir(t)
+	for seed, name := range []string{"a.txt", "b.txt"} {
+		if err := c.Put(there+"/in/"+name, minicluster.ZipfText(uint64(seed), 60_000)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	args = append([]string{"stream", "--input", there + "/in", "--output", there + "/out"}, args...)
+	command := exec.CommandContext(t.Context(), jobtest.Build(t, "cmd/tezling"), args...)
+	command.Dir, command.Env = here, append(os.Environ(), "HADOOP_CONF_DIR="+c.ConfDir(), "TEZ_CONF_DIR="+c.ConfDir())
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	files, err := c.ReadDir(there + "/out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(files["part-00000"])
+}
+
+func TestCommandShipsAScriptWithItsModule(t *testing.T) {
+	here := t.TempDir()
+	for name, content := range map[string]string{
+		"m.py":      "#!/usr/bin/env python3\nimport sys, helper\nsys.stdin.read()\nprint(helper.WORD)\n",
+		"helper.py": "WORD = 'found'\n",
+	} {
+		if err := os.WriteFile(filepath.Join(here, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := ownCommand(t, here, "--files", "m.py,helper.py", "--mapper", "m.py", "--reducer", "NONE"); got != "found\t\n" {
+		t.Errorf("the output is %q", got)
+	}
+}
+
+func TestCommandGivesTheVariablesOfHadoopsClient(t *testing.T) {
+	const dump = `sh -c 'cat >/dev/null; env'`
+	for stage, steps := range map[string][2]string{"map": {dump, "NONE"}, "reduce": {"cat", dump}} {
+		t.Run(stage, func(t *testing.T) {
+			archive := zipFile(t, "entry", nil) + "#dir"
+			java, ok := job{
+				settings: settings{"mapreduce.job.name": "variables"}, files: []string{"mapper.py"},
+				args: []string{"-archives", archive, "-mapper", steps[0], "-reducer", steps[1]},
+			}.run(t, minicluster.JVM)
+			if !ok {
+				return
+			}
+			args := []string{"-Dmapreduce.job.name=variables", "--files", "mapper.py", "--archives", archive, "--mapper", steps[0], "--reducer", steps[1]}
+			for key, value := range smallContainers {
+				args = append(args, "-D"+key+"="+value)
+			}
+			want, got := variables(string(java.files["part-00000"])), variables(ownCommand(t, "testdata", args...))
+			if len(want) < 1000 {
+				t.Fatalf("the JVM's command has only %d variables", len(want))
+			}
+			for _, name := range slices.Sorted(maps.Keys(want)) {
+				switch ours, set := got[name]; {
+				case !set && !onlyInJava.MatchString(name):
+					t.Errorf("%s is not set; it is %.100q on the JVM", name, want[name])
+				case set && ours != want[name] && !ownValue.MatchString(name):
+					t.Errorf("%s is %.100q, and %.100q on the JVM", name, ours, want[name])
+				}
+			}
+		})
+	}
+}
+
+var (
+	onlyInJava = regexp.MustCompile(`^$`)
+	ownValue   = regexp.MustCompile(`^$`)
+)

@@ -37,24 +37,27 @@ func TestMatrix(t *testing.T) {
 	}
 }
 
+// Two applications differ in their ids, directories and ports.
+var varying = regexp.MustCompile(`/test/\w+|^AA\S+=|[0-9]+`)
+
+// variables reads the output of env.
+func variables(output string) map[string]string {
+	env := make(map[string]string)
+	for line := range strings.Lines(output) {
+		if name, value, ok := strings.Cut(line, "="); ok {
+			env[name] = varying.ReplaceAllString(value, "#")
+		}
+	}
+	return env
+}
+
 func TestEnvironment(t *testing.T) {
 	t.Parallel()
 	jvm, native := job{
 		settings: settings{"my.setting": "${mapreduce.task.partition} of ${user.name}"},
 		args:     []string{"-mapper", "env", "-reducer", "NONE"},
 	}.onBoth(t)
-	// Two applications differ in their ids, directories and ports.
-	varying := regexp.MustCompile(`/test/\w+|^AA\S+=|[0-9]+`)
-	variables := func(o outcome) map[string]string {
-		env := make(map[string]string)
-		for line := range strings.Lines(string(o.files["part-00000"])) {
-			if name, value, ok := strings.Cut(line, "="); ok {
-				env[name] = varying.ReplaceAllString(value, "#")
-			}
-		}
-		return env
-	}
-	want, got := variables(jvm), variables(native)
+	want, got := variables(string(jvm.files["part-00000"])), variables(string(native.files["part-00000"]))
 	if len(want) < 1000 {
 		t.Fatalf("the JVM's command has only %d variables", len(want))
 	}

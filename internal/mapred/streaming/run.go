@@ -39,7 +39,7 @@ func (c *command) run(ctx context.Context, out ipo.Writer, counters *ipo.Counter
 	inherited := c.host.Environ()
 	if c.env == nil {
 		var err error
-		if c.env, err = environment(inherited, c.task.Conf, c.task.WorkDir); err != nil {
+		if c.env, err = environment(inherited, c.task.Visible(), c.task.WorkDir); err != nil {
 			return err
 		}
 		c.task.Log.Info("starting", c.name, c.line)
