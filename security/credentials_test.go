@@ -88,3 +88,18 @@ func FuzzTokenFile(f *testing.F) {
 		}
 	})
 }
+
+func TestMergeKeepsTheReceiversEntries(t *testing.T) {
+	own := NewCredentials(map[string]Token{"both": {Kind: "own"}})
+	other := NewCredentials(map[string]Token{"both": {Kind: "other"}, "more": {Kind: "other"}})
+	other.secrets = map[string][]byte{"key": []byte("secret")}
+	merged := own.Merge(other).Merge(nil)
+	both, _ := merged.Token("both")
+	more, _ := merged.Token("more")
+	if both.Kind != "own" || more.Kind != "other" || string(merged.secrets["key"]) != "secret" {
+		t.Errorf("got %q, %q and %d secrets", both.Kind, more.Kind, len(merged.secrets))
+	}
+	if _, changed := own.Token("more"); changed {
+		t.Error("the receiver has changed")
+	}
+}

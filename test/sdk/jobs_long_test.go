@@ -21,10 +21,7 @@ import (
 )
 
 func TestKerberos(t *testing.T) {
-	c, err := minicluster.Start(t.Context(), minicluster.Kerberos, minicluster.HA, "hadoop.rpc.protection=privacy")
-	must(t, err)
-	t.Cleanup(func() { must(t, c.Close()) })
-	s := newSite(t, c, nil)
+	s := newSite(t, start(t, minicluster.Kerberos, minicluster.HA, "hadoop.rpc.protection=privacy"), nil)
 	s.countWords(t)
 
 	cmd := s.command(t, jobtest.Build(t, "examples/wordcount"), s.dir+"/IN", s.dir+"/other")

@@ -45,12 +45,13 @@ type site struct {
 	*minicluster.Cluster
 	dir     string // in HDFS
 	confDir string
+	env     []string // more variables for the client
 }
 
 // newSite copies the cluster's site files, and adds settings to tez-site.xml.
 func newSite(t *testing.T, c *minicluster.Cluster, more settings) site {
 	t.Helper()
-	s := site{c, c.TempDir(t), t.TempDir()}
+	s := site{Cluster: c, dir: c.TempDir(t), confDir: t.TempDir()}
 	must(t, os.CopyFS(s.confDir, os.DirFS(c.ConfDir())))
 	all := settings{"tez.staging-dir": s.dir + "/staging"}
 	maps.Copy(all, more)
@@ -78,6 +79,7 @@ func (s site) command(t *testing.T, binary string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, binary, args...)
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, time.Minute
 	cmd.Env = []string{"HADOOP_CONF_DIR=" + s.confDir, "TEZ_CONF_DIR=" + s.confDir, "KRB5_CONFIG=" + s.Krb5Conf(), "KRB5CCNAME=FILE:" + s.TicketCache(), "USER=" + os.Getenv("USER")}
+	cmd.Env = append(cmd.Env, s.env...)
 	return cmd
 }
 

@@ -206,7 +206,7 @@ func TestRetriesEnd(t *testing.T) {
 		if c.logical {
 			root = rootOf("ns")
 		}
-		f := open(t, "me", nameService(options{c.key: c.value, "ipc.client.connect.retry.interval": "1"}, n.Address), root)
+		f := open(t, "me", nameService(options{c.key: c.value, "ipc.client.connect.retry.interval": "1", firstPollKey: "1"}, n.Address), root)
 		if err := f.Mkdirs(t.Context(), root); c.want == "" {
 			vfstest.Must(t, err)
 		} else {

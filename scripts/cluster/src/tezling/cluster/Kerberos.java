@@ -16,27 +16,40 @@ import org.apache.tez.dag.api.TezConfiguration;
 /**
  * A KDC with two principals: "hadoop/localhost" for the daemons, and "tester", who is no
  * superuser, for clients. It leaves krb5.conf and the user's keytab, ticket cache and HDFS token in
- * a directory.
+ * a directory. If a KDC of the realm is running already, its files are copied there.
  */
 final class Kerberos {
   private static final String USER = "tester";
   private static final String DAEMON = "hadoop/localhost";
   private static final String WEB = "HTTP/localhost";
+  private static final String TIMELINE = "yarn.timeline-service";
+  private static final String REALM = "EXAMPLE.COM";
 
   private final Path dir;
-  private final MiniKdc kdc;
 
-  Kerberos(Path dir) throws Exception {
+  /** The directory of another KDC's files may be null. */
+  Kerberos(Path dir, String otherKdc) throws Exception {
     this.dir = dir;
-    kdc = new MiniKdc(MiniKdc.createConf(), Files.createDirectories(dir.resolve("kdc")).toFile());
+    if (otherKdc == null) {
+      startKdc();
+      return;
+    }
+    for (String name : new String[] {"krb5.conf", "daemon.keytab", "user.keytab", "user.ccache"}) {
+      Files.copy(new File(otherKdc, name).toPath(), dir.resolve(name));
+    }
+    System.setProperty("java.security.krb5.conf", file("krb5.conf").getPath());
+  }
+
+  private void startKdc() throws Exception {
+    MiniKdc kdc = new MiniKdc(MiniKdc.createConf(), Files.createDirectories(dir.resolve("kdc")).toFile());
     kdc.start();
     Files.copy(kdc.getKrb5conf().toPath(), dir.resolve("krb5.conf"));
     kdc.createPrincipal(file("daemon.keytab"), DAEMON, WEB);
     kdc.createPrincipal(file("user.keytab"), USER);
-    kinit();
+    kinit(kdc);
   }
 
-  private void kinit() throws Exception {
+  private void kinit(MiniKdc kdc) throws Exception {
     KrbClient client = new KrbClient(dir.toFile());
     client.setKdcHost(kdc.getHost());
     client.setKdcTcpPort(kdc.getPort());
@@ -53,11 +66,13 @@ final class Kerberos {
       site.setIfUnset(daemon + ".kerberos.principal", principal(DAEMON));
       site.setIfUnset(daemon + ".keytab.file", keytab);
     }
-    for (String daemon : new String[] {"yarn.resourcemanager", "yarn.nodemanager"}) {
+    for (String daemon : new String[] {"yarn.resourcemanager", "yarn.nodemanager", TIMELINE}) {
       site.setIfUnset(daemon + ".principal", principal(DAEMON));
       site.setIfUnset(daemon + ".keytab", keytab);
     }
     site.setIfUnset("dfs.web.authentication.kerberos.principal", principal(WEB));
+    site.setIfUnset(TIMELINE + ".http-authentication.kerberos.principal", principal(WEB));
+    site.setIfUnset(TIMELINE + ".http-authentication.kerberos.keytab", keytab);
     site.setIfUnset("dfs.block.access.token.enable", "true");
     site.setIfUnset("dfs.data.transfer.protection", "authentication");
     if (site.getTrimmed("dfs.data.transfer.protection").isEmpty()) {
@@ -106,7 +121,7 @@ final class Kerberos {
   }
 
   private String principal(String name) {
-    return name + "@" + kdc.getRealm();
+    return name + "@" + REALM;
   }
 
   private File file(String name) {

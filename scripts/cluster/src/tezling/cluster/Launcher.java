@@ -69,7 +69,7 @@ public final class Launcher {
     Path secrets = dir.resolve("secrets");
     Kerberos kerberos = null;
     if (site.getTrimmed("hadoop.security.authentication", "").equalsIgnoreCase("kerberos")) {
-      kerberos = new Kerberos(secrets);
+      kerberos = new Kerberos(secrets, site.get("minicluster.kdc.dir"));
       kerberos.configure(site);
     }
     if (site.getBoolean("mapreduce.shuffle.ssl.enabled", false)) {
@@ -98,6 +98,10 @@ public final class Launcher {
       }
       yarn = startYarn(conf);
       for (String key : ADDRESSES) {
+        site.set(key, yarn.getConfig().get(key));
+      }
+      if (site.getBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false)) {
+        String key = YarnConfiguration.TIMELINE_SERVICE_WEBAPP_ADDRESS;
         site.set(key, yarn.getConfig().get(key));
       }
     }

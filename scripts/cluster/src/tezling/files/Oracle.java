@@ -94,6 +94,9 @@ public final class Oracle {
         ((DistributedFileSystem) fs).setErasureCodingPolicy(path, null);
         fs.create(new Path(path, last)).close();
         return "ok";
+      case "quota":
+        ((DistributedFileSystem) fs).setQuota(path, 2, Long.parseLong(last));
+        return "ok";
       case "encrypt":
         ((DistributedFileSystem) fs).createEncryptionZone(path, KEY);
         fs.create(new Path(path, last)).close();
