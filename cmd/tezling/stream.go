@@ -83,8 +83,8 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		return err
 	}
 	if err := runner.Site().Check(ctx, dag); err != nil {
-		if c.Local {
-			return err
+		if c.Local || ctx.Err() != nil {
+			return jobError(ctx, err)
 		}
 		return client.Classify(err)
 	}

@@ -116,7 +116,7 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 		},
 		Begin:    c.begin,
 		Localize: c.localize,
-		Accepted: func(task *umbilical.Task) { c.record(task, jvm.Native, ipo.Unsupported{}) },
+		Accepted: c.accept,
 		HasJVM:   !c.program,
 		Obstacle: c.obstacle,
 
@@ -127,6 +127,12 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 		return c.handOver(ctx, am, handOver)
 	}
 	return err
+}
+
+// accept is called once it is settled that Go runs a task.
+func (c *container) accept(task *umbilical.Task) {
+	admitGroup()
+	c.record(task, jvm.Native, ipo.Unsupported{})
 }
 
 // begin sets the container's services up for a task.

@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/tezling/tezling/"
 
-var base = []string{"internal/limits", "internal/writable", "internal/conf", "internal/codec", "internal/memory", "internal/table", "internal/pb", "internal/ipc", "internal/panics", "internal/javalang", "internal/procfs"}
+var base = []string{"internal/limits", "internal/writable", "internal/conf", "internal/codec", "internal/memory", "internal/table", "internal/pb", "internal/ipc", "internal/panics", "internal/javalang", "internal/procfs", "internal/glob"}
 
 // rooms says what each folder may import besides itself and the base. A package
 // belongs to the longest folder that holds it.

@@ -21,7 +21,7 @@ var errExited = errors.New("the container exited before it took the task")
 
 // container is the AM's end of one container.
 type container struct {
-	workDir string
+	workDir string // made anew for each attempt
 	next    chan *attempt
 	current atomic.Pointer[attempt]
 	cancel  context.CancelFunc
@@ -29,14 +29,15 @@ type container struct {
 	err     error // why it exited
 }
 
-func startContainer(task ipo.Task, scratch string) (_ *container, err error) {
-	if task.WorkDir, err = os.MkdirTemp(scratch, "container_"); err != nil {
+func startContainer(task ipo.Task, scratch string) (*container, error) {
+	home, err := os.MkdirTemp(scratch, "container_")
+	if err != nil {
 		return nil, err
 	}
-	task.Objects = new(ipo.Registry)
+	task.WorkDir, task.Objects = filepath.Join(home, "task"), new(ipo.Registry)
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &container{workDir: task.WorkDir, next: make(chan *attempt), cancel: cancel, exited: make(chan struct{})}
-	id := filepath.Base(c.workDir)
+	id := filepath.Base(home)
 	am, err := umbilical.Dial(amwire.WithServer(ctx, c.serve), umbilical.Options{ContainerID: id, Config: task.Config, Log: task.Log})
 	if err != nil {
 		cancel()
@@ -63,10 +64,10 @@ func (c *container) stop() {
 // run gives the container an attempt and waits for its end. As under Tez, to kill
 // an attempt is to stop its container.
 func (c *container) run(ctx context.Context, a *attempt) error {
-	if err := link(a.files, c.workDir); err != nil {
+	defer c.vacate()
+	if err := furnish(c.workDir, a.files); err != nil {
 		return err
 	}
-	defer unlink(a.files, c.workDir)
 	select {
 	case c.next <- a:
 	case <-c.exited:
@@ -81,6 +82,14 @@ func (c *container) run(ctx context.Context, a *attempt) error {
 		return context.Cause(ctx)
 	}
 	return nil
+}
+
+// vacate removes the working directory. A container in which an attempt has left
+// something that cannot be removed takes no further one.
+func (c *container) vacate() {
+	if os.RemoveAll(c.workDir) != nil {
+		c.stop()
+	}
 }
 
 // serve answers the umbilical's calls.

@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,14 +17,14 @@ import (
 
 // localize copies a DAG's files into a directory, as a NodeManager does into its
 // cache, so that tasks cannot change the originals. It returns the copies.
-func localize(files []plan.File, dir string) (copies []string, _ error) {
+func localize(ctx context.Context, files []plan.File, dir string) (copies []string, _ error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
 	for _, f := range files {
-		if err := fetch(root, f); err != nil {
+		if err := fetch(ctx, root, f); err != nil {
 			return nil, fmt.Errorf("shipping %s: %w", f.Path, err)
 		}
 		copies = append(copies, filepath.Join(dir, f.Name))
@@ -31,9 +32,12 @@ func localize(files []plan.File, dir string) (copies []string, _ error) {
 	return copies, nil
 }
 
-func link(files []string, workDir string) error {
-	unlink(files, workDir)
-	for _, f := range files {
+// furnish makes a working directory that holds only links to the copies.
+func furnish(workDir string, copies []string) error {
+	if err := os.Mkdir(workDir, 0o700); err != nil {
+		return err
+	}
+	for _, f := range copies {
 		if err := os.Symlink(f, filepath.Join(workDir, filepath.Base(f))); err != nil {
 			return err
 		}
@@ -41,18 +45,22 @@ func link(files []string, workDir string) error {
 	return nil
 }
 
-func unlink(files []string, workDir string) {
-	for _, f := range files {
-		_ = os.Remove(filepath.Join(workDir, filepath.Base(f))) // if it stays, link says so
+// openWhile opens a file whose reads fail once ctx is done.
+func openWhile(ctx context.Context, name string) (_ *os.File, release func(), _ error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, nil, err
 	}
+	stop := context.AfterFunc(ctx, func() { _ = f.Close() })
+	return f, func() { stop(); _ = f.Close() }, nil
 }
 
-func fetch(cache *os.Root, f plan.File) error {
-	source, err := os.Open(f.Path)
+func fetch(ctx context.Context, cache *os.Root, f plan.File) error {
+	source, release, err := openWhile(ctx, f.Path)
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer release()
 	if !f.Archive {
 		return writeFile(cache, f.Name, source)
 	}
@@ -66,7 +74,7 @@ func fetch(cache *os.Root, f plan.File) error {
 	defer dir.Close()
 	switch f.ArchiveSuffix() {
 	case ".zip", ".jar":
-		return unzip(dir, f.Path)
+		return unzip(dir, source)
 	case ".tar":
 		return untar(dir, source)
 	case ".tar.gz", ".tgz":
@@ -92,12 +100,15 @@ func writeFile(dir *os.Root, name string, content io.Reader) error {
 	return errors.Join(err, f.Close())
 }
 
-func unzip(dir *os.Root, path string) error {
-	archive, err := zip.OpenReader(path)
+func unzip(dir *os.Root, source *os.File) error {
+	info, err := source.Stat()
 	if err != nil {
 		return err
 	}
-	defer archive.Close()
+	archive, err := zip.NewReader(source, info.Size())
+	if err != nil {
+		return err
+	}
 	return fs.WalkDir(archive, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err

@@ -32,10 +32,11 @@ type job struct {
 	report func([]plan.Progress)
 }
 
-func (j *job) run(ctx context.Context) (err error) {
+// prepare settles the tasks and fetches the files. It leaves the sinks alone.
+func (j *job) prepare(ctx context.Context) (err error) {
 	j.byName = make(map[string]*vertex)
 	for i, described := range j.dag.Vertices {
-		v, err := j.newVertex(i, described)
+		v, err := j.newVertex(ctx, i, described)
 		if err != nil {
 			return &plan.Failure{Vertex: described.Name, Message: err.Error()}
 		}
@@ -46,8 +47,13 @@ func (j *job) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if j.files, err = localize(j.dag.Files, j.cache); err != nil {
-		return err
+	j.files, err = localize(ctx, j.dag.Files, j.cache)
+	return err
+}
+
+func (j *job) run(ctx context.Context) error {
+	if err := j.prepare(ctx); err != nil {
+		return cmp.Or(context.Cause(ctx), err) // a cancellation breaks whatever was under way
 	}
 	sinks, err := j.sinks()
 	if err != nil {

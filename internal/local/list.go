@@ -1,6 +1,7 @@
 package local
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/plan"
 )
 
 // localPath returns the name on this machine of a qualified path.
@@ -19,8 +21,6 @@ func localPath(qualified string) (string, error) {
 	}
 	return filepath.Clean(name), nil
 }
-
-func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
 
 type file struct {
 	path string
@@ -34,7 +34,7 @@ type lister struct {
 	files               []file
 }
 
-func listFiles(patterns []string, format string, settings *conf.Conf) ([]file, error) {
+func listFiles(ctx context.Context, site plan.Site, patterns []string, format string, settings *conf.Conf) ([]file, error) {
 	const key = "mapreduce.input.fileinputformat.input.dir."
 	l := lister{
 		recursive: settings.Bool(key+"recursive", false),
@@ -45,61 +45,53 @@ func listFiles(patterns []string, format string, settings *conf.Conf) ([]file, e
 		return nil, fmt.Errorf("the path filter %s needs a Tez AM", filter)
 	}
 	for _, qualified := range patterns {
-		pattern, err := localPath(qualified)
-		if err != nil {
+		if _, err := localPath(qualified); err != nil {
 			return nil, err
 		}
-		matches, err := glob(pattern)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", qualified, err)
-		}
-		found := false
-		for _, match := range matches {
-			if hidden(filepath.Base(match)) {
-				continue
+		for match, err := range site.Inputs(ctx, qualified) {
+			if err == nil {
+				err = l.add(ctx, match, true)
 			}
-			found = true
-			if err := l.add(match, true); err != nil {
+			if err != nil {
 				return nil, err
 			}
-		}
-		switch {
-		case len(matches) == 0:
-			return nil, fmt.Errorf("%s: %w", qualified, fs.ErrNotExist)
-		case !found:
-			return nil, fmt.Errorf("%s is hidden: Hadoop reads no name that starts with _ or a dot", qualified)
 		}
 	}
 	return l.files, nil
 }
 
-func (l *lister) add(path string, named bool) error {
+func (l *lister) add(ctx context.Context, path string, named bool) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !named: // a broken link, which Hadoop does not list
 		return nil
 	case err != nil:
 		return err
+	case len(l.files) == plan.MaxTasks:
+		return fmt.Errorf("it has more than a local run's limit of %d files", plan.MaxTasks)
 	case info.Mode().IsRegular():
 		l.files = append(l.files, file{path, info.Size()})
 		return nil
 	case !info.IsDir():
 		return fmt.Errorf("%s is a pipe or a device, and cannot be split; save it to a file", path)
 	case named || l.recursive:
-		return l.addEntries(path)
+		return l.addEntries(ctx, path)
 	case l.skipDirs:
 		return nil
 	case l.mapFiles:
-		return l.add(filepath.Join(path, "data"), true)
+		return l.add(ctx, filepath.Join(path, "data"), true)
 	}
 	return fmt.Errorf("%s is a directory; to read it too, set mapreduce.input.fileinputformat.input.dir.recursive=true", path)
 }
 
-func (l *lister) addEntries(dir string) error {
+func (l *lister) addEntries(ctx context.Context, dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if err == nil && !hidden(entry.Name()) {
-			err = l.add(filepath.Join(dir, entry.Name()), false)
+		if err == nil && !plan.Hidden(entry.Name()) {
+			err = l.add(ctx, filepath.Join(dir, entry.Name()), false)
 		}
 	}
 	return err

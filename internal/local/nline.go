@@ -2,15 +2,19 @@ package local
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
-	"os"
+
+	"github.com/tezling/tezling/internal/plan"
 )
 
+const linesKey = "mapreduce.input.lineinputformat.linespermap"
+
 // cutLines makes the splits of NLineInputFormat. An empty file has none.
-func cutLines(files []file, lines int) (splits []split, _ error) {
+func cutLines(ctx context.Context, files []file, lines int) (splits []split, _ error) {
 	for _, f := range files {
-		ends, err := lineEnds(f, max(lines, 1))
+		ends, err := lineEnds(ctx, f, max(lines, 1), plan.MaxTasks-len(splits))
 		if err != nil {
 			return nil, err
 		}
@@ -25,13 +29,14 @@ func cutLines(files []file, lines int) (splits []split, _ error) {
 	return splits, nil
 }
 
-// lineEnds returns the offset after every n-th line, and after the last.
-func lineEnds(f file, n int) (ends []int64, _ error) {
-	source, err := os.Open(f.path)
+// lineEnds returns the offset after every n-th line, and after the last. It fails
+// if there are more than limit.
+func lineEnds(ctx context.Context, f file, n, limit int) (ends []int64, _ error) {
+	source, release, err := openWhile(ctx, f.path)
 	if err != nil {
 		return nil, err
 	}
-	defer source.Close()
+	defer release()
 	r := bufio.NewReader(source)
 	lines, last := 0, byte(0)
 	for offset := int64(0); ; offset++ {
@@ -48,6 +53,9 @@ func lineEnds(f file, n int) (ends []int64, _ error) {
 			if lines++; lines%n == 0 {
 				ends = append(ends, offset)
 			}
+		}
+		if len(ends) == limit { // and this byte starts one more
+			return nil, tooManySplits(linesKey)
 		}
 		last = c
 	}

@@ -2,6 +2,7 @@ package local
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -51,12 +52,12 @@ var (
 )
 
 // makeSplits does the work of MRInputAMSplitGenerator. It returns each task's event.
-func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, error) {
+func makeSplits(ctx context.Context, site plan.Site, source plan.Source, containers int) ([][]byte, error) {
 	var payload tezpb.MRInputUserPayload
 	if err := proto.Unmarshal(source.Input.Payload, &payload); err != nil {
 		return nil, err
 	}
-	settings, err := conf.WithPayload(site, payload.GetConfigurationBytes())
+	settings, err := conf.WithPayload(site.Settings, payload.GetConfigurationBytes())
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +66,7 @@ func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, 
 		classes = newAPI
 	}
 	format := settings.Trimmed(classes.formatKey, classes.textFormat)
-	files, err := listFiles(source.Paths, format, settings)
+	files, err := listFiles(ctx, site, source.Paths, format, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +77,14 @@ func makeSplits(source plan.Source, site *conf.Conf, containers int) ([][]byte, 
 	var splits []split
 	switch {
 	case strings.HasSuffix(format, ".NLineInputFormat"):
-		if splits, err = cutLines(files, settings.Int("mapreduce.input.lineinputformat.linespermap", 1)); err != nil {
-			return nil, err
-		}
+		splits, err = cutLines(ctx, files, settings.Int(linesKey, 1))
 	case slices.Contains(plainFormats, format[strings.LastIndexByte(format, '.')+1:]):
-		splits = cut(files, splitSize(settings, classes, format, total), settings)
+		splits, err = cut(files, splitSize(settings, classes, format, total), settings)
 	default:
-		return nil, fmt.Errorf("the splits of %s need a Tez AM", format)
+		err = fmt.Errorf("the splits of %s need a Tez AM", format)
+	}
+	if err != nil {
+		return nil, err
 	}
 	var groups [][]split
 	if payload.GetGroupingEnabled() {
@@ -119,18 +121,26 @@ func splitSize(settings *conf.Conf, classes api, format string, total int64) int
 	return max(least, min(most, settings.Int64("fs.local.block.size", 32<<20)))
 }
 
+// tooManySplits names the setting that makes splits longer.
+func tooManySplits(setting string) error {
+	return fmt.Errorf("it has more than a local run's limit of %d splits; raise %s", plan.MaxTasks, setting)
+}
+
 // cut gives an empty file a split too.
-func cut(files []file, size int64, settings *conf.Conf) (splits []split) {
+func cut(files []file, size int64, settings *conf.Conf) (splits []split, _ error) {
 	for _, f := range files {
 		var start int64
 		if class := codec.ClassForFile(settings, f.path); class == "" || class == codec.Bzip2Class {
-			for ; float64(f.size-start)/float64(size) > slop; start += size {
+			for ; float64(f.size-start)/float64(size) > slop && len(splits) < plan.MaxTasks; start += size {
 				splits = append(splits, split{f.path, start, size})
 			}
 		}
+		if len(splits) == plan.MaxTasks {
+			return nil, tooManySplits("mapreduce.input.fileinputformat.split.minsize")
+		}
 		splits = append(splits, split{f.path, start, f.size - start})
 	}
-	return splits
+	return splits, nil
 }
 
 func groupSize(settings *conf.Conf, total int64, containers int) int64 {

@@ -10,21 +10,22 @@ import (
 
 func TestListFiles(t *testing.T) {
 	dir := writeTree(t, map[string]string{"a/1": "", "a/2": "", "a/_SUCCESS": "", "a/.1.crc": "", "b/3": "", "b/deep/4": "", "c,d/[5]": ""})
+	site := newRig(t, 1).runner.Site()
 	const key = "mapreduce.input.fileinputformat.input.dir."
 	for _, c := range []struct{ pattern, setting, want string }{
 		{"a", "", "a/1 a/2"},
 		{"a/*", "", "a/1 a/2"},
 		{"a/[!1]", "", "a/2"},
-		{"{b/{3,deep},a/1}", "", "a/1 b/3 b/deep/4"},
+		{"{b/{3,deep},a/1}", "", "b/3 b/deep/4 a/1"},
 		{`c,d/\[5\]`, "", "c,d/[5]"},
 		{"b", "recursive", "b/3 b/deep/4"},
 		{"b", "nonrecursive.ignore.subdirs", "b/3"},
 		{"b", "", "deep is a directory"},
 		{"a/_SUCCESS", "", "is hidden"},
-		{"z*", "", "does not exist"},
+		{"z*", "", "matches nothing"},
 		{"{a", "", "no }"},
 	} {
-		files, err := listFiles([]string{"file:" + dir + "/" + c.pattern}, plan.TextInput, conf.New(map[string]string{key + c.setting: "true"}))
+		files, err := listFiles(t.Context(), site, []string{"file:" + dir + "/" + c.pattern}, plan.TextInput, conf.New(map[string]string{key + c.setting: "true"}))
 		var names []string
 		for _, f := range files {
 			names = append(names, strings.TrimPrefix(f.path, dir+"/"))
@@ -33,7 +34,7 @@ func TestListFiles(t *testing.T) {
 			t.Errorf("%s gives %q, %v; want %q", c.pattern, got, err, c.want)
 		}
 	}
-	if _, err := listFiles([]string{"hdfs://cluster/a"}, plan.TextInput, conf.New(nil)); err == nil || !strings.Contains(err.Error(), "only local files") {
+	if _, err := listFiles(t.Context(), site, []string{"hdfs://cluster/a"}, plan.TextInput, conf.New(nil)); err == nil || !strings.Contains(err.Error(), "only local files") {
 		t.Errorf("a path on HDFS gives %v", err)
 	}
 }
@@ -48,7 +49,9 @@ func TestCut(t *testing.T) {
 		{"a.zst", 1000}: {1000},
 	} {
 		var lengths []int64
-		for _, s := range cut([]file{f}, 100, conf.New(nil)) {
+		splits, err := cut([]file{f}, 100, conf.New(nil))
+		expect(t, err, nil)
+		for _, s := range splits {
 			lengths = append(lengths, s.length)
 		}
 		expect(t, lengths, want)

@@ -46,7 +46,7 @@ type vertex struct {
 }
 
 // newVertex settles a vertex's tasks. Its producers must have been made.
-func (j *job) newVertex(index int, described *plan.Vertex) (*vertex, error) {
+func (j *job) newVertex(ctx context.Context, index int, described *plan.Vertex) (*vertex, error) {
 	v := &vertex{
 		Vertex: described, job: j, index: index, tasks: described.Parallelism,
 		overrides: make(map[string]string), done: make(chan struct{}), counters: plan.Counters{}, written: make(map[string]volume),
@@ -61,7 +61,7 @@ func (j *job) newVertex(index int, described *plan.Vertex) (*vertex, error) {
 		settings.Set(key, value)
 	}
 	v.maxAttempts, v.failurePercent = settings.Int(plan.MaxAttempts, 4), settings.Float(plan.FailurePercent, 0)
-	if err := v.initializeSources(settings); err != nil {
+	if err := v.initializeSources(ctx, settings); err != nil {
 		return nil, err
 	}
 	if err := v.connect(); err != nil {
@@ -74,7 +74,9 @@ func (j *job) newVertex(index int, described *plan.Vertex) (*vertex, error) {
 	return v, settings.Err()
 }
 
-func (v *vertex) initializeSources(settings *conf.Conf) (err error) {
+func (v *vertex) initializeSources(ctx context.Context, settings *conf.Conf) (err error) {
+	site := v.job.runner.site
+	site.Settings = settings
 	for _, source := range v.Sources {
 		switch {
 		case source.Initializer.Class == "":
@@ -84,7 +86,7 @@ func (v *vertex) initializeSources(settings *conf.Conf) (err error) {
 		case v.tasks != plan.Undecided:
 			return fmt.Errorf("the splits of %s decide how many tasks it has, so nothing else may", source.Name)
 		}
-		if v.splits, err = makeSplits(source, settings, cap(v.job.runner.pool.slots)); err != nil {
+		if v.splits, err = makeSplits(ctx, site, source, cap(v.job.runner.pool.slots)); err != nil {
 			return fmt.Errorf("input %s: %w", source.Name, err)
 		}
 		v.splitSource, v.tasks = source.Name, len(v.splits)

@@ -50,12 +50,19 @@ func (s Site) QualifyGlob(glob string) string {
 	return s.Qualify(glob)
 }
 
-// Check refuses a DAG with a missing input, an output that exists, or a path
-// that Go cannot reach. It reports all of them together.
+// MaxTasks is the limit of a vertex's tasks. The AM and every producer keep a
+// record for each, so a slip of the keyboard would use up their memory.
+const MaxTasks = 1_000_000
+
+// Check refuses a DAG with an input that matches nothing, an output that exists, a
+// path that Go cannot reach, or too many tasks. It reports all of them together.
 func (s Site) Check(ctx context.Context, dag *DAG) error {
 	var problems []error
 	owners := make(map[string]string) // of output directories; the members of a group share one
 	for _, v := range dag.Vertices {
+		if v.Parallelism > MaxTasks {
+			problems = append(problems, fmt.Errorf("vertex %s has %d tasks, more than the limit of %d", v.Name, v.Parallelism, MaxTasks))
+		}
 		for _, source := range v.Sources {
 			for _, input := range source.Paths {
 				if err := s.checkInput(ctx, input); err != nil {
@@ -76,19 +83,16 @@ func (s Site) Check(ctx context.Context, dag *DAG) error {
 	return errors.Join(problems...)
 }
 
-// checkInput looks at the part of a glob that is fixed. The rest is for whoever
-// computes the splits.
+// checkInput stops at the first match. The rest is for whoever computes the splits.
 func (s Site) checkInput(ctx context.Context, input string) error {
-	fixed := input
-	system, rest := SplitPath(input)
-	if i := strings.IndexAny(rest, `*?[{\`); i >= 0 {
-		fixed = system + path.Dir(rest[:i])
+	if strings.Contains(input, "${") { // only the AM knows what its variables stand for
+		system, _ := SplitPath(input)
+		return s.stat(ctx, system+"/")
 	}
-	err := s.stat(ctx, fixed)
-	if errors.Is(err, fs.ErrNotExist) {
-		return pathError{fmt.Sprintf("the input %s does not exist", input), fs.ErrNotExist}
+	for _, err := range s.Inputs(ctx, input) {
+		return err
 	}
-	return err
+	return nil
 }
 
 func (s Site) checkOutput(ctx context.Context, dir string) error {
@@ -107,6 +111,10 @@ func (s Site) stat(ctx context.Context, path string) error {
 		return fmt.Errorf("the path %s holds ${, which Hadoop would take for a variable", path)
 	}
 	_, err := s.Files.Stat(ctx, s.Settings, path)
+	return onlyJava(path, err)
+}
+
+func onlyJava(path string, err error) error {
 	if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
 		return fmt.Errorf("only Java can use the path %s: %w", path, err)
 	}

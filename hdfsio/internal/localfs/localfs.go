@@ -66,9 +66,10 @@ func isSumsName(name string) bool {
 	return strings.HasPrefix(name, ".") && strings.HasSuffix(name, ".crc")
 }
 
-// isMissing also covers names that cannot exist, such as those under a file.
+// isMissing also covers names that cannot exist, such as those under a file, and
+// links that lead in a circle.
 func isMissing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.ELOOP)
 }
 
 func removeSums(p vfs.Path) error {

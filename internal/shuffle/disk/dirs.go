@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sys/unix"
@@ -24,16 +23,6 @@ const (
 	fileMode = 0o640
 	dirMode  = 0o755
 )
-
-var umaskMu sync.Mutex
-
-// admitGroup takes the group's read and search bits out of the process's umask,
-// since a chmod by someone outside that group would clear a directory's setgid bit.
-func admitGroup() {
-	umaskMu.Lock()
-	defer umaskMu.Unlock()
-	unix.Umask(unix.Umask(0o027) &^ 0o050)
-}
 
 // Op is a step at which a test can inject a fault.
 type Op string
@@ -140,7 +129,6 @@ func (d *Dirs) create(root, name string, size int64) (*os.File, error) {
 			return nil, fmt.Errorf("%s has %d bytes free: %w", root, free, unix.ENOSPC)
 		}
 	}
-	admitGroup()
 	if err := os.MkdirAll(filepath.Dir(path), dirMode); err != nil {
 		return nil, err
 	}

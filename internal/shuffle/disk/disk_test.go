@@ -32,7 +32,7 @@ func content(t *testing.T, d *Dirs, name string) (text, root string) {
 }
 
 func TestFilesSpreadOverWorkingDirectories(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0o077))
+	defer syscall.Umask(syscall.Umask(0o027))
 	broken := filepath.Join(t.TempDir(), "not a directory")
 	must(t, os.WriteFile(broken, nil, 0o600))
 	var counters ipo.Counters
