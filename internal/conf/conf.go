@@ -173,9 +173,9 @@ func (c *Conf) Raw() iter.Seq2[string, string] {
 func (c *Conf) keys() []string {
 	var keys []string
 	for _, f := range c.files {
-		settings, err := f.read()
+		r, err := f.read()
 		c.fail(err)
-		keys = slices.AppendSeq(keys, maps.Keys(settings))
+		keys = slices.AppendSeq(keys, maps.Keys(r.settings))
 	}
 	c.mu.RLock()
 	for l := c.top; l != nil; l = l.below {

@@ -7,6 +7,8 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -229,6 +231,37 @@ func TestLoadErrors(t *testing.T) {
 	}
 	_, err := Load(t.TempDir(), "", nil)
 	wantError(t, err, "tez-conf.pb")
+}
+
+func TestEntityExpansionIsLimited(t *testing.T) {
+	file := func(name string, uses int) string {
+		return `<!DOCTYPE c [<!ENTITY ` + name + ` "` + strings.Repeat("x", 128<<10) + `">]>` + site("a", strings.Repeat("&"+name+";", uses))
+	}
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "full.xml"), file("e", 128))
+	for _, content := range []string{
+		file("e", 40_000), // 5 GB
+		file("e", 129),
+		`<?xml version="1.0" encoding="latin1"?>` + file("\xe9", 129),
+		`<c><include href="full.xml"/><include href="full.xml"/></c>`,
+	} {
+		write(t, filepath.Join(dir, "core-site.xml"), content)
+		_, err := LoadDirs(dir)
+		wantError(t, err, "limit of 16 MiB")
+	}
+	write(t, filepath.Join(dir, "core-site.xml"), `<c><include href="full.xml"/></c>`)
+	if c, err := LoadDirs(dir); err != nil || len(c.Get("a", "")) != maxExpansion {
+		t.Errorf("a file at the limit gives %v", err)
+	}
+}
+
+// Java may trust other certificates, so nothing says whether it would take the fallback.
+func TestIncludeFromAnUntrustedServerFails(t *testing.T) {
+	server, dir := httptest.NewTLSServer(http.NotFoundHandler()), t.TempDir()
+	defer server.Close()
+	write(t, filepath.Join(dir, "core-site.xml"), `<c><include href="`+server.URL+`"><fallback/></include></c>`)
+	_, err := LoadDirs(dir)
+	wantError(t, err, "certificate")
 }
 
 func TestLoadDirs(t *testing.T) {

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -45,6 +48,10 @@ func scenarios(t *testing.T) []scenario {
 		return text
 	}
 	const open = `<configuration xmlns:xi="http://www.w3.org/2001/XInclude">`
+	server, nobody := includeServer(t), deadServer()
+	withFallback := func(href string) string {
+		return open + `<xi:include href="` + href + `"><xi:fallback><property name="a" value="fallback"/></xi:fallback></xi:include></configuration>`
+	}
 	return []scenario{
 		{name: "values", payload: numbered(values())},
 		{name: "variables", payload: variables()},
@@ -98,12 +105,52 @@ func scenarios(t *testing.T) []scenario {
 		core("markup", site("\n a\n", " x<!-- y --><![CDATA[<&>]]>&amp;&#233; ", "b", " ", "c", "<i>nested</i>")),
 		core("attributes", "<configuration><property name='a' value=''/><property name='b' value='x\n\ty'/></configuration>"),
 		core("entities", `<!DOCTYPE configuration [<!ENTITY host "nn1"> <!ENTITY port '80'>]>`+site("a", "&host;:&port;")),
+		core("include by HTTP", withFallback(server+"/site.xml?v=1#part")),
+		core("include by the longest redirect", withFallback(server+"/hops/19")),
+		core("include from no server", withFallback(nobody+"/site.xml")),
+		core("include from no server with TLS", withFallback(strings.Replace(nobody, "http", "https", 1))),
+		core("include of a scheme that Java lacks", withFallback("hdfs:///site.xml")),
+		broken("include from no server, with no fallback", open+`<xi:include href="`+nobody+`"/></configuration>`),
+		broken("include that the server lacks", withFallback(server+"/absent.xml")),
+		broken("include by too long a redirect", withFallback(server+"/hops/20")),
+		broken("include redirected to no server", withFallback(server+"/to?url="+nobody)),
+		broken("include redirected to TLS", withFallback(server+"/to?url="+strings.Replace(nobody, "http", "https", 1))),
+		broken("two DOCTYPEs", `<!DOCTYPE configuration><!DOCTYPE configuration>`+site("a", "1")),
 		broken("empty file", ""),
 		broken("cut file", site("a", "1")[:40]),
 		broken("bare ampersand", site("a", "x&y")),
 		broken("Latin-1 undeclared", site("a", "caf\xe9 x")),
 		broken("missing include", open+`<xi:include href="absent.xml"/></configuration>`),
 	}
+}
+
+// includeServer returns the URL of a server whose site.xml includes a second file.
+func includeServer(t *testing.T) string {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/site.xml", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<configuration><property name="a" value="served"/><include href="http://%s/inner.xml"/></configuration>`, r.Host)
+	})
+	mux.HandleFunc("/inner.xml", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, site("b", "é")) })
+	mux.HandleFunc("/to", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, r.FormValue("url"), http.StatusFound)
+	})
+	mux.HandleFunc("/hops/{n}", func(w http.ResponseWriter, r *http.Request) {
+		next := "/site.xml"
+		if n, _ := strconv.Atoi(r.PathValue("n")); n > 1 {
+			next = strconv.Itoa(n - 1)
+		}
+		http.Redirect(w, r, next, http.StatusMovedPermanently)
+	})
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// deadServer returns the URL of a server that has stopped.
+func deadServer() string {
+	server := httptest.NewServer(http.NotFoundHandler())
+	server.Close()
+	return server.URL
 }
 
 func values() []string {

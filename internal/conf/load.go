@@ -78,8 +78,9 @@ func loadFiles(path *classpath, names []string) (*Conf, error) {
 	c := &Conf{path: path}
 	for _, name := range names {
 		f := file{
+			name:  name,
 			stock: strings.HasSuffix(name, "-default.xml"),
-			read:  sync.OnceValues(func() (settings, error) { return readResource(path, name) }),
+			read:  sync.OnceValues(func() (*resource, error) { return readResource(path, name) }),
 		}
 		if !f.stock {
 			if _, err := f.read(); err != nil {
@@ -93,8 +94,9 @@ func loadFiles(path *classpath, names []string) (*Conf, error) {
 
 // file is one XML resource, parsed on first use. A missing file is empty.
 type file struct {
+	name  string
 	stock bool // one of Hadoop's *-default.xml
-	read  func() (settings, error)
+	read  func() (*resource, error)
 }
 
 // files apply in order: a later one wins unless an earlier one said final.
@@ -107,11 +109,11 @@ func (fs files) lookup(key string) (value string, ok bool, err error) {
 		if f.stock && ours {
 			continue
 		}
-		settings, err := f.read()
+		r, err := f.read()
 		if err != nil {
 			return "", false, err
 		}
-		s := settings[key]
+		s := r.settings[key]
 		if s.hasValue {
 			value, ok = s.value, true
 		}

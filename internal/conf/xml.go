@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -16,9 +13,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
-
-// maxIncludes bounds the files that one resource includes, at any depth.
-const maxIncludes = 256
 
 // setting is what one XML resource says about a key. It may be final without
 // having a value.
@@ -46,23 +40,24 @@ func (all settings) add(key string, s setting) {
 type resource struct {
 	path     *classpath
 	settings settings
+	origins  []string // of the documents, in the order of reading
 	includes int
+	expanded int64 // the bytes that entities stand for
 }
 
-func readResource(path *classpath, name string) (settings, error) {
+// readResource returns an empty resource if there is no such file.
+func readResource(path *classpath, name string) (*resource, error) {
+	r := &resource{path: path, settings: settings{}}
 	doc, err := path.find(name)
 	if doc == nil {
-		return nil, err
+		return r, err
 	}
-	r := resource{path: path, settings: settings{}}
-	if err := r.parse(doc); err != nil {
-		return nil, err
-	}
-	return r.settings, nil
+	return r, r.parse(doc)
 }
 
 // parse names the innermost file in its errors.
 func (r *resource) parse(doc *document) error {
+	r.origins = append(r.origins, doc.origin)
 	p := parser{resource: r}
 	err := p.run(doc.data)
 	if _, named := errors.AsType[*fileError](err); err == nil || named {
@@ -78,33 +73,6 @@ type fileError struct {
 
 func (e *fileError) Error() string { return fmt.Sprintf("reading %s: %v", e.origin, e.cause) }
 func (e *fileError) Unwrap() error { return e.cause }
-
-// include applies the file at href and reports whether it exists. Hadoop tries
-// the classpath, then a URL, then the working directory; never the directory of
-// the including file.
-func (r *resource) include(href string) (found bool, err error) {
-	if r.includes++; r.includes > maxIncludes {
-		return false, fmt.Errorf("more than %d includes: look for a file that includes itself", maxIncludes)
-	}
-	var doc *document
-	if filepath.IsLocal(href) {
-		if doc, err = r.path.find(href); err != nil {
-			return false, err
-		}
-	}
-	if doc == nil {
-		if u, err := url.Parse(href); err == nil && u.Scheme != "" {
-			if u.Scheme != "file" {
-				return false, fmt.Errorf("cannot include a URL of scheme %s: include a local copy instead", u.Scheme)
-			}
-			href = u.Path + u.Opaque
-		}
-		if doc, err = readFile(r.path.resolve(href)); doc == nil {
-			return false, err
-		}
-	}
-	return true, r.parse(doc)
-}
 
 // parser walks one document. Like Hadoop, it goes by local names and does not
 // mind where an element stands.
@@ -124,7 +92,12 @@ func (p *parser) run(data []byte) error {
 		return err
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
-	decoder.CharsetReader = decodeCharset
+	decoder.CharsetReader = func(name string, rest io.Reader) (_ io.Reader, err error) {
+		if rest, err = decodeCharset(name, rest); err == nil {
+			data, err = io.ReadAll(rest) // declare needs the text that the decoder sees
+		}
+		return bytes.NewReader(data), err
+	}
 	for hasRoot := false; ; {
 		token, err := decoder.Token()
 		switch token := token.(type) {
@@ -136,7 +109,7 @@ func (p *parser) run(data []byte) error {
 		case xml.CharData:
 			p.text = append(p.text, token...)
 		case xml.Directive:
-			decoder.Entity = declaredEntities(token)
+			err = p.declare(decoder, token, data)
 		}
 		switch {
 		case err == nil:
@@ -164,19 +137,6 @@ func decodeCharset(name string, r io.Reader) (io.Reader, error) {
 		return nil, errors.New("unknown encoding: save the file as UTF-8")
 	}
 	return charset.NewDecoder().Reader(r), nil
-}
-
-// declaredEntities returns the plain-text entities of a DOCTYPE. Using any other
-// kind is then an error that names it.
-func declaredEntities(doctype []byte) map[string]string {
-	entities := map[string]string{}
-	declaration := regexp.MustCompile(`<!ENTITY\s+([^\s%]+)\s+(?:"([^"<&]*)"|'([^'<&]*)')`)
-	for _, match := range declaration.FindAllStringSubmatch(string(doctype), -1) {
-		if _, declared := entities[match[1]]; !declared {
-			entities[match[1]] = match[2] + match[3]
-		}
-	}
-	return entities
 }
 
 func (p *parser) start(element xml.StartElement) error {
@@ -219,7 +179,7 @@ func (p *parser) end(element string) error {
 		}
 	case "include":
 		if p.missing != "" && !p.hasFallback {
-			return fmt.Errorf("the included file %s is missing: add it, or give the include a fallback", p.missing)
+			return fmt.Errorf("the included file %s is missing or out of reach: add it, or give the include a fallback", p.missing)
 		}
 		p.missing, p.hasFallback = "", false
 	}
