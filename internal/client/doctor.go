@@ -62,8 +62,8 @@ func formatFindings(findings []Finding) string {
 // the cluster's files could not be checked.
 func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 	found, err := s.checkFiles(ctx)
-	found = slices.Concat(found, s.checkProtection(), s.checkShuffleTLS(), s.missingTezSite(),
-		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches())
+	found = slices.Concat(s.checkSiteFiles(), found, s.checkProtection(), s.checkShuffleTLS(), s.missingTezSite(),
+		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches(), s.checkKeys())
 	if err := s.config.Err(); err != nil {
 		found = append(found, failure("settings", err.Error(), "correct the site file"))
 	}

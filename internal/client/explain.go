@@ -23,6 +23,8 @@ type Explanation struct {
 	// Containers counts those that were a JVM from the start, whose tasks tezling never saw.
 	Containers []Reason `json:"jvm_containers"`
 	Unreadable int      `json:"unreadable_lines"`
+	// Unmatched holds the names in tezling.jvm.vertices that no vertex of any DAG has.
+	Unmatched []string `json:"unmatched_jvm_vertices"`
 }
 
 // DAG lists its vertices in the order of their ids.
@@ -76,7 +78,25 @@ func (l *Logs) Explain() *Explanation {
 		}
 		e.DAGs = append(e.DAGs, dag)
 	}
+	e.Unmatched = l.unmatched()
 	return e
+}
+
+// unmatched looks across DAGs, since a session's list serves them all.
+func (l *Logs) unmatched() []string {
+	listed := make(map[string]bool)
+	for _, d := range l.attempts {
+		for _, name := range d.Listed {
+			listed[name] = true
+		}
+	}
+	for _, d := range l.attempts {
+		delete(listed, d.Vertex)
+	}
+	delete(listed, "") // between two commas
+	names := slices.AppendSeq([]string{}, maps.Keys(listed))
+	slices.Sort(names)
+	return names
 }
 
 // compareIDs orders numbers that are joined by underscores.
@@ -123,6 +143,9 @@ func (e *Explanation) String() string {
 	}
 	if len(e.Containers) > 0 {
 		sections = append(sections, "Containers that were a JVM from the start, whose attempts are not counted:\n  "+joinReasons(e.Containers, "\n  ")+"\n")
+	}
+	if len(e.Unmatched) > 0 {
+		sections = append(sections, fmt.Sprintf("Names in tezling.jvm.vertices that match no vertex in these logs: %q\n", e.Unmatched))
 	}
 	if e.Unreadable > 0 {
 		sections = append(sections, fmt.Sprintf("Journal lines that are cut short, or from a newer tezling, and not counted: %d\n", e.Unreadable))

@@ -100,6 +100,17 @@ func TestExplainOwnsUpToWhatItLeavesOut(t *testing.T) {
 	}
 }
 
+func TestExplainReportsListedNamesThatMatchNothing(t *testing.T) {
+	dir, listed := t.TempDir(), []string{"Map 1", "", "reducer", "Reducer 2"}
+	must(t, jvm.Record(dir, jvm.Decision{Attempt: "attempt_1_1_1_00_0_0", Vertex: "Map 1", Runtime: jvm.Java, Listed: listed}))
+	must(t, jvm.Record(dir, jvm.Decision{Attempt: "attempt_1_1_2_00_0_0", Vertex: "Reducer 2", Runtime: jvm.Java}))
+	var logs Logs
+	must(t, logs.ReadPath(dir))
+	if got := logs.Explain().String(); !strings.HasSuffix(got, `match no vertex in these logs: ["reducer"]`+"\n") {
+		t.Error(got)
+	}
+}
+
 func FuzzExplain(f *testing.F) {
 	f.Add(`{"tezling":1,"attempt":"attempt_1_1_1_00_0_0","vertex":"\u001b","runtime":"jvm"}` + "\nContainer: container_\ntezling: x, so this container is a JVM")
 	f.Fuzz(func(t *testing.T, text string) {

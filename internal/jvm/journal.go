@@ -32,6 +32,8 @@ type Decision struct {
 	Runtime   string `json:"runtime"`
 	Code      string `json:"code,omitempty"`
 	Reason    string `json:"reason,omitempty"`
+	// Listed is tezling.jvm.vertices, as the attempt saw it.
+	Listed []string `json:"jvm_vertices,omitempty"`
 }
 
 // Record appends a decision to the journal in a log directory.

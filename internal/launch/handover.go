@@ -11,6 +11,7 @@ import (
 
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -79,8 +80,21 @@ func (c *container) record(task *umbilical.Task, runtime string, why ipo.Unsuppo
 	decision := jvm.Decision{Container: c.ContainerID, Runtime: runtime, Code: why.Code, Reason: why.Reason}
 	if task != nil {
 		decision.Attempt, decision.DAG, decision.Vertex = task.Attempt.String(), task.DAGName, task.VertexName
+		decision.Listed = c.listedVertices(task)
 	}
 	if err := jvm.Record(c.LogDir, decision); err != nil {
 		fmt.Fprintln(os.Stderr, "tezling: cannot write the journal:", err)
 	}
+}
+
+// listedVertices is for explain, since no one task can tell that a name is misspelt.
+func (c *container) listedVertices(task *umbilical.Task) []string {
+	if c.program {
+		return nil
+	}
+	settings := conf.Over(c.settings)
+	for key, value := range task.Config {
+		settings.Set(key, value)
+	}
+	return settings.Strings("tezling.jvm.vertices")
 }

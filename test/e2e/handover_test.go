@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tezling/tezling/internal/client"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
@@ -85,6 +86,16 @@ func TestGoAndJavaMeetOnEveryEdge(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+
+	var logs client.Logs
+	for _, container := range res.Tasks {
+		if err := logs.ReadPath(container.LogDir); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if unmatched := logs.Explain().Unmatched; !slices.Equal(unmatched, []string{"other"}) {
+		t.Errorf("explain says that %q match no vertex", unmatched)
 	}
 }
 

@@ -73,6 +73,7 @@ func TestFailuresAreClear(t *testing.T) {
 		{"no HDFS", settings{"fs.defaultFS": "hdfs://" + nobody}, "in", "out", []string{"NameNode " + nobody, "refused"}},
 		{"wrong queue", settings{"tez.queue.name": "nowhere"}, "in", "out", []string{"unknown queue: nowhere"}},
 		{"missing input", nil, "none", "out", []string{"none does not exist"}},
+		{"empty pattern", nil, "{in,x}[-_]*", "out", []string{"matches nothing"}},
 		{"existing output", nil, "in", "in", []string{"already exists"}},
 		{"no Tez", settings{"tez.lib.uris": "/none.tar.gz"}, "in", "out", []string{"tez.lib.uris", "none.tar.gz"}},
 		{"AM cannot start", settings{"tez.am.launch.cmd-opts": "-Xmx1k"}, "in", "out", []string{"the Tez AM is not running", "Too small", "yarn logs"}},
