@@ -34,6 +34,9 @@ func (a *attempt) decide(ctx context.Context) error {
 		obstacle = a.build()
 	}
 	if obstacle == nil {
+		obstacle = a.safetyNet()
+	}
+	if obstacle == nil {
 		err := a.container.AM.Hold(ctx, a.spec, func(ctx context.Context, peek umbilical.Peek) {
 			obstacle = panics.Catch(func() error { return a.examine(ctx, peek) })
 		})
@@ -47,14 +50,13 @@ func (a *attempt) decide(ctx context.Context) error {
 	}
 
 	reason, unsupported := errors.AsType[*ipo.Unsupported](obstacle)
-	strict := a.settings.Bool("tezling.strict", false)
 	switch {
-	case a.container.HasJVM && !strict && unsupported:
+	case a.mayHandOver() && unsupported:
 		return &HandOver{a.spec, ipo.Unsupported{Code: reason.Code, Reason: obstacle.Error()}}
-	case a.container.HasJVM && !strict:
+	case a.mayHandOver():
 		// Java may well cope with it, and otherwise fails in its own words.
 		return &HandOver{a.spec, ipo.Unsupported{Code: "ERROR", Reason: obstacle.Error()}}
-	case unsupported && strict:
+	case unsupported && a.strict():
 		obstacle = fmt.Errorf("%w: tezling.strict forbids the JVM, but %w (%s)", ipo.ErrFatal, obstacle, reason.Code)
 	case unsupported:
 		obstacle = fmt.Errorf("%w: this container cannot become a JVM, but %w (%s)", ipo.ErrFatal, obstacle, reason.Code)
@@ -63,15 +65,20 @@ func (a *attempt) decide(ctx context.Context) error {
 	return nil
 }
 
+func (a *attempt) strict() bool { return a.settings.Bool("tezling.strict", false) }
+
+// mayHandOver reports whether the JVM gets the task if Go meets an obstacle.
+func (a *attempt) mayHandOver() bool { return a.container.HasJVM && !a.strict() }
+
 // wayOut returns the user's own reason to leave the attempt to Java, if any.
 func (a *attempt) wayOut() *ipo.Unsupported {
-	switch limit := a.settings.Int("tezling.max.native.attempts", 0); {
+	switch limit := a.settings.Int(maxNativeKey, 0); {
 	case !a.settings.Bool("tezling.enabled", true):
 		return &ipo.Unsupported{Code: "DISABLED", Reason: "tezling.enabled is false"}
 	case slices.Contains(a.settings.Strings("tezling.jvm.vertices"), a.spec.VertexName):
 		return &ipo.Unsupported{Code: "LISTED_VERTEX", Reason: "tezling.jvm.vertices lists " + a.spec.VertexName}
 	case limit > 0 && a.spec.Attempt.Attempt >= limit:
-		return &ipo.Unsupported{Code: "LATER_ATTEMPT", Reason: fmt.Sprintf("tezling.max.native.attempts is %d", limit)}
+		return &ipo.Unsupported{Code: "LATER_ATTEMPT", Reason: fmt.Sprintf("%s is %d", maxNativeKey, limit)}
 	}
 	return nil
 }

@@ -88,7 +88,10 @@ func TestFailingMapperIsRetried(t *testing.T) {
 
 func TestFailingMapperEndsTheJob(t *testing.T) {
 	t.Parallel()
-	o := job{args: shipScript(t, t.TempDir(), `[[ $attempt ]] || exec cat; echo "no luck in attempt $attempt" >&2; exit 7`)}.native(t, "FAILED", 4)
+	o := job{
+		settings: settings{"tezling.mapreduce.classic": "true"}, // which has no safety net
+		args:     shipScript(t, t.TempDir(), `[[ $attempt ]] || exec cat; echo "no luck in attempt $attempt" >&2; exit 7`),
+	}.native(t, "FAILED", 4)
 	wantIn(t, o.Output, "the mapper `map.sh` exited with status 7", "/in/a.txt:0+60000", "no luck in attempt 0", "no luck in attempt 3")
 	if o.ExitCode == 0 {
 		t.Error("the client reports success")
@@ -98,7 +101,7 @@ func TestFailingMapperEndsTheJob(t *testing.T) {
 func TestFailureShareLetsTheJobSucceed(t *testing.T) {
 	t.Parallel()
 	o := job{
-		settings: settings{"tez.vertex.failures.maxpercent": "50", "tez.am.task.max.failed.attempts": "2"},
+		settings: settings{"tez.vertex.failures.maxpercent": "50", "tez.am.task.max.failed.attempts": "2", "tezling.max.native.attempts": "0"},
 		args:     shipScript(t, t.TempDir(), nameInput+"\n"+`[[ ! $attempt ]]`),
 	}.native(t, minicluster.Succeeded, 2)
 	wantOutput(t, o, "b.txt \t\n")
