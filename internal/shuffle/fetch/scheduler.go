@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -123,8 +124,7 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 		return true, s.err
 	}
 	for len(s.ready) > 0 && s.workers-len(s.idle) < s.Settings.parallel {
-		l := s.ready[0]
-		s.ready = s.ready[1:]
+		l := s.takeLane()
 		batch := s.takeBatch(l)
 		if len(batch) == 0 {
 			l.taken = false
@@ -151,18 +151,32 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 	return false, nil
 }
 
+// takeLane picks any ready lane. Every consumer hears of the producers in the same
+// order, and all would otherwise turn to the same node at once.
+func (s *Scheduler) takeLane() *lane {
+	picked, last := rand.IntN(len(s.ready)), len(s.ready)-1
+	l := s.ready[picked]
+	s.ready[picked] = s.ready[last]
+	s.ready = s.ready[:last]
+	return l
+}
+
+// takeBatch returns the sources for one request. It names no output twice, since
+// tez_shuffle with keep-alive falls silent at the second mention.
 func (s *Scheduler) takeBatch(l *lane) []*source {
 	var batch []*source
-	for size, outputs := 0, 0; len(l.queue) > 0; l.queue = l.queue[1:] {
+	var outputs []string
+	for size := 0; len(l.queue) > 0; l.queue = l.queue[1:] {
 		src := l.queue[0]
 		if !s.inputs.wanted(src) {
 			continue
 		}
 		if len(batch) == 0 || !src.follows(batch[len(batch)-1]) {
 			size += len(src.component) + 1
-			if outputs++; outputs > s.Settings.batch || size > maxQuery {
+			if len(outputs) >= s.Settings.batch || size > maxQuery || slices.Contains(outputs, src.component) {
 				break
 			}
+			outputs = append(outputs, src.component)
 		}
 		s.inputs.touch(src)
 		batch = append(batch, src)

@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -132,7 +133,8 @@ func (s *Server) answer(x *Exchange) (status int) {
 		return http.StatusUnauthorized
 	}
 	size := 0
-	for _, component := range x.Components {
+	keepAlive := r.FormValue("keepAlive") == "true"
+	for at, component := range x.Components {
 		out, ok := s.outputs[component]
 		if !ok || last >= len(out.index) {
 			x.Body = net.Buffers{[]byte("Could not find output/" + component + "/file.out.index")}
@@ -149,13 +151,20 @@ func (s *Server) answer(x *Exchange) (status int) {
 		if s.composite && len(segments) == 0 { // the real handler throws
 			return http.StatusInternalServerError
 		}
-		x.Body = append(x.Body, headers, segments)
+		// With keep-alive, tez_shuffle looks each output up once and discards the entry
+		// when it has sent it. A second mention throws, and nothing more is sent.
+		if s.composite && keepAlive && slices.Contains(x.Components[:at], component) {
+			x.Stall = true
+		}
+		if !x.Stall {
+			x.Body = append(x.Body, headers, segments)
+		}
 		size += len(headers) + len(segments)
 	}
 	x.Header.Set("name", "mapreduce")
 	x.Header.Set("version", "1.0.0")
 	x.Header.Set("ReplyHash", s.sign(hash))
-	if r.FormValue("keepAlive") == "true" {
+	if keepAlive {
 		x.Header.Set("Content-Length", strconv.Itoa(size))
 	} else {
 		x.Header.Set("Connection", "close")
