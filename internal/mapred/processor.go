@@ -33,10 +33,6 @@ func (p *processor[R]) Inspect(_ context.Context, preview ipo.Preview) (err erro
 	return p.Conf.Err()
 }
 
-// UnlikeJava keeps even the last attempt of a classic job in Go: on the JVM it
-// would lose its side files, and its Streaming combiner would not run.
-func (p *processor[R]) UnlikeJava() bool { return p.Classic }
-
 // work runs the step over an input, and commits.
 func (p *processor[R]) work(ctx context.Context, edges *ipo.Edges, in R) error {
 	if len(edges.Inputs) != 1 {

@@ -59,3 +59,7 @@ func (t *Task) MapperClass() string {
 	}
 	return t.Conf.Trimmed("mapred.mapper.class", "org.apache.hadoop.mapred.lib.IdentityMapper")
 }
+
+// UnlikeJava keeps even the last attempt of a classic job in Go: on the JVM it
+// would lose its side files, and its Streaming combiner would not run.
+func (t *Task) UnlikeJava() bool { return t.Classic }

@@ -86,6 +86,16 @@ func TestFailingMapperIsRetried(t *testing.T) {
 	wantOutput(t, o, "a.txt 1\t\nb.txt \t\n")
 }
 
+func TestLastAttemptRunsOnTheJVM(t *testing.T) {
+	t.Parallel()
+	onlyUnderJava := `[[ ! $attempt || $(readlink /proc/$PPID/exe) = */java ]]`
+	o := job{args: shipScript(t, t.TempDir(), nameInput+"\n"+onlyUnderJava), handsOver: true}.native(t, minicluster.Succeeded, 3)
+	wantIn(t, string(o.files["part-00000"]), "a.txt 3\t\n")
+	if got := o.Counters[minicluster.TezlingCounters]["JVM_REASON_LAST_ATTEMPT"]; got != 1 {
+		t.Errorf("JVM_REASON_LAST_ATTEMPT is %d, want 1", got)
+	}
+}
+
 func TestFailingMapperEndsTheJob(t *testing.T) {
 	t.Parallel()
 	o := job{

@@ -41,6 +41,8 @@ type job struct {
 	settings settings
 	files    []string // of testdata
 	args     []string // generic options first
+	// handsOver allows tasks on the JVM when the runtime is tezling.
+	handsOver bool
 }
 
 type outcome struct {
@@ -78,7 +80,7 @@ func (j job) run(t *testing.T, runtime minicluster.Runtime) (o outcome, ok bool)
 	all := maps.Clone(smallContainers)
 	maps.Copy(all, j.settings)
 	res, err := c.Run(t.Context(), minicluster.Job{Runtime: runtime, Class: "org.apache.hadoop.streaming.HadoopStreaming", Settings: all, Args: args})
-	if failed(err) || failed(res.RanOn(runtime)) {
+	if failed(err) || !j.handsOver && failed(res.RanOn(runtime)) {
 		return o, false
 	}
 	if len(res.DAGs) != 1 {
