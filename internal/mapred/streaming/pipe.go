@@ -28,6 +28,8 @@ type pipe struct {
 	capacity int
 	pause    time.Duration
 	stop     context.Context // ends all waiting
+	// lastByte is the count of moved at which reading ends, and 0 until stop is seen.
+	lastByte int64
 
 	moved   atomic.Int64 // bytes
 	working atomic.Bool  // our side is busy with something other than the pipe
@@ -57,12 +59,17 @@ func newPipe(stop context.Context, toCommand bool) (*pipe, error) {
 	return p, nil
 }
 
-// Read returns the cause of stop only when there is nothing left to read.
+// Read returns the cause of stop only when all that was written before it has
+// been read. It does not wait for the pipe to run dry: a process that has left
+// the command's session may write for ever.
 func (p *pipe) Read(b []byte) (int, error) {
 	p.working.Store(false)
 	time.Sleep(p.pause)
 	for {
 		stopped := context.Cause(p.stop) // first, so that all that was written before it is read
+		if stopped != nil && p.drained() {
+			return 0, stopped
+		}
 		n, err := unix.Read(p.fd, b)
 		if err == nil && n == 0 {
 			return 0, io.EOF
@@ -76,6 +83,20 @@ func (p *pipe) Read(b []byte) (int, error) {
 			return 0, err
 		}
 	}
+}
+
+// drained reports whether the bytes that waited at its first call have been read.
+func (p *pipe) drained() bool {
+	if p.lastByte == 0 {
+		p.lastByte = p.moved.Load() + waitingIn(p.fd)
+	}
+	return p.moved.Load() >= p.lastByte
+}
+
+// waitingIn returns how many bytes a pipe holds, given its reading end.
+func waitingIn(fd int) int64 {
+	n, _ := unix.IoctlGetInt(fd, pendingRequest)
+	return int64(n)
 }
 
 func (p *pipe) Write(b []byte) (written int, _ error) {

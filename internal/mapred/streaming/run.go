@@ -9,8 +9,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/panics"
@@ -171,6 +169,7 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 		return failuref("wrote %v after bytes that mark the end of its output", memory.Size(ignored))
 	} else if ignored > 0 {
 		e.task.Log.Warn("the output ends with bytes that are not a record", e.name, e.line, "bytes", ignored)
+		e.task.Counters.Get(ipo.TezlingCounters, "SKIPPED_OUTPUT_BYTES").Add(ignored)
 	}
 	if !state.Success() {
 		e.task.Log.Warn("ignoring a failure, as stream.non.zero.exit.is.failure is false", e.name, e.line, "failure", exitFailure(state))
@@ -258,7 +257,4 @@ func (e *execution) activity() (total int64, ourTurn bool) {
 }
 
 // pending returns how many bytes wait in the command's stdin.
-func (e *execution) pending() int64 {
-	n, _ := unix.IoctlGetInt(int(e.stdin.theirs.Fd()), pendingRequest)
-	return int64(n)
-}
+func (e *execution) pending() int64 { return waitingIn(int(e.stdin.theirs.Fd())) }

@@ -388,6 +388,28 @@ func TestNoProcessOutlivesItsAttempt(t *testing.T) {
 	}
 }
 
+type slowWriter struct{}
+
+func (slowWriter) Write(b []byte) (int, error) {
+	time.Sleep(5 * time.Millisecond)
+	return len(b), nil
+}
+
+// The leftover is outside the command's session, and keeps the pipe full.
+func TestEscapedWriterDoesNotHoldTheTask(t *testing.T) {
+	r := newRig(t, settings{mapper.setting: "map.sh"})
+	r.ship("map.sh", "#!/bin/bash\nsetsid timeout 20 yes >&2 & echo $! >pids; sleep 0.1; cat")
+	step, err := Host{Environ: r.host().Environ, Stderr: slowWriter{}}.Mapper(r.Task, texts)
+	r.must(err)
+	started := time.Now()
+	r.must(step.Run(r.ctx, records(1, "v"), &r.out))
+	if took := time.Since(started); took > 10*time.Second {
+		t.Errorf("the task took %v", took)
+	}
+	r.wantOutput("v=;")
+	wantGone(t, r.WorkDir)
+}
+
 func TestNoProcessOutlivesItsContainer(t *testing.T) {
 	const variable = "TEZLING_TEST_CONTAINER_DIR"
 	if dir := os.Getenv(variable); dir != "" {
