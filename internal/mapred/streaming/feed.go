@@ -35,6 +35,9 @@ func (c *command) newFeeder(stdin *pipe, buffer []byte) *feeder {
 }
 
 func (f *feeder) add(key, value []byte) error {
+	if len(key)+len(value) >= longRecord {
+		return f.addLong(key, value)
+	}
 	if f.buffer = f.format.append(f.buffer, key, value); len(f.buffer) < bufferSize {
 		return nil
 	}
@@ -42,9 +45,14 @@ func (f *feeder) add(key, value []byte) error {
 }
 
 func (f *feeder) flush() error {
-	n, err := f.stdin.Write(f.buffer)
-	f.undelivered += int64(len(f.buffer) - n)
+	pending := f.buffer
 	f.buffer = f.buffer[:0]
+	return f.send(pending)
+}
+
+func (f *feeder) send(b []byte) error {
+	n, err := f.stdin.Write(b)
+	f.undelivered += int64(len(b) - n)
 	f.progress.Tick()
 	switch {
 	case f.undelivered > f.patience && errors.Is(err, errExited):

@@ -154,6 +154,9 @@ func TestInputFormats(t *testing.T) {
 		if diff := cmp.Diff(c.want, string(f.append(nil, []byte(c.in), []byte(c.in)))); diff != "" {
 			t.Errorf("%s of %s: %s", c.writer, c.typ.Class, diff)
 		}
+		if field := []byte(c.in); f.keyView != nil && !bytes.Equal(f.keyView(field), f.key(nil, field)) {
+			t.Errorf("%s of %s: a long key would be sent as %q", c.writer, c.typ.Class, f.keyView(field))
+		}
 	}
 	if _, err := inputFormat(conf.New(nil), reducer, ipo.Schema{Key: "com.example.Key", Value: writable.Text.Class}); err == nil {
 		t.Error("a class of the user's is taken for text")

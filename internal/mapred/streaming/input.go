@@ -21,6 +21,8 @@ type encoder func(dst, b []byte) []byte
 type recordFormat struct {
 	key, value     encoder
 	separator, end string
+	// The views spare long records a copy. They may be nil.
+	keyView, valueView view
 }
 
 func (f *recordFormat) append(dst, key, value []byte) []byte {
@@ -38,19 +40,22 @@ func appendShort(dst []byte, s string) []byte {
 
 func inputFormat(settings *conf.Conf, r role, in ipo.Schema) (f recordFormat, err error) {
 	class := settings.Trimmed("stream."+r.stage+".input.writer.class", ioPrefix+"TextInputWriter")
+	f.keyView, f.valueView = viewOf(class, in.Key), viewOf(class, in.Value)
 	switch class {
 	case ioPrefix + "TextInputWriter":
-		f = recordFormat{asText(in.Key), asText(in.Value), settings.Get("stream."+r.stage+".input.field.separator", "\t"), "\n"}
+		f.key, f.value = asText(in.Key), asText(in.Value)
+		f.separator, f.end = settings.Get("stream."+r.stage+".input.field.separator", "\t"), "\n"
 		lines := settings.Trimmed("mapred.input.format.class", textInputFormat) == textInputFormat
 		if r == mapper && settings.Bool("stream.map.input.ignoreKey", lines) {
-			f.key, f.separator = omit, ""
+			f.key, f.keyView, f.separator = omit, nil, ""
 		}
 	case ioPrefix + "KeyOnlyTextInputWriter":
-		f = recordFormat{key: asText(in.Key), value: omit, end: "\n"}
+		f.key, f.end = asText(in.Key), "\n"
+		f.value, f.valueView = omit, nil
 	case ioPrefix + "RawBytesInputWriter":
-		f = recordFormat{key: asRawBytes(in.Key), value: asRawBytes(in.Value)}
+		f.key, f.value = asRawBytes(in.Key), asRawBytes(in.Value)
 	case ioPrefix + "TypedBytesInputWriter":
-		f = recordFormat{key: asTypedBytes(in.Key), value: asTypedBytes(in.Value)}
+		f.key, f.value = asTypedBytes(in.Key), asTypedBytes(in.Value)
 	default:
 		return f, ipo.Unsupportedf("SETTING", "the input writer %s has no Go twin", class)
 	}

@@ -14,7 +14,7 @@ import (
 
 // parser is the twin of an OutputReader. It passes on the whole records at the
 // start of data, and returns their size and number. At the end of the stream it
-// takes all, or fails.
+// takes all, or fails. It may spoil the bytes that it takes.
 type parser func(data []byte, atEnd bool) (size, records int, err error)
 
 // errEndMark is a parser's report of bytes that Hadoop takes for the end of the output.
@@ -76,6 +76,9 @@ func parseText(out ipo.Writer, separator []byte, keyFields int) parser {
 			return failure("wrote an empty line, which an empty field separator cannot split")
 		}
 		key, value := splitFields(line, separator, keyFields)
+		if framesInPlace(line) {
+			return writeInPlace(out, line, len(key), len(value), false)
+		}
 		record = writable.AppendText(record[:0], key)
 		n := len(record)
 		record = writable.AppendText(record, value)
@@ -99,6 +102,9 @@ func splitFields(line, separator []byte, keyFields int) (key, value []byte) {
 func parseKeys(out ipo.Writer) parser {
 	var key []byte
 	return parseLines(func(line []byte) error {
+		if framesInPlace(line) {
+			return writeInPlace(out, line, len(line), 0, true)
+		}
 		key = writable.AppendText(key[:0], line)
 		return out.Write(key, nil)
 	})

@@ -16,7 +16,8 @@ const (
 // scan parses all of r. It returns the number of records, and that of the bytes
 // after an end mark.
 func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored int64, _ error) {
-	window, err := account.Alloc(pipes, bufferSize)
+	size := bufferSize // of the window, less the room that writeInPlace borrows
+	window, err := account.Alloc(pipes, size+framingRoom)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -25,30 +26,28 @@ func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored 
 		// A long record is parsed again only when it has doubled.
 		atLeast := 1
 		if held >= bufferSize/2 {
-			atLeast = min(held, len(window.B)-held)
+			atLeast = min(held, size-held)
 		}
-		n, err := io.ReadAtLeast(r, window.B[held:], atLeast)
+		n, err := io.ReadAtLeast(r, window.B[held:size], atLeast)
 		atEnd := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 		if err != nil && !atEnd {
 			return records, 0, err
 		}
 		data := window.B[:held+n]
-		size, parsed, err := parse(data, atEnd)
+		taken, parsed, err := parse(data, atEnd)
 		records += int64(parsed)
 		if errors.Is(err, errEndMark) {
 			rest, err := io.Copy(io.Discard, r)
-			return records, int64(len(data)-size) + rest, err
+			return records, int64(len(data)-taken) + rest, err
 		} else if err != nil || atEnd {
 			return records, 0, err
 		}
-		if held = copy(window.B, data[size:]); held == len(window.B) {
-			// The parser will need as much again for its copy of the record.
-			if err := account.Fits(pipes, 4*int64(held)); err != nil {
-				return records, 0, failuref("wrote a record of more than %v, which starts with %.20q: %v", memory.Size(held), data, err)
-			}
-			larger, err := account.Alloc(pipes, 2*held)
+		held = copy(window.B, data[taken:])
+		if held == size {
+			size *= 2
+			larger, err := account.Alloc(pipes, size+framingRoom)
 			if err != nil {
-				return records, 0, err
+				return records, 0, failuref("wrote a record of more than %v, which starts with %.20q: %v", memory.Size(held), data, err)
 			}
 			copy(larger.B, data)
 			window.Free()

@@ -197,6 +197,39 @@ func TestLongRecords(t *testing.T) {
 	r.wantIn(r.runMapper("cat /dev/zero", records(0, "")), "wrote a record of more than")
 }
 
+// Each copy of a record that grows on Go's heap would show in its allocations.
+func TestLongRecordsAreNotCopied(t *testing.T) {
+	const size = 8 << 20
+	key, value := strings.Repeat("k", size/2), strings.Repeat("v", size/2)
+	for _, line := range []string{key + value, "k\t" + key + value, key + value + "\tv", key + "\t" + value} {
+		r := newRig(t, settings{mapper.setting: "sed+p%3Bs/.*/short/"})
+		step, err := r.host().Mapper(r.Task, texts)
+		r.must(err)
+		wantKey, wantValue, _ := strings.Cut(line, "\t")
+		want := [][2][]byte{{writable.AppendText(nil, wantKey), writable.AppendText(nil, wantValue)}, {[]byte("\x05short"), {0}}}
+		in, out := records(3, line), &comparing{want: slices.Repeat(want, 3)}
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		r.must(step.Run(r.ctx, in, out))
+		runtime.ReadMemStats(&after)
+		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > size/2 || len(out.want) > 0 {
+			t.Errorf("%d bytes were allocated, and %d records are missing", allocated, len(out.want))
+		}
+	}
+}
+
+// comparing takes the records that it wants, in order.
+type comparing struct{ want [][2][]byte }
+
+func (c *comparing) Write(key, value []byte) error {
+	if len(c.want) == 0 || !bytes.Equal(key, c.want[0][0]) || !bytes.Equal(value, c.want[0][1]) {
+		return fmt.Errorf("an unwanted record: %.20q=%.20q", key, value)
+	}
+	c.want = c.want[1:]
+	return nil
+}
+
 func TestNothingIsAllocatedPerRecord(t *testing.T) {
 	const n = 300_000
 	r := newRig(t, nil)
