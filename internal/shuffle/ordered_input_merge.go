@@ -22,10 +22,11 @@ type inputMerge struct {
 
 func (m *inputMerge) open() error {
 	in := m.in
+	room := ifile.NewRoom(in.store.recordRoom, func(size int64) (*disk.File, error) { return in.dirs.Create(in.tempName(), size) })
 	for _, seg := range m.segments {
 		r := new(ifile.Reader)
 		if seg.Body == nil {
-			r = ifile.NewReader(in.store.account, in.edge.codec)
+			r = room.NewReader(in.store.account, in.edge.codec)
 		}
 		file, err := in.openSegment(r, seg)
 		if err != nil {

@@ -33,6 +33,8 @@ type sortedStore struct {
 	progress *ipo.Progress
 	budget   int64 // for segments in memory
 	factor   int   // the most files in one merge
+	// recordRoom is for the large records that one merge holds.
+	recordRoom int64
 	// few says that the final merge can open every source, so that a segment with
 	// no room in memory is better put on disk than merged twice.
 	few bool
@@ -51,7 +53,7 @@ func newSortedStore(account *memory.Account, dirs *disk.Dirs, c *ipo.Context, e 
 	factor := min(e.mergeWidth(grant/2, fewestFiles), maxOpenSegments)
 	s := &sortedStore{
 		account: account, dirs: dirs, progress: c.Progress,
-		budget: min(grant/2, maxFetchMemory), factor: factor, few: c.Physical <= factor,
+		budget: min(grant/2, maxFetchMemory), factor: factor, recordRoom: grant / 4, few: c.Physical <= factor,
 	}
 	s.changed.L = &s.mu
 	return s

@@ -27,6 +27,8 @@ type spills struct {
 	dirs   *disk.Dirs
 	writer *ifile.Writer
 	width  int // the most spills to merge at once
+	// recordRoom is for the large records that one merge holds.
+	recordRoom int64
 
 	runs           int     // the runs written so far
 	named          int     // the scratch files made so far
@@ -62,6 +64,7 @@ func newSpills(ctx context.Context, o *output, grant int64, join joiner) (*spill
 		dirs:           disk.New(o.LocalDirs, o.Counters),
 		writer:         writer,
 		width:          o.edge.mergeWidth(grant, minMergeWidth),
+		recordRoom:     grant / 2,
 		partitionSizes: make([]int64, o.announcer.partitions),
 	}, nil
 }
@@ -128,6 +131,9 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 	sources := s.unmerged[:n]
 	files, readers := make([]*disk.File, n), make([]*ifile.Reader, n)
 	paths, indexes := make([]string, n), make([][]ifile.Extent, n)
+	room := ifile.NewRoom(s.recordRoom, func(size int64) (*disk.File, error) {
+		return s.dirs.Create(path.Join(s.edge.scratchDir(s.UniqueID), "record.out"), size)
+	})
 	var size int64
 	for i, source := range sources {
 		file, err := s.dirs.Open(source.file.Name())
@@ -135,7 +141,7 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 			return err
 		}
 		defer func() { _ = file.Close() }() // it is only read
-		files[i], paths[i], readers[i] = file, file.Path(), ifile.NewReader(memory.From(ctx), s.edge.codec)
+		files[i], paths[i], readers[i] = file, file.Path(), room.NewReader(memory.From(ctx), s.edge.codec)
 		defer readers[i].Free()
 		size += file.Size()
 		if indexes[i], err = s.indexOf(source); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tezling/tezling/internal/codec"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/writable"
 )
 
@@ -40,7 +41,9 @@ type Reader struct {
 type fileSource struct {
 	account *memory.Account
 	codec   *codec.Codec
+	room    *Room // nil if the reader is alone
 	buffer  *memory.Buffer
+	mapped  disk.Mapping // the window, if it found no room
 	section io.SectionReader
 	body    body
 }
@@ -80,8 +83,7 @@ func (r *Reader) ResetBody(name string, body []byte) {
 func (r *Reader) Free() {
 	if r.file != nil {
 		r.file.body.close()
-		r.file.buffer.Free()
-		r.file.buffer = nil
+		r.file.hold(nil, nil)
 	}
 	r.Key, r.Value = nil, nil
 	r.end()
@@ -223,22 +225,30 @@ func (r *Reader) slide(n int) bool {
 	if int64(n) > available {
 		return r.fail(corruptf("a record runs past the end of the segment"))
 	}
-	f := r.file
-	old := f.buffer
-	size := int(min(int64(max(n, WindowSize)), available))
-	if old == nil || len(old.B) < size {
-		grown, err := f.account.Alloc(memory.Merge, size)
-		if err != nil {
-			return r.fail(fmt.Errorf("holding a record of %d bytes: %w", n, err))
-		}
-		f.buffer = grown
-		defer old.Free()
-	}
-	r.window, r.pos = f.buffer.B[:min(int64(len(f.buffer.B)), available)], 0
-	if err := f.body.fill(r.window[copy(r.window, rest):]); err != nil {
+	window, err := r.file.refill(rest, n, available)
+	if err != nil {
 		return r.fail(err)
 	}
+	r.window, r.pos = window, 0
 	return true
+}
+
+// refill returns a window that starts with rest, and has from n to available bytes.
+func (f *fileSource) refill(rest []byte, n int, available int64) (window []byte, err error) {
+	buffer := f.buffer
+	size := int(min(int64(max(n, WindowSize)), available))
+	if buffer == nil || len(buffer.B) < size {
+		if !f.admits(size) {
+			return f.park(rest, size)
+		}
+		if buffer, err = f.account.Alloc(memory.Merge, size); err != nil {
+			return nil, fmt.Errorf("holding a record of %d bytes: %w", n, err)
+		}
+	}
+	window = buffer.B[:min(int64(len(buffer.B)), available)]
+	kept := copy(window, rest)
+	f.hold(buffer, nil)
+	return window, f.body.fill(window[kept:])
 }
 
 func (r *Reader) unread() int64 {

@@ -21,6 +21,8 @@ const (
 	// counted in bytes of values and stepCost for each record or run.
 	pollInterval = 1 << 20
 	stepCost     = 256
+	// maxRepeatedKey bounds the copy of a key that is kept to recognize its repeats.
+	maxRepeatedKey = 1 << 20
 )
 
 // Write appends the readers' records to w's segment, which it leaves open, and
@@ -53,7 +55,10 @@ func Write(ctx context.Context, w *ifile.Writer, order writable.Order, readers [
 			w.Repeat(r.Value)
 		} else {
 			w.Append(r.Key, r.Value)
-			last, lastPrefix, started = append(last[:0], r.Key...), prefix, true
+			lastPrefix, started = prefix, len(r.Key) <= maxRepeatedKey
+			if started {
+				last = append(last[:0], r.Key...)
+			}
 		}
 		work += stepCost + len(r.Value)
 		for (work < pollInterval || poll()) && r.MayRepeat() {
