@@ -13,7 +13,7 @@ func (a *attempt) sumCounters() *ipo.Counters {
 		for c := range p.context.Counters.All() {
 			value := c.Value()
 			sums.Get(c.Group(), c.Name()).Add(value)
-			if a.meter.perIO && p.id.Role != umbilical.Processor && c.Group() != ipo.FileSystemCounters {
+			if a.meter.perIO && p.id.Role != umbilical.Processor && c.Group() != ipo.FileSystemCounters && c.Group() != ipo.TezlingCounters {
 				sums.Get(p.ownGroup(c.Group()), c.Name()).Add(value)
 			}
 		}

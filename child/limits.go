@@ -3,6 +3,7 @@ package child
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/procfs"
 	"github.com/tezling/tezling/yarn"
 )
 
@@ -39,18 +41,31 @@ func (a *attempt) findLimits() error {
 		a.task.Log.Warn(cause, "fix", fix)
 	}
 	a.guard = &limits.Guard{
-		Limits: found,
-		Ledger: c.ledger,
-		Resident: func() (total, children int64) {
-			usage := yarn.ReadUsage()
-			return usage.Resident - max(usage.FileBacked-workingCode, 0), usage.InChildren
-		},
+		Limits:      found,
+		Ledger:      c.ledger,
+		Resident:    residentMemory,
+		Distinct:    distinctMemory,
 		Fail:        func(err error) { a.end(system, err) },
 		Exit:        c.OutOfMemory,
 		Log:         a.task.Log,
 		LogInterval: a.settings.Duration("tezling.memory.log.interval", 0, time.Millisecond),
 	}
 	return nil
+}
+
+func residentMemory() (total, children int64) {
+	usage := yarn.ReadUsage()
+	return usage.Resident - max(usage.FileBacked-workingCode, 0), usage.InChildren
+}
+
+// distinctMemory falls back on the sum where the kernel does not tell the shares.
+func distinctMemory() (total, children int64) {
+	children, ok := procfs.DescendantsShare(os.Getpid())
+	own, ownOK := procfs.Share(os.Getpid())
+	if !ok || !ownOK {
+		return residentMemory()
+	}
+	return own + children + workingCode, children
 }
 
 // watchMemory starts the guard. The function that it returns stops it.

@@ -36,15 +36,19 @@ type Guard struct {
 	Ledger *memory.Ledger
 	// Resident returns the memory of the process tree, and its children's part.
 	Resident func() (total, children int64)
+	// Distinct is like Resident, but counts once a page that processes share, as
+	// the kernel does. It is slow, and may be nil.
+	Distinct func() (total, children int64)
 	// Fail ends the attempt, and Exit the process if that does not stop the growth.
 	Fail, Exit func(error)
 	// Log gets the usage at every LogInterval, unless that is 0.
 	Log         *slog.Logger
 	LogInterval time.Duration
 
-	peak   atomic.Int64
-	failed bool
-	logged time.Time
+	peak    atomic.Int64
+	failed  bool
+	logged  time.Time
+	sharing sharing
 
 	collector  sync.WaitGroup
 	collecting atomic.Bool
@@ -72,7 +76,9 @@ func (g *Guard) Watch(ctx context.Context) {
 
 // sample acts on the usage, and returns the time until the next look.
 func (g *Guard) sample() time.Duration {
-	used, children := g.Resident()
+	summed, distinct := g.measure()
+	judged, enforced := g.Memory.choose(summed, distinct), g.Known.choose(summed, distinct)
+	used := judged.total
 	g.peak.Store(max(used, g.peak.Load()))
 	pressAt := g.Memory.Bytes - margin(g.Memory.Bytes, pressMargin)
 	g.Ledger.SetPressed(used > pressAt)
@@ -81,16 +87,17 @@ func (g *Guard) sample() time.Duration {
 
 	if g.LogInterval > 0 && time.Since(g.logged) >= g.LogInterval {
 		g.logged = time.Now()
-		g.Log.Info("memory", "resident", memory.Size(used), "limit", memory.Size(g.Memory.Bytes), "holders", g.holders(heap, children))
+		g.Log.Info("memory", "resident", memory.Size(used), "limit", memory.Size(g.Memory.Bytes), "holders", g.holders(heap, judged.children))
 	}
 	headroom := pressAt - used
 	if limit := g.Known.Bytes; limit > 0 {
-		g.enforce(used, func() memory.Holdings { return g.holders(heap, children) })
-		headroom = min(max(headroom, 0)+margin(limit, pressMargin-failMargin), limit-margin(limit, failMargin)-used)
+		g.enforce(enforced.total, func() memory.Holdings { return g.holders(heap, enforced.children) })
+		headroom = min(max(headroom, 0)+margin(limit, pressMargin-failMargin), limit-margin(limit, failMargin)-enforced.total)
 	} else if headroom < 0 {
 		return maxInterval / 10 // there is no failure to be in time for
 	}
-	return min(max(time.Duration(float64(headroom)/fastestGrowth*float64(time.Second)), minInterval), maxInterval)
+	toFill := time.Duration(float64(headroom) / fastestGrowth * float64(time.Second))
+	return max(min(toFill, maxInterval), minInterval)
 }
 
 // enforce ends an attempt that spills have not kept under the known limit.

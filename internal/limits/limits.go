@@ -27,6 +27,9 @@ type Bound struct {
 	Bytes  int64
 	Source string
 	fix    string
+	// perProcess says that whoever enforces it adds up the processes' resident
+	// sizes, so that a page counts once for each process that shares it.
+	perProcess bool
 }
 
 func (b Bound) String() string { return fmt.Sprintf("%v (%s)", memory.Size(b.Bytes), b.Source) }
@@ -48,9 +51,9 @@ type Limits struct {
 // Find returns the limits of a container whose command line gives the JVM a heap.
 func Find(settings *conf.Conf, cgroups Cgroups, heap int64) (Limits, error) {
 	settings = conf.Over(settings)
-	l := Limits{Memory: Bound{Bytes: grant(settings, heap), Source: "guessed from -Xmx"}, Budget: heap}
+	l := Limits{Memory: Bound{Bytes: grant(settings, heap), Source: "guessed from -Xmx", perProcess: true}, Budget: heap}
 	if cgroups.Memory > 0 {
-		l.Known = Bound{cgroups.Memory, cgroups.MemoryFile, "raise " + sizeKey + ", or the vertex's own size"}
+		l.Known = Bound{Bytes: cgroups.Memory, Source: cgroups.MemoryFile, fix: "raise " + sizeKey + ", or the vertex's own size"}
 		if !cgroups.Own {
 			l.Known.fix = "raise that cgroup's limit, which may be shared; if it is the container's, " + l.Known.fix
 		}
@@ -60,7 +63,8 @@ func Find(settings *conf.Conf, cgroups Cgroups, heap int64) (Limits, error) {
 	case chosen != 0 && chosen < minLimit:
 		return l, fmt.Errorf("%s is %d bytes; set it to 32m or more, with a unit as in 512m or 2g", limitKey, chosen)
 	case chosen != 0:
-		l.Known = Bound{chosen, limitKey, "raise " + limitKey + ", and " + sizeKey + " with it"}
+		l.Known = Bound{Bytes: chosen, Source: limitKey, fix: "raise " + limitKey + ", and " + sizeKey + " with it"}
+		l.Known.perProcess = nodeManagerAddsUp(settings)
 		l.Memory, l.Budget = l.Known, chosen
 	case cgroups.Own || l.Known.Bytes > 0 && l.Known.Bytes <= l.Memory.Bytes:
 		l.Memory = l.Known
@@ -74,6 +78,14 @@ func Find(settings *conf.Conf, cgroups Cgroups, heap int64) (Limits, error) {
 	share = min(share, cmp.Or(cgroups.Quota, share))
 	l.Threads = min(max(cmp.Or(settings.Int(threadsKey, 0), share), 1), runtime.NumCPU())
 	return l, settings.Err()
+}
+
+// nodeManagerAddsUp reports whether the NodeManager kills a container for the sum
+// of its processes' resident sizes. By default it leaves the killing to cgroups.
+func nodeManagerAddsUp(settings *conf.Conf) bool {
+	flag := func(name string, usual bool) bool { return settings.Bool("yarn.nodemanager."+name, usual) }
+	polls := !flag("resource.memory.enforced", true) || flag("elastic-memory-control.enabled", false)
+	return polls && flag("pmem-check-enabled", true) && !flag("container-monitor.procfs-tree.smaps-based-rss.enabled", false)
 }
 
 // grant undoes Tez's rule for -Xmx. A heap that the rule would give to no round

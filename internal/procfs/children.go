@@ -1,4 +1,4 @@
-// Package procfs finds a process's children in Linux's /proc.
+// Package procfs finds a process's children, and their memory, in Linux's /proc.
 package procfs
 
 import (

@@ -44,9 +44,11 @@ var processors = map[string]func(context.Context, *ipo.Context) error{
 		<-ctx.Done()
 		return nil
 	},
-	"Hoard":      hoard,
-	"HoardBelow": hoardInChild,
-	"Hold":       hold,
+	"Hoard":        hoard,
+	"HoardBelow":   hoardInChild,
+	"Hold":         hold,
+	"Fork":         python(forkWorkers, "pass"),
+	"ForkAndWrite": python(forkWorkers, "for at in range(0, len(model), 1 << 20): model[at:at + (1 << 20)] = bytes(1 << 20); time.sleep(0.02)"),
 	"Census": func(_ context.Context, c *ipo.Context) error {
 		files, err := os.ReadDir("/proc/self/fd")
 		var heap runtime.MemStats

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -29,6 +30,24 @@ func hoardInChild(ctx context.Context, _ *ipo.Context) error {
 	return exec.CommandContext(ctx, "awk", `BEGIN { for (;;) kept[i++] = sprintf("%1000d", i) }`).Run()
 }
 
+// forkWorkers loads 100 MB, and has six workers run the statement in its argument.
+const forkWorkers = `
+import os, sys, time
+model = bytearray(b"x") * (100 << 20)
+for _ in range(6):
+    if os.fork() == 0:
+        exec(sys.argv[1])
+        time.sleep(1)
+        os._exit(0)
+sys.exit(any([os.wait()[1] for _ in range(6)]))
+`
+
+func python(script, argument string) func(context.Context, *ipo.Context) error {
+	return func(ctx context.Context, _ *ipo.Context) error {
+		return exec.CommandContext(ctx, "python3", "-c", script, argument).Run()
+	}
+}
+
 // hold keeps 200 MB for long enough to be seen.
 func hold(context.Context, *ipo.Context) error {
 	kept := bytes.Repeat([]byte{1}, 200*mb)
@@ -41,6 +60,17 @@ func (c *container) confine(t *testing.T, limit int64) {
 	c.cmd.Args = append([]string{"sh", "-c", minicluster.Confine(t, limit) + `; exec "$@"`, "sh"}, c.cmd.Args...)
 	c.cmd.Path = "/bin/sh"
 	c.cmd.Env = append(c.cmd.Env, "CONTAINER_ID="+fakeam.ContainerID)
+}
+
+// runAsGroup waits for the container, and then kills what it has left, as YARN does.
+func (c *container) runAsGroup(t *testing.T) {
+	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	c.start(t)
+	_ = c.cmd.Wait()
+	deadline := time.Now().Add(3 * time.Second) // zombies stay in the group
+	for syscall.Kill(-c.cmd.Process.Pid, syscall.SIGKILL) == nil && time.Now().Before(deadline) {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 func wantWords(t *testing.T, text string, words ...string) {
@@ -69,6 +99,37 @@ func TestChildProcessesCount(t *testing.T) {
 	c.start(t)
 	_ = c.cmd.Wait()
 	wantWords(t, attempt.Report().Diagnostics+c.output.String(), "out of memory", "holders: child processes", "tezling.memory.limit")
+}
+
+func TestSharedPagesCountAsTheEnforcerCountsThem(t *testing.T) {
+	const limit, enforced = "tezling.memory.limit", "yarn.nodemanager.resource.memory.enforced"
+	for name, c := range map[string]struct {
+		processor string
+		settings  map[string]string // nil for a cgroup
+		fits      bool
+	}{
+		"a cgroup":                   {"Fork", nil, true},
+		"a cgroup, pages copied":     {"ForkAndWrite", nil, false},
+		"a limit of the user's":      {"Fork", map[string]string{limit: "512m"}, true},
+		"a NodeManager that adds up": {"Fork", map[string]string{limit: "512m", enforced: "false"}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			container := prepare(t, c.settings)
+			if c.settings == nil {
+				container.confine(t, 512*mb)
+			}
+			container.cmd.Env = append(container.cmd.Env, "PATH="+os.Getenv("PATH"))
+			attempt := container.assign(c.processor)
+			container.DismissWhenIdle()
+			container.runAsGroup(t)
+			report := attempt.Report()
+			if !c.fits {
+				wantWords(t, report.Diagnostics+container.output.String(), "out of memory", "holders: child processes")
+			} else if report.Outcome != fakeam.Succeeded {
+				t.Errorf("the attempt %s: %s%s", report.Outcome, report.Diagnostics, &container.output)
+			}
+		})
+	}
 }
 
 func TestGuessedLimitFailsNothing(t *testing.T) {
