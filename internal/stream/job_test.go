@@ -158,3 +158,13 @@ func TestMistakes(t *testing.T) {
 		}
 	}
 }
+
+func TestCommandsKnowOfTheirJob(t *testing.T) {
+	const show = `sh -c 'cat >/dev/null; echo "${mapred_input_dir##*/} $mapred_map_tasks $mapred_job_name ${mapred_cache_localFiles##*/}"'`
+	for _, steps := range [][2]string{{show, "NONE"}, {"cat", show}} {
+		parts, _, err := run(t, Job{Mapper: steps[0], Reducer: steps[1], Files: []string{"numbers#a,b"}, Settings: settings{"mapreduce.job.maps": "1"}})
+		if err != nil || len(parts) == 0 || parts[0] != "in 2 streamjob a,b:;" {
+			t.Errorf("%q: got %q, %v", steps, parts, err)
+		}
+	}
+}

@@ -205,7 +205,8 @@ func (j Job) setFormats(c *jobConf) {
 
 func (j Job) setEnvironment(c *jobConf) {
 	const listKey = "stream.addenvironment"
-	list := c.Get(listKey, "")
+	list := strings.TrimSpace(c.Get(listKey, "") + " HADOOP_ROOT_LOGGER=") // as Hadoop's client has it
+	c.setIfUnset("SHELL", "/bin/bash")
 	for _, pair := range j.Env {
 		switch name, value, ok := strings.Cut(pair, "="); {
 		case !ok || !variableName.MatchString(name):

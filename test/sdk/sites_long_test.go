@@ -102,15 +102,15 @@ func (s site) tokensOf(t *testing.T, more ...string) *security.Credentials {
 
 func TestTokensOfAJob(t *testing.T) {
 	const timeline = "yarn.timeline-service."
-	c := start(t, minicluster.Kerberos, timeline+"enabled=true", timeline+"http-authentication.type=kerberos",
-		timeline+"hostname=localhost", timeline+"bind-host=127.0.0.1", "hadoop.security.token.service.use_ip=false")
+	c := start(t, minicluster.Kerberos, minicluster.HA, timeline+"enabled=true", timeline+"http-authentication.type=kerberos",
+		timeline+"hostname=localhost", timeline+"bind-host=127.0.0.1")
 	cluster, err := conf.LoadDirs(c.ConfDir())
 	must(t, err)
-	_, port, _ := strings.Cut(c.NameNode, ":")
-	hdfsToken := func(t *testing.T, tokens *security.Credentials, host string) security.Token {
-		token, ok := tokens.Select("HDFS_DELEGATION_TOKEN", host+":"+port)
+	serviceOf := func(key string) string { return strings.Replace(cluster.Get(key, ""), "localhost", "127.0.0.1", 1) }
+	hdfsToken := func(t *testing.T, tokens *security.Credentials, service string) security.Token {
+		token, ok := tokens.Select("HDFS_DELEGATION_TOKEN", service)
 		if !ok {
-			t.Errorf("there is no token for the NameNode at %s", host)
+			t.Errorf("there is no token for %s", service)
 		}
 		return token
 	}
@@ -119,11 +119,11 @@ func TestTokensOfAJob(t *testing.T) {
 	t.Run("the timeline service's, which YARN renews", func(t *testing.T) {
 		s := newSite(t, c, nil)
 		tokens := s.tokensOf(t)
-		if _, ok := tokens.Select("TIMELINE_DELEGATION_TOKEN", cluster.Get(timeline+"webapp.address", "")); !ok {
+		if _, ok := tokens.Select("TIMELINE_DELEGATION_TOKEN", serviceOf(timeline+"webapp.address")); !ok {
 			t.Error("there is none")
 		}
 		expectMatch(t, s.clusterLog(t), `Renewed delegation-token.*TIMELINE_DELEGATION_TOKEN`)
-		if !bytes.Contains(hdfsToken(t, tokens, "localhost").Identifier, renewer) {
+		if !bytes.Contains(hdfsToken(t, tokens, "ha-hdfs:mini").Identifier, renewer) {
 			t.Error("the NameNode's token has no renewer")
 		}
 	})
@@ -139,21 +139,19 @@ func TestTokensOfAJob(t *testing.T) {
 		must(t, err)
 		file := filepath.Join(t.TempDir(), "given")
 		must(t, os.WriteFile(file, append([]byte("HDTS\x00"), body...), 0o600))
-		tokens := newSite(t, c, settings{"tez.credentials.path": file}).tokensOf(t, "-Dmapreduce.job.hdfs-servers.token-renewal.exclude=localhost")
+		tokens := newSite(t, c, settings{"tez.credentials.path": file}).tokensOf(t, "-Dmapreduce.job.hdfs-servers.token-renewal.exclude=mini")
 		if _, ok := tokens.Token("extra"); !ok {
 			t.Error("the file's token is missing")
 		}
-		if bytes.Contains(hdfsToken(t, tokens, "localhost").Identifier, renewer) {
+		if bytes.Contains(hdfsToken(t, tokens, "ha-hdfs:mini").Identifier, renewer) {
 			t.Error("the NameNode's token has a renewer")
 		}
 	})
 	// The NameNode's address serves as a second file system.
 	t.Run("the log directory's", func(t *testing.T) {
-		s := newSite(t, c, settings{
-			"yarn.nodemanager.remote-app-log-dir": "hdfs://127.0.0.1:" + port + "/tmp/logs", "dfs.namenode.kerberos.principal.pattern": "*",
-			"tez.job.fs-servers.token-renewal.exclude": "127.0.0.1",
-		})
-		hdfsToken(t, s.tokensOf(t), "127.0.0.1")
+		const active = "dfs.namenode.rpc-address.mini.nn0"
+		s := newSite(t, c, settings{"yarn.nodemanager.remote-app-log-dir": "hdfs://" + cluster.Get(active, "") + "/tmp/logs"})
+		hdfsToken(t, s.tokensOf(t), serviceOf(active))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -154,7 +155,19 @@ func TestCommandGivesTheVariablesOfHadoopsClient(t *testing.T) {
 	}
 }
 
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")
+}
+
 var (
-	onlyInJava = regexp.MustCompile(`^$`)
-	ownValue   = regexp.MustCompile(`^$`)
+	onlyInJava = anyOf(
+		// Its client's notes on what it staged, and on itself.
+		`mapred(uce_job)?_cache_\w+_(filesizes|timestamps|visibilities|uploadpolicies)`, `tmp(files|archives)`,
+		`mapred(uce_job)?_jar`, `mapreduce_job_dir`, `\w+_genericoptionsparser\w*`, `rpc_engine_\w+`, `mapred_queue_\w+`, `_`,
+		// Its client lists the input, where ours leaves that to the AM.
+		`mapreduce_input_fileinputformat_numinputfiles`, `mapreduce_tez_splits_via_events`,
+		// Tez's second names for MapReduce's settings.
+		`tez_(runtime|am|shuffle_vertex_manager|mapreduce)_\w+`,
+	)
+	ownValue = anyOf(`CLASSPATH`, `LD_LIBRARY_PATH`, `hadoop_http_filter_initializers`, `mapred(uce_job)?_cache_(files|archives)`)
 )
