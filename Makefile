@@ -19,7 +19,7 @@ export INPUT
 
 PACKAGES ?= ./...
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -35,8 +35,11 @@ test-short:
 test-race:
 	go test -race -short $(PACKAGES)
 
+test-faults:
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -timeout=15m -run=TestFaultsInOneSession ./test/faults
+
 test-long:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=60m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/minicluster
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/minicluster
 
 lint: $(TOOLS)/golangci-lint
 	go vet -tags dist,versions,hive,long ./...

@@ -24,7 +24,7 @@ var ownKeys = []string{
 // payloadKeys are those by which tezling's client instructs its tasks.
 var payloadKeys = []string{
 	"tezling.combiner.parameters",
-	"tezling.mapreduce.over-site",
+	"tezling.mapreduce.own-client",
 	"tezling.mapreduce.own-client",
 	"tezling.partitioner.parameters",
 	"tezling.partitioner.shape",

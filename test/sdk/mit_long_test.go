@@ -3,6 +3,7 @@
 package sdk
 
 import (
+	"encoding/json"
 	"fmt"
 	"net"
 	"os"
@@ -77,11 +78,20 @@ ktadd -norandkey -k user.keytab tester
 func TestKerberosOfMIT(t *testing.T) {
 	s := newSite(t, start(t, minicluster.Kerberos, "minicluster.kdc.dir="+startMIT(t)), nil)
 	s.countWords(t)
-	for source, args := range map[string][]string{"ticket cache": {"doctor"}, "keytab": {"doctor", "--keytab", s.Keytab()}} {
-		output, err := s.command(t, jobtest.Build(t, "cmd/tezling"), args...).CombinedOutput()
+	binary := jobtest.Build(t, "cmd/tezling")
+	tezling := func(args ...string) []byte {
+		output, err := s.command(t, binary, args...).Output()
 		if err != nil {
-			t.Errorf("doctor: %v\n%s", err, output)
+			t.Fatalf("%s: %v\n%s", args[0], err, output)
 		}
-		expect(t, string(output), "tester@EXAMPLE.COM, from the "+source, "as tester")
+		return output
 	}
+	var installed struct{ Settings []struct{ Key, Value string } }
+	must(t, json.Unmarshal(tezling("install", "--json"), &installed))
+	doctor := []string{"doctor"}
+	for _, setting := range installed.Settings {
+		doctor = append(doctor, "-D"+setting.Key+"="+setting.Value)
+	}
+	expect(t, string(tezling(doctor...)), "tester@EXAMPLE.COM, from "+s.TicketCache(), "as tester")
+	expect(t, string(tezling(append(doctor, "--keytab", s.Keytab())...)), "tester@EXAMPLE.COM, from the keytab", "as tester")
 }
