@@ -2,6 +2,7 @@ package hdfsio
 
 import (
 	"context"
+	"log/slog"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
@@ -51,7 +52,8 @@ func (f bridged) ReadSequenceFile(ctx context.Context, config ipo.Config, catalo
 	if err != nil {
 		return ipo.Schema{}, err
 	}
-	reader, err := formats.SequenceInput(formats.Job{Conf: conf.Over(config), Catalog: catalog})
+	skips := formats.Skips{Log: slog.Default(), Counters: new(ipo.Counters)}
+	reader, err := formats.SequenceInput(formats.Job{Conf: conf.Over(config), Catalog: catalog, Skips: skips})
 	if err != nil {
 		return ipo.Schema{}, err
 	}

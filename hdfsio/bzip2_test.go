@@ -78,10 +78,9 @@ func TestBzip2SplitsEqualJavas(t *testing.T) {
 
 func TestBzip2SettingsThatHandOver(t *testing.T) {
 	event := groupEvent(newNames.defaultInput, splits.Range{Path: saveFile(t, t.TempDir(), "a.bz2", nil).Path})
-	for key, value := range map[string]string{"textinputformat.record.delimiter": "ab", "mapreduce.input.linerecordreader.line.maxlength": "9"} {
-		p := textPart(t, inputPayload(true, map[string]string{key: value, "mapred.mapper.new-api": "true"}))
-		wantCause(t, inspectInput(NewFileSystems("user"), p, event), true, key)
-	}
+	const key = "mapreduce.input.linerecordreader.line.maxlength"
+	p := textPart(t, inputPayload(true, map[string]string{key: "9", "mapred.mapper.new-api": "true"}))
+	wantCause(t, inspectInput(NewFileSystems("user"), p, event), true, key)
 }
 
 func TestBzip2AmongOtherFiles(t *testing.T) {

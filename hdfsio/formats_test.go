@@ -12,6 +12,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/writable"
@@ -26,6 +27,9 @@ type readCase struct {
 	file     splits.Range
 	cuts     []int64
 	middles  [][2]int64 // more splits, as start and length
+	// damaged allows Java to fail, and then wants a failure from Go. If both can
+	// read the whole file, it is called with the part that has done so.
+	damaged func(p *ipotest.Part)
 }
 
 func (c readCase) ranges() (ranges [][2]int64) {
@@ -67,14 +71,22 @@ func compareReads(t *testing.T, cases []readCase) {
 		}
 		maps.Copy(settings, c.settings)
 		p := textPart(t, inputPayload(false, settings))
-		for _, r := range c.ranges() {
+		for i, r := range c.ranges() {
 			event := ipo.InputData{Payload: orPanic(proto.Marshal(&tezpb.MRSplit{SplitClassName: new(java.Text()), SplitBytes: java.VBytes()}))}
 			var got []byte
 			err := errors.Join(inspectInput(f, p, event), runInput(f, p, func(key, value []byte) { got = append(append(got, key...), value...) }, event))
-			if want := java.VBytes(); err != nil || !bytes.Equal(got, want) {
-				t.Fatalf("%s, %s%v, %v: %v\n got %.200q\nwant %.200q", c.format, c.file.Path, r, c.settings, err, got, want)
-			}
+			want, failure := java.VBytes(), java.Text()
 			compared++
+			// Java reads ahead, so a split may fail for damage that is the next one's.
+			if failure != "" && c.damaged != nil && (err != nil || i > 0) {
+				continue
+			}
+			if err != nil || failure != "" || !bytes.Equal(got, want) {
+				t.Fatalf("%s, %s%v, %v: %v; Java: %s\n got %.200q\nwant %.200q", c.format, c.file.Path, r, c.settings, err, failure, got, want)
+			}
+			if i == 0 && c.damaged != nil {
+				c.damaged(p)
+			}
 		}
 	}
 	t.Logf("compared %d splits", compared)

@@ -65,6 +65,7 @@ func (f *FileSystems) newInput(c *ipo.Context) (*input, error) {
 		event:   make(chan ipo.InputData, c.Physical),
 		ready:   make(chan struct{}),
 	}
+	in.job.Skips = formats.Skips{Log: c.Log, Counters: c.Counters}
 	names := apiOf(in.job)
 	in.format = settings.Trimmed(names.inputKey, names.defaultInput)
 	in.grouped = payload.GetGroupingEnabled() || in.format == names.groupedInput

@@ -227,7 +227,7 @@ func TestInputWithoutASplit(t *testing.T) {
 
 func TestInputAllowList(t *testing.T) {
 	f := NewFileSystems("user")
-	for key, value := range map[string]string{oldNames.inputKey: "com.example.Format", "textinputformat.record.delimiter": "aab"} {
+	for key, value := range map[string]string{oldNames.inputKey: "com.example.Format", "textinputformat.record.delimiter": ""} {
 		_, err := f.Input(textPart(t, inputPayload(false, map[string]string{key: value})).Context)
 		wantCause(t, err, true, "format")
 	}

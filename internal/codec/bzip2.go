@@ -32,6 +32,10 @@ const (
 // Java skips whatever lies between blocks. Here a block that is followed by no
 // marker is an error, and so is a wrong checksum of a stream that is read whole.
 type Bzip2Reader struct {
+	// Truncated, unless it is nil, makes a cut outside the blocks the end of the
+	// file, as it is for Java, and hears of it. Reset clears it.
+	Truncated func()
+
 	buffer *memory.Buffer
 	block  *bzip2Block
 	in     bitReader
@@ -72,11 +76,15 @@ func (z *Bzip2Reader) Reset(src io.Reader, start, end int64, atEnd func(size int
 	z.block.left, z.block.repeats = 0, 0
 }
 
-// Read yields bytes of one block at a time.
+// Read yields bytes of one block at a time. As in Java, the first byte of each
+// block comes alone, except at the start of the file.
 func (z *Bzip2Reader) Read(p []byte) (n int, err error) {
 	for n == 0 && z.err == nil && len(p) > 0 {
 		if z.block.done() {
 			err = z.nextBlock()
+			if z.size > 0 || z.start > 0 {
+				p = p[:1]
+			}
 		} else {
 			n, err = z.block.read(p)
 		}
@@ -131,6 +139,9 @@ func (z *Bzip2Reader) findBlock() error {
 	}
 	for {
 		if !z.inStream {
+			if z.endsWithinMagic() {
+				return z.cut()
+			}
 			if in.peek(24) != streamMagic {
 				return z.searchOutsideStreams()
 			}
@@ -140,13 +151,13 @@ func (z *Bzip2Reader) findBlock() error {
 		z.blockAt = z.Offset()
 		switch {
 		case !in.has(markerBits):
-			return cutShort(in.err)
+			return z.cut()
 		case in.peek(markerBits) == blockMarker:
 			return nil
 		case in.take(markerBits) != endMarker:
 			return errors.New("its marker is damaged")
 		case !in.has(32):
-			return cutShort(in.err)
+			return z.cut()
 		}
 		if crc := uint32(in.take(32)); z.wholeStream && crc != z.streamCRC {
 			return fmt.Errorf("the stream ends there with a %w", errChecksum)
@@ -154,6 +165,28 @@ func (z *Bzip2Reader) findBlock() error {
 		in.take(in.count % 8)
 		z.inStream, z.wholeStream = false, false
 	}
+}
+
+// endsWithinMagic reports whether just one or two bytes of a stream are left.
+func (z *Bzip2Reader) endsWithinMagic() bool {
+	in := &z.in
+	switch {
+	case in.has(24):
+		return false
+	case in.has(16):
+		return in.peek(16) == streamMagic>>8
+	default:
+		return in.has(8) && in.peek(8) == streamMagic>>16
+	}
+}
+
+// cut returns the error for input that ends between a stream's blocks.
+func (z *Bzip2Reader) cut() error {
+	if z.Truncated == nil || z.in.err != io.EOF { //nolint:errorlint // only the bare value marks an end
+		return cutShort(z.in.err)
+	}
+	z.Truncated()
+	return io.EOF
 }
 
 // searchOutsideStreams passes over padding as Java does, but does not take a

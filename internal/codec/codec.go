@@ -103,6 +103,10 @@ func (c Codec) In(account *memory.Account) Codec {
 // footprints is about what a reader or writer of each format holds.
 var footprints = [formatCount]int64{zlibFormat: 512 << 10, gzipFormat: 512 << 10, snappyFormat: 256 << 10, lz4Format: 384 << 10, zstdFormat: 2 << 20}
 
+// InBlocks reports whether the stream is a row of blocks. Java takes a cut in such
+// a stream for its end, and a reader's reads end where Java's do.
+func (c Codec) InBlocks() bool { return c.format == snappyFormat || c.format == lz4Format }
+
 // Footprint returns about what an open reader or writer holds.
 func (c Codec) Footprint() int64 { return footprints[c.format] }
 

@@ -27,8 +27,6 @@ func TestMain(m *testing.M) {
 
 func (c Codec) name() string { return strings.TrimPrefix(c.Class, hadoopPackage) }
 
-func (c Codec) hasBlocks() bool { return c.format == snappyFormat || c.format == lz4Format }
-
 func named(name string) Codec {
 	return All[slices.IndexFunc(All, func(c Codec) bool { return c.name() == name })]
 }
@@ -98,7 +96,7 @@ func TestEveryCutIsAnError(t *testing.T) {
 		two := slices.Concat(one, one)
 		for n := range two {
 			_, err := decompress(c, two[:n])
-			if whole := n == len(one) || n == 0 && c.hasBlocks(); whole != (err == nil) {
+			if whole := n == len(one) || n == 0 && c.InBlocks(); whole != (err == nil) {
 				t.Errorf("%d of %d bytes: got error %v", n, len(two), err)
 			} else if !whole && !errors.Is(err, io.ErrUnexpectedEOF) {
 				t.Errorf("%d of %d bytes: got %v, want an unexpected EOF", n, len(two), err)

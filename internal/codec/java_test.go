@@ -96,7 +96,7 @@ func oddStreams(t *testing.T) (requests []request) {
 			"an empty between":  slices.Concat(one, empty, one),
 			"padded with zeros": slices.Concat(one, make([]byte, 512)),
 		}
-		if !c.hasBlocks() { // there Java takes a cut for the end, which we refuse to do
+		if !c.InBlocks() { // there Java takes a cut for the end, as only our text input does
 			streams["cut"] = one[:len(one)-1]
 			streams["trailing line end"] = slices.Concat(one, []byte("\n"))
 			streams["trailing text"] = slices.Concat(one, []byte("some more text follows"))

@@ -23,7 +23,8 @@ var textPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}
 type Job struct {
 	Conf    *conf.Conf
 	Catalog *ipo.Catalog
-	NewAPI  bool // the format is that of the mapreduce package, not of mapred
+	NewAPI  bool  // the format is that of the mapreduce package, not of mapred
+	Skips   Skips // for input formats
 }
 
 // Range is the part of a file that belongs to a task.

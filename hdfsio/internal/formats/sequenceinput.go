@@ -103,6 +103,7 @@ func (s *sequenceReader) Open(ctx context.Context, r Range, file vfs.Reader) err
 	if err != nil {
 		return err
 	}
+	s.Truncated = func() { s.job.Skips.truncated(r.Path) }
 	s.Reset(account, &s.window, h, c, split)
 	return s.Err()
 }

@@ -3,6 +3,7 @@ package formats
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -34,20 +35,30 @@ func NLineInput(job Job) (Reader, error) { return newTextReader(job, nil) }
 
 func newTextReader(job Job, delimiter []byte) (*textReader, error) {
 	options := lines.Options{Delimiter: delimiter, MaxLength: job.Conf.Int(maxLengthKey, math.MaxInt32), NewAPI: job.NewAPI}
+	t := &textReader{job: job, options: options}
+	if len(delimiter) > 1 {
+		t.sizes = findReadSizes(job.Conf)
+	}
 	if err := job.Conf.Err(); err != nil {
 		return nil, err
+	}
+	if len(delimiter) > 1 && (t.sizes.buffer <= 0 || t.sizes.block <= 0) {
+		return nil, errors.New("io.file.buffer.size and dfs.blocksize must be positive")
 	}
 	if err := options.Check(); err != nil {
 		return nil, ipo.Unsupportedf("SETTING", "%v (%s, %s)", err, delimiterKey, maxLengthKey)
 	}
-	return &textReader{job: job, options: options}, nil
+	t.options.Skipped = func(offset, size int64) { job.Skips.longLine(t.path, offset, size, options.MaxLength) }
+	return t, nil
 }
 
 type textReader struct {
 	*lines.Reader // made by the first Open
 	job           Job
 	options       lines.Options
+	sizes         readSizes // set only for a delimiter of several bytes
 
+	path       vfs.Path
 	start      int64
 	compressed countingReader // over the file, if there is a decoder
 	decoder    io.ReadCloser
@@ -73,10 +84,7 @@ func (t *textReader) isBzip2(r Range) bool {
 // checkBzip2 refuses the options under which Java ends a split of a bzip2 file
 // by other rules than one of a plain file.
 func (t *textReader) checkBzip2() error {
-	switch {
-	case len(t.options.Delimiter) > 1:
-		return ipo.Unsupportedf("SETTING", "bzip2 input is combined with a record delimiter of several bytes (%s)", delimiterKey)
-	case t.options.NewAPI && t.options.MaxLength < math.MaxInt32:
+	if t.options.NewAPI && t.options.MaxLength < math.MaxInt32 {
 		return ipo.Unsupportedf("SETTING", "bzip2 input is combined with a maximum line length (%s)", maxLengthKey)
 	}
 	return nil
@@ -94,7 +102,11 @@ func (t *textReader) openBzip2(ctx context.Context, r Range, file vfs.Reader) er
 	}
 	t.start = r.Start
 	t.bzip2.Reset(file, r.Start, r.Start+r.Length, func(size int64) { t.EndAt(r.Start + size) })
+	t.bzip2.Truncated = t.truncated
 	t.ResetUnbounded(t.bzip2, r.Start)
+	if len(t.options.Delimiter) > 1 {
+		t.FollowReads(t.sizes.buffer)
+	}
 	return nil
 }
 
@@ -111,6 +123,7 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 	if t.Reader == nil {
 		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)
 	}
+	t.path = r.Path
 	t.closeDecoder()
 	if t.isBzip2(r) {
 		return t.openBzip2(ctx, r, file)
@@ -127,15 +140,52 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 		return err
 	}
 	if c == nil {
-		t.start = r.Start
-		t.Reset(file, r.Start, r.Start+r.Length)
-		return nil
+		t.openPlain(r, file)
+	} else {
+		t.openWhole(c.In(memory.From(ctx)), file)
 	}
-	t.compressed = countingReader{r: file}
-	t.decoder = c.In(memory.From(ctx)).NewReader(&t.compressed)
-	t.Reset(t.decoder, 0, lines.ToEOF)
 	return nil
 }
+
+func (t *textReader) openPlain(r Range, file vfs.Reader) {
+	t.start = r.Start
+	if !t.options.ReadsMatter() {
+		t.Reset(file, r.Start, r.Start+r.Length)
+		return
+	}
+	t.Reset(t.sizes.over(file, r), r.Start, r.Start+r.Length)
+	t.FollowReads(t.sizes.buffer)
+}
+
+func (t *textReader) openWhole(c codec.Codec, file vfs.Reader) {
+	t.compressed = countingReader{r: file}
+	t.decoder = c.NewReader(&t.compressed)
+	if !c.InBlocks() {
+		// Where Java's reads fall is up to its zlib or zstd library. Finding every
+		// delimiter is closer to its records than missing others than it does.
+		t.Reset(t.decoder, 0, lines.ToEOF)
+		return
+	}
+	t.Reset(wholeBlocks{t}, 0, lines.ToEOF)
+	if t.options.ReadsMatter() {
+		t.FollowReads(t.sizes.buffer)
+	}
+}
+
+// wholeBlocks reads the decoder, and takes the end of the file within a block for
+// the end of the text. A connection that ends there stays an error.
+type wholeBlocks struct{ t *textReader }
+
+func (w wholeBlocks) Read(p []byte) (int, error) {
+	n, err := w.t.decoder.Read(p)
+	if w.t.compressed.ended && errors.Is(err, io.ErrUnexpectedEOF) {
+		w.t.truncated()
+		return n, io.EOF
+	}
+	return n, err
+}
+
+func (t *textReader) truncated() { t.job.Skips.truncated(t.path) }
 
 func (t *textReader) Consumed() int64 {
 	if t.bzip2 != nil {
@@ -170,12 +220,14 @@ func (t *textReader) closeBzip2() {
 }
 
 type countingReader struct {
-	r io.Reader
-	n int64
+	r     io.Reader
+	n     int64
+	ended bool
 }
 
 func (c *countingReader) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
 	c.n += int64(n)
+	c.ended = err == io.EOF // a wrapped EOF is a broken connection, not the end
 	return n, err
 }

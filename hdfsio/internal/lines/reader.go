@@ -36,34 +36,41 @@ type Options struct {
 	// offset of the skipped lines before it, and yields the head of a line that is
 	// too long if that line ends the split.
 	NewAPI bool
+	// Skipped, unless it is nil, hears of each line that is too long.
+	Skipped func(offset, size int64)
 }
 
-// Check refuses the options under which Java's records depend on how its reads
-// happen to fall.
+// Check refuses the options with which Java reads no line.
 func (o Options) Check() error {
-	d := o.Delimiter
 	switch {
 	case o.MaxLength <= 0:
 		return errors.New("the maximum line length is not positive")
-	case d != nil && len(d) == 0:
+	case o.Delimiter != nil && len(o.Delimiter) == 0:
 		return errors.New("the record delimiter is empty")
-	case len(d) > 1 && o.MaxLength < math.MaxInt32:
-		return errors.New("a record delimiter of several bytes is combined with a maximum line length")
-	}
-	// Java does not look back into its previous buffer, so it can miss a
-	// delimiter that starts inside a false start, like "aab" in "aaab".
-	for shift := 1; shift < len(d)-1; shift++ {
-		if d[shift] == d[0] && !bytes.HasPrefix(d, d[shift:]) {
-			return errors.New("the record delimiter can start inside an incomplete copy of itself")
-		}
 	}
 	return nil
+}
+
+// ReadsMatter reports whether Java's records depend on how its reads happen to
+// fall. They are then reproduced only after [Reader.FollowReads].
+func (o Options) ReadsMatter() bool {
+	d := o.Delimiter
+	if len(d) > 1 && o.MaxLength < math.MaxInt32 {
+		return true
+	}
+	for shift := 1; shift < len(d)-1; shift++ {
+		if d[shift] == d[0] && !bytes.HasPrefix(d, d[shift:]) {
+			return true // it can start inside an incomplete copy of itself
+		}
+	}
+	return false
 }
 
 // Reader yields the lines of one split after another, from one buffer.
 type Reader struct {
 	window
 	options Options
+	steps   steps
 
 	pos     int64 // the offset of the next line
 	end     int64 // the split's end
@@ -82,6 +89,7 @@ func NewReader(account *memory.Account, options Options, bufferSize int) *Reader
 func (r *Reader) Reset(src io.Reader, start, end int64) {
 	r.reset(src, end-start)
 	r.pos, r.end, r.last, r.started = start, end, end, false
+	r.steps.on = false
 }
 
 // ResetUnbounded turns to a split whose end shows only while src is read, and
@@ -92,7 +100,15 @@ func (r *Reader) ResetUnbounded(src io.Reader, start int64) {
 }
 
 // EndAt sets the split's end. It must be called before src yields the byte there.
-func (r *Reader) EndAt(end int64) { r.last = end }
+func (r *Reader) EndAt(end int64) { r.last, r.steps.end = end, end }
+
+// Close frees the buffers.
+func (r *Reader) Close() {
+	r.steps.read.Free()
+	r.steps.line.Free()
+	r.steps = steps{}
+	r.window.close()
+}
 
 // Next returns the next offset and line, serialized and borrowed until the next
 // call. It returns false at the end of the split and after an error.
@@ -120,7 +136,8 @@ func (r *Reader) nextInGeneral() (key, value []byte, ok bool) {
 			offset = r.pos
 		}
 		var l line
-		if r.pos == 0 {
+		start := r.pos
+		if start == 0 {
 			l = r.readFirstLine()
 		} else {
 			l = r.readLine(limit)
@@ -128,7 +145,11 @@ func (r *Reader) nextInGeneral() (key, value []byte, ok bool) {
 		if l.size == 0 || r.err != nil {
 			break
 		}
-		if l.size < int64(limit) || r.options.NewAPI && r.pos > r.last {
+		tooLong := l.size >= int64(limit)
+		if tooLong && r.options.Skipped != nil {
+			r.options.Skipped(start, l.size)
+		}
+		if !tooLong || r.options.NewAPI && r.pos > r.last {
 			return r.record(offset, l.start, l.kept)
 		}
 	}
@@ -166,6 +187,9 @@ func (r *Reader) readFirstLine() line {
 // readLine consumes a line and holds on to its first keep bytes. Its size is
 // zero at the end of the file and after an error.
 func (r *Reader) readLine(keep int) line {
+	if r.steps.on {
+		return r.readLineInSteps(keep)
+	}
 	left := r.end - r.pos
 	var dropped int64 // content that is no longer in the buffer
 	for from := r.head; r.err == nil; {

@@ -25,6 +25,9 @@ import (
 
 const unlimited = math.MaxInt32
 
+// javaReadSize is the oracle's io.file.buffer.size.
+const javaReadSize = 4096
+
 type record struct {
 	Offset int64
 	Line   string
@@ -55,6 +58,9 @@ func drain(r *Reader) (records []record) {
 
 func readRange(r *Reader, text string, start, end int) []record {
 	r.Reset(strings.NewReader(text[start:]), int64(start), int64(end))
+	if r.options.ReadsMatter() {
+		r.FollowReads(javaReadSize)
+	}
 	return drain(r)
 }
 
@@ -108,6 +114,21 @@ func javaCases() (cases []javaCase) {
 		add(byteOrderMark+d+"x"+d, d, unlimited)
 		for range 4 {
 			add(compose("x", d, d, d[:1], d[:len(d)-1], d[1:]), d, unlimited)
+		}
+	}
+	for _, d := range []string{"---\n", "aab", "abac", "ab"} {
+		pieces := []string{"x", d, d, d[:1], d[:len(d)-1], d[1:]}
+		for _, maxLength := range []int{unlimited, unlimited, 3, 6} {
+			add(compose(pieces...), d, maxLength)
+			// These have the ends of many reads in them.
+			c := javaCase{delimiter: d, maxLength: maxLength}
+			for len(c.text) < 5*javaReadSize {
+				c.text += compose(pieces...)
+			}
+			for start := range 12 {
+				c.ranges = append(c.ranges, [2]int{start, len(c.text) - start*1000})
+			}
+			cases = append(cases, c)
 		}
 	}
 
@@ -233,12 +254,30 @@ func FuzzSplits(f *testing.F) {
 	})
 }
 
+// Whatever the reads, a whole file's records and delimiters are all its bytes.
+func FuzzSteps(f *testing.F) {
+	f.Add("a----\nb---\n--", "---\n", uint8(2))
+	f.Fuzz(func(t *testing.T, text, delimiter string, readSize uint8) {
+		if delimiter == "" || strings.HasPrefix(text, byteOrderMark) {
+			t.Skip()
+		}
+		r := newReader(t, Options{Delimiter: []byte(delimiter), MaxLength: unlimited}, 1, 1<<30)
+		r.Reset(strings.NewReader(text), 0, int64(len(text)))
+		r.FollowReads(int(readSize) + 1)
+		var joined string
+		for _, record := range drain(r) {
+			joined += record.Line + delimiter
+		}
+		if joined != text && joined != text+delimiter || r.Err() != nil {
+			t.Errorf("got %q, %v", joined, r.Err())
+		}
+	})
+}
+
 func TestCheck(t *testing.T) {
 	for _, o := range []Options{
 		{MaxLength: 0},
 		{MaxLength: unlimited, Delimiter: []byte{}},
-		{MaxLength: unlimited, Delimiter: []byte("aab")},
-		{MaxLength: 80, Delimiter: []byte("ab")},
 	} {
 		if o.Check() == nil {
 			t.Errorf("%+v was accepted", o)

@@ -41,8 +41,7 @@ func (w *window) reset(src io.Reader, length int64) {
 // Err returns the error that ended the lines early, or nil.
 func (w *window) Err() error { return w.err }
 
-// Close frees the buffer.
-func (w *window) Close() {
+func (w *window) close() {
 	w.buffer.Free()
 	w.buffer = nil
 	w.reset(nil, 0)
@@ -61,8 +60,7 @@ func (w *window) refill(kept, tail int) int {
 	if size := w.sizeFor(used, wanted); size > 0 {
 		var err error
 		if buffer, err = w.account.Alloc(memory.Files, size); err != nil {
-			w.err = fmt.Errorf("holding a line of at least %d bytes: %w; "+
-				"or skip such lines with mapreduce.input.linerecordreader.line.maxlength", kept, err)
+			w.err = noRoomForLine(kept, err)
 			return 0
 		}
 	}
@@ -76,6 +74,12 @@ func (w *window) refill(kept, tail int) int {
 	room := buffer.B[used:]
 	n, err := w.src.Read(room[:min(int64(len(room)), wanted)])
 	w.data, w.head, w.nextCR = buffer.B[:used+n], headroom, -1
+	w.took(n, err)
+	return movedTail
+}
+
+// took notes the outcome of a read.
+func (w *window) took(n int, err error) {
 	w.unread -= int64(n)
 	switch {
 	case err != io.EOF: // a wrapped EOF is a broken connection, not the end
@@ -85,7 +89,11 @@ func (w *window) refill(kept, tail int) int {
 	default:
 		w.eof = true
 	}
-	return movedTail
+}
+
+func noRoomForLine(size int, cause error) error {
+	return fmt.Errorf("holding a line of at least %d bytes: %w; "+
+		"or skip such lines with mapreduce.input.linerecordreader.line.maxlength", size, cause)
 }
 
 // sizeFor returns the size of a better buffer for the used bytes and the wanted

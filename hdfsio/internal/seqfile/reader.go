@@ -28,6 +28,10 @@ type Split struct {
 
 // Reader yields the records of one split after another. The zero value has none.
 type Reader struct {
+	// Truncated, unless it is nil, hears of a file that ends within a block's keys
+	// or before them. As in Java, that ends the records and is no error.
+	Truncated func()
+
 	in                   fields
 	header               Header
 	split                Split
@@ -162,10 +166,23 @@ func (r *Reader) readBlock() bool {
 	if r.inBlock = r.in.size(); r.inBlock == 0 {
 		r.in.corrupt("a block is empty")
 	}
-	for i := range r.rest {
-		r.rest[i] = r.decompress(i, r.in.take(r.in.size()))
+	r.readStream(keySizes)
+	r.readStream(keys)
+	if errors.Is(r.in.err, buffers.ErrCutShort) {
+		r.in.err = nil
+		if r.Truncated != nil {
+			r.Truncated()
+		}
+		return false
 	}
+	r.readStream(valueSizes)
+	r.readStream(values)
 	return r.in.err == nil
+}
+
+func (r *Reader) readStream(stream int) {
+	compressed := r.in.take(r.in.size())
+	r.rest[stream] = r.decompress(stream, compressed)
 }
 
 // cut takes the next item off a stream, and its size off another.

@@ -78,7 +78,7 @@ func TestEachRecordIsInOneSplit(t *testing.T) {
 	}
 }
 
-func TestTruncationIsAnError(t *testing.T) {
+func TestCutInTheLastValueIsAnError(t *testing.T) {
 	for i, file := range samples(t) {
 		if _, err := count(t, file[:len(file)-1], 0, len(file)-1); err == nil {
 			t.Errorf("file %d was read without its last byte", i)

@@ -3,6 +3,7 @@ package tezling.mrio;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.Text;
@@ -21,7 +22,8 @@ import org.apache.hadoop.util.ReflectionUtils;
 /**
  * Reads ranges of files with input formats. Standard input has a count of cases, each with a
  * format, a count of settings and them, a file, and a count of ranges and them. For each range,
- * standard output gets the split's class, the split, and the records, each after its size.
+ * standard output gets the split's class, the split, the records, and the exception that ended them
+ * or nothing, each after its size.
  */
 public final class Formats {
   private Formats() {}
@@ -44,12 +46,18 @@ public final class Formats {
         split.write(bytes);
         Text.writeString(out, split.getClass().getName());
         emit(bytes, out);
-        if (!(format instanceof org.apache.hadoop.mapred.InputFormat)) {
-          readNew((InputFormat<?, ?>) format, (InputSplit) split, conf, bytes);
-        } else {
-          readOld(format, (org.apache.hadoop.mapred.InputSplit) split, conf, bytes);
+        String failure = "";
+        try {
+          if (!(format instanceof org.apache.hadoop.mapred.InputFormat)) {
+            readNew((InputFormat<?, ?>) format, (InputSplit) split, conf, bytes);
+          } else {
+            readOld(format, (org.apache.hadoop.mapred.InputSplit) split, conf, bytes);
+          }
+        } catch (IOException e) {
+          failure = e.toString();
         }
         emit(bytes, out);
+        Text.writeString(out, failure);
       }
     }
     out.flush();
