@@ -2,8 +2,12 @@ package limits
 
 import "time"
 
-// restFactor keeps the slow count to about a tenth of a core.
-const restFactor = 10
+const (
+	// restFactor keeps the slow count to about a tenth of a core.
+	restFactor = 10
+	// fastestCopying is how many shared bytes a second processes may make their own.
+	fastestCopying = 1 << 30
+)
 
 // usage is the memory of the process tree by one way of counting.
 type usage struct{ total, children int64 }
@@ -49,5 +53,11 @@ func (g *Guard) recount(summed usage) {
 	started := time.Now()
 	total, children := g.Distinct()
 	g.sharing.excess = usage{max(summed.total-total, 0), max(summed.children-children, 0)}
-	g.sharing.stale = time.Now().Add(restFactor * time.Since(started))
+	rest := restFactor * time.Since(started)
+	// A write to a shared page takes memory that the sum does not show.
+	headroom := g.Known.Bytes - margin(g.Known.Bytes, failMargin) - total
+	if g.sharing.excess.total > headroom {
+		rest = min(rest, time.Duration(float64(headroom)/fastestCopying*float64(time.Second)))
+	}
+	g.sharing.stale = started.Add(rest)
 }
