@@ -86,7 +86,7 @@ test-dist:
 
 test-versions:
 	@test -x "$$JDK8/bin/java" || { \
-		echo 'Tez 0.9.2 needs JDK 8. Set JDK8 to its absolute path. To get one:'; \
+		echo 'Tez 0.9 needs JDK 8. Set JDK8 to its absolute path. To get one:'; \
 		echo '  micromamba create -y -p "$$PWD/.cache/jdk8" -c conda-forge openjdk=8'; \
 		echo '  make test-versions JDK8="$$PWD/.cache/jdk8"'; exit 1; } >&2
 	go test -tags versions -count=1 -timeout=30m -v ./test/versions

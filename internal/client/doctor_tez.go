@@ -6,26 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path"
-	"regexp"
+	"strings"
 
 	"github.com/tezling/tezling/internal/jvm"
 )
 
-var (
-	apiJarName = regexp.MustCompile(`^tez-api(-[0-9].*)?\.jar$`)
-	sideJar    = regexp.MustCompile(`-(tests|sources|javadoc)\.jar$`)
-)
-
-func isAPIJar(name string) bool {
-	return apiJarName.MatchString(path.Base(name)) && !sideJar.MatchString(name)
-}
-
 func (s *Site) checkTez(ctx context.Context, files *store) Finding {
 	const (
-		check  = "tez"
-		onNode = "run one job, and look for NATIVE_TASKS in its counters"
+		check   = "tez"
+		onNode  = "run one job, and look for NATIVE_TASKS in its counters"
+		nameTez = "make " + libKey + " name Tez's archive, or the directory of its jars"
 	)
 	if s.config.Bool("tez.ignore.lib.uris", false) {
 		return warning(check, "tez.ignore.lib.uris is true, so Tez's jars are on the nodes and their version is not checked", onNode)
@@ -34,56 +24,69 @@ func (s *Site) checkTez(ctx context.Context, files *store) Finding {
 	if len(list) == 0 {
 		return failure(check, libKey+" is not set, so no Tez job can start", "set TEZ_CONF_DIR to the directory of the site's tez-site.xml")
 	}
+	var jars jvm.Jars
 	for _, entry := range list {
-		jar, err := files.findAPIJar(ctx, entry)
-		switch err = Classify(err); {
+		if jars.Complete() { // later entries cannot change it, and may be out of Go's reach
+			break
+		}
+		switch err := Classify(files.addJars(ctx, entry, &jars)); {
 		case errors.Is(err, ErrUnsupported):
 			return warning(check, "the version is not checked: "+err.Error(), onNode)
 		case err != nil:
-			return failure(check, err.Error(), "make "+libKey+" name Tez's archive, or the directory of its jars")
-		case jar == nil:
-			continue
+			return failure(check, err.Error(), nameTez)
 		}
-		release, err := jvm.ReadRelease(bytes.NewReader(jar), int64(len(jar)))
-		if err != nil {
-			return failure(check, fmt.Sprintf("every task would run on the JVM: %s: %v", entry, err), "use Tez 0.9.2, or one from 0.10.0 to 0.10.5")
-		}
-		return passed(check, fmt.Sprintf("%s is Tez %s", entry, release.Version))
 	}
-	return failure(check, libKey+" holds no tez-api jar", "make it name Tez's archive, or the directory of its jars")
+	switch release, err := jars.Release(); {
+	case errors.Is(err, jvm.ErrNoTez):
+		return failure(check, fmt.Sprintf("%v in %s", err, libKey), nameTez)
+	case err != nil:
+		return failure(check, "every task would run on the JVM: "+err.Error(), "use a build with the protocol of Apache Tez 0.9.1 to 0.10.5")
+	default:
+		return passed(check, fmt.Sprintf("%s is Tez %s, whose protocol is known", strings.Join(list, ","), release.Version))
+	}
 }
 
-// findAPIJar returns the tez-api jar that an entry of tez.lib.uris brings, if any.
-func (s *store) findAPIJar(ctx context.Context, entry string) (jar []byte, err error) {
+// addJars reads those of Tez's jars that an entry of tez.lib.uris brings.
+func (s *store) addJars(ctx context.Context, entry string, jars *jvm.Jars) error {
 	name, err := uriToPath(entry)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if isArchive(name) {
-		err := s.walkArchive(ctx, name, func(member string, content io.Reader) (err error) {
-			if !isAPIJar(member) {
+		err := s.walkArchive(ctx, name, func(member string, content io.Reader) error {
+			if !jvm.IsProtocolJar(member) {
 				return nil
 			}
-			if jar, err = readWhole(content); err != nil {
-				return err
-			}
-			return fs.SkipAll
+			return addJar(jars, name+"!/"+member, content)
 		})
 		if err != nil {
-			return nil, fmt.Errorf("unpacking %s: %w", name, err)
+			return fmt.Errorf("unpacking %s: %w", name, err)
 		}
-		return jar, nil
+		return nil
 	}
 	files, err := s.List(ctx, s.config, name)
+	if err != nil {
+		return err
+	}
 	for _, file := range files {
-		if isAPIJar(file.Path) {
-			content, err := s.Open(ctx, s.config, file.Path)
-			if err != nil {
-				return nil, err
-			}
-			defer content.Close()
-			return readWhole(content)
+		if !jvm.IsProtocolJar(file.Path) {
+			continue
+		}
+		content, err := s.Open(ctx, s.config, file.Path)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(addJar(jars, file.Path, content), content.Close()); err != nil {
+			return err
 		}
 	}
-	return nil, err
+	return nil
+}
+
+func addJar(jars *jvm.Jars, name string, content io.Reader) error {
+	jar, err := readWhole(content)
+	if err != nil {
+		return err
+	}
+	return jars.Add(name, bytes.NewReader(jar), int64(len(jar)))
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/minicluster"
 )
 
@@ -106,32 +107,46 @@ func TestDoctorFindsTezInEachLayout(t *testing.T) {
 	files, err := site.login()
 	must(t, err)
 	defer files.Close()
-	jar, err := files.findAPIJar(t.Context(), site.config.Get(libKey, ""))
+	stock, err := uriToPath(site.config.Get(libKey, ""))
 	must(t, err)
-	zipped := func(name string, content []byte) io.Reader {
+	jars := make(map[string][]byte)
+	must(t, files.walkArchive(t.Context(), stock, func(member string, content io.Reader) (err error) {
+		if jvm.IsProtocolJar(member) {
+			module, _, _ := strings.Cut(path.Base(member), "-0.")
+			jars[module+".jar"], err = io.ReadAll(content)
+		}
+		return err
+	}))
+	zipped := func(members map[string][]byte) io.Reader {
 		var out bytes.Buffer
 		archive := zip.NewWriter(&out)
-		member, err := archive.Create(name)
-		must(t, err)
-		_, err = member.Write(content)
-		must(t, errors.Join(err, archive.Close()))
+		for name, content := range members {
+			member, err := archive.Create(name)
+			must(t, err)
+			_, err = member.Write(content)
+			must(t, err)
+		}
+		must(t, archive.Close())
 		return &out
 	}
-	must(t, c.Put(dir+"/jars/tez-api-1-tests.jar", zipped("Test.class", nil)))
-	must(t, c.Put(dir+"/jars/tez-api-1.jar", bytes.NewReader(jar)))
-	must(t, c.Put(dir+"/lib/guava.jar", zipped("Guava.class", nil)))
-	must(t, c.Put(dir+"/tez.zip", zipped("tez/tez-api-1.jar", jar)))
-	must(t, c.Put(dir+"/unknown/tez-api-9.jar", zipped("Other.class", nil)))
+	for name, jar := range jars {
+		must(t, c.Put(dir+"/jars/"+name, bytes.NewReader(jar)))
+	}
+	must(t, c.Put(dir+"/jars/tez-api-1-tests.jar", zipped(nil)))
+	must(t, c.Put(dir+"/lib/guava.jar", zipped(nil)))
+	must(t, c.Put(dir+"/tez.zip", zipped(jars)))
+	must(t, c.Put(dir+"/unknown/tez-common-9.jar", zipped(map[string][]byte{"org/apache/tez/dag/records/TezID.class": nil})))
 
+	const singly = "@/jars/tez-api.jar,@/jars/tez-common.jar,@/jars/tez-runtime-internals.jar"
 	for list, want := range map[string]Finding{
-		"@/lib,@/jars":         {Status: OK, Message: "is Tez 0."},
-		"@/jars/tez-api-1.jar": {Status: OK, Message: "is Tez 0."},
-		"@/tez.zip#tez":        {Status: OK, Message: "is Tez 0."},
-		"s3a://b/tez.tar.gz":   {Status: Warning, Message: "not checked"},
-		"@/unknown":            {Status: Failed, Message: "would run on the JVM"},
-		"@/lib":                {Status: Failed, Message: "no tez-api jar"},
-		"@/missing.tar.gz":     {Status: Failed, Message: "missing.tar.gz"},
-		"":                     {Status: Failed, Message: "not set"},
+		"@/lib,@/jars":       {Status: OK, Message: "is Tez 0."},
+		singly:               {Status: OK, Message: "is Tez 0."},
+		"@/tez.zip#tez":      {Status: OK, Message: "is Tez 0."},
+		"s3a://b/tez.tar.gz": {Status: Warning, Message: "not checked"},
+		"@/unknown,@/jars":   {Status: Failed, Message: "would run on the JVM"},
+		"@/lib":              {Status: Failed, Message: "no tez-api jar"},
+		"@/missing.tar.gz":   {Status: Failed, Message: "missing.tar.gz"},
+		"":                   {Status: Failed, Message: "not set"},
 	} {
 		got := load(t, c.ConfDir(), libKey+"="+strings.ReplaceAll(list, "@", dir)).checkTez(t.Context(), files)
 		if got.Status != want.Status || !strings.Contains(got.Message, want.Message) {

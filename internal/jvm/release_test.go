@@ -3,8 +3,9 @@ package jvm
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/binary"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,144 +14,181 @@ import (
 	"github.com/tezling/tezling/internal/amwire"
 )
 
-// enumClass returns as much of a compiled enum as is read, with a constant that
-// takes two places and a field that is not one of the enum's constants.
-func enumClass(names []string) []byte {
-	class := []byte(classMagic)
-	put := func(values ...int) {
-		for _, v := range values {
-			class = binary.BigEndian.AppendUint16(class, uint16(v))
-		}
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
-	put(0, 52, len(names)+3)
-	class = append(class, tagLong, 0, 0, 0, 0, 0, 0, 0, 7)
-	for _, name := range names {
-		class = append(class, tagUTF8)
-		put(len(name))
-		class = append(class, name...)
-	}
-	put(0, 0, 0, 1, 0, len(names)+1)
-	put(0x101A, 3, 0, 1, 0, 0, 2, 0)
-	for i := range names {
-		put(enumFlag|0x19, i+3, 0, 0)
-	}
-	return class
 }
 
-func jarOf(t testing.TB, entries map[string]string) []byte {
+// apacheClasspath holds the mini cluster's Tez and Hadoop.
+func apacheClasspath(t testing.TB) string {
+	if testing.Short() {
+		t.Skip("needs Tez's jars")
+	}
+	classpath, err := exec.Command("../../scripts/minicluster.sh", "classpath").Output()
+	must(t, err)
+	return strings.TrimSpace(string(classpath))
+}
+
+func jarOf(t testing.TB, entries map[string][]byte) []byte {
 	var jar bytes.Buffer
 	w := zip.NewWriter(&jar)
 	for name, content := range entries {
 		entry, err := w.Create(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		_, _ = entry.Write([]byte(content))
+		must(t, err)
+		_, err = entry.Write(content)
+		must(t, err)
 	}
-	if err := w.Close(); err != nil {
-		t.Fatal(err)
-	}
+	must(t, w.Close())
 	return jar.Bytes()
 }
 
-func tezAPI(t testing.TB, version string, counters []string) []byte {
-	return jarOf(t, map[string]string{
-		versionEntry:  "# version=0\r\nbuildjavaversion=1.8\r\nversion=" + version + "\r\n",
-		countersEntry: string(enumClass(counters)),
+// patch replaces text in the entry whose name ends in a suffix. In a class, that renames
+// a constant, so the two must be of one length. With no text, it removes the entry.
+type patch struct{ suffix, old, new string }
+
+// repackage writes what is read of the jars to a directory, under a vendor's names.
+func repackage(t *testing.T, from *Jars, dir string, p patch) {
+	must(t, os.MkdirAll(dir, 0o755))
+	for _, module := range modules {
+		entries := make(map[string][]byte)
+		for name, e := range from.entries {
+			content, err := from.read(name)
+			must(t, err)
+			switch {
+			case moduleOf(e.jar) != module:
+			case p.suffix == "" || !strings.HasSuffix(name, p.suffix):
+				entries[name] = content
+			case p.old != "":
+				entries[name] = bytes.ReplaceAll(content, []byte(p.old), []byte(p.new))
+			}
+		}
+		must(t, os.WriteFile(filepath.Join(dir, module+"-1-vendor.jar"), jarOf(t, entries), 0o644))
+	}
+}
+
+func TestReleaseGoesByTheProtocol(t *testing.T) {
+	apache, err := OpenJars(".", apacheClasspath(t))
+	must(t, err)
+	defer apache.Close()
+	find := func(p patch) (Release, error) {
+		dir := t.TempDir()
+		repackage(t, apache, dir, p)
+		return FindRelease(dir, "*")
+	}
+	for p, want := range map[patch]string{
+		{versionEntry, "\nversion=", "\nversion=0.10.2-amzn-18\nwas="}: "0.10.2-amzn-18",
+		{".class", classMagic + "\x00\x00", classMagic + "\x00\x01"}:   "0.10.", // no checksum is known
+		{suffix: versionEntry}:                                "(unnamed)",
+		{"/TezEvent.class", "Unknown event", "Strange event"}: "0.10.",
+	} {
+		got, err := find(p)
+		if err != nil || !strings.HasPrefix(got.Version, want) || !got.DataInEvents || !slices.Equal(got.TaskCounters, amwire.TaskCounters) {
+			t.Errorf("%q gives %v, %v", p, got, err)
+		}
+	}
+	got, err := find(patch{"/TaskCounter.class", "NUM_SPECULATIONS", "VENDORS_COUNTERS"})
+	if err != nil || got.TaskCounters[0] != "VENDORS_COUNTERS" {
+		t.Errorf("a vendor's counter gives %v, %v", got, err)
+	}
+	for p, want := range map[patch]string{
+		{"/TezHeartbeatResponse.class", "writeLong", "writeChar"}:          `TezHeartbeatResponse has "writeChar .shouldDie writeBoolean" where Apache's has "writeLong `,
+		{"/TezEvent.class", "readLong", "readByte"}:                        `TezEvent has "readByte `,
+		{"/EventType.class", "INPUT_FAILED", "INPUT_MOVED_"}:               `EventType has "INPUT_MOVED__EVENT `,
+		{"/FileSystemCounter.class", "WRITE_OPS", "OTHER_OPS"}:             `FileSystemCounter has "OTHER_OPS"`,
+		{"$DataProto.class", "DATA_FIELD", "BLOB_FIELD"}:                   `DataProto has "BLOB=3 `,
+		{"/CounterGroupFactory.class", "/TaskCounter", "/SiteCounter"}:     `CounterGroupFactory has "SiteCounter"`,
+		{"/TezChild.class", "newTezChild", "newOwnChild"}:                  `TezChild has "run()`,
+		{"/TezGroupedSplit.class", "writeInt", "writeUTF"}:                 `TezGroupedSplit has "writeUTF `,
+		{".class", "writeBoolean", "writeBitmask"}:                         "more classes differ",
+		{"/TaskSpec.class", classMagic, "text"}:                            "not a class file",
+		{"/TaskSpec.class", classMagic, strings.Repeat("x", maxEntrySize)}: "limit of 1 MiB",
+		{suffix: "/TaskSpec.class"}:                                        "TaskSpec.class is missing",
+		{suffix: "/TaskCounter.class"}:                                     "TaskCounter.class is missing",
+	} {
+		if _, err := find(p); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q gives %v, want %q", p, err, want)
+		}
+	}
+}
+
+func TestFindReleaseFollowsTheClasspath(t *testing.T) {
+	apache, err := OpenJars(".", apacheClasspath(t))
+	must(t, err)
+	defer apache.Close()
+	t.Chdir(t.TempDir())
+	repackage(t, apache, "known", patch{})
+	repackage(t, apache, "own", patch{"/TaskSpec.class", "writeInt", "writeUTF"})
+	repackage(t, apache, "both", patch{})
+	must(t, os.Link("own/tez-runtime-internals-1-vendor.jar", "both/tez-runtime-internals-2.jar"))
+	must(t, os.Link("known/tez-api-1-vendor.jar", "known/tez-api.jar"))
+	must(t, os.WriteFile("known/tez-api-1-tests.jar", jarOf(t, nil), 0o644))
+	must(t, os.WriteFile("known/damaged.jar", nil, 0o644))
+	must(t, os.WriteFile("tez-common.jar", nil, 0o644))
+	const least = "known/tez-api.jar:known/tez-common-1-vendor.jar"
+	for classpath, want := range map[string]string{
+		":gone/*:gone/tez-api.jar:known/*:own/*":            "",
+		least + ":known/tez-runtime-internals-1-vendor.jar": "",
+		least:   "no tez-runtime-internals jar",
+		"known": "no tez-api jar",
+		"own/tez-runtime-internals-1-vendor.jar:known/*": "TaskSpec has",
+		"both/*":    "remove one",
+		"*:known/*": "tez-common.jar is damaged",
+	} {
+		_, err := FindRelease(".", classpath)
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v, want %q", classpath, err, want)
+		}
+	}
+}
+
+func FuzzLayouts(f *testing.F) {
+	shim, err := zip.NewReader(bytes.NewReader(shimJar), int64(len(shimJar)))
+	must(f, err)
+	for _, name := range []string{"io/github/tezling/Replay.class", "io/github/tezling/HandOver.class"} {
+		file, err := fs.ReadFile(shim, name)
+		must(f, err)
+		f.Add(file)
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		c, err := parseClass(file)
+		if err != nil {
+			return
+		}
+		for _, p := range protocol {
+			l := p.layout(c)
+			if p.check(l) == nil && !strings.Contains(knownLayouts, p.line(l)) {
+				t.Errorf("accepted %s", p.line(l))
+			}
+		}
+		for _, m := range c.methods {
+			for opcode := range instructions(m.code) {
+				if !slices.Contains(m.code, opcode) {
+					t.Errorf("%s has no opcode %#x", m.name, opcode)
+				}
+			}
+		}
 	})
 }
 
-func TestReadReleaseRefuses(t *testing.T) {
-	swapped := slices.Clone(amwire.TaskCounters)
-	swapped[3], swapped[4] = swapped[4], swapped[3]
-	class := string(enumClass(amwire.TaskCounters))
-	for _, c := range []struct {
-		jar  []byte
-		want string
-	}{
-		{tezAPI(t, "0.10.6", amwire.TaskCounters), `this is Tez "0.10.6"`},
-		{tezAPI(t, "0.10.2-vendor-1", amwire.TaskCounters), `this is Tez "0.10.2-vendor-1"`},
-		{tezAPI(t, "0.10.5", swapped), "other task counters"},
-		{tezAPI(t, "0.9.2", amwire.TaskCounters), "other task counters"},
-		{tezAPI(t, "", amwire.TaskCounters), "names no version"},
-		{jarOf(t, map[string]string{countersEntry: class}), versionEntry},
-		{jarOf(t, map[string]string{countersEntry: class[:len(class)-1], versionEntry: "version=0.10.5"}), countersEntry},
-		{jarOf(t, map[string]string{countersEntry: strings.Repeat("x", maxEntrySize+1)}), "limit"},
-		{jarOf(t, nil), "not tez-api"},
-		{[]byte("text"), "damaged"},
-	} {
-		if _, err := ReadRelease(bytes.NewReader(c.jar), int64(len(c.jar))); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got error %v, want one with %q", err, c.want)
-		}
-	}
-}
-
-func TestFindRelease(t *testing.T) {
-	dir := t.TempDir()
-	current, old := tezAPI(t, "0.10.5", amwire.TaskCounters), tezAPI(t, "0.9.2", knownCounters("0.9.2"))
-	for name, jar := range map[string][]byte{
-		"new/damaged.jar": nil, "new/tez-api-0.10.5-tests.jar": jarOf(t, nil), "new/tez-api-0.10.5.jar": current, "new/tez-api.jar": current,
-		"old/tez-api.jar":    old,
-		"both/tez-api-a.jar": current, "both/tez-api-b.jar": old,
-		"next/tez-api.jar": tezAPI(t, "1.0.0", nil),
-	} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, jar, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	for classpath, want := range map[string]string{
-		":*:gone/*:gone/tez-api.jar:new/*:old/*": "0.10.5",
-		dir + "/old/tez-api.jar:new/*":           "0.9.2",
-	} {
-		got, err := FindRelease(dir, classpath)
-		if err != nil || got.Version != want || !slices.Equal(got.TaskCounters, knownCounters(want)) {
-			t.Errorf("%s: got %v, %v; want Tez %s", classpath, got, err, want)
-		}
-	}
-	for classpath, want := range map[string]string{
-		"new":          "no tez-api*.jar",
-		"next/*:new/*": `next/tez-api.jar: tezling supports`,
-		"both/*":       "both Tez 0.10.5 and Tez 0.9.2",
-	} {
-		if _, err := FindRelease(dir, classpath); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got error %v, want one with %q", classpath, err, want)
-		}
-	}
-}
-
-func FuzzEnumConstants(f *testing.F) {
-	f.Add(enumClass([]string{"A", "B"}))
-	f.Fuzz(func(t *testing.T, class []byte) {
-		const fieldSize = 8
-		if names, err := enumConstants(class); err == nil && len(names)*fieldSize > len(class) {
-			t.Errorf("%d constants from %d bytes", len(names), len(class))
-		}
-	})
-}
-
-func FuzzReadRelease(f *testing.F) {
-	f.Add(tezAPI(f, "0.10.5", amwire.TaskCounters))
+func FuzzJars(f *testing.F) {
+	f.Add(jarOf(f, map[string][]byte{versionEntry: []byte("version=1"), countersClass + ".class": []byte(classMagic)}))
 	f.Fuzz(func(t *testing.T, jar []byte) {
-		release, err := ReadRelease(bytes.NewReader(jar), int64(len(jar)))
-		if err == nil && knownCounters(release.Version) == nil {
-			t.Errorf("accepted Tez %q", release.Version)
+		var jars Jars
+		for _, module := range modules {
+			_ = jars.Add(module+".jar", bytes.NewReader(jar), int64(len(jar))) // a damaged one adds nothing
+		}
+		if release, err := jars.Release(); err == nil {
+			t.Errorf("accepted %v", release)
 		}
 	})
 }
 
-// BenchmarkFindRelease reads the jars on CLASSPATH.
 func BenchmarkFindRelease(b *testing.B) {
-	classpath := os.Getenv("CLASSPATH")
-	if classpath == "" {
-		b.Skip("set CLASSPATH to the output of: scripts/minicluster.sh classpath")
-	}
+	classpath := apacheClasspath(b)
 	for b.Loop() {
-		if _, err := FindRelease(".", classpath); err != nil {
-			b.Fatal(err)
-		}
+		_, err := FindRelease(".", classpath)
+		must(b, err)
 	}
 }

@@ -95,7 +95,7 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 	preload.Go(func() { _ = c.settings.Preload() })
 	defer preload.Wait()
 
-	catalog := stock.Catalog(c.files, shuffle.Service{Port: c.ServicePort, Token: c.jobToken, Tez: c.tez.Version})
+	catalog := stock.Catalog(c.files, shuffle.Service{Port: c.ServicePort, Token: c.jobToken, DataInEvents: c.tez.DataInEvents})
 	if extra != nil {
 		for class, twin := range extra.All() {
 			catalog.Add(class, twin)

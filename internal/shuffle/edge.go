@@ -22,8 +22,8 @@ type Service struct {
 	Port func(serviceID string) (int, error)
 	// Token is the job's token, which signs requests to the service.
 	Token security.Token
-	// Tez is the release that the consumers run, such as 0.10.5, if it is known.
-	Tez string
+	// DataInEvents says that the consumers' Tez can take a small output from its event.
+	DataInEvents bool
 }
 
 // edge is what both ends of an edge must agree on.

@@ -93,7 +93,7 @@ func bothInputs(t *testing.T, test func(t *testing.T, with settingsFunc)) {
 }
 
 func rigService(port int) Service {
-	return Service{Port: func(string) (int, error) { return port, nil }, Token: security.Token{Password: []byte(rigSecret)}, Tez: "0.10.5"}
+	return Service{Port: func(string) (int, error) { return port, nil }, Token: security.Token{Password: []byte(rigSecret)}, DataInEvents: true}
 }
 
 func newInputRig(t testing.TB, inputs int, grant int64, settings map[string]string) *inputRig {

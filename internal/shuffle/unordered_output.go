@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
@@ -64,7 +63,7 @@ func (s Service) unorderedOutput(c *ipo.Context, partitioned bool) (ipo.Output, 
 		o.announcer.partitions = 1
 	}
 	// A consumer on Tez 0.9 would look for a file.
-	if s.Tez != "" && !strings.HasPrefix(s.Tez, "0.9.") && e.conf.Bool("tez.runtime.transfer.data-via-events.enabled", true) {
+	if s.DataInEvents && e.conf.Bool("tez.runtime.transfer.data-via-events.enabled", true) {
 		o.eventLimit = e.conf.Int("tez.runtime.transfer.data-via-events.max-size", 512)
 	}
 	if err := e.conf.Err(); err != nil {

@@ -23,15 +23,15 @@ func unorderedRig(t *testing.T, class string, partitions int) *outputRig {
 }
 
 func TestDataTravelsInEventsOnlyWhereTezReadsIt(t *testing.T) {
-	for version, carried := range map[string]bool{"0.10.5": true, "1.0.0": true, "0.9.2": false, "": false} {
+	for _, carried := range []bool{true, false} {
 		rig, service := unorderedRig(t, unpartitionedClass, 1), rigService(rigPort)
-		service.Tez = version
+		service.DataInEvents = carried
 		rig.must(rig.construct(service))
 		rig.start(0)
 		_, err := rig.finish(shuffletest.Sorted("unique", 0, 3))
 		rig.must(err)
 		if files, bytes := rig.files(), rig.Count("DATA_BYTES_VIA_EVENT"); (len(files) == 0) != carried || (bytes > 0) != carried {
-			t.Errorf("Tez %q: %d bytes in the event, and the files %v", version, bytes, files)
+			t.Errorf("carried %t: %d bytes in the event, and the files %v", carried, bytes, files)
 		}
 	}
 }

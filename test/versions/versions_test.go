@@ -6,13 +6,17 @@ package versions
 
 import (
 	"bytes"
+	"flag"
 	"maps"
 	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/minicluster"
@@ -29,55 +33,75 @@ func jarsOf(t *testing.T, version string) string {
 	return minicluster.Jars(t, "scripts/versions/pom.xml", "-Dtez.version="+version, "-Dexamples.version="+examples)
 }
 
+var releases = []string{"0.9.1", "0.9.2", "0.10.0", "0.10.1", "0.10.2", "0.10.3", "0.10.4", "0.10.5"}
+
+var update = flag.Bool("update", false, "rewrite the known layouts from the jars of the releases")
+
+func TestKnownLayouts(t *testing.T) {
+	files := make(map[string][]string)
+	for _, version := range releases {
+		jars, err := jvm.OpenJars(jarsOf(t, version), "*")
+		must(t, err)
+		layouts, checksums, err := jars.Describe()
+		jars.Close()
+		must(t, err)
+		files["layouts.txt"] = append(files["layouts.txt"], layouts...)
+		files["checksums.txt"] = append(files["checksums.txt"], checksums...)
+	}
+	for name, lines := range files {
+		name = filepath.Join("../../internal/jvm", name)
+		slices.Sort(lines)
+		want := strings.Join(slices.Compact(lines), "")
+		if *update {
+			must(t, os.WriteFile(name, []byte(want), 0o644))
+		}
+		got, err := os.ReadFile(name)
+		must(t, err)
+		if diff := cmp.Diff(want, string(got)); diff != "" {
+			t.Errorf("%s is stale (-jars +file):\n%s", name, diff)
+		}
+	}
+}
+
 func TestReleasesAreRecognized(t *testing.T) {
-	for _, version := range []string{"0.9.2", "0.10.0", "0.10.1", "0.10.2", "0.10.3", "0.10.4", "0.10.5"} {
-		t.Run(version, func(t *testing.T) {
-			if release, err := jvm.FindRelease(jarsOf(t, version), "*"); err != nil || release.Version != version {
-				t.Errorf("got Tez %q, %v", release.Version, err)
-			}
-		})
+	for _, version := range releases {
+		release, err := jvm.FindRelease(jarsOf(t, version), "*")
+		if err != nil || release.Version != version || release.DataInEvents == strings.HasPrefix(version, "0.9.") {
+			t.Errorf("Tez %s gives %v, %v", version, release, err)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
 func TestSupportedReleases(t *testing.T) {
-	for _, version := range []string{"0.10.4", "0.9.2"} {
-		t.Run(version, func(t *testing.T) {
-			s := install(t, version)
-			want := s.run(t, minicluster.JVM, nil)
-			if err := want.RanOn(minicluster.JVM); err != nil {
-				t.Fatal(err)
-			}
-			t.Run("native", func(t *testing.T) {
-				got := s.run(t, minicluster.Tezling, nil)
-				sameResults(t, want, got)
-				if err := got.RanOn(minicluster.Tezling); err != nil {
-					t.Error(err)
-				}
-			})
-			t.Run("hand-over", func(t *testing.T) {
-				got := s.run(t, minicluster.Tezling, map[string]string{"tezling.jvm.vertices": "Summation"})
-				sameResults(t, want, got)
-				if err := got.HandedOver(); err != nil {
-					t.Error(err)
-				}
-				if counters := got.DAGs[0].Counters[minicluster.TezlingCounters]; counters["NATIVE_TASKS"] == 0 {
-					t.Errorf("no task ran in Go: %v", counters)
-				}
-			})
-		})
+	for _, version := range []string{"0.10.4", "0.9.2", "0.9.1"} {
+		t.Run(version, func(t *testing.T) { install(t, version, jarsOf(t, version)).matchesTheJVM(t) })
 	}
 }
 
-func TestUnsupportedReleaseStaysOnTheJVM(t *testing.T) {
-	got := install(t, "0.9.1").run(t, minicluster.Tezling, nil)
-	if err := got.RanOn(minicluster.JVM); err != nil {
-		t.Error(err)
-	}
-	for _, c := range got.Tasks {
-		if journal, err := os.ReadFile(filepath.Join(c.LogDir, jvm.JournalName)); c.Executable != "" && !strings.Contains(string(journal), "0.9.1") {
-			t.Errorf("the journal of %s does not name the release: %q, %v", c.ID, journal, err)
+// matchesTheJVM runs a job on the JVM, in Go, and with a Java vertex between two in Go.
+func (s site) matchesTheJVM(t *testing.T) {
+	want := s.run(t, minicluster.JVM, nil)
+	must(t, want.RanOn(minicluster.JVM))
+	t.Run("native", func(t *testing.T) {
+		got := s.run(t, minicluster.Tezling, nil)
+		sameResults(t, want, got)
+		must(t, got.RanOn(minicluster.Tezling))
+	})
+	t.Run("hand-over", func(t *testing.T) {
+		got := s.run(t, minicluster.Tezling, map[string]string{"tezling.jvm.vertices": "Summation"})
+		sameResults(t, want, got)
+		must(t, got.HandedOver())
+		if counters := got.DAGs[0].Counters[minicluster.TezlingCounters]; counters["NATIVE_TASKS"] == 0 {
+			t.Errorf("no task ran in Go: %v", counters)
 		}
-	}
+	})
 }
 
 // site is a Tez release in the cluster's HDFS, with some text to count.
@@ -86,10 +110,10 @@ type site struct {
 	settings             map[string]string
 }
 
-func install(t *testing.T, version string) site {
+func install(t *testing.T, version, jars string) site {
 	c := minicluster.Shared(t)
 	dir := c.TempDir(t)
-	s := site{version, jarsOf(t, version), path.Join(dir, "words"), map[string]string{
+	s := site{version, jars, path.Join(dir, "words"), map[string]string{
 		"tez.lib.uris":                                  "hdfs://" + c.NameNode + path.Join(dir, "tez.tar.gz"),
 		"tez.task.resource.memory.mb":                   "3072", // one container on each node
 		"tez.runtime.io.sort.mb":                        "4",
