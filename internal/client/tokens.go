@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/plan"
@@ -29,7 +30,7 @@ func (r *Runner) readCredentials() error {
 	if path == "" {
 		return nil
 	}
-	given, err := readTokens(credentialsKey, path)
+	given, err := readTokens(credentialsKey, localPath(path))
 	if err != nil {
 		return err
 	}
@@ -37,6 +38,9 @@ func (r *Runner) readCredentials() error {
 	r.files.addTokens(given)
 	return nil
 }
+
+// localPath takes the scheme from a file: URI, as Hadoop's client does.
+func localPath(path string) string { return strings.TrimPrefix(path, "file:") }
 
 // newSessionToken makes the secret that the AM, its tasks and the shuffle share.
 // They look it up by the application's id.

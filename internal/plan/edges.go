@@ -77,5 +77,7 @@ func encode(layers ...map[string]string) []byte {
 	for _, layer := range layers {
 		maps.Insert(all, conf.New(layer).Raw())
 	}
+	// It names a file on the client, which Hadoop's classes would look for on the AM's node.
+	delete(all, "mapreduce.job.credentials.binary")
 	return conf.EncodePayload(all)
 }
