@@ -192,3 +192,33 @@ for _ in range(200):
 	wantIn(t, amLog(t, o), "out of memory", "child processes")
 	wantGone(t, notes+"/pid")
 }
+
+func TestLargeRecordsFitTheMemoryLimit(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "line")
+	if err := os.WriteFile(file, append(bytes.Repeat([]byte{'x'}, 200_000_000), '\n'), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	const oneRecord = `cat >/dev/null; echo -n "$((mapreduce_task_partition + 10))"; head -c 20000000 /dev/zero | tr '\0' x; echo`
+	for name, c := range map[string]struct {
+		job
+		want string
+	}{
+		"one from each of twenty maps": {job{
+			settings: settings{"tezling.memory.limit": "384m", "mapreduce.job.maps": "20"},
+			args:     append(shipScript(t, t.TempDir(), oneRecord), "-reducer", "wc -c"),
+		}, "400000080\t\n"},
+		"one line through cat": {job{
+			settings: settings{"tezling.memory.limit": "768m", "mapreduce.input.fileinputformat.split.minsize": "300000000"},
+			args:     []string{"-input", "file://" + file, "-mapper", "cat", "-reducer", "wc -L"},
+		}, "200000008\t\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := c.native(t, minicluster.Succeeded, 0)
+			wantOutput(t, o, c.want)
+			for _, container := range o.Tasks {
+				t.Logf("%s peaked at %d MB", container.ID, container.PeakRSS>>20)
+			}
+		})
+	}
+}
