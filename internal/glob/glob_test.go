@@ -105,7 +105,10 @@ func TestRefusals(t *testing.T) {
 
 func TestSearchEndsEarly(t *testing.T) {
 	fsys := newTree("/")
-	for range Matches(t.Context(), fsys, "/*/*") {
+	for _, err := range Matches(t.Context(), fsys, "/*/*") {
+		if err != nil {
+			t.Fatal(err)
+		}
 		break
 	}
 	if fsys.listings != 2 {
