@@ -6,7 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/writable"
 )
 
 const dashes = "---\n"
@@ -39,14 +45,25 @@ func TestDelimiterWithFalseStartsEqualsJavas(t *testing.T) {
 		blocks = append(blocks, dashedText(seed, 40)[:10+seed])
 	}
 	small := bzipped(t, blocks...)
-	// Within one read, Java finds every delimiter.
-	short := saveFile(t, dir, "short.gz", compress(".gz", text[:3000]))
+	// Within one read, Java finds every delimiter, as a job from Go always does in such a file.
+	short := dashedCases(saveFile(t, dir, "short.gz", compress(".gz", text[:3000])), "4096")
+	for _, c := range short {
+		c.settings[conf.OwnClientKey] = "true"
+	}
 	compareReads(t, slices.Concat(
 		dashedCases(saveFile(t, dir, "plain", []byte(text)), "4096", 1, 4097, 70_001),
 		dashedCases(saveFile(t, dir, "a.snappy", compress(".snappy", text)), "1000"),
 		dashedCases(saveFile(t, dir, "a.lz4", compress(".lz4", text)), "1000"),
 		dashedCases(saveFile(t, dir, "large.bz2", bzipped(t, text)), "1000", 100),
 		dashedCases(saveFile(t, dir, "small.bz2", small), "7", aroundMarkers(small)...),
-		dashedCases(short, "4096"),
+		short,
 	))
+}
+
+func TestFalseStartsInGzipAreLeftToJava(t *testing.T) {
+	file := saveFile(t, t.TempDir(), "a.gz", compress(".gz", dashedText(1, 100)))
+	split := writable.AppendInt64(writable.AppendInt64(writable.AppendText(nil, file.Path), 0), file.Length)
+	event := ipo.InputData{Payload: orPanic(proto.Marshal(&tezpb.MRSplit{SplitClassName: new(hadoop + "mapred.FileSplit"), SplitBytes: split}))}
+	p := textPart(t, inputPayload(false, map[string]string{"textinputformat.record.delimiter": dashes}))
+	wantCause(t, inspectInput(NewFileSystems("user"), p, event), true, "a.gz", "textinputformat.record.delimiter")
 }

@@ -179,3 +179,7 @@ func eachField(message []byte, at int, visit func(field protowire.Number, start,
 	}
 	return nil
 }
+
+// OwnClientKey is true in the payloads of a job that was submitted from Go. Its tasks
+// have no Java to agree with, and none to be handed to.
+const OwnClientKey = "tezling.mapreduce.own-client"

@@ -15,13 +15,10 @@ import (
 // This file does, for a job of tezling stream, the part of a client's work that
 // only a task can do.
 
-// OwnClientKey marks the jobs of tezling stream.
-const OwnClientKey = "tezling.mapreduce.own-client"
-
 // largestScript is the size above which a shipped file is taken for data.
 const largestScript = 16 << 20
 
-func (t *Task) fromOwnClient() bool { return t.Conf.Bool(OwnClientKey, false) }
+func (t *Task) fromOwnClient() bool { return t.Conf.Bool(conf.OwnClientKey, false) }
 
 // Visible returns the settings that a command sees. Hadoop's client puts the site's
 // and the defaults in each job; for ours, which may have no jars, the node's serve.

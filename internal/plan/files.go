@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 )
 
@@ -51,7 +52,7 @@ func JoinInputs(paths []string) string {
 }
 
 func (s Site) fileSource(name, format string, paths []string, settings map[string]string, grouped bool) (Source, error) {
-	own := map[string]string{InputsKey: JoinInputs(paths)}
+	own := map[string]string{InputsKey: JoinInputs(paths), conf.OwnClientKey: "true"}
 	if oldAPI(format) {
 		own["mapred.mapper.new-api"], own["mapred.input.format.class"] = "false", format
 	} else {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/conf"
-	twins "github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
@@ -107,7 +106,7 @@ func (j Job) configure(site plan.Site, inputs []string, output string, files []p
 	c.Set("mapred.mapper.new-api", "false")
 	c.Set("mapred.reducer.new-api", "false")
 	c.Set("mapreduce.output.fileoutputformat.outputdir", output)
-	c.Set(twins.OwnClientKey, "true")
+	c.Set(conf.OwnClientKey, "true")
 	c.setSubmitter(site, inputs, files)
 	j.setSteps(c)
 	j.setFramings(c)

@@ -12,6 +12,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/lines"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/writable"
 )
@@ -73,8 +74,28 @@ func (t *textReader) Inspect(_ context.Context, r Range) error {
 	if t.isBzip2(r) {
 		return t.checkBzip2()
 	}
-	_, err := t.codecOf(r)
-	return err
+	c, err := t.codecOf(r)
+	if err != nil {
+		return err
+	}
+	return t.checkReads(r, c)
+}
+
+// checkReads leaves a file to Java if its records depend on Java's reads, and those
+// cannot be worked out.
+func (t *textReader) checkReads(r Range, c *codec.Codec) error {
+	settings := t.job.Conf
+	if !t.options.ReadsMatter() || settings.Bool(conf.OwnClientKey, false) {
+		return nil
+	}
+	const cause = "Java's records for this delimiter (%s) depend on how its reads fall, which %s decides"
+	switch {
+	case c != nil && !c.InBlocks():
+		return ipo.Unsupportedf("SETTING", cause, delimiterKey, "its compression library")
+	case c == nil && r.Path.Scheme == "hdfs" && settings.Bool("dfs.client.read.shortcircuit", false):
+		return ipo.Unsupportedf("SETTING", cause, delimiterKey, "dfs.client.read.shortcircuit")
+	}
+	return nil
 }
 
 func (t *textReader) isBzip2(r Range) bool {
@@ -161,8 +182,6 @@ func (t *textReader) openWhole(c codec.Codec, file vfs.Reader) {
 	t.compressed = countingReader{r: file}
 	t.decoder = c.NewReader(&t.compressed)
 	if !c.InBlocks() {
-		// Where Java's reads fall is up to its zlib or zstd library. Finding every
-		// delimiter is closer to its records than missing others than it does.
 		t.Reset(t.decoder, 0, lines.ToEOF)
 		return
 	}
