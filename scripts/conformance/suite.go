@@ -136,6 +136,7 @@ func (o options) writeSite(ctx context.Context, dir string) error {
 			return err
 		}
 		settings = append(settings, [2]string{"tez.task.launch.env", "BASH_ENV=" + filepath.Join(dir, "hook.sh")})
+		settings = append(settings, [2]string{"tezling.max.native.attempts", "0"}) // the suites fail attempts on purpose
 	}
 	base, err := os.ReadFile(clusterSite)
 	if err != nil {
