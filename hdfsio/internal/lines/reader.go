@@ -107,7 +107,7 @@ func (r *Reader) Close() {
 	r.steps.read.Free()
 	r.steps.line.Free()
 	r.steps = steps{}
-	r.window.close()
+	r.close()
 }
 
 // Next returns the next offset and line, serialized and borrowed until the next

@@ -82,7 +82,7 @@ func (w *window) refill(kept, tail int) int {
 func (w *window) took(n int, err error) {
 	w.unread -= int64(n)
 	switch {
-	case err != io.EOF: // a wrapped EOF is a broken connection, not the end
+	case err != io.EOF: //nolint:errorlint // a wrapped EOF is a broken connection, not the end
 		w.err = err
 	case w.unread > 0 && !w.toEOF:
 		w.err = fmt.Errorf("the file ends %d bytes before its split does; it was truncated or replaced after the job started", w.unread)

@@ -100,5 +100,5 @@ func (f *fileSource) park(rest []byte, size int) ([]byte, error) {
 // ownFault does not wrap its cause, lest trouble with a scratch file be taken for
 // trouble with the segment's, and its producer be blamed.
 func ownFault(size int, cause error) error {
-	return fmt.Errorf("holding a record of %d bytes on disk: %v", size, cause) //nolint:errorlint // see above
+	return fmt.Errorf("holding a record of %d bytes on disk: %v", size, cause)
 }
