@@ -6,8 +6,10 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -49,15 +51,26 @@ func expectMatch(t *testing.T, text, pattern string) {
 // Each run has an AM of its own, in which no file system is cached yet.
 func TestTwentyRunsOnANameService(t *testing.T) {
 	c := start(t, minicluster.HA)
+	wordcount, custominput := jobtest.Build(t, "examples/wordcount"), jobtest.Build(t, "examples/custominput")
+	local := filepath.Join(t.TempDir(), "out")
+	must(t, exec.CommandContext(t.Context(), custominput, "--local", "--below=1000", local).Run())
 	for _, algorithm := range []string{"1", "2"} {
-		for name, run := range map[string]func(site, *testing.T){
-			"files":    func(s site, t *testing.T) { s.sameAsLocal(t, "wordcount", settings{"IN": "b a b\n"}, "IN", "OUT") },
-			"no files": func(s site, t *testing.T) { s.sameAsLocal(t, "custominput", nil, "--below=1000", "OUT") },
+		for name, job := range map[string]struct {
+			binary   string
+			argument func(site, *testing.T) string
+			want     []string
+		}{
+			"files":    {wordcount, func(s site, t *testing.T) string { return s.put(t, "in", "b a b\n") }, []string{"a\t1\n", "b\t2\n"}},
+			"no files": {custominput, func(site, *testing.T) string { return "--below=1000" }, localLines(t, local)},
 		} {
 			t.Run(name+" under algorithm "+algorithm, func(t *testing.T) {
 				t.Parallel()
 				for range 20 {
-					run(newSite(t, c, settings{algorithmKey: algorithm, "tez.am.resource.memory.mb": "512"}), t)
+					s := newSite(t, c, settings{algorithmKey: algorithm, "tez.am.resource.memory.mb": "512"})
+					s.succeed(t, job.binary, job.argument(s, t), s.dir+"/out")
+					if got := s.lines(t, s.dir+"/out"); len(got) == 0 || !slices.Equal(got, job.want) {
+						t.Fatalf("the output is %.200q", got)
+					}
 				}
 			})
 		}
