@@ -58,7 +58,7 @@ bench-collectors:
 	@go run ./scripts/compare collectors --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
 
 bench-go:
-	go test -p 1 -run='^$$' -bench=. -skip=AgainstJava -benchtime=300ms ./internal/shuffle/... ./internal/codec ./hdfsio/...
+	go test -p 1 -run='^$$' -bench=. -skip=AgainstJava -benchtime=300ms ./internal/shuffle/... ./internal/base/codec ./hdfsio/...
 
 bench-keys:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/shuffle

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/limits"
 	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/limits"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -12,9 +12,9 @@ import (
 	"runtime/debug"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/limits"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/limits"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fakeam"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/umbilical"
 )
 

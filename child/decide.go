@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 

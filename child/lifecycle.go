@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 )
 
 // execute takes the attempt through its steps. A step that fails ends the

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/limits"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/procfs"
+	"github.com/tezling/tezling/internal/base/limits"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/procfs"
 	"github.com/tezling/tezling/yarn"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
 

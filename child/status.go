@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/limits"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/limits"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/umbilical"
 	"github.com/tezling/tezling/yarn"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 func TestFileSystemsCreateAndOpen(t *testing.T) {

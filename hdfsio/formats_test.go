@@ -12,10 +12,10 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/pb/tezpb"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const hadoop = "org.apache.hadoop."

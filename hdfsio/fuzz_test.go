@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/hdfsio/internal/splits"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // readCut returns the keys and values of a file that is read as two splits.

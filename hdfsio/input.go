@@ -15,9 +15,9 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 )
 

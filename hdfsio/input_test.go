@@ -18,12 +18,12 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/pb/tezpb"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var oldNames, newNames = apiOf(formats.Job{}), apiOf(formats.Job{NewAPI: true})

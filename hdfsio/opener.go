@@ -5,7 +5,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 )
 
 // openAhead is how many files are opened before their turn. A small file takes

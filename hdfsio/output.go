@@ -12,7 +12,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/commit"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // abortTimeout bounds the removal of a work directory. The AM removes what is

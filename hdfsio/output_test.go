@@ -19,10 +19,10 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/errorfs"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func sequenceCases() (cases []outputCase) {

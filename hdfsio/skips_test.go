@@ -13,10 +13,10 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/errorfs"
 	"github.com/tezling/tezling/hdfsio/internal/seqfile"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const maxLengthSetting = "mapreduce.input.linerecordreader.line.maxlength"

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/pb/hadooppb"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // Credentials is a set of tokens and secret keys, each under an alias. Nil and

@@ -5,8 +5,8 @@ import (
 	"iter"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/table"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/table"
 )
 
 // Table is a processor's field for the end of a broadcast edge, held in a hash

@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/javalang"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // addPrintableFloats lets a program write floats as text. The stock twins leave

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/tez/internal/format"
 )
 

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/local"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/yarn"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // oneLine is a source of a single record.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 type addCounts struct{ Panic bool }

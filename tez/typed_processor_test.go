@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/tez/internal/format"
 )
 

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // ErrDismissed is the AM telling the container to exit.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fakeam"
 	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/umbilical"

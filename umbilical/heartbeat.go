@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // maxEventBytes keeps a heartbeat well under the AM's ipc.maximum.data.length.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"

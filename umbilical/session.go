@@ -11,9 +11,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/pb/tezpb"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // Role is the kind of a task's part. The AM derives a failure's cause from it.

@@ -7,7 +7,7 @@ import (
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 
-	"github.com/tezling/tezling/internal/procfs"
+	"github.com/tezling/tezling/internal/base/procfs"
 )
 
 func (u *Usage) addTree(self int) {

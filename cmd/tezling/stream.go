@@ -8,8 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/conf"
 	"github.com/tezling/tezling/internal/local"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/progress"

@@ -3,7 +3,7 @@ package amtask
 
 import (
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/umbilical"
 )
 

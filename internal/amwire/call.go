@@ -19,7 +19,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Protocol is the Java interface that the AM serves.

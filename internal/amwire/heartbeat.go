@@ -2,7 +2,7 @@ package amwire
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Cursors are an attempt's places in the AM's two lists of events for it.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // TaskCounters lists the enum TaskCounter of Tez 0.10, in order.

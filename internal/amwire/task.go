@@ -1,7 +1,7 @@
 package amwire
 
 import (
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/security"
 )
 

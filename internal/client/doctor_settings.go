@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/limits"
+	"github.com/tezling/tezling/internal/base/limits"
 )
 
 func (s *Site) missingTezSite() []Finding {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/kerberos"

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 const (

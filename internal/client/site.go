@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // The classes of error that have their own exit codes.

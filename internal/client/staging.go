@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/internal/pb/dagpb"

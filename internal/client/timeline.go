@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ssl"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
 

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
 

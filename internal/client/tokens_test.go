@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 func TestProxyUserMustBeAShortName(t *testing.T) {

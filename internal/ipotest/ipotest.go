@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Part is the context of one part under test, and a record of what it said.

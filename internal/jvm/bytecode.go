@@ -3,7 +3,7 @@ package jvm
 import (
 	"iter"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Opcodes, from chapter 6 of the JVM specification.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // The modules of Tez that hold its protocol. Each one's jar starts with its name.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // A layout is a list of words that sums up what a class means to the protocol. It

@@ -20,7 +20,7 @@ import (
 	"github.com/jcmturner/gokrb5/v8/messages"
 	"github.com/jcmturner/gokrb5/v8/types"
 
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 )
 
 // Login is a user whom a KDC knows. It is safe for concurrent use, and printing it

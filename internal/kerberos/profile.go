@@ -13,7 +13,7 @@ import (
 
 	"github.com/jcmturner/gokrb5/v8/config"
 
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"

@@ -15,7 +15,7 @@ import (
 
 const module = "github.com/tezling/tezling/"
 
-var base = []string{"internal/limits", "internal/writable", "internal/conf", "internal/codec", "internal/memory", "internal/table", "internal/pb", "internal/ipc", "internal/panics", "internal/javalang", "internal/procfs", "internal/glob"}
+var base = []string{"internal/base/limits", "internal/base/writable", "internal/base/conf", "internal/base/codec", "internal/base/memory", "internal/base/table", "internal/pb", "internal/ipc", "internal/base/panics", "internal/base/javalang", "internal/base/procfs", "internal/glob"}
 
 // rooms says what each folder may import besides itself and the base. A package
 // belongs to the longest folder that holds it.

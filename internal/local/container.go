@@ -12,8 +12,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amtask"
 	"github.com/tezling/tezling/internal/amwire"
-	"github.com/tezling/tezling/internal/panics"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/umbilical"
 )
 

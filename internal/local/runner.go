@@ -22,7 +22,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"

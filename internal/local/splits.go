@@ -10,11 +10,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/plan"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 type settings = map[string]string

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // This file does, for a job of tezling stream, the part of a client's work that

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // newTask reads the job's settings from a part's payload. As in Java, nothing of

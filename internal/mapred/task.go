@@ -2,7 +2,7 @@ package mapred
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // Role is what a twin does in its job.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/procfs"
+	"github.com/tezling/tezling/internal/base/procfs"
 )
 
 // Container is what the operating system saw of one YARN container.

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tezling/tezling/internal/procfs"
+	"github.com/tezling/tezling/internal/base/procfs"
 )
 
 // Usage is what a running application has cost so far.

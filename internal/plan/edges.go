@@ -5,7 +5,7 @@ import (
 	"maps"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 const library = "org.apache.tez.runtime.library."

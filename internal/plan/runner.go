@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // A Runner executes DAGs, one at a time, and keeps its containers between them.

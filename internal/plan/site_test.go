@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 func TestCheckMatchesInputs(t *testing.T) {

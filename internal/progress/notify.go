@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/plan"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/merge"
 )

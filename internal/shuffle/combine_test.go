@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const combinerKey = "tez.runtime.combiner.class"

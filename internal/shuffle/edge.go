@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/security"
 )
 

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // A producer's share is a block of HDFS, which is more than its sort buffer holds.

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Serialization is the twin of a class in io.serializations.

@@ -11,11 +11,11 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // serveFrom gives a server every path component that an output has written.

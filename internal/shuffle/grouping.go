@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Grouping joins neighbouring keys that a comparator calls equal, as the new

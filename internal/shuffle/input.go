@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 	"github.com/tezling/tezling/internal/shuffle/ifile"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const largeSources, largeRecord, largeLimit = 20, 2 << 20, 12 << 20

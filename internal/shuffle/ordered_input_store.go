@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 	"github.com/tezling/tezling/internal/shuffle/ifile"

@@ -19,14 +19,14 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

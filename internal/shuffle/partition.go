@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Partitioner is the twin of a partitioner class. It prepares the rule for one

@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // KeyFields is the twin of KeyFieldBasedPartitioner, which hashes some fields of

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // TeraTotalOrder is the twin of TeraSort$TotalOrderPartitioner.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 )

@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var unordered = map[string]string{classSetting: partitionedClass}

@@ -23,7 +23,7 @@ import (
 	"software.sslmate.com/src/go-pkcs12"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 const password = "open-sesame"

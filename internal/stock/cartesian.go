@@ -6,10 +6,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/table"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/table"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var wordPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}

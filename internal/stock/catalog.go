@@ -8,7 +8,8 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/mapred/streaming"
@@ -16,7 +17,6 @@ import (
 	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

@@ -12,10 +12,10 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"iter"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/table"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/table"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 var (

@@ -5,9 +5,9 @@ import (
 	"encoding/binary"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // identityMap is Mapper and IdentityMapper.

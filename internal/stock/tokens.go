@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // tokenizer is the twin of java.util.StringTokenizer with its default

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 var (

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/local"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func must(t testing.TB, err error) {

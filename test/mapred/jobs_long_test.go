@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )
 

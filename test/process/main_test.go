@@ -18,12 +18,12 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fakeam"
 	"github.com/tezling/tezling/internal/launch"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/pb/tezpb"
-	"github.com/tezling/tezling/internal/writable"
 	"github.com/tezling/tezling/umbilical"
 )
 

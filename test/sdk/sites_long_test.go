@@ -17,7 +17,7 @@ import (
 
 	"github.com/colinmarc/hdfs/v2"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/internal/minicluster"

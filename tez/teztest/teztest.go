@@ -12,7 +12,7 @@ import (
 	"log/slog"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/tez"
 	"github.com/tezling/tezling/tez/internal/bridge"
 )

@@ -4,7 +4,7 @@ package buffers
 import (
 	"io"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const minSize = 4 << 10

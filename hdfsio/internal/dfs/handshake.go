@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/internal/pb/hadooppb"

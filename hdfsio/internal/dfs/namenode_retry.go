@@ -11,7 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/ipc"
 )
 

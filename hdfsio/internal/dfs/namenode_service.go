@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 const defaultPort = "8020"

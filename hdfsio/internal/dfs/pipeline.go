@@ -11,8 +11,8 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 

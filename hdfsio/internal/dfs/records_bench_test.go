@@ -8,11 +8,11 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // BenchmarkTextFile times lines on their way to a DataNode and back.

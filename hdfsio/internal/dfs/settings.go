@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/ipc/digest"
 )
 

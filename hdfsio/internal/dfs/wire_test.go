@@ -13,10 +13,10 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/memory"
 	"github.com/tezling/tezling/internal/pb/hadooppb"
 	"github.com/tezling/tezling/internal/pb/hdfspb"
 )

@@ -3,7 +3,7 @@ package formats
 import (
 	"io"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // The packets of a DataNode with Hadoop's default settings.

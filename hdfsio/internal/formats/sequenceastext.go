@@ -6,8 +6,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // SequenceAsTextInput is the twin of SequenceFileAsTextInputFormat.

@@ -8,9 +8,9 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/hdfsio/internal/seqfile"
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // headerGuess is more than the size of a header without metadata.

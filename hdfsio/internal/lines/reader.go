@@ -16,8 +16,8 @@ import (
 	"io"
 	"math"
 
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // ToEOF is the end of a split that takes all of a stream, such as a

@@ -23,7 +23,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // The streams of a block, in their order.

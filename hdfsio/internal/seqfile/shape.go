@@ -3,7 +3,7 @@ package seqfile
 import (
 	"encoding/binary"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // shape says how long the serialized values of a class are. Everything after a

@@ -19,8 +19,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/pb/tezpb"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // Range is a part of a file.

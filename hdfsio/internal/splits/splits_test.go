@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Splits that Java wrote are read in the tests of hdfsio. These are broken ones.

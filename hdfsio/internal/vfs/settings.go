@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // Qualify parses a path and completes it as Hadoop does: the scheme and the

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 func answer(value any, err error) string {

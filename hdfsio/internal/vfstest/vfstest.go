@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/minicluster"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // role says which settings describe a command.

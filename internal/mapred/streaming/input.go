@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/javalang"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const ioPrefix = classPrefix + "io."

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/javalang"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 const (

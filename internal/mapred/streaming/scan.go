@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const (

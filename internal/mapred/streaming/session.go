@@ -12,7 +12,7 @@ import (
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 
-	"github.com/tezling/tezling/internal/procfs"
+	"github.com/tezling/tezling/internal/base/procfs"
 )
 
 // keeperScript learns a session's id, and kills its processes when stdin ends.

@@ -20,10 +20,10 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // diskErrorMark starts the text that tez_shuffle sends in place of a header.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/security"
 )

@@ -6,7 +6,7 @@ import (
 	"net"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 )

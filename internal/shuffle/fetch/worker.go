@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 )
 

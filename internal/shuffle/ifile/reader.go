@@ -5,10 +5,10 @@ import (
 	"io"
 	"math"
 
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/disk"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

@@ -3,8 +3,8 @@ package ifile
 import (
 	"fmt"
 
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 )
 

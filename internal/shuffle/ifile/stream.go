@@ -6,7 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/tezling/tezling/internal/codec"
+	"github.com/tezling/tezling/internal/base/codec"
 )
 
 // Load reads one segment from src, checks it, and puts its uncompressed body in

@@ -7,10 +7,10 @@ import (
 	"io"
 	"math"
 
-	"github.com/tezling/tezling/internal/codec"
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/panics"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/codec"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // The buffer leaves only when it is full to the byte, since the page cache takes

@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Comparator is the twin of KeyFieldBasedComparator.

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // reportInterval is in time, not records, since a processor may be slow.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

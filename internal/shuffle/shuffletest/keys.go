@@ -6,7 +6,7 @@ import (
 	"iter"
 	"math/rand/v2"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Shapes names the distributions that [Keys] knows: distinct and random, skewed,

@@ -10,11 +10,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func randomBytes(rng *rand.Rand, n int, first, span byte) []byte {

@@ -3,7 +3,7 @@ package sorter
 import (
 	"encoding/binary"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // values says where a group's next value goes. While all are equal and short, it

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // pollInterval is the work, in bytes or so, between two looks for cancellation.

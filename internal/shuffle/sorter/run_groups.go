@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Groups is the [ipo.GroupReader] over one partition of a run. It reads the

@@ -7,8 +7,8 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/tezling/tezling/internal/memory"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // Config says how to sort and where the runs go.

@@ -16,10 +16,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -3,9 +3,9 @@ package sorter
 import (
 	"context"
 
-	"github.com/tezling/tezling/internal/panics"
+	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // endRun returns the filling buffer as a run, once no other is being spilled.

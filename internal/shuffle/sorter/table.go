@@ -7,7 +7,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 // table finds the group of a key by linear probing. It lies at the start of the

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // maxKey bounds a sample's memory. The start of a key is as good a point as any.

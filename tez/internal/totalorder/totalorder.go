@@ -19,9 +19,9 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // Partitioner is the class that partitions the edge from route to the consumer.

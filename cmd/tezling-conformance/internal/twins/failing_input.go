@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/stock"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 const (

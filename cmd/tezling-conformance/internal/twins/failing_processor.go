@@ -11,9 +11,9 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/stock"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var sumSchema = ipo.Schema{Key: writable.Null.Class, Value: writable.Int.Class}

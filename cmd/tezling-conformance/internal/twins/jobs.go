@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/stock"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // newInitializerNotifier is InputInitializerEventGeneratingProcessor. One

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // sumAndSwap is the IntSumReducer of TestOrderedWordCount.

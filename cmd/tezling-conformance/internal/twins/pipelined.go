@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 const pairsPerMapper = 5000

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var textPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // every stands for all tasks, attempts or inputs in a script.

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/stock"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // The twins of MRRSleepJob's classes. A record (k, n) stands for the n keys from k on.

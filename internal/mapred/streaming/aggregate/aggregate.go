@@ -9,8 +9,8 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 var texts = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // group is a key and then its values.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tezling/tezling/internal/javalang"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // aggregator folds the values of one key after another.

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/javalang"
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 var errMapKeys = errors.New("the keys of a map must be of one type, and no vectors, lists or maps")

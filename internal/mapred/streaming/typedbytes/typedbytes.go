@@ -15,7 +15,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tezling/tezling/internal/writable"
+	"github.com/tezling/tezling/internal/base/writable"
 )
 
 // The type codes.

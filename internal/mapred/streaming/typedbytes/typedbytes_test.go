@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 func double(f float64) []byte {

@@ -17,7 +17,7 @@ import (
 	"hash/maphash"
 	"iter"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const (

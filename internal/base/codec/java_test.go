@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/minicluster"
 )
 

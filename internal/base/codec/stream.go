@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
 
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 func TestMain(m *testing.M) {

@@ -8,8 +8,8 @@ import (
 	"math"
 	"runtime"
 
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const (

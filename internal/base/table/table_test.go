@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 func newTable(t testing.TB, limit int64) *Table {

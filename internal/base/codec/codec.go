@@ -21,8 +21,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tezling/tezling/internal/conf"
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 const hadoopPackage = "org.apache.hadoop.io.compress."

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // reservedMB is the address space that an idle Go process has. Unmapping any of

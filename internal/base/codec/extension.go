@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/conf"
+	"github.com/tezling/tezling/internal/base/conf"
 )
 
 // Bzip2Class is not in [All]: only text input can be read, by a [Bzip2Reader].

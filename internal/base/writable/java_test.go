@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/shuffle/shuffletest"
-	"github.com/tezling/tezling/internal/writable"
 )
 
 // awkward returns bytes that make NaNs, extremes, ties and broken UTF-8 likely.

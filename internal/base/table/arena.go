@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/tezling/tezling/internal/memory"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 // ref locates a cell: its chunk in the high bits, its offset in the low ones.
