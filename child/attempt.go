@@ -10,7 +10,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/limits"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/filebridge"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/security"
 )
 

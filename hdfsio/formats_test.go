@@ -15,7 +15,7 @@ import (
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 const hadoop = "org.apache.hadoop."

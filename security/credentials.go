@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
 )
 
 // Credentials is a set of tokens and secret keys, each under an alias. Nil and

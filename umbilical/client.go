@@ -10,9 +10,9 @@ import (
 	"net"
 	"time"
 
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/amwire"
+	"github.com/tezling/tezling/internal/wire/ipc"
 )
 
 // ErrDismissed is the AM telling the container to exit.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fakeam"
-	"github.com/tezling/tezling/internal/ipc/ipctest"
+	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
 // maxEventBytes keeps a heartbeat well under the AM's ipc.maximum.data.length.

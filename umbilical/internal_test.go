@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
 func TestPaceSlowsDown(t *testing.T) {

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"
 )

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/amwire"
+	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/security"
 )
 

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/amwire"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 // Role is the kind of a task's part. The AM derives a failure's cause from it.

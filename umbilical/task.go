@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/security"
 )
 

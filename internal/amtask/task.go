@@ -2,8 +2,8 @@
 package amtask
 
 import (
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )
 

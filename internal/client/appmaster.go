@@ -12,10 +12,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/pb/dagpb"
-	"github.com/tezling/tezling/internal/pb/yarnpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
+	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )
 
 const (

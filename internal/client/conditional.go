@@ -10,8 +10,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 
 // pluginName is the embedded jar in the AM's directory, all of whose jars are on its class path.

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 
 // encode stages a DAG's files, gets its tokens, and returns it as the AM takes it.

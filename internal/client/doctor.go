@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/kerberos"
+	"github.com/tezling/tezling/internal/wire/kerberos"
 )
 
 // Status is how a check came out.

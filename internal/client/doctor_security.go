@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/kerberos"
-	"github.com/tezling/tezling/internal/ssl"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/kerberos"
+	"github.com/tezling/tezling/internal/wire/ssl"
 )
 
 const (

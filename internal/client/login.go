@@ -12,8 +12,8 @@ import (
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/filebridge"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/kerberos"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/kerberos"
 	"github.com/tezling/tezling/security"
 )
 

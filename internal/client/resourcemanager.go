@@ -12,9 +12,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/kerberos"
-	"github.com/tezling/tezling/internal/pb/yarnpb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/kerberos"
+	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/pb/dagpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 
 // The AM tells of a failure only in prose, with each level's list in brackets:

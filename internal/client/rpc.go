@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc"
 )
 
 func (s *store) callOptions(protocol string, caller *ipc.Caller) ipc.Options {

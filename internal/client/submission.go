@@ -11,9 +11,9 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/pb/dagpb"
-	"github.com/tezling/tezling/internal/pb/yarnpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
+	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )
 
 // This file launches a stock AM as Tez's own client does.

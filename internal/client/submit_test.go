@@ -12,11 +12,11 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/ipc/ipctest"
-	"github.com/tezling/tezling/internal/pb/dagpb"
-	"github.com/tezling/tezling/internal/pb/yarnpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
+	"github.com/tezling/tezling/internal/wire/pb/dagpb"
+	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )
 
 func TestResourceManagerFailover(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ssl"
+	"github.com/tezling/tezling/internal/wire/ssl"
 	"github.com/tezling/tezling/security"
 )
 

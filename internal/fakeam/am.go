@@ -22,11 +22,11 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amtask"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/ipc/ipctest"
+	"github.com/tezling/tezling/internal/wire/amwire"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"
 )

@@ -6,7 +6,7 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/security"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
 // A layout is a list of words that sums up what a class means to the protocol. It

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/amwire"
+	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
 func must(t testing.TB, err error) {

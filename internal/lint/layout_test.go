@@ -15,32 +15,32 @@ import (
 
 const module = "github.com/tezling/tezling/"
 
-var base = []string{"internal/base/limits", "internal/base/writable", "internal/base/conf", "internal/base/codec", "internal/base/memory", "internal/base/table", "internal/pb", "internal/ipc", "internal/base/panics", "internal/base/javalang", "internal/base/procfs", "internal/glob"}
+var base = []string{"internal/base/limits", "internal/base/writable", "internal/base/conf", "internal/base/codec", "internal/base/memory", "internal/base/table", "internal/wire/pb", "internal/wire/ipc", "internal/base/panics", "internal/base/javalang", "internal/base/procfs", "internal/glob"}
 
 // rooms says what each folder may import besides itself and the base. A package
 // belongs to the longest folder that holds it.
 var rooms = map[string][]string{
-	"security":            {},
-	"child/ipo":           {},
-	"yarn":                {},
-	"internal/amwire":     {"child/ipo", "security"},
-	"umbilical":           {"child/ipo", "security", "internal/amwire"},
-	"child":               {"child/ipo", "umbilical", "yarn"},
-	"hdfsio":              {"child/ipo", "security", "internal/filebridge"},
-	"internal/ssl":        {"child/ipo"},
-	"internal/kerberos":   {},
-	"internal/filebridge": {"child/ipo", "security"},
-	"internal/shuffle":    {"child/ipo", "security", "internal/ssl"},
-	"internal/mapred":     {"child/ipo", "internal/shuffle"},
-	"internal/stock":      {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred", "internal/filebridge"},
-	"internal/jvm":        {"yarn", "internal/amwire"},
-	"examples":            {"child/ipo", "tez"},
-	"internal/amtask":     {"umbilical", "internal/amwire"},
-	"internal/local":      {"child", "child/ipo", "hdfsio", "umbilical", "internal/amwire", "internal/amtask", "internal/plan", "internal/shuffle", "internal/stock"},
-	"internal/stream":     {"child/ipo", "internal/mapred", "internal/plan", "internal/shuffle", "internal/stock"},
-	"internal/plan":       {"child/ipo", "hdfsio"},
-	"internal/client":     {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/kerberos", "internal/plan", "internal/ssl", "internal/filebridge"},
-	"internal/progress":   {"internal/plan"},
+	"security":               {},
+	"child/ipo":              {},
+	"yarn":                   {},
+	"internal/wire/amwire":   {"child/ipo", "security"},
+	"umbilical":              {"child/ipo", "security", "internal/wire/amwire"},
+	"child":                  {"child/ipo", "umbilical", "yarn"},
+	"hdfsio":                 {"child/ipo", "security", "internal/filebridge"},
+	"internal/wire/ssl":      {"child/ipo"},
+	"internal/wire/kerberos": {},
+	"internal/filebridge":    {"child/ipo", "security"},
+	"internal/shuffle":       {"child/ipo", "security", "internal/wire/ssl"},
+	"internal/mapred":        {"child/ipo", "internal/shuffle"},
+	"internal/stock":         {"child/ipo", "hdfsio", "internal/shuffle", "internal/mapred", "internal/filebridge"},
+	"internal/jvm":           {"yarn", "internal/wire/amwire"},
+	"examples":               {"child/ipo", "tez"},
+	"internal/amtask":        {"umbilical", "internal/wire/amwire"},
+	"internal/local":         {"child", "child/ipo", "hdfsio", "umbilical", "internal/wire/amwire", "internal/amtask", "internal/plan", "internal/shuffle", "internal/stock"},
+	"internal/stream":        {"child/ipo", "internal/mapred", "internal/plan", "internal/shuffle", "internal/stock"},
+	"internal/plan":          {"child/ipo", "hdfsio"},
+	"internal/client":        {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/wire/kerberos", "internal/plan", "internal/wire/ssl", "internal/filebridge"},
+	"internal/progress":      {"internal/plan"},
 }
 
 // unbound folders wire the rooms together, or only serve tests.

@@ -10,10 +10,10 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/wire/amwire"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 	"github.com/tezling/tezling/umbilical"
 )
 

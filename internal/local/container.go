@@ -11,9 +11,9 @@ import (
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/amtask"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )
 

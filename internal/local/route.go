@@ -2,9 +2,9 @@ package local
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amwire"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 // The classes of file sources and sinks.

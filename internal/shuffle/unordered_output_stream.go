@@ -3,9 +3,9 @@ package shuffle
 import (
 	"context"
 
-	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 // stream is the collector of an output with one partition. Records go straight

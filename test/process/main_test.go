@@ -23,7 +23,7 @@ import (
 	"github.com/tezling/tezling/internal/fakeam"
 	"github.com/tezling/tezling/internal/launch"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -18,10 +18,10 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/ipc/ipctest"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/pb/yarnpb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
+	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )

@@ -8,8 +8,8 @@ import (
 	"hash/crc32"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 // receiveBatch is how much a reader that is ahead of its DataNode waits for. A

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tezling/tezling/internal/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
 )
 
 // maxSealed is how much is encrypted for one system call: a usual packet, whole.

@@ -20,9 +20,9 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/ipc"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 	"github.com/tezling/tezling/security"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 var errInjected = errors.New("injected fault")

@@ -7,9 +7,9 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 const handshakeMagic = "\xde\xad\xbe\xef"

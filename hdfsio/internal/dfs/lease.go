@@ -5,7 +5,7 @@ import (
 	"crypto/rand"
 	"sync"
 
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 // A lease is the name under which a NameNode knows the writer of some open files.

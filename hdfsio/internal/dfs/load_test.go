@@ -13,7 +13,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc"
 )
 
 const firstPollKey = "dfs.client.block.write.locateFollowingBlock.initial.delay.ms"

@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 // blocksPerLookup bounds an answer of the NameNode, and the age of its tokens.

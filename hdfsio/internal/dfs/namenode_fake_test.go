@@ -14,9 +14,9 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/ipc/ipctest"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
 	"github.com/tezling/tezling/security"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
 	"github.com/tezling/tezling/security"
 )
 

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 const datanodeProtocol = "org.apache.hadoop.hdfs.protocol.ClientDatanodeProtocol"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
 )
 
 func TestEverySecureSiteProtectsData(t *testing.T) {

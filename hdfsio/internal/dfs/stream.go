@@ -7,7 +7,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 // stream takes the packets of one file to its blocks' pipelines. It needs no

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 func TestSumsAreThoseOfEachChunk(t *testing.T) {

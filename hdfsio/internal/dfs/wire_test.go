@@ -15,10 +15,10 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/ipc"
-	"github.com/tezling/tezling/internal/ipc/digest"
-	"github.com/tezling/tezling/internal/pb/hadooppb"
-	"github.com/tezling/tezling/internal/pb/hdfspb"
+	"github.com/tezling/tezling/internal/wire/ipc"
+	"github.com/tezling/tezling/internal/wire/ipc/digest"
+	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
 func inboxOf(t testing.TB, source io.Reader) *inbox {

@@ -20,7 +20,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"pgregory.net/rapid"
 
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 func TestMain(m *testing.M) {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 // Store is where an input keeps what was fetched. Its methods are called from

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/ssl"
+	"github.com/tezling/tezling/internal/wire/ssl"
 )
 
 const (

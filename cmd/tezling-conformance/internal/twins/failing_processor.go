@@ -12,8 +12,8 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/pb/tezpb"
 	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 var sumSchema = ipo.Schema{Key: writable.Null.Class, Value: writable.Int.Class}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/pb/tezpb"
+	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
 // generator is the twin of an input format that makes up its records.
