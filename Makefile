@@ -39,7 +39,7 @@ test-faults:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -timeout=15m -run=TestFaultsInOneSession ./test/faults
 
 test-long:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/minicluster
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/testkit/minicluster
 
 lint: $(TOOLS)/golangci-lint
 	go vet -tags dist,versions,hive,long ./...
@@ -64,7 +64,7 @@ bench-keys:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/shuffle
 
 bench-hdfs:
-	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./hdfsio/internal/dfs
+	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/fs/dfs
 
 bench-conditional:
 	go test -run='^$$' -bench=JoinPlans -benchtime=1x ./test/conditional

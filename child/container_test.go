@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/fakeam"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
 	"github.com/tezling/tezling/umbilical"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/umbilical"
 )
 

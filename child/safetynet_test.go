@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fakeam"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
 )
 
 func TestLastAttemptRunsOnTheJVM(t *testing.T) {

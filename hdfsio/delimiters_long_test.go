@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/hdfsio/internal/splits"
-	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
 // On HDFS, Java's reads also end with each packet and each block.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/dfs"
-	"github.com/tezling/tezling/hdfsio/internal/localfs"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/fs/dfs"
+	"github.com/tezling/tezling/internal/fs/localfs"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/security"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/vfstest"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
 func TestFileSystemsCreateAndOpen(t *testing.T) {

@@ -14,15 +14,15 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/errorfs"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/testkit/errorfs"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 

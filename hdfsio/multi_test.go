@@ -12,8 +12,8 @@ import (
 	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func byPath(bases ...string) outputCase {

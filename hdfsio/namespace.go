@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // FileInfo describes a file or a directory.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/hdfsio/internal/formats"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // openAhead is how many files are opened before their turn. A small file takes

@@ -11,8 +11,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/commit"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // abortTimeout bounds the removal of a work directory. The AM removes what is

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/formats"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 var errWriteAfterClose = errors.New("the output was written to after it was committed or closed")

@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/errorfs"
 	"github.com/tezling/tezling/hdfsio/internal/seqfile"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
+	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/testkit/errorfs"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
 )
 
 const maxLengthSetting = "mapreduce.input.linerecordreader.line.maxlength"

@@ -5,8 +5,8 @@ package hdfsio
 import (
 	"testing"
 
-	"github.com/tezling/tezling/hdfsio/internal/vfstest"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
 func TestErasureCodingAndEncryptionZonesHandOver(t *testing.T) {

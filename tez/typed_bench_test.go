@@ -11,8 +11,8 @@ import (
 
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/local"
-	"github.com/tezling/tezling/internal/minicluster"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/yarn"
 )
 

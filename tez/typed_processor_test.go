@@ -15,7 +15,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
-	"github.com/tezling/tezling/internal/ipotest"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
 	"github.com/tezling/tezling/tez/internal/format"
 )
 

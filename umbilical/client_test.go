@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/fakeam"
-	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
+	"github.com/tezling/tezling/internal/testkit/ipctest"
 	"github.com/tezling/tezling/umbilical"
 )
 

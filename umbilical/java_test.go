@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"

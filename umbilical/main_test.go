@@ -11,7 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fakeam"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"
 )

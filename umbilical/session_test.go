@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fakeam"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )

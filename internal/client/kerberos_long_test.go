@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestCommandsWithKerberosAndHA(t *testing.T) {

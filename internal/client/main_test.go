@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }

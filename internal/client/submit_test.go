@@ -13,8 +13,8 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/testkit/ipctest"
 	"github.com/tezling/tezling/internal/wire/ipc"
-	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
 )
 
 type settings = map[string]string

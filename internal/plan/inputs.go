@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/glob"
+	"github.com/tezling/tezling/internal/fs/glob"
 )
 
 // Hidden reports whether Hadoop's input formats pass over a file or a directory.

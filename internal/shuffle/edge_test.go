@@ -15,7 +15,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 // serveFrom gives a server every path component that an output has written.

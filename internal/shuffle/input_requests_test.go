@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 func TestRequestNamesNoOutputTwice(t *testing.T) { bothInputs(t, testRequestNamesNoOutputTwice) }

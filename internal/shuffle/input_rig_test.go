@@ -16,11 +16,11 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 	"github.com/tezling/tezling/security"
 )

@@ -8,7 +8,7 @@ import (
 
 	"software.sslmate.com/src/go-pkcs12"
 
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 func TestInputOverTLS(t *testing.T) { bothInputs(t, testInputOverTLS) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/disk"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 const largeSources, largeRecord, largeLimit = 20, 2 << 20, 12 << 20

@@ -11,8 +11,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 // javaCase is an output that both runtimes write.

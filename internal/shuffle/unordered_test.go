@@ -13,7 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/disk"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 var unordered = map[string]string{classSetting: partitionedClass}

@@ -14,8 +14,8 @@ import (
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/ipotest"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/testkit/ipotest"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // contender is one way to run the tasks.

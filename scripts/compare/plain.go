@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // runPlain runs a job as its own client does, and measures it once it has ended.

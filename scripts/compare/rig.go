@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 const jobTimeout = time.Hour

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestWarmDAGMustReuseContainers(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/tez"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/tez"
 )
 

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/tez"
 )
 

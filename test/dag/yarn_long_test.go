@@ -5,7 +5,7 @@ package dag
 import (
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestShapesOnYARN(t *testing.T) {

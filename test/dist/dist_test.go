@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 const version = "v0.0.0-test"

@@ -17,7 +17,7 @@ import (
 
 	"github.com/tezling/tezling/internal/client"
 	"github.com/tezling/tezling/internal/jvm"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )
 

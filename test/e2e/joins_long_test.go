@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func init() { everyJoinSetting = true }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestDaemonsAreLost(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/jvm"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }

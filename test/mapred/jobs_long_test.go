@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )
 

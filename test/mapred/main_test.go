@@ -5,7 +5,7 @@ package mapred
 import (
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fakeam"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
 )
 
 func running(r fakeam.Report) bool { return r.Progress > 0 }

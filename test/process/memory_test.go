@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fakeam"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/fakeam"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 const mb = 1 << 20

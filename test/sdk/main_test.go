@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }

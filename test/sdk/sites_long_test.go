@@ -18,9 +18,9 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/ipctest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/wire/ipc"
-	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/test/internal/jobtest"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 const guestWordCount = "tezling.session.GuestWordCount"

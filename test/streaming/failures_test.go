@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // shipScript returns the options for a mapper in bash. In it, $attempt is the

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tezling/tezling/internal/client"
 	"github.com/tezling/tezling/internal/jvm"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 const apacheVersion, vendorVersion = "0.10.2", "0.10.2-vendor-18"

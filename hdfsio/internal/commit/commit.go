@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 const (

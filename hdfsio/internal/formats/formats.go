@@ -9,10 +9,10 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 const compressKey = "mapreduce.output.fileoutputformat.compress"

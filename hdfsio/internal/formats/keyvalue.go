@@ -8,9 +8,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // KeyValueInput is the twin of KeyValueTextInputFormat.

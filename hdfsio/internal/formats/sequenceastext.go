@@ -5,9 +5,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio/internal/buffers"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // SequenceAsTextInput is the twin of SequenceFileAsTextInputFormat.

@@ -4,7 +4,7 @@ import (
 	"log/slog"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/vfs"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // maxLineWarnings keeps a file of many long lines from filling the log.

@@ -19,8 +19,8 @@ import (
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 const unlimited = math.MaxInt32

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // request is one question to Java, with the check of its reply.

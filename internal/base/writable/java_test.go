@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/minicluster"
-	"github.com/tezling/tezling/internal/shuffle/shuffletest"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
 
 // awkward returns bytes that make NaNs, extremes, ties and broken UTF-8 likely.

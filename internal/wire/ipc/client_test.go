@@ -13,9 +13,9 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/tezling/tezling/internal/testkit/ipctest"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/ipc/digest"
-	"github.com/tezling/tezling/internal/wire/ipc/ipctest"
 	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
 )
 

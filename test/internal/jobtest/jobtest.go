@@ -5,7 +5,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // Merge returns the union of some settings, in which the later ones win.

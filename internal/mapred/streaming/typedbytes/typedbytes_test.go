@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/minicluster"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 func double(f float64) []byte {

@@ -64,7 +64,7 @@ public final class Repeat {
     }
   }
 
-  /** The other side is Job.AtPause in internal/minicluster. */
+  /** The other side is Job.AtPause in internal/testkit/minicluster. */
   private static void pause() throws Exception {
     System.out.print("minicluster: paused\n");
     System.out.flush();
