@@ -5,10 +5,10 @@ import (
 	"log/slog"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/security"
 )

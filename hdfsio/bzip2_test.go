@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
 // bzipped returns one stream for each text, with blocks of 100 kB.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/mrio/splits"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )

@@ -2,7 +2,7 @@ package hdfsio
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
 // Formats returns the twins of all of Hadoop's formats that have one, by class name.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
 // readCut returns the keys and values of a file that is read as two splits.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
-	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/formats"
+	"github.com/tezling/tezling/internal/mrio/splits"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/splits"
+	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
 // SplitReaders is what the twin of MultiMRInput yields. All its readers belong to

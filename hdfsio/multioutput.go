@@ -7,7 +7,7 @@ import (
 	"path"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
+	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
 // PathWriter is the writer of MultiMROutput's twin. Its Write always fails.

@@ -3,9 +3,9 @@ package hdfsio
 import (
 	"context"
 
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
 // openAhead is how many files are opened before their turn. A small file takes

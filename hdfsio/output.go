@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/commit"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/commit"
+	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
 // abortTimeout bounds the removal of a work directory. The AM removes what is

@@ -16,10 +16,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/testkit/errorfs"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 	"github.com/tezling/tezling/internal/testkit/minicluster"

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
 var errWriteAfterClose = errors.New("the output was written to after it was committed or closed")

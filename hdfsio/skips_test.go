@@ -10,11 +10,11 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/seqfile"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/seqfile"
 	"github.com/tezling/tezling/internal/testkit/errorfs"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 )

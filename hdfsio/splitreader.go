@@ -7,9 +7,9 @@ import (
 	"io/fs"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
-	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
+	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
 // reportEvery is the number of records between updates of counters and progress,

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/splits"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
 // wantHandOver checks that a directory is refused as an output of either kind,

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/formats"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 	"github.com/tezling/tezling/internal/testkit/shuffletest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"

@@ -5,12 +5,12 @@ import (
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
-	"github.com/tezling/tezling/hdfsio/internal/seqfile"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/buffers"
+	"github.com/tezling/tezling/internal/mrio/seqfile"
 )
 
 // headerGuess is more than the size of a header without metadata.

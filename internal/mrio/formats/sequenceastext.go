@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 // SequenceAsTextInput is the twin of SequenceFileAsTextInputFormat.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 // The streams of a block, in their order.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 // steps finds a delimiter as Java does: in one read of the stream at a time,

@@ -7,10 +7,10 @@ import (
 	"unicode/utf16"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 // KeyValueInput is the twin of KeyValueTextInputFormat.

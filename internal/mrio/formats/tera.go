@@ -6,10 +6,10 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 const teraKeySize, teraValueSize, teraRecordSize = 10, 90, 100

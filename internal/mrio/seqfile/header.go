@@ -22,8 +22,8 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/buffers"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/buffers"
 )
 
 const (

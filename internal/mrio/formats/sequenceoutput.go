@@ -6,10 +6,10 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio/internal/seqfile"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/seqfile"
 )
 
 // SequenceOutput is the twin of SequenceFileOutputFormat.
