@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite docs/supported.md")
 
 const supportedPreamble = `# Supported classes
 
-<!-- go generate ./cmd/tezling writes this page from internal/stock/catalog.go. -->
+<!-- go generate ./cmd/tezling writes this page from internal/twins/stock/catalog.go. -->
 
 These Java classes have a Go twin; ` + "`tezling supported`" + ` prints the same list. A task runs in Go only if every class that it
 names is here, and its settings have twins too. Any other task is [handed over](hand-over.md) to the JVM.

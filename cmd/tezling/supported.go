@@ -6,7 +6,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 //go:generate go test -run TestSupportedPage . -update

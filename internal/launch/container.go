@@ -15,7 +15,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/jvm"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/stock"
 	"github.com/tezling/tezling/security"
 	"github.com/tezling/tezling/umbilical"
 	"github.com/tezling/tezling/yarn"

@@ -25,7 +25,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 // taskMemory is the heap of a container of Tez's default size.

@@ -12,10 +12,10 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 const (

@@ -5,9 +5,9 @@ package twins
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/mapred"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 const (

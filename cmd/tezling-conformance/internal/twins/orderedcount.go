@@ -5,7 +5,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 // sumAndSwap is the IntSumReducer of TestOrderedWordCount.

@@ -8,7 +8,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 var textPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}

@@ -12,9 +12,9 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
-	"github.com/tezling/tezling/internal/stock"
+	"github.com/tezling/tezling/internal/twins/mapred"
+	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 // The twins of MRRSleepJob's classes. A record (k, n) stands for the n keys from k on.

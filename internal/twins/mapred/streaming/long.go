@@ -3,7 +3,7 @@ package streaming
 import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
 )
 
 const (

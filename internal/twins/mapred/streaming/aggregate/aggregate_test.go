@@ -9,8 +9,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 // group is a key and then its values.

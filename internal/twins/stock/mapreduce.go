@@ -6,8 +6,8 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 // identityMap is Mapper and IdentityMapper.

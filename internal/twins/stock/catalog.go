@@ -11,12 +11,12 @@ import (
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/filebridge"
-	"github.com/tezling/tezling/internal/mapred"
-	"github.com/tezling/tezling/internal/mapred/streaming"
-	"github.com/tezling/tezling/internal/mapred/streaming/aggregate"
-	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
+	"github.com/tezling/tezling/internal/twins/mapred"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/aggregate"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 const (

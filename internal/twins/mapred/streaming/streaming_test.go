@@ -22,8 +22,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

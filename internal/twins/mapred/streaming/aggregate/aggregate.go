@@ -10,7 +10,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred"
+	"github.com/tezling/tezling/internal/twins/mapred"
 )
 
 var texts = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}

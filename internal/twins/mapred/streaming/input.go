@@ -9,7 +9,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
 )
 
 const ioPrefix = classPrefix + "io."

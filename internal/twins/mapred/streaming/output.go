@@ -9,7 +9,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/mapred/streaming/typedbytes"
+	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
 )
 
 // parser is the twin of an OutputReader. It passes on the whole records at the
