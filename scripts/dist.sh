@@ -19,7 +19,7 @@ mkdir "$stage/dist"
 for platform in linux-amd64 linux-arm64 darwin-amd64 darwin-arm64; do
 	name=tezling-$version-$platform
 	CGO_ENABLED=0 GOOS=${platform%-*} GOARCH=${platform#*-} GOAMD64=v1 GOARM64=v8.0 go build -trimpath \
-		-ldflags "-s -w -X github.com/tezling/tezling/internal/launch.version=$version" \
+		-ldflags "-s -w -X github.com/tezling/tezling/internal/container/launch.version=$version" \
 		-o "$stage/$name/tezling" ./cmd/tezling
 	cp LICENSE README.md "$stage/$name"
 	cp -R docs "$stage/$name"

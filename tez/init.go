@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/tezling/tezling/internal/launch"
+	"github.com/tezling/tezling/internal/container/launch"
 )
 
 var registered struct {

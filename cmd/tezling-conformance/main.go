@@ -9,7 +9,7 @@ import (
 
 	"github.com/tezling/tezling/cmd/tezling-conformance/internal/twins"
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/launch"
+	"github.com/tezling/tezling/internal/container/launch"
 )
 
 func main() {

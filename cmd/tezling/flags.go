@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/launch"
+	"github.com/tezling/tezling/internal/container/launch"
 )
 
 // reporting is the flag of every command that reports.

@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/launch"
+	"github.com/tezling/tezling/internal/container/launch"
 )
 
 // The exit codes of every command.

@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 )
 
 type pluginCommand struct {

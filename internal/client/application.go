@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 )
 
 func TestDoctorNamesSiteFilesAndUnknownKeys(t *testing.T) {

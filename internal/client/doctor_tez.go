@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 )
 
 func (s *Site) checkTez(ctx context.Context, files *store) Finding {

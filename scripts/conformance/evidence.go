@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 )
 
 // jvmMark is a log that every task JVM is told to open as it starts, so that one

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 )
 
 // container makes the log directory of a container, with some empty files.

@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/launch"
+	"github.com/tezling/tezling/internal/container/launch"
 	"github.com/tezling/tezling/internal/testkit/fakeam"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"

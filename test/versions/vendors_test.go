@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -49,7 +49,7 @@ func TestKnownLayouts(t *testing.T) {
 		files["checksums.txt"] = append(files["checksums.txt"], checksums...)
 	}
 	for name, lines := range files {
-		name = filepath.Join("../../internal/jvm", name)
+		name = filepath.Join("../../internal/container/jvm", name)
 		slices.Sort(lines)
 		want := strings.Join(slices.Compact(lines), "")
 		if *update {

@@ -33,18 +33,18 @@ var rooms = map[string][]string{
 	"internal/shuffle":       {"child/ipo", "security", "internal/wire/ssl"},
 	"internal/twins/mapred":  {"child/ipo", "internal/shuffle"},
 	"internal/twins/stock":   {"child/ipo", "hdfsio", "internal/shuffle", "internal/twins/mapred", "internal/filebridge"},
-	"internal/jvm":           {"yarn", "internal/wire/amwire"},
+	"internal/container/jvm": {"yarn", "internal/wire/amwire"},
 	"examples":               {"child/ipo", "tez"},
 	"internal/amtask":        {"umbilical", "internal/wire/amwire"},
 	"internal/local":         {"child", "child/ipo", "hdfsio", "umbilical", "internal/wire/amwire", "internal/amtask", "internal/plan", "internal/shuffle", "internal/twins/stock"},
 	"internal/stream":        {"child/ipo", "internal/twins/mapred", "internal/plan", "internal/shuffle", "internal/twins/stock"},
 	"internal/plan":          {"child/ipo", "hdfsio"},
-	"internal/client":        {"child/ipo", "yarn", "hdfsio", "security", "internal/jvm", "internal/wire/kerberos", "internal/plan", "internal/wire/ssl", "internal/filebridge"},
+	"internal/client":        {"child/ipo", "yarn", "hdfsio", "security", "internal/container/jvm", "internal/wire/kerberos", "internal/plan", "internal/wire/ssl", "internal/filebridge"},
 	"internal/progress":      {"internal/plan"},
 }
 
 // unbound folders wire the rooms together, or only serve tests.
-var unbound = []string{"cmd", "tez", "scripts", "test", "internal/launch", "internal/testkit/minicluster", "internal/testkit/ipotest", "internal/testkit/fakeam", "internal/testkit/lint"}
+var unbound = []string{"cmd", "tez", "scripts", "test", "internal/container/launch", "internal/testkit/minicluster", "internal/testkit/ipotest", "internal/testkit/fakeam", "internal/testkit/lint"}
 
 func roomOf(path string) (room string) {
 	folders := slices.Concat(base, unbound)

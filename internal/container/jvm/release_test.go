@@ -26,7 +26,7 @@ func apacheClasspath(t testing.TB) string {
 	if testing.Short() {
 		t.Skip("needs Tez's jars")
 	}
-	classpath, err := exec.Command("../../scripts/minicluster.sh", "classpath").Output()
+	classpath, err := exec.Command("../../../scripts/minicluster.sh", "classpath").Output()
 	must(t, err)
 	return strings.TrimSpace(string(classpath))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/umbilical"
 )
 

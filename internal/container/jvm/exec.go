@@ -14,7 +14,7 @@ import (
 	"github.com/tezling/tezling/yarn"
 )
 
-//go:generate ../../scripts/buildjar.sh shim.jar
+//go:generate ../../../scripts/buildjar.sh shim.jar
 //go:embed shim.jar
 var shimJar []byte
 

@@ -13,7 +13,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/jvm"
+	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/twins/stock"
 	"github.com/tezling/tezling/security"
