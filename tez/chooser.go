@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // Chooser is the logic of a control vertex with a task; see [ByTask]. Like a

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // A compiler turns a DAG's declarations into a plan. It goes on after a mistake,

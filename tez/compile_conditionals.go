@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // A conditional is a group on its way into the plan.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // commitAtTheEnd replaces Hadoop's default, under which each task publishes its

@@ -3,7 +3,7 @@ package tez
 import (
 	"slices"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // A Branch lists, by name, vertices that run or are skipped together. The first

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // DAG is a job: vertices, and the connections between their processors' fields.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // Run runs a DAG to its end, on the YARN cluster that HADOOP_CONF_DIR and

@@ -12,9 +12,9 @@ import (
 	"syscall"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/local"
-	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/progress"
+	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/submit/progress"
 )
 
 // Session runs DAGs one after another on one AM, whose containers stay warm and

@@ -1,6 +1,6 @@
 package tez
 
-import "github.com/tezling/tezling/internal/plan"
+import "github.com/tezling/tezling/internal/submit/plan"
 
 type sinkDecl struct {
 	from     *origin

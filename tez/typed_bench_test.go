@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/local"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/yarn"
 )

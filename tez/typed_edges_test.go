@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 type addCounts struct{ Panic bool }

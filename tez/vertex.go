@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 type vertexDecl struct {

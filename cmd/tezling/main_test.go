@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/supported.md")

@@ -10,10 +10,10 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/local"
-	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/progress"
-	"github.com/tezling/tezling/internal/stream"
+	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/submit/progress"
+	"github.com/tezling/tezling/internal/submit/stream"
 )
 
 // notices is where a command says how it is getting on.

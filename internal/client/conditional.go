@@ -10,7 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

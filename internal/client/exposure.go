@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"github.com/tezling/tezling/hdfsio"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // exposure is who else can use or change a file.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/client"
-	"github.com/tezling/tezling/internal/plan"
-	"github.com/tezling/tezling/internal/progress"
+	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/submit/progress"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
 )

@@ -21,9 +21,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amtask"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/submit/amtask"
 	"github.com/tezling/tezling/internal/testkit/ipctest"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/internal/wire/ipc/digest"

@@ -20,8 +20,8 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // Partitioner is the class that partitions the edge from route to the consumer.

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // choice adds a group that measures two letters, whose branches write their names.

@@ -12,8 +12,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/twins/mapred/streaming/typedbytes"
 	"github.com/tezling/tezling/internal/twins/stock"
 )

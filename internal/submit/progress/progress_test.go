@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/local"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 type settings = map[string]string

@@ -2,8 +2,8 @@ package local
 
 import (
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )

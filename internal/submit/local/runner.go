@@ -23,8 +23,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/twins/stock"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/amtask"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/submit/amtask"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/umbilical"
 )

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 const linesKey = "mapreduce.input.lineinputformat.linespermap"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // longestVariable leaves room for a name. Linux starts no command with a variable of 128 KiB.

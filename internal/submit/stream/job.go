@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // The vertices have the names that Tez gives to a MapReduce job's.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // localPath returns the name on this machine of a qualified path.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 func TestEachAttemptStartsWithOnlyTheShippedFiles(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // Run runs a DAG, shows its progress and choices on w and, if it succeeds, its counters, and

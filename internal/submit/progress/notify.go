@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/plan"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 const notifyPrefix = "mapreduce.job.end-notification."
