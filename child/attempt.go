@@ -10,6 +10,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/limits"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -30,6 +31,7 @@ type attempt struct {
 	spec      *umbilical.Task
 	task      *ipo.Task
 	settings  *conf.Conf
+	account   *memory.Account
 	session   *umbilical.Session
 	meter     *meter
 	guard     *limits.Guard // nil unless the container governs its memory
@@ -71,7 +73,8 @@ func (c *container) newAttempt(ctx context.Context, spec *umbilical.Task) *attem
 	task := c.Task
 	task.Attempt, task.DAGName, task.VertexName = spec.Attempt, spec.DAGName, spec.VertexName
 	task.Parallelism, task.Config = spec.Parallelism, settings
-	a := &attempt{container: c, spec: spec, task: &task, settings: settings, meter: newMeter(settings)}
+	a := &attempt{container: c, spec: spec, task: &task, settings: settings, meter: newMeter(settings), account: c.ledger.Open()}
+	task.Account = a.account
 	ctx = ipc.WithAuditLabel(ctx, "tez_ta:"+spec.Attempt.String()) // as TezChild does
 	a.ctx, a.cancel = context.WithCancelCause(ctx)
 	return a

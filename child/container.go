@@ -92,8 +92,6 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 	}
 	c.turnTo(task.Attempt)
 
-	account := c.ledger.Open()
-	ctx = memory.NewContext(ctx, account)
 	a := c.newAttempt(ctx, task)
 	a.task.Log.Info("starting attempt", "attempt", task.Attempt.String(), "vertex", task.VertexName)
 	if err := a.decide(ctx); err != nil {
@@ -105,10 +103,10 @@ func (c *container) attend(ctx context.Context, task *umbilical.Task) error {
 		c.Accepted(task)
 	}
 	defer a.watchMemory(ctx)()
-	// The queues of events outlive the attempt's own account.
-	a.session = c.AM.Attend(memory.NewContext(ctx, c.ledger.Open()), task, a.status)
+	task.Queues = c.ledger.Open() // they outlive the attempt's own account
+	a.session = c.AM.Attend(ctx, task, a.status)
 	unclean := a.supervise(ctx)
-	if held := account.Held(); unclean == nil && held != 0 {
+	if held := a.account.Held(); unclean == nil && held != 0 {
 		unclean = fmt.Errorf("attempt %s kept %d bytes of buffers", task.Attempt, held)
 	}
 	return errors.Join(a.report(ctx), unclean)

@@ -197,8 +197,8 @@ func TestStubbornTaskIsLeftBehind(t *testing.T) {
 
 func TestLeakedBufferEndsTheContainer(t *testing.T) {
 	r := newRig(t, nil)
-	r.run = func(ctx context.Context, _ *ipo.Edges) error {
-		_, err := memory.From(ctx).Alloc(memory.Sort, 100)
+	r.run = func(context.Context, *ipo.Edges) error {
+		_, err := memory.Of(r.processor.Load().Account).Alloc(memory.Sort, 100)
 		return err
 	}
 	attempt := r.Assign(aTask())

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"go.uber.org/goleak"
@@ -25,6 +26,7 @@ var (
 // rig is a container with scripted parts, under a fake AM. Each call on a part
 // is a step, such as "in.Init", which is recorded and may have a hook.
 type rig struct {
+	processor atomic.Pointer[ipo.Context] // the latest
 	*fakeam.AM
 	options Options
 	run     ipo.ProcessorFunc
@@ -39,6 +41,7 @@ func newRig(t *testing.T, settings map[string]string) *rig {
 	r := &rig{AM: fakeam.Start(t, settings), hooks: make(map[string]func(*ipo.Context) error), run: useAll}
 	catalog := new(ipo.Catalog)
 	catalog.Add("Processor", ipo.NewProcessor(func(c *ipo.Context) (ipo.Processor, error) {
+		r.processor.Store(c)
 		return scriptedProcessor{&scripted{Context: c, rig: r, name: "processor"}}, nil
 	}))
 	catalog.Add("Input", ipo.NewInput(func(c *ipo.Context) (ipo.Input, error) {

@@ -116,7 +116,7 @@ func (in *input) start() error {
 }
 
 func (in *input) dropEarly() {
-	memory.From(in.attempt.ctx).Note(memory.Events, -in.earlySize)
+	in.attempt.account.Note(memory.Events, -in.earlySize)
 	in.early, in.earlySize = nil, 0
 }
 
@@ -140,7 +140,7 @@ func (in *input) deliver(event ipo.Event) error {
 	defer in.mu.Unlock()
 	if !in.started {
 		size := eventSize(event)
-		memory.From(in.attempt.ctx).Note(memory.Events, size)
+		in.attempt.account.Note(memory.Events, size)
 		in.early, in.earlySize = append(in.early, event), in.earlySize+size
 		return nil
 	}

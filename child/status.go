@@ -7,7 +7,6 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/limits"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/umbilical"
 	"github.com/tezling/tezling/yarn"
 )
@@ -57,7 +56,7 @@ func (a *attempt) status(full bool) umbilical.Status {
 	}
 	if a.accepted && a.guard != nil {
 		status.Counters.Get(ipo.TezlingCounters, "PEAK_MEMORY_BYTES").Set(max(a.guard.Peak(), usage.Resident))
-		status.Counters.Get(ipo.TezlingCounters, "PRESSURE_SPILLS").Set(memory.From(a.ctx).ForcedSpills())
+		status.Counters.Get(ipo.TezlingCounters, "PRESSURE_SPILLS").Set(a.account.ForcedSpills())
 	}
 	for _, p := range a.parts {
 		if p.id.Role != umbilical.Processor {

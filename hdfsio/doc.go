@@ -2,12 +2,10 @@
 //
 // A container has one [FileSystems]. Its methods [FileSystems.Input] and
 // [FileSystems.Output] are the twins of Tez's MRInput and MROutput, which look
-// their formats and codecs up in the task's catalog:
+// their formats, codecs and record types up in the task's catalog. Package catalog
+// returns one that has them all:
 //
-//	catalog.Add("org.apache.tez.mapreduce.input.MRInput", ipo.NewInput(systems.Input))
-//	for class, twin := range hdfsio.Formats() {
-//		catalog.Add(class, twin)
-//	}
+//	twins := catalog.Stock(systems, catalog.Shuffle{Token: token, Port: port})
 //
 // [FileSystems.MultiInput] gives a task several splits, and
 // [FileSystems.MultiOutput] lets it name its files.

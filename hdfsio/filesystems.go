@@ -2,81 +2,81 @@ package hdfsio
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"strings"
+	"io/fs"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/fs/dfs"
-	"github.com/tezling/tezling/internal/fs/localfs"
-	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/security"
 )
 
 // FileSystems reaches HDFS and the local file system for one user. The tasks of
 // a container share one. It is safe for concurrent use.
-type FileSystems struct {
-	user string
-	hdfs *dfs.Pool
-	// wrap, if set, is put around every file system. Tests inject faults with it.
-	wrap func(vfs.FS) vfs.FS
-}
+type FileSystems filesys.Set
 
 // NewFileSystems returns file systems that connect when they are first used.
-func NewFileSystems(user string) *FileSystems {
-	return &FileSystems{user: user, hdfs: dfs.NewPool(user)}
-}
+func NewFileSystems(user string) *FileSystems { return (*FileSystems)(filesys.New(user)) }
+
+func (f *FileSystems) set() *filesys.Set { return (*filesys.Set)(f) }
 
 // SetCredentials replaces the user's tokens, as each DAG does, and drops the
 // connections that were made with the old ones.
-func (f *FileSystems) SetCredentials(c *security.Credentials) { f.hdfs.SetCredentials(c) }
+func (f *FileSystems) SetCredentials(c *security.Credentials) { f.set().SetCredentials(c) }
 
 // Close drops all connections. Call it between tasks, so that an idle container
 // puts no load on the cluster; later use connects again.
-func (f *FileSystems) Close() error { return f.hdfs.Close() }
+func (f *FileSystems) Close() error { return f.set().Close() }
 
 // Open reads the file at a Hadoop path, for as long as ctx lasts.
 func (f *FileSystems) Open(ctx context.Context, config ipo.Config, path string) (io.ReadCloser, error) {
-	fsys, p, err := f.resolve(config, nil, path)
-	if err != nil {
-		return nil, err
-	}
-	return fsys.Open(ctx, p, 0, vfs.ToEnd)
+	return f.set().Open(ctx, config, path)
 }
 
 // Create starts or replaces the file at a Hadoop path, and makes its missing
 // parents. The file is complete once Close has returned nil. To give it up,
 // cancel ctx and then call Close.
 func (f *FileSystems) Create(ctx context.Context, config ipo.Config, path string) (io.WriteCloser, error) {
-	fsys, p, err := f.resolve(config, nil, path)
-	if err != nil {
-		return nil, err
-	}
-	return fsys.Create(ctx, p, true)
+	return f.set().Create(ctx, config, path)
 }
 
-// resolve qualifies a path and returns its file system, which counts into
-// counters unless they are nil. It does no I/O, so constructors may call it. A
-// scheme or a setting that needs Java gives an *ipo.Unsupported.
-func (f *FileSystems) resolve(config ipo.Config, counters *ipo.Counters, path string) (vfs.FS, vfs.Path, error) {
-	p, err := vfs.Qualify(config, f.user, path)
-	if err != nil {
-		return nil, p, err
+// FileInfo describes a file or a directory.
+type FileInfo struct {
+	Path    string // with its scheme and authority
+	Size    int64
+	Mode    fs.FileMode // the permissions, and fs.ModeDir
+	ModTime time.Time
+}
+
+// Stat describes a Hadoop path. The error for a missing one matches fs.ErrNotExist.
+func (f *FileSystems) Stat(ctx context.Context, config ipo.Config, path string) (FileInfo, error) {
+	info, err := f.set().Stat(ctx, config, path)
+	return FileInfo(info), err
+}
+
+// List describes a directory's entries in the order of their names, or the file
+// itself if the path is one.
+func (f *FileSystems) List(ctx context.Context, config ipo.Config, path string) ([]FileInfo, error) {
+	infos, err := f.set().List(ctx, config, path)
+	var entries []FileInfo
+	for _, info := range infos {
+		entries = append(entries, FileInfo(info))
 	}
-	var fsys vfs.FS
-	switch {
-	case p.Scheme == "hdfs":
-		fsys, err = f.hdfs.FS(config, counters, p)
-	case p.Scheme == "file" && p.Authority != "":
-		err = fmt.Errorf("the local path %s names a host; write it as file:///path", p)
-	case p.Scheme == "file":
-		fsys, err = localfs.New(config, counters)
-	default:
-		p.Authority = p.Authority[strings.LastIndexByte(p.Authority, '@')+1:] // it may start with a password
-		err = vfs.Unsupportedf("the file system of %s has no Go twin", p)
-	}
-	if err == nil && f.wrap != nil {
-		fsys = f.wrap(fsys)
-	}
-	return fsys, p, err
+	return entries, err
+}
+
+// MkdirAll makes a directory and its missing parents, unless it exists.
+func (f *FileSystems) MkdirAll(ctx context.Context, config ipo.Config, path string) error {
+	return f.set().MkdirAll(ctx, config, path)
+}
+
+// Rename moves a file or a directory within one file system, to a path whose
+// parent exists. If that path is taken, the error matches fs.ErrExist.
+func (f *FileSystems) Rename(ctx context.Context, config ipo.Config, from, to string) error {
+	return f.set().Rename(ctx, config, from, to)
+}
+
+// RemoveAll removes a path with all that is under it. A missing path is no error.
+func (f *FileSystems) RemoveAll(ctx context.Context, config ipo.Config, path string) error {
+	return f.set().RemoveAll(ctx, config, path)
 }

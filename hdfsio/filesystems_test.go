@@ -8,11 +8,12 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
 func TestFileSystemsCreateAndOpen(t *testing.T) {
-	files, ctx, config := NewFileSystems("me"), vfstest.Context(t), conf.New(nil)
+	files, ctx, config := NewFileSystems("me"), t.Context(), conf.New(nil)
 	path := t.TempDir() + "/new dir/100%#?"
 	w, err := files.Create(ctx, config, path)
 	vfstest.Must(t, err)
@@ -29,7 +30,7 @@ func TestFileSystemsCreateAndOpen(t *testing.T) {
 func TestFileSystemsWithoutTwin(t *testing.T) {
 	config := conf.New(map[string]string{"fs.defaultFS": "viewfs://table", "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem"})
 	for _, path := range []string{"s3a://bucket/key", "s3a://id:secret@bucket/key", "/mounted", "file:/raw"} {
-		_, _, err := NewFileSystems("me").resolve(config, nil, path)
+		_, _, err := NewFileSystems("me").set().Resolve(vfs.Client(config), path)
 		if u, ok := errors.AsType[*ipo.Unsupported](err); !ok || u.Code != "FILE_SYSTEM" || strings.Contains(u.Reason, "secret") {
 			t.Errorf("%s gave %v", path, err)
 		}

@@ -68,7 +68,7 @@ func (t *Table[K, V]) load() error {
 	if reader == nil {
 		return t.task.Err()
 	}
-	hashed := table.New(memory.From(t.task.ctx).Lasting())
+	hashed := table.New(memory.Of(t.task.part.Account).Lasting())
 	defer func() {
 		if t.hashed == nil {
 			_ = hashed.Close()

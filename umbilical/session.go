@@ -109,7 +109,7 @@ type ending struct {
 // overlap; full is true when counters and statistics are due.
 func (c *Client) Attend(ctx context.Context, t *Task, status func(full bool) Status) *Session {
 	s := &Session{
-		client: c, task: t, status: status, queues: memory.From(ctx),
+		client: c, task: t, status: status, queues: memory.Of(t.Queues),
 		wake: make(chan struct{}, 1), arrived: make(chan struct{}, 1),
 		lost: make(chan struct{}), done: make(chan struct{}),
 	}

@@ -47,6 +47,8 @@ type Task struct {
 	Config              map[string]string     // the DAG's and the vertex's overrides
 	Resources           []Resource            // only those new to the container
 	Credentials         *security.Credentials // nil if the last ones still hold
+	// Queues pays for the events that wait in a session. It is exported only for wiring.
+	Queues ipo.Account
 
 	spec []byte // the TaskSpec as it arrived, which is what a JVM needs
 }

@@ -45,6 +45,14 @@ type Task struct {
 	Catalog *Catalog
 	Objects *Registry // shared with the container's other tasks
 	Log     *slog.Logger
+	Account Account // set by the container, for its own twins
+}
+
+// Account is an attempt's part of the container's ledger of buffers. It is exported
+// only for wiring: no other implementation has an effect, and nil means no limit.
+type Account interface {
+	// Held returns the bytes that have not been given back.
+	Held() int64
 }
 
 // Context is what one input, processor or output knows of its attempt, and its

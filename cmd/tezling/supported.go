@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/twins/stock"
 )
@@ -35,7 +35,7 @@ type twinList struct {
 
 // stockTwins lists the catalog that containers use, by kind and class.
 func stockTwins() (list twinList) {
-	for class, t := range stock.Catalog(hdfsio.NewFileSystems(""), shuffle.Service{}).All() {
+	for class, t := range stock.Catalog(filesys.New(""), shuffle.Service{}).All() {
 		list.Twins = append(list.Twins, twin{t.Kind(), class})
 	}
 	return list

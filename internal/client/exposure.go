@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
 
@@ -15,7 +15,7 @@ type exposure struct {
 	writable string // the file or ancestor through which anyone could replace it
 }
 
-func (s *store) exposure(ctx context.Context, file hdfsio.FileInfo) (e exposure, err error) {
+func (s *store) exposure(ctx context.Context, file filesys.FileInfo) (e exposure, err error) {
 	if file.Mode&0o004 == 0 {
 		e.private = file.Path
 	}

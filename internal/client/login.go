@@ -9,9 +9,8 @@ import (
 	"os/user"
 	"strings"
 
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/filebridge"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/kerberos"
 	"github.com/tezling/tezling/security"
@@ -26,7 +25,7 @@ const (
 
 // store is the site's file systems, as one user sees them.
 type store struct {
-	*hdfsio.FileSystems
+	*filesys.Set
 	config   *conf.Conf
 	user     string
 	realUser string // who logs in on behalf of the user, if that is another
@@ -78,11 +77,11 @@ func (s *Site) login() (_ *store, err error) {
 	if proxied != "" {
 		files.user, files.realUser = proxied, files.user
 	}
-	files.FileSystems = hdfsio.NewFileSystems(files.user)
+	files.Set = filesys.New(files.user)
 	files.addTokens(tokens)
-	filebridge.Of(files.FileSystems).SetRealUser(files.realUser)
+	files.SetRealUser(files.realUser)
 	if s.secure() {
-		filebridge.Of(files.FileSystems).SetLogin(files.namenodeLogin)
+		files.SetLogin(files.namenodeLogin)
 	}
 	return files, nil
 }
@@ -123,5 +122,5 @@ func (s *store) Close() error {
 	if s.kerberos != nil {
 		defer s.kerberos.Close()
 	}
-	return s.FileSystems.Close()
+	return s.Set.Close()
 }

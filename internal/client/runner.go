@@ -14,7 +14,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/security"
@@ -73,7 +72,7 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site {
-	return plan.Site{Files: r.files.FileSystems, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), User: r.files.user, WorkDir: r.workDir}
+	return plan.Site{Files: r.files.Set, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), User: r.files.user, WorkDir: r.workDir}
 }
 
 // Run implements [plan.Runner]. Cancelling ctx kills the whole application.
@@ -161,7 +160,7 @@ func (r *Runner) end(ctx context.Context, gently bool) error {
 // inspect refuses the paths that would send a task to the JVM.
 func (r *Runner) inspect(ctx context.Context, dag *plan.DAG) error {
 	for _, path := range pathsOf(dag) {
-		err := filebridge.Of(r.files.FileSystems).Inspect(ctx, r.files.config, path)
+		err := r.files.Inspect(ctx, r.files.config, path)
 		if _, ok := errors.AsType[*ipo.Unsupported](err); ok {
 			err = fmt.Errorf("only Java can use the path %s: %w", path, err)
 		}

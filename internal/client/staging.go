@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
@@ -115,7 +115,7 @@ func (s *staging) copy(ctx context.Context, f plan.File) (*dagpb.LocalResource, 
 	return s.copies[key], nil
 }
 
-func resource(name string, file hdfsio.FileInfo, kind dagpb.LocalResource_Type, visibility dagpb.LocalResource_Visibility) *dagpb.LocalResource {
+func resource(name string, file filesys.FileInfo, kind dagpb.LocalResource_Type, visibility dagpb.LocalResource_Visibility) *dagpb.LocalResource {
 	return &dagpb.LocalResource{Name: &name, Path: &file.Path, Size: &file.Size, ModifiedMillis: new(file.ModTime.UnixMilli()), Type: &kind, Visibility: &visibility}
 }
 
@@ -157,7 +157,7 @@ func (s *staging) addLibraries(ctx context.Context, to resources, list []string)
 }
 
 // visibility says how widely a node may share its copy of a file.
-func (s *staging) visibility(ctx context.Context, file hdfsio.FileInfo) (dagpb.LocalResource_Visibility, error) {
+func (s *staging) visibility(ctx context.Context, file filesys.FileInfo) (dagpb.LocalResource_Visibility, error) {
 	if path.Base(path.Dir(file.Path)) == path.Base(s.dir) {
 		return dagpb.LocalResource_APPLICATION, nil
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/filebridge"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/security"
 )
@@ -91,7 +90,7 @@ func (a *application) addTokens(ctx context.Context, paths []string) error {
 		if err != nil {
 			return err
 		}
-		token, needed, err := filebridge.Of(a.files.FileSystems).DelegationToken(ctx, a.files.config, root+"/", renewer)
+		token, needed, err := a.files.DelegationToken(ctx, a.files.config, root+"/", renewer)
 		if err != nil {
 			return err
 		}

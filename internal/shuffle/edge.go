@@ -29,6 +29,7 @@ type Service struct {
 // edge is what both ends of an edge must agree on.
 type edge struct {
 	conf       *conf.Conf
+	account    *memory.Account
 	key, value writable.Type
 	bare       framing
 	order      writable.Order // of the keys as they are stored; unset on an unordered edge
@@ -48,6 +49,7 @@ func resolveEdge(c *ipo.Context) (*edge, error) {
 	}
 	e := &edge{
 		conf:       settings,
+		account:    memory.Of(c.Account),
 		sortFactor: max(settings.Int("tez.runtime.io.sort.factor", 100), 2),
 		serviceID:  settings.Get("tez.am.shuffle.auxiliary-service.id", "mapreduce_shuffle"),
 		dag:        c.Attempt.DAG,
@@ -172,9 +174,9 @@ func (e *edge) mergeWidth(room, floor int64) int {
 }
 
 // newWriter returns a writer of the edge's files, which uses a second thread if there is one.
-func (e *edge) newWriter(account *memory.Account, dst io.Writer, threads int) (*ifile.Writer, error) {
+func (e *edge) newWriter(dst io.Writer, threads int) (*ifile.Writer, error) {
 	if threads > 1 {
-		return ifile.NewWriterBehind(account, dst, e.codec)
+		return ifile.NewWriterBehind(e.account, dst, e.codec)
 	}
-	return ifile.NewWriter(account, dst, e.codec)
+	return ifile.NewWriter(e.account, dst, e.codec)
 }

@@ -144,7 +144,7 @@ func TestInputOfAHundredThousandSources(t *testing.T) {
 		}
 		before, peaks := heap(), make(chan int64, 1)
 		peaks <- 0
-		r.server.Intercept(func(*shuffletest.Exchange) { peaks <- max(<-peaks, memory.From(r.Ctx).Held()) })
+		r.server.Intercept(func(*shuffletest.Exchange) { peaks <- max(<-peaks, memory.Of(r.Account).Held()) })
 		r.handle(events...)
 		grown := heap() - before
 		runtime.KeepAlive(events)

@@ -74,7 +74,7 @@ func TestInputGivesTheSameAnswerUnderAnySettings(t *testing.T) {
 			if bytes, records := r.Progress.Size(); bytes != counts["SHUFFLE_BYTES_DECOMPRESSED"] || records != int64(len(want)) || r.Progress.Fraction() != 1 {
 				t.Errorf("the statistics are %d bytes, %d records and %v done", bytes, records, r.Progress.Fraction())
 			}
-			if held := memory.From(r.Ctx).Held(); held != 0 {
+			if held := memory.Of(r.Account).Held(); held != 0 {
 				t.Errorf("%d bytes are held after the last record", held)
 			}
 		})
@@ -96,7 +96,7 @@ func TestInputOfManySourcesStaysWithinBounds(t *testing.T) {
 	records := shuffletest.Sorted("unique", 0, 2)
 	o := r.output(0, records)
 	var peak atomic.Int64
-	r.server.Intercept(func(*shuffletest.Exchange) { peak.Store(max(peak.Load(), memory.From(r.Ctx).Held())) })
+	r.server.Intercept(func(*shuffletest.Exchange) { peak.Store(max(peak.Load(), memory.Of(r.Account).Held())) })
 	for o.input = range sources {
 		r.publish(o)
 	}

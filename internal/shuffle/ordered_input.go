@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/internal/shuffle/fetch"
 )
@@ -63,7 +62,7 @@ func (in *orderedInput) Start(ctx context.Context, grant int64) error {
 	for _, name := range mergeCounters {
 		in.counter(name)
 	}
-	in.store = newSortedStore(memory.From(ctx), in.dirs, in.part, in.edge, grant)
+	in.store = newSortedStore(in.edge.account, in.dirs, in.part, in.edge, grant)
 	in.start(ctx, in.store, in.gather)
 	return nil
 }

@@ -101,7 +101,7 @@ func (in *orderedInput) mergeToDisk(ctx context.Context, segments []*fetch.Segme
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
-	w, err := in.edge.newWriter(in.store.account, file, in.part.Threads)
+	w, err := in.edge.newWriter(file, in.part.Threads)
 	if err != nil {
 		return err
 	}

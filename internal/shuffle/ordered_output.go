@@ -67,6 +67,7 @@ func (o *orderedOutput) Start(ctx context.Context, grant int64) error {
 		Partition:  o.rule.Of,
 		ByKey:      o.rule.ByKey,
 		Memory:     grant,
+		Account:    o.edge.account,
 		Parallel:   o.Threads > 1,
 		Spill:      o.spill,
 		Count:      o.count,

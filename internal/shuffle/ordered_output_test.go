@@ -142,7 +142,7 @@ func (r *outputRig) readServed(component string) [][]outputRecord {
 	file, err := dirs.Open(e.dataFile(component))
 	r.must(err)
 	defer func() { r.must(file.Close()) }()
-	reader := ifile.NewReader(memory.From(r.Ctx), e.codec)
+	reader := ifile.NewReader(memory.Of(r.Account), e.codec)
 	defer reader.Free()
 	partitions := make([][]outputRecord, len(index))
 	var end int64

@@ -77,7 +77,11 @@ func (o *output) choosePartitioner() error {
 	if !ok {
 		return ipo.Unsupportedf("PARTITIONER", "the edge does not set tez.runtime.partitioner.class")
 	}
-	rule, err := Partitioning{Partitions: o.Physical, Key: o.edge.key, Conf: o.edge.conf, Catalog: o.Catalog, Objects: o.Objects, WorkDir: o.WorkDir}.rule(class)
+	described := Partitioning{
+		Partitions: o.Physical, Key: o.edge.key, Conf: o.edge.conf,
+		Catalog: o.Catalog, Objects: o.Objects, Account: o.edge.account, WorkDir: o.WorkDir,
+	}
+	rule, err := described.rule(class)
 	if err == nil && o.Physical > 0 { // with none, any record is an error, but not a division by zero
 		o.rule = o.edge.bare.rule(rule)
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
@@ -54,7 +53,7 @@ type segmentWriter func(partition int) (bool, error)
 type joiner func(ctx context.Context, w *ifile.Writer, segments []*ifile.Reader) error
 
 func newSpills(ctx context.Context, o *output, grant int64, join joiner) (*spills, error) {
-	writer, err := o.edge.newWriter(memory.From(ctx), nil, o.Threads)
+	writer, err := o.edge.newWriter(nil, o.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +140,7 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 			return err
 		}
 		defer func() { _ = file.Close() }() // it is only read
-		files[i], paths[i], readers[i] = file, file.Path(), room.NewReader(memory.From(ctx), s.edge.codec)
+		files[i], paths[i], readers[i] = file, file.Path(), room.NewReader(s.edge.account, s.edge.codec)
 		defer readers[i].Free()
 		size += file.Size()
 		if indexes[i], err = s.indexOf(source); err != nil {

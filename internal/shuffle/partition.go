@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
@@ -23,6 +24,7 @@ type Partitioning struct {
 	Conf       *conf.Conf
 	Catalog    *ipo.Catalog
 	Objects    *ipo.Registry
+	Account    *memory.Account
 	WorkDir    string // holds the job's localized files
 }
 

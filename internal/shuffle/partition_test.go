@@ -16,6 +16,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/shuffletest"
 )
@@ -26,7 +27,7 @@ const (
 )
 
 func fileOfKeys(class string, keys [][]byte) SequenceFileReader {
-	return func(_ context.Context, _ ipo.Config, _ *ipo.Catalog, _ string, visit func(key, value []byte) error) (ipo.Schema, error) {
+	return func(_ context.Context, _ vfs.Caller, _ *ipo.Catalog, _ string, visit func(key, value []byte) error) (ipo.Schema, error) {
 		for _, key := range keys {
 			if err := visit(key, nil); err != nil {
 				return ipo.Schema{}, err
@@ -159,7 +160,7 @@ func TestTeraTotalOrderCountsThePointsUpToAKey(t *testing.T) {
 
 func TestTotalOrderFindsItsFile(t *testing.T) {
 	for setting, want := range map[string]string{localPartitionFile: "file:/work dir/_partition.lst", "/on/hdfs": "/on/hdfs"} {
-		missing := func(_ context.Context, _ ipo.Config, _ *ipo.Catalog, _ string, _ func(key, value []byte) error) (ipo.Schema, error) {
+		missing := func(_ context.Context, _ vfs.Caller, _ *ipo.Catalog, _ string, _ func(key, value []byte) error) (ipo.Schema, error) {
 			return ipo.Schema{}, os.ErrNotExist
 		}
 		_, err := loadRule(t, TotalOrder(missing), writable.Long, "/work dir", map[string]string{partitionFileKey: setting})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 // SequenceFileReader visits the records of a small SequenceFile, and returns their classes.
-type SequenceFileReader func(ctx context.Context, config ipo.Config, catalog *ipo.Catalog, path string, visit func(key, value []byte) error) (ipo.Schema, error)
+type SequenceFileReader func(ctx context.Context, caller vfs.Caller, catalog *ipo.Catalog, path string, visit func(key, value []byte) error) (ipo.Schema, error)
 
 // TotalOrder returns the twin of Hadoop's TotalOrderPartitioner, which takes its
 // split points from a SequenceFile.
@@ -59,7 +60,7 @@ func (p Partitioning) readSplitPoints(ctx context.Context, read SequenceFileRead
 		path = "file:" + filepath.Join(p.WorkDir, path)
 	}
 	want := p.Conf.Int(reducersKey, 1) - 1
-	schema, err := read(ctx, p.Conf, p.Catalog, path, func(key, _ []byte) error {
+	schema, err := read(ctx, vfs.Caller{Config: p.Conf, Account: p.Account}, p.Catalog, path, func(key, _ []byte) error {
 		if len(keys) >= want {
 			return fmt.Errorf("%d reducers need %d keys, but there are more", want+1, want)
 		}

@@ -58,7 +58,7 @@ type unorderedInput struct {
 }
 
 func (in *unorderedInput) Start(ctx context.Context, grant int64) error {
-	in.account, in.budget = memory.From(ctx), min(grant, maxFetchMemory)
+	in.account, in.budget = in.edge.account, min(grant, maxFetchMemory)
 	in.start(ctx, in, func(ctx context.Context) error { return in.fetcher.Run(ctx) })
 	return nil
 }

@@ -42,7 +42,7 @@ type chain struct {
 
 func newBuckets(ctx context.Context, o *unorderedOutput, grant int64) (*buckets, error) {
 	b := &buckets{
-		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, account: memory.From(ctx), chains: make([]chain, o.announcer.partitions),
+		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, account: o.edge.account, chains: make([]chain, o.announcer.partitions),
 	}
 	if err := b.allocate(int(min(max(grant, minBucketMemory), maxBucketMemory))); err != nil {
 		return nil, err

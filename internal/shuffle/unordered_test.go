@@ -149,7 +149,7 @@ func TestPressureShrinksAnUnorderedOutput(t *testing.T) {
 	rig.Ledger.SetPressed(true)
 	_, err := rig.finish(records)
 	rig.must(err)
-	if forced, got := memory.From(rig.Ctx).ForcedSpills(), len(slices.Concat(rig.readServed(rig.UniqueID)...)); forced != 1 || got != len(records) {
+	if forced, got := memory.Of(rig.Account).ForcedSpills(), len(slices.Concat(rig.readServed(rig.UniqueID)...)); forced != 1 || got != len(records) {
 		t.Errorf("%d records are served, after %d forced spills", got, forced)
 	}
 }

@@ -6,7 +6,6 @@ package memory
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -14,6 +13,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/tezling/tezling/child/ipo"
 )
 
 // Purpose says what a buffer is for.
@@ -175,18 +176,15 @@ func (a *Account) add(purpose Purpose, n int64) {
 	a.held += n
 }
 
-type accountKey struct{}
+// Unlimited returns an account on a ledger of its own, for work outside any
+// container, as in a client command.
+func Unlimited() *Account { return NewLedger(math.MaxInt64).Open() }
 
-// NewContext returns a context that carries an attempt's account.
-func NewContext(ctx context.Context, a *Account) context.Context {
-	return context.WithValue(ctx, accountKey{}, a)
-}
-
-// From returns the account of the attempt that ctx belongs to. Outside an
-// attempt, as in a client command, it returns one with no limit.
-func From(ctx context.Context) *Account {
-	if a, ok := ctx.Value(accountKey{}).(*Account); ok {
+// Of returns the account in an Account field of the public packages. A program
+// that fills such a struct itself has no ledger, and leaves the field nil.
+func Of(account ipo.Account) *Account {
+	if a, ok := account.(*Account); ok {
 		return a
 	}
-	return NewLedger(math.MaxInt64).Open()
+	return Unlimited()
 }

@@ -7,7 +7,7 @@ import (
 
 func TestLedgerCountsAndRefuses(t *testing.T) {
 	ledger := NewLedger(8 << 20)
-	account := From(NewContext(t.Context(), ledger.Open()))
+	account := ledger.Open()
 	for _, size := range []int{0, 9, mapThreshold, 6 << 20} {
 		buffer, err := account.Alloc(Merge, size)
 		if err != nil || len(buffer.B) != size || account.Held() != int64(size) {

@@ -113,7 +113,7 @@ func BenchmarkJoin(b *testing.B) {
 		b.Run(fmt.Sprint(keys), func(b *testing.B) {
 			key := make([]byte, 24)
 			for b.Loop() {
-				table, hits := New(memory.From(b.Context())), uint64(0)
+				table, hits := New(memory.Unlimited()), uint64(0)
 				for n := range keys {
 					binary.BigEndian.PutUint64(key, 5*n)
 					_, _, _ = table.Insert(key)

@@ -11,9 +11,9 @@ import (
 
 	"github.com/tezling/tezling/child"
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/twins/stock"
 	"github.com/tezling/tezling/security"
@@ -33,7 +33,7 @@ type container struct {
 	tez      jvm.Release
 	obstacle error // to every task, where the JVM is forbidden
 	jobToken security.Token
-	files    *hdfsio.FileSystems
+	files    *filesys.Set
 	logs     *logFiles
 	log      *slog.Logger
 
@@ -67,7 +67,7 @@ func (c *container) open(command []string) (err error) {
 	if c.jobToken, ok = c.credentials.Token("SessionToken"); !ok {
 		return fmt.Errorf("%s holds no Tez session token", c.TokenFile)
 	}
-	c.files, c.fetched = hdfsio.NewFileSystems(c.User), make(map[string]umbilical.Resource)
+	c.files, c.fetched = filesys.New(c.User), make(map[string]umbilical.Resource)
 	c.files.SetCredentials(c.credentials)
 	if c.logs, err = openLogs(c.LogDir); err != nil {
 		return err

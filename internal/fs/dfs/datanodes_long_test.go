@@ -60,7 +60,7 @@ func (s *site) checkProtection(t *testing.T, name, channel string, readable bool
 	t.Run(name, func(t *testing.T) {
 		f := s.client(t, extra)
 		f.replication, f.replace.always = 2, true
-		ctx, p := vfstest.Context(t), s.dir.Join(name)
+		ctx, p := t.Context(), s.dir.Join(name)
 		marker := []byte("in the clear")
 		data := slices.Concat(bytes.Repeat(marker, 1000), vfstest.Data(1<<20))
 		seen := false
@@ -94,7 +94,7 @@ func (s *site) checkProtection(t *testing.T, name, channel string, readable bool
 
 func (s *site) checkTokenRefresh(t *testing.T, extra options) {
 	f := s.client(t, extra)
-	ctx, p, data := vfstest.Context(t), s.dir.Join("tokens"), vfstest.Data(2<<20)
+	ctx, p, data := t.Context(), s.dir.Join("tokens"), vfstest.Data(2<<20)
 	vfstest.Must(t, vfstest.Write(ctx, f, p, data))
 	r, err := f.Open(ctx, p, 0, vfs.ToEnd)
 	vfstest.Must(t, err)
@@ -116,7 +116,7 @@ func TestProtectionLevels(t *testing.T) {
 	s.checkProtection(t, "aes256", "aesChannel", false, options{levelsKey: "privacy", suitesKey: aesSuite, keyBitsKey: "256"})
 	s.checkTokenRefresh(t, options{levelsKey: "integrity"})
 	checkUnfinished(t, s.client(t, options{levelsKey: "integrity"}), s.dir.Join("unfinished"))
-	if _, err := vfstest.Read(vfstest.Context(t), s.client(t, nil), s.dir.Join("tokens")); err == nil {
+	if _, err := vfstest.Read(t.Context(), s.client(t, nil), s.dir.Join("tokens")); err == nil {
 		t.Error("the DataNodes served a client that did not log in")
 	}
 }
@@ -129,7 +129,7 @@ func TestEncryptedTransfer(t *testing.T) {
 	s.checkTokenRefresh(t, options{suitesKey: aesSuite})
 	checkUnfinished(t, s.client(t, options{suitesKey: aesSuite}), s.dir.Join("unfinished"))
 
-	ctx, p, f := vfstest.Context(t), s.dir.Join("keys"), s.client(t, nil)
+	ctx, p, f := t.Context(), s.dir.Join("keys"), s.client(t, nil)
 	vfstest.Must(t, vfstest.Write(ctx, f, p, []byte("x")))
 	*f.encryptionKey.Load().Id += 100
 	dials := tamper(f, 0, false, nil)
@@ -153,7 +153,7 @@ func (s *site) indexOf(t *testing.T, node *hdfspb.Datanode) int {
 
 // writeAround does something to a file's pipeline in the middle of a block.
 func writeAround(t *testing.T, f *fileSystem, p vfs.Path, data []byte, do func(pipeline []*hdfspb.Datanode)) {
-	w, err := f.Create(vfstest.Context(t), p, false)
+	w, err := f.Create(t.Context(), p, false)
 	vfstest.Must(t, err)
 	defer w.Abort()
 	_, err = w.Write(data[:len(data)/4])
@@ -170,7 +170,7 @@ func TestLostDataNodes(t *testing.T) {
 	var java vfstest.Java
 
 	t.Run("corrupt replica", func(t *testing.T) {
-		ctx, p, data := vfstest.Context(t), s.dir.Join("corrupt"), data[:300_000]
+		ctx, p, data := t.Context(), s.dir.Join("corrupt"), data[:300_000]
 		vfstest.Must(t, vfstest.Write(ctx, f, p, data))
 		r, err := f.Open(ctx, p, 0, vfs.ToEnd)
 		vfstest.Must(t, err)
@@ -208,7 +208,7 @@ func TestLostDataNodes(t *testing.T) {
 		const files = 10
 		for i := range files {
 			p := s.dir.Join(fmt.Sprint(i))
-			vfstest.Must(t, vfstest.Write(vfstest.Context(t), f, p, data[:100_000]))
+			vfstest.Must(t, vfstest.Write(t.Context(), f, p, data[:100_000]))
 			vfstest.Holds(t, f, p, data[:100_000])
 			java.Expect("3", "replicas", p.String())
 		}
@@ -218,7 +218,7 @@ func TestLostDataNodes(t *testing.T) {
 	})
 
 	t.Run("stopped in mid-read", func(t *testing.T) {
-		r, err := f.Open(vfstest.Context(t), s.dir.Join("large"), 0, vfs.ToEnd)
+		r, err := f.Open(t.Context(), s.dir.Join("large"), 0, vfs.ToEnd)
 		vfstest.Must(t, err)
 		defer func() { vfstest.Must(t, r.Close()) }()
 		start := make([]byte, 1000)

@@ -30,7 +30,7 @@ func setUp(t testing.TB, extra options) (*fileSystem, vfs.Path) {
 func open(t testing.TB, user string, settings options, p vfs.Path) *fileSystem {
 	pool := NewPool(user)
 	t.Cleanup(func() { vfstest.Must(t, pool.Close()) })
-	fsys, err := pool.FS(conf.New(settings), new(ipo.Counters), p)
+	fsys, err := pool.FS(vfstest.Caller(t, conf.New(settings)), p)
 	vfstest.Must(t, err)
 	return fsys.(*fileSystem)
 }
@@ -51,7 +51,7 @@ func TestAgainstJava(t *testing.T) {
 		"dfs.checksum.type": "CRC32", "dfs.bytes-per-checksum": "1000", "dfs.blocksize": "1100000",
 		"dfs.client-write-packet-size": "7777", "dfs.client.write.max-packets-in-flight": "1",
 	})
-	ctx := vfstest.Context(t)
+	ctx := t.Context()
 	var java vfstest.Java
 	for _, size := range []int{0, 1, 512, 64 << 10, 1 << 20, 1<<20 + 1, 9<<20 - 1} {
 		p := dir.Join("new", fmt.Sprint(size))
@@ -86,7 +86,7 @@ func TestAgainstJava(t *testing.T) {
 
 func TestPermissionDenied(t *testing.T) {
 	f, dir := setUp(t, options{"fs.permissions.umask-mode": "077"})
-	ctx, p := vfstest.Context(t), dir.Join("private")
+	ctx, p := t.Context(), dir.Join("private")
 	vfstest.Must(t, vfstest.Write(ctx, f, p, []byte("x")))
 	other := open(t, "somebody", nil, dir)
 	_, readErr := vfstest.Read(ctx, other, p)
@@ -99,7 +99,7 @@ func TestPermissionDenied(t *testing.T) {
 
 func TestPoolIsUsableAfterClose(t *testing.T) {
 	f, dir := setUp(t, nil)
-	w, err := f.Create(vfstest.Context(t), dir.Join("file"), false)
+	w, err := f.Create(t.Context(), dir.Join("file"), false)
 	vfstest.Must(t, err)
 	vfstest.Must(t, f.pool.Close())
 	_, err = w.Write([]byte("data"))
@@ -109,7 +109,7 @@ func TestPoolIsUsableAfterClose(t *testing.T) {
 
 func TestSettings(t *testing.T) {
 	resolve := func(authority, key, value string) (vfs.FS, error) {
-		return NewPool("me").FS(conf.New(options{key: value}), nil, vfs.Path{Scheme: "hdfs", Authority: authority, Path: "/"})
+		return NewPool("me").FS(vfs.Client(conf.New(options{key: value})), vfs.Path{Scheme: "hdfs", Authority: authority, Path: "/"})
 	}
 	for key, value := range map[string]string{
 		"dfs.trustedchannel.resolver.class": "own.Resolver", suitesKey: "SM4/CTR/NoPadding", "dfs.checksum.type": "NULL",

@@ -1,4 +1,4 @@
-// Package dfs is the HDFS client behind hdfsio's hdfs: paths.
+// Package dfs is the HDFS client behind hdfs: paths.
 //
 // Each name service gets one connection, which [Pool] owns. It leads to the
 // active NameNode, and is logged in with the service's token if there is one. Any

@@ -123,7 +123,7 @@ func TestWriteSurvives(t *testing.T) {
 		f, dir := setUp(t, c.settings)
 		t.Run(c.name, func(t *testing.T) {
 			dials := tamper(f, c.faults, true, c.hook)
-			vfstest.Must(t, vfstest.Write(vfstest.Context(t), f, dir.Join("file"), data))
+			vfstest.Must(t, vfstest.Write(t.Context(), f, dir.Join("file"), data))
 			if dials.Load() < int64(3+c.faults) {
 				t.Errorf("only %d connections were made, so no fault was met", dials.Load())
 			}
@@ -147,7 +147,7 @@ func TestWriteFails(t *testing.T) {
 	} {
 		f, dir := setUp(t, options{"dfs.replication": c.replication, "dfs.client.write.max-packets-in-flight": "2"})
 		tamper(f, 100, true, c.hook)
-		err := vfstest.Write(vfstest.Context(t), f, dir.Join("file"), vfstest.Data(1<<20))
+		err := vfstest.Write(t.Context(), f, dir.Join("file"), vfstest.Data(1<<20))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), dir.String()) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -164,7 +164,7 @@ func TestIdleWriterSendsHeartbeats(t *testing.T) {
 		return nil
 	})
 	data := vfstest.Data(200_000)
-	w, err := f.Create(vfstest.Context(t), dir.Join("file"), false)
+	w, err := f.Create(t.Context(), dir.Join("file"), false)
 	vfstest.Must(t, err)
 	defer w.Abort()
 	_, err = w.Write(data[:100_000])
@@ -187,7 +187,7 @@ func TestSilentServers(t *testing.T) {
 	vfstest.Must(t, err)
 	defer func() { vfstest.Must(t, silent.Close()) }()
 	gaveUp := func(what string, do func(context.Context) error) {
-		ctx, cancel := context.WithCancel(vfstest.Context(t))
+		ctx, cancel := context.WithCancel(t.Context())
 		defer time.AfterFunc(100*time.Millisecond, cancel).Stop()
 		if err := do(ctx); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: got %v, want cancellation", what, err)
@@ -216,7 +216,7 @@ func TestSilentServers(t *testing.T) {
 func TestPacketsAllocateNothing(t *testing.T) {
 	s, err := readSettings(conf.New(nil))
 	vfstest.Must(t, err)
-	w := newWindow(s, memory.From(t.Context()))
+	w := newWindow(s, memory.Unlimited())
 	reply := []byte{1 << 3, 14, 2 << 3, 0, 2 << 3, 2, 2 << 3, 0, 3 << 3, 9, 4<<3 | 2, 1, 0}
 	allocations := testing.AllocsPerRun(10, func() {
 		_, err := w.begin(1)

@@ -30,7 +30,7 @@ func TestManyOpenFilesShareMemoryAndALease(t *testing.T) {
 		return nil
 	}, pass)
 	f.leaseInterval = 20 * time.Millisecond
-	ctx, data := vfstest.Context(t), vfstest.Data(1000)
+	ctx, data := t.Context(), vfstest.Data(1000)
 	var open []io.Closer
 	for i := range 250 { // whole windows would need more than the ledger's gibibyte
 		w, err := f.Create(ctx, dir.Join(fmt.Sprint(i)), false)
@@ -57,7 +57,7 @@ func TestManyOpenFilesShareMemoryAndALease(t *testing.T) {
 
 func TestQuotasAreFatal(t *testing.T) {
 	f, dir := setUp(t, nil)
-	ctx := vfstest.Context(t)
+	ctx := t.Context()
 	var java vfstest.Java
 	java.Expect("ok", "quota", dir.String(), "1000") // and one entry
 	java.Run(t)

@@ -155,7 +155,7 @@ func TestFailover(t *testing.T) {
 		}
 
 		vfstest.Must(t, f.pool.Close())
-		nextTask, err := f.pool.FS(conf.New(settings), nil, rootOf("ns"))
+		nextTask, err := f.pool.FS(vfs.Client(conf.New(settings)), rootOf("ns"))
 		vfstest.Must(t, err)
 		vfstest.Must(t, nextTask.Delete(t.Context(), rootOf("ns")))
 		if calls := active.calls(); len(calls) != 3 || len(standby.calls()) != 1 || calls[2].GetCallId() == first.GetCallId() {
@@ -230,7 +230,7 @@ func TestCancellingKeepsTheActiveNameNode(t *testing.T) {
 
 func TestBadNameServices(t *testing.T) {
 	resolve := func(authority string, extra options, addresses ...string) error {
-		_, err := NewPool("me").FS(conf.New(nameService(extra, addresses...)), nil, rootOf(authority))
+		_, err := NewPool("me").FS(vfs.Client(conf.New(nameService(extra, addresses...))), rootOf(authority))
 		return err
 	}
 	wantError(t, resolve("ns", nil), "dfs.ha.namenodes.ns")

@@ -92,7 +92,7 @@ func TestSecureNameService(t *testing.T) {
 	k := startKerberized(t, minicluster.HA, rpcLevelKey+"=privacy,integrity,authentication")
 	data := vfstest.Data(3<<20 + 1)
 	writeAcross := func(t *testing.T, f *fileSystem, p vfs.Path, fault func() error) {
-		w, err := f.Create(vfstest.Context(t), p, false)
+		w, err := f.Create(t.Context(), p, false)
 		vfstest.Must(t, err)
 		defer w.Abort()
 		_, before := w.Write(data[:len(data)/2])

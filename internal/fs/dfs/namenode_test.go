@@ -72,7 +72,7 @@ func TestOnlyOpenWritersRenewLeases(t *testing.T) {
 		return nil
 	}, pass)
 	f.leaseInterval = 10 * time.Millisecond
-	ctx, p := vfstest.Context(t), dir.Join("file")
+	ctx, p := t.Context(), dir.Join("file")
 	w, err := f.Create(ctx, p, false)
 	vfstest.Must(t, err)
 	for start := time.Now(); renewals.Load() < 3; time.Sleep(f.leaseInterval) {
@@ -128,7 +128,7 @@ func (l *replyLoser) onReply(reply []byte) error {
 
 // commit makes the changes of a task's commit, none of which may overwrite.
 func (l *replyLoser) commit(t *testing.T, f *fileSystem, dir vfs.Path) {
-	ctx, work, target := vfstest.Context(t), dir.Join("work"), dir.Join("target")
+	ctx, work, target := t.Context(), dir.Join("work"), dir.Join("target")
 	vfstest.Must(t, f.Mkdirs(ctx, target))
 	w, err := f.Create(ctx, work.Join("part"), false)
 	vfstest.Must(t, err)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -21,6 +22,7 @@ type fileSystem struct {
 	pool     *Pool
 	namenode *namenode
 	counters *ipo.Counters
+	account  *memory.Account
 
 	encryptionKey atomic.Pointer[hdfspb.EncryptionKey]
 }

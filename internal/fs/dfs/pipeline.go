@@ -11,7 +11,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -84,7 +83,7 @@ func (f *fileSystem) request(ctx context.Context, nodes []*hdfspb.Datanode, time
 	}
 	p := &pipeline{conn: conn, nodes: nodes}
 	var response hdfspb.OpResponse
-	if p.replies, err = newInbox(memory.From(ctx), maxReplySize); err == nil {
+	if p.replies, err = newInbox(f.account, maxReplySize); err == nil {
 		p.replies.reset(conn)
 		err = p.exchange(op, m, &response)
 	}

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/security"
@@ -41,10 +40,9 @@ func (p *Pool) SetLogin(login LoginFunc) { p.identity.login.Store(&login) }
 // SetRealUser names who logs in on behalf of the pool's user. Call it before any use.
 func (p *Pool) SetRealUser(name string) { p.identity.realUser = name }
 
-// FS returns the file system of a qualified path. It does no I/O. Counters may
-// be nil.
-func (p *Pool) FS(config ipo.Config, counters *ipo.Counters, path vfs.Path) (vfs.FS, error) {
-	c := conf.Over(config)
+// FS returns the file system of a qualified path. It does no I/O.
+func (p *Pool) FS(caller vfs.Caller, path vfs.Path) (vfs.FS, error) {
+	c := conf.Over(caller.Config)
 	if err := vfs.Require(c, "fs.hdfs.impl", "org.apache.hadoop.hdfs.DistributedFileSystem"); err != nil {
 		return nil, err
 	}
@@ -61,7 +59,7 @@ func (p *Pool) FS(config ipo.Config, counters *ipo.Counters, path vfs.Path) (vfs
 	if p.namenodes[target] == nil {
 		p.namenodes[target] = newNamenode(target, &p.identity)
 	}
-	return &fileSystem{settings: s, pool: p, namenode: p.namenodes[target], counters: counters}, nil
+	return &fileSystem{settings: s, pool: p, namenode: p.namenodes[target], counters: caller.Counters, account: caller.Account}, nil
 }
 
 // Close drops the connections. Later calls make new ones.

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -74,7 +73,7 @@ func (f *fileSystem) Open(ctx context.Context, p vfs.Path, offset, expect int64)
 		err = vfs.CheckOffset(offset, r.blocks.end)
 	}
 	if err == nil {
-		r.in, err = newInbox(memory.From(ctx), int(min(minReadAhead+min(r.horizon, r.blocks.end)-offset, maxReadAhead)))
+		r.in, err = newInbox(f.account, int(min(minReadAhead+min(r.horizon, r.blocks.end)-offset, maxReadAhead)))
 	}
 	if err != nil {
 		return nil, p.Error("open", err)

@@ -15,7 +15,7 @@ import (
 func TestRandomReads(t *testing.T) {
 	const blockSize = 1 << 20
 	f, dir := setUp(t, nil)
-	ctx, p, data := vfstest.Context(t), dir.Join("file"), vfstest.Data(13*blockSize+777)
+	ctx, p, data := t.Context(), dir.Join("file"), vfstest.Data(13*blockSize+777)
 	vfstest.Must(t, vfstest.Write(ctx, f, p, data))
 	random := rand.New(rand.NewPCG(1, 2))
 	amount := func() int { return random.IntN(1 << random.IntN(23)) }
@@ -39,7 +39,7 @@ func TestRandomReads(t *testing.T) {
 
 func TestLocationsAreFetchedForTheRangeAlone(t *testing.T) {
 	f, dir := setUp(t, nil)
-	ctx, p, data := vfstest.Context(t), dir.Join("file"), vfstest.Data(4<<20)
+	ctx, p, data := t.Context(), dir.Join("file"), vfstest.Data(4<<20)
 	vfstest.Must(t, vfstest.Write(ctx, f, p, data))
 	r, err := f.Open(ctx, p, 1<<20, 1000)
 	vfstest.Must(t, err)
@@ -61,7 +61,7 @@ func TestFileThatIsBeingWritten(t *testing.T) {
 // checkUnfinished reads a file at each stage of its writing, and finishes those
 // readers only after it has grown.
 func checkUnfinished(t *testing.T, f *fileSystem, p vfs.Path) {
-	ctx, data := vfstest.Context(t), vfstest.Data(int(2*f.blockSize))
+	ctx, data := t.Context(), vfstest.Data(int(2*f.blockSize))
 	w, err := f.Create(ctx, p, false)
 	vfstest.Must(t, err)
 	defer w.Abort()
@@ -125,7 +125,7 @@ func TestReadFaults(t *testing.T) {
 		tamper(f, 0, false, nil)
 		vfstest.Must(t, vfstest.Write(t.Context(), f, p, data))
 		dials := tamper(f, c.connections, false, c.hook)
-		got, err := vfstest.Read(vfstest.Context(t), f, p)
+		got, err := vfstest.Read(t.Context(), f, p)
 		if !errors.Is(err, c.want) || !bytes.HasPrefix(data, got) || err == nil && len(got) != len(data) || dials.Load() <= 2 {
 			t.Errorf("%s: read %d bytes over %d connections and then %v, want %v", name, len(got), dials.Load(), err, c.want)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
@@ -53,7 +52,7 @@ func (f *fileSystem) dialDatanode(ctx context.Context, node *hdfspb.Datanode, to
 		if err != nil || login == nil {
 			return s, err
 		}
-		if err = s.protect(memory.From(ctx), login); err == nil {
+		if err = s.protect(f.account, login); err == nil {
 			return s, nil
 		}
 		_ = s.Close() // cannot fail

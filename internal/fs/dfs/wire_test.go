@@ -12,7 +12,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 	"github.com/tezling/tezling/internal/wire/ipc"
@@ -22,7 +21,7 @@ import (
 )
 
 func inboxOf(t testing.TB, source io.Reader) *inbox {
-	in, err := newInbox(memory.From(vfstest.Context(t)), 64)
+	in, err := newInbox(vfstest.Account(t), 64)
 	vfstest.Must(t, err)
 	t.Cleanup(in.free)
 	in.reset(source)
@@ -33,7 +32,7 @@ func inboxOf(t testing.TB, source io.Reader) *inbox {
 func replicaStream(t testing.TB, packets, size int) []byte {
 	s, err := readSettings(conf.New(nil))
 	vfstest.Must(t, err)
-	w := newWindow(s, memory.From(vfstest.Context(t)))
+	w := newWindow(s, vfstest.Account(t))
 	defer w.free()
 	stream := ipc.AppendDelimited(nil, &hdfspb.OpResponse{Status: hdfspb.Status_SUCCESS.Enum(), Read: &hdfspb.OpResponse_Read{
 		Checksum: &hdfspb.Checksum{Type: &s.checksum, ChunkSize: new(uint32(s.chunkSize))}, ChunkOffset: new(uint64(0)),
@@ -133,7 +132,7 @@ func (c *scriptedConn) Write(p []byte) (int, error) {
 func shakeHands(t *testing.T, login *transferLogin, reply func([]byte) []byte) error {
 	s := &socket{raw: &timedConn{conn: &scriptedConn{reply: reply}}}
 	defer func() { s.frames.free() }()
-	return s.protect(memory.From(vfstest.Context(t)), login)
+	return s.protect(vfstest.Account(t), login)
 }
 
 func step(payload []byte, ciphers ...*hdfspb.CipherOption) []byte {
@@ -205,7 +204,7 @@ func TestChoiceOfLogin(t *testing.T) {
 		settings := options{"hadoop.security.authentication": "kerberos", levelsKey: c.levels}
 		settings[c.key] = c.value
 		var login *transferLogin
-		fsys, err := NewPool("me").FS(conf.New(settings), nil, root)
+		fsys, err := NewPool("me").FS(vfs.Client(conf.New(settings)), root)
 		if f, ok := fsys.(*fileSystem); ok {
 			f.namenode.defaults.Store(new(hdfspb.GetServerDefaultsResponse))
 			token, _ := proto.Marshal(&hadooppb.Token{Identifier: []byte(c.identifier), Password: []byte{}, Kind: new(""), Service: new("")})

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -39,7 +38,7 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	lease := f.namenode.leases.join(ctx, f)
 	w := &writer{path: p, count: f.counter(vfs.BytesWritten), lease: lease, cancel: cancel, stream: stream{
 		ctx: ctx, f: f, src: p.Path, client: lease.client,
-		window:   newWindow(f.settings, memory.From(ctx)),
+		window:   newWindow(f.settings, f.account),
 		excluded: make(map[*hdfspb.Datanode]time.Time),
 	}}
 	fileID, err := f.create(ctx, p, lease.client, overwrite)

@@ -1,4 +1,4 @@
-// Package localfs is Hadoop's LocalFileSystem, which hdfsio uses for file: paths.
+// Package localfs is Hadoop's LocalFileSystem, for file: paths.
 //
 // Beside each file NAME lies a hidden file .NAME.crc:
 //
@@ -22,6 +22,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
@@ -35,14 +36,15 @@ const (
 
 type fileSystem struct {
 	counters  *ipo.Counters
+	account   *memory.Account
 	umask     fs.FileMode
 	chunkSize int
 	verify    bool
 }
 
-// New returns the local file system. It does no I/O. Counters may be nil.
-func New(config ipo.Config, counters *ipo.Counters) (vfs.FS, error) {
-	c := conf.Over(config)
+// New returns the local file system. It does no I/O.
+func New(caller vfs.Caller) (vfs.FS, error) {
+	c := conf.Over(caller.Config)
 	if err := vfs.Require(c, "fs.file.impl", "org.apache.hadoop.fs.LocalFileSystem"); err != nil {
 		return nil, err
 	}
@@ -57,7 +59,7 @@ func New(config ipo.Config, counters *ipo.Counters) (vfs.FS, error) {
 	if chunkSize <= 0 || chunkSize > maxChunkSize {
 		return nil, fmt.Errorf("file.bytes-per-checksum is %d; set it to a number from 1 to %d", chunkSize, maxChunkSize)
 	}
-	return &fileSystem{counters: counters, umask: umask, chunkSize: chunkSize, verify: verify}, nil
+	return &fileSystem{counters: caller.Counters, account: caller.Account, umask: umask, chunkSize: chunkSize, verify: verify}, nil
 }
 
 func sumsPath(p vfs.Path) string { return p.Dir().Join("." + p.Name() + ".crc").Path }

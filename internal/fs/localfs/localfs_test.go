@@ -14,7 +14,7 @@ import (
 )
 
 func setUp(t testing.TB, counters *ipo.Counters, settings map[string]string) (vfs.FS, vfs.Path) {
-	fsys, err := New(conf.New(settings), counters)
+	fsys, err := New(vfs.Caller{Config: conf.New(settings), Counters: counters, Account: vfstest.Account(t)})
 	vfstest.Must(t, err)
 	return fsys, vfs.Path{Scheme: "file", Path: t.TempDir()}
 }
@@ -50,7 +50,7 @@ func TestDamage(t *testing.T) {
 	flipped[70_000] ^= 1
 	for name, damaged := range map[string][]byte{"flipped": flipped, "cut": data[:90_001], "grown": append(bytes.Clone(data), data...)} {
 		fsys, dir := setUp(t, nil, nil)
-		ctx, p := vfstest.Context(t), dir.Join(name)
+		ctx, p := t.Context(), dir.Join(name)
 		vfstest.Must(t, vfstest.Write(ctx, fsys, p, data))
 		vfstest.Must(t, os.WriteFile(p.Path, damaged, 0o600))
 		if got, err := vfstest.Read(ctx, fsys, p); !errors.Is(err, vfs.ErrChecksum) || !bytes.HasPrefix(data, got) {
@@ -88,7 +88,7 @@ func FuzzChecksumFile(f *testing.F) {
 	vfstest.Must(f, os.WriteFile(p.Path, data, 0o600))
 	f.Fuzz(func(t *testing.T, sums []byte) {
 		vfstest.Must(t, os.WriteFile(sumsPath(p), sums, 0o600))
-		if got, err := vfstest.Read(vfstest.Context(t), fsys, p); err == nil && !bytes.Equal(got, data) {
+		if got, err := vfstest.Read(t.Context(), fsys, p); err == nil && !bytes.Equal(got, data) {
 			t.Errorf("read %q", got)
 		}
 	})

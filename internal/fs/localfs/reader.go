@@ -39,7 +39,7 @@ func (l *fileSystem) Open(ctx context.Context, p vfs.Path, offset, _ int64) (vfs
 	r := &reader{ctx: ctx, path: p, next: offset, count: vfs.BytesRead.Counter(l.counters, p.Scheme)}
 	err := r.open()
 	if err == nil && l.verify && offset < r.size {
-		err = r.openSums()
+		err = r.openSums(l.account)
 	}
 	if err != nil {
 		return nil, p.Error("open", errors.Join(err, r.Close()))
@@ -67,7 +67,7 @@ func (r *reader) open() (err error) {
 
 // openSums leaves the file unchecked, as Hadoop does, if its checksum file
 // cannot be opened or is none.
-func (r *reader) openSums() (err error) {
+func (r *reader) openSums(account *memory.Account) (err error) {
 	if r.sumsFile, err = os.Open(sumsPath(r.path)); isMissing(err) || errors.Is(err, fs.ErrPermission) {
 		return nil
 	} else if err != nil {
@@ -88,7 +88,7 @@ func (r *reader) openSums() (err error) {
 		return err
 	}
 	r.sums = bufio.NewReader(r.sumsFile)
-	r.buffer, err = memory.From(r.ctx).Alloc(memory.Files, max(r.chunkSize, 32<<10))
+	r.buffer, err = account.Alloc(memory.Files, max(r.chunkSize, 32<<10))
 	return err
 }
 

@@ -37,7 +37,7 @@ func (l *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 		sums:  binary.BigEndian.AppendUint32([]byte(sumsMagic), uint32(l.chunkSize)),
 	}
 	var err error
-	w.buffer, err = memory.From(ctx).Alloc(memory.Files, max(1, bufferSize/l.chunkSize)*l.chunkSize)
+	w.buffer, err = l.account.Alloc(memory.Files, max(1, bufferSize/l.chunkSize)*l.chunkSize)
 	if err == nil {
 		w.file, err = l.create(p.Path, overwrite)
 	}

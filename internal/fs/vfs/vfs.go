@@ -1,4 +1,4 @@
-// Package vfs is the contract between hdfsio's inputs and outputs and the file
+// Package vfs is the contract between readers and writers of files and the file
 // systems under them, with Hadoop's rules for paths, umasks and counters.
 package vfs
 
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/security"
 )
 
@@ -20,8 +21,7 @@ import (
 // them are. Errors other than io.EOF name the path, may wrap an
 // *ipo.Unsupported, and match fs.ErrNotExist, fs.ErrExist, fs.ErrPermission and the
 // context's error where these are the cause. A context given to Open or Create
-// governs the file until it is closed, and its memory account pays for the
-// file's buffers.
+// governs the file until it is closed.
 type FS interface {
 	// Inspect returns an *ipo.Unsupported if the path, or else its nearest
 	// existing ancestor, is stored in a way that only Java can handle. It changes
@@ -106,3 +106,13 @@ func CheckOffset(offset, size int64) error {
 	}
 	return nil
 }
+
+// Caller is on whose behalf a file system works.
+type Caller struct {
+	Config   ipo.Config
+	Counters *ipo.Counters   // may be nil
+	Account  *memory.Account // pays for the buffers of open files
+}
+
+// Client returns a caller outside any task, whose work is neither counted nor limited.
+func Client(config ipo.Config) Caller { return Caller{Config: config, Account: memory.Unlimited()} }

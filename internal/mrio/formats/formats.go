@@ -11,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
@@ -23,6 +24,7 @@ var textPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}
 type Job struct {
 	Conf    *conf.Conf
 	Catalog *ipo.Catalog
+	Account *memory.Account
 	NewAPI  bool  // the format is that of the mapreduce package, not of mapred
 	Skips   Skips // for input formats
 }
@@ -78,7 +80,7 @@ type Layout interface {
 	Check(schema ipo.Schema) error
 	// NewWriter starts a file's content. A file that must exist although the
 	// processor never opened its output has the zero schema and no records.
-	NewWriter(ctx context.Context, file io.Writer, schema ipo.Schema) (Writer, error)
+	NewWriter(file io.Writer, schema ipo.Schema) (Writer, error)
 }
 
 // Writer puts records into one file.

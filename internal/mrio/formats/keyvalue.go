@@ -7,7 +7,6 @@ import (
 	"unicode/utf16"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/buffers"
@@ -39,7 +38,7 @@ type keyValueReader struct {
 func (*keyValueReader) Schema() ipo.Schema { return textPairs }
 
 func (r *keyValueReader) Open(ctx context.Context, part Range, file vfs.Reader) error {
-	r.key.Account = memory.From(ctx)
+	r.key.Account = r.job.Account
 	return r.textReader.Open(ctx, part, file)
 }
 

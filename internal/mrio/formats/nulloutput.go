@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"context"
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -20,6 +19,6 @@ func (discard) Check(ipo.Schema) error  { return nil }
 func (discard) Write(_, _ []byte) error { return nil }
 func (discard) Close() error            { return nil }
 
-func (discard) NewWriter(context.Context, io.Writer, ipo.Schema) (Writer, error) {
+func (discard) NewWriter(io.Writer, ipo.Schema) (Writer, error) {
 	return discard{}, nil
 }

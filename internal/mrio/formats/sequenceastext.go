@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/buffers"
@@ -33,7 +32,7 @@ func (a *asTextReader) Inspect(ctx context.Context, r Range) error {
 }
 
 func (a *asTextReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
-	a.key.text.Account, a.value.text.Account = memory.From(ctx), memory.From(ctx)
+	a.key.text.Account, a.value.text.Account = a.job.Account, a.job.Account
 	err := a.sequenceReader.Open(ctx, r, file)
 	if err == nil {
 		a.key.print, a.value.print, err = a.printers()

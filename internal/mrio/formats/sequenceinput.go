@@ -6,7 +6,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/codec"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/buffers"
@@ -52,14 +51,14 @@ type sequenceReader struct {
 }
 
 func (s *sequenceReader) Inspect(ctx context.Context, r Range) error {
-	h, err := fetchHeader(ctx, r)
+	h, err := s.fetchHeader(ctx, r)
 	if err == nil {
 		_, err = s.accept(h)
 	}
 	return err
 }
 
-func fetchHeader(ctx context.Context, r Range) (seqfile.Header, error) {
+func (s *sequenceReader) fetchHeader(ctx context.Context, r Range) (seqfile.Header, error) {
 	file, err := r.FS.Open(ctx, r.Path, 0, headerGuess)
 	if err != nil {
 		return seqfile.Header{}, err
@@ -67,7 +66,7 @@ func fetchHeader(ctx context.Context, r Range) (seqfile.Header, error) {
 	defer func() { _ = file.Close() }()
 	var w buffers.Window
 	defer w.Close()
-	w.Reset(memory.From(ctx), file, 0, 0)
+	w.Reset(s.job.Account, file, 0, 0)
 	return seqfile.ReadHeader(&w)
 }
 
@@ -86,7 +85,7 @@ func (s *sequenceReader) Open(ctx context.Context, r Range, file vfs.Reader) err
 	if err := r.checkSize(file); err != nil {
 		return err
 	}
-	account, split := memory.From(ctx), seqfile.Split{Start: r.Start, End: r.Start + r.Length, FileSize: file.Size()}
+	account, split := s.job.Account, seqfile.Split{Start: r.Start, End: r.Start + r.Length, FileSize: file.Size()}
 	s.start = r.Start
 	s.window.Reset(account, file, split.Start, split.End)
 	var h seqfile.Header
@@ -94,7 +93,7 @@ func (s *sequenceReader) Open(ctx context.Context, r Range, file vfs.Reader) err
 	if r.Start == 0 {
 		h, err = seqfile.ReadHeader(&s.window)
 	} else {
-		h, err = fetchHeader(ctx, r)
+		h, err = s.fetchHeader(ctx, r)
 	}
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"context"
 	"fmt"
 	"io"
 
@@ -14,7 +13,7 @@ import (
 
 // SequenceOutput is the twin of SequenceFileOutputFormat.
 func SequenceOutput(job Job) (Layout, error) {
-	l := sequenceLayout{blockSize: job.Conf.Int("io.seqfile.compress.blocksize", 1_000_000)}
+	l := sequenceLayout{account: job.Account, blockSize: job.Conf.Int("io.seqfile.compress.blocksize", 1_000_000)}
 	l.header.Key = job.Conf.Trimmed("mapreduce.job.output.key.class", writable.Long.Class)
 	l.header.Value = job.Conf.Trimmed("mapreduce.job.output.value.class", writable.Text.Class)
 	if err := job.checkSerialization(); err != nil {
@@ -39,6 +38,7 @@ func SequenceOutput(job Job) (Layout, error) {
 }
 
 type sequenceLayout struct {
+	account   *memory.Account
 	header    seqfile.Header
 	codec     *codec.Codec // nil if nothing is compressed
 	blockSize int
@@ -50,9 +50,9 @@ func (l sequenceLayout) Check(schema ipo.Schema) error {
 	return checkSchema("the SequenceFile, by mapreduce.job.output.key.class and mapreduce.job.output.value.class,", l.header.Schema, schema)
 }
 
-func (l sequenceLayout) NewWriter(ctx context.Context, file io.Writer, schema ipo.Schema) (Writer, error) {
+func (l sequenceLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error) {
 	if err := l.Check(schema); err != nil {
 		return nil, err
 	}
-	return seqfile.NewWriter(memory.From(ctx), file, l.header, l.codec, l.blockSize), nil
+	return seqfile.NewWriter(l.account, file, l.header, l.codec, l.blockSize), nil
 }

@@ -15,9 +15,12 @@ import (
 const teraKeySize, teraValueSize, teraRecordSize = 10, 90, 100
 
 // TeraInput is the twin of TeraInputFormat. A split owns the records that start in it.
-func TeraInput(Job) (Reader, error) { return &teraReader{key: [1 + teraKeySize]byte{teraKeySize}}, nil }
+func TeraInput(job Job) (Reader, error) {
+	return &teraReader{account: job.Account, key: [1 + teraKeySize]byte{teraKeySize}}, nil
+}
 
 type teraReader struct {
+	account    *memory.Account
 	window     buffers.Window
 	start, end int64
 	key        [1 + teraKeySize]byte
@@ -30,12 +33,12 @@ func (t *teraReader) Consumed() int64                    { return t.window.Offse
 func (t *teraReader) Err() error                         { return t.err }
 func (t *teraReader) Close()                             { t.window.Close() }
 
-func (t *teraReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
+func (t *teraReader) Open(_ context.Context, r Range, file vfs.Reader) error {
 	if err := r.checkSize(file); err != nil {
 		return err
 	}
 	t.start, t.end = r.Start, r.Start+r.Length
-	t.window.Reset(memory.From(ctx), file, t.start, t.end)
+	t.window.Reset(t.account, file, t.start, t.end)
 	foreign := (teraRecordSize - r.Start%teraRecordSize) % teraRecordSize
 	_, err := t.window.Take(int(min(foreign, r.Length)))
 	return err
@@ -69,7 +72,7 @@ func (teraLayout) Check(schema ipo.Schema) error {
 	return checkSchema("TeraOutputFormat", textPairs, schema)
 }
 
-func (l teraLayout) NewWriter(_ context.Context, file io.Writer, schema ipo.Schema) (Writer, error) {
+func (l teraLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error) {
 	if file, ok := file.(vfs.Syncer); ok && l.sync {
 		file.SyncOnClose()
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/lines"
@@ -113,10 +112,10 @@ func (t *textReader) checkBzip2() error {
 
 // openBzip2 reads the split's blocks as if they were a split of a plain file at
 // the same offset, which is also how Java comes by its keys.
-func (t *textReader) openBzip2(ctx context.Context, r Range, file vfs.Reader) error {
+func (t *textReader) openBzip2(r Range, file vfs.Reader) error {
 	err := cmp.Or(t.checkBzip2(), r.checkSize(file))
 	if err == nil && t.bzip2 == nil {
-		t.bzip2, err = codec.NewBzip2Reader(memory.From(ctx))
+		t.bzip2, err = codec.NewBzip2Reader(t.job.Account)
 	}
 	if err != nil {
 		return err
@@ -140,14 +139,14 @@ func (t *textReader) codecOf(r Range) (*codec.Codec, error) {
 	return t.job.codec(class)
 }
 
-func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
+func (t *textReader) Open(_ context.Context, r Range, file vfs.Reader) error {
 	if t.Reader == nil {
-		t.Reader = lines.NewReader(memory.From(ctx), t.options, lineBufferSize)
+		t.Reader = lines.NewReader(t.job.Account, t.options, lineBufferSize)
 	}
 	t.path = r.Path
 	t.closeDecoder()
 	if t.isBzip2(r) {
-		return t.openBzip2(ctx, r, file)
+		return t.openBzip2(r, file)
 	}
 	t.closeBzip2()
 	c, err := t.codecOf(r)
@@ -163,7 +162,7 @@ func (t *textReader) Open(ctx context.Context, r Range, file vfs.Reader) error {
 	if c == nil {
 		t.openPlain(r, file)
 	} else {
-		t.openWhole(c.In(memory.From(ctx)), file)
+		t.openWhole(c.In(t.job.Account), file)
 	}
 	return nil
 }

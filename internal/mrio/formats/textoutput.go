@@ -2,7 +2,6 @@ package formats
 
 import (
 	"cmp"
-	"context"
 	"io"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -17,6 +16,7 @@ const flushSize = 64 << 10
 // TextOutput is the twin of TextOutputFormat.
 func TextOutput(job Job) (Layout, error) {
 	layout := textLayout{
+		account:   job.Account,
 		catalog:   job.Catalog,
 		separator: job.Conf.Get("mapreduce.output.textoutputformat.separator", "\t"),
 	}
@@ -29,6 +29,7 @@ func TextOutput(job Job) (Layout, error) {
 }
 
 type textLayout struct {
+	account   *memory.Account
 	catalog   *ipo.Catalog
 	separator string
 	codec     *codec.Codec // nil for plain text
@@ -47,7 +48,7 @@ func (l textLayout) Check(schema ipo.Schema) error {
 	return cmp.Or(keyErr, valueErr)
 }
 
-func (l textLayout) NewWriter(ctx context.Context, file io.Writer, schema ipo.Schema) (Writer, error) {
+func (l textLayout) NewWriter(file io.Writer, schema ipo.Schema) (Writer, error) {
 	w := &textWriter{out: file}
 	var err error
 	if w.key, err = l.column(schema.Key); err != nil {
@@ -60,7 +61,7 @@ func (l textLayout) NewWriter(ctx context.Context, file io.Writer, schema ipo.Sc
 		w.separator = l.separator
 	}
 	if l.codec != nil {
-		w.encoder = l.codec.In(memory.From(ctx)).NewWriter(file)
+		w.encoder = l.codec.In(l.account).NewWriter(file)
 		w.out = w.encoder
 	}
 	return w, nil

@@ -167,7 +167,7 @@ func TestRecordsEqualJavas(t *testing.T) {
 				}
 				compared++
 				for _, bufferSize := range []int{1, 1 << 16} {
-					r := NewReader(memory.From(t.Context()), c.options(newAPI), bufferSize)
+					r := NewReader(memory.Unlimited(), c.options(newAPI), bufferSize)
 					if got := readRange(r, c.text, span[0], span[1]); !slices.Equal(got, want) || r.Err() != nil {
 						t.Errorf("%.40q%v with %+v, buffer %d:\n got %v, %v\nwant %v", c.text, span, r.options, bufferSize, got, r.Err(), want)
 						if failures++; failures == 10 {

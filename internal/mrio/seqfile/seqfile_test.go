@@ -23,7 +23,7 @@ func samples(t testing.TB) (files [][]byte) {
 	for _, h := range headers {
 		h.Schema = ipo.Schema{Key: writable.Int.Class, Value: writable.Text.Class}
 		var file bytes.Buffer
-		w := NewWriter(memory.From(t.Context()), &file, h, codecOf(h), 50)
+		w := NewWriter(memory.Unlimited(), &file, h, codecOf(h), 50)
 		for i := range sampleRecords {
 			_ = w.Write(writable.AppendInt32(nil, int32(i)), writable.AppendText(nil, "value"))
 		}

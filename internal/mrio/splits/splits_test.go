@@ -12,7 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
-// Splits that Java wrote are read in the tests of hdfsio. These are broken ones.
+// Splits that Java wrote are read in the tests of mrio. These are broken ones.
 
 const (
 	fileSplit    = "org.apache.hadoop.mapred.FileSplit"

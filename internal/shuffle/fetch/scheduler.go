@@ -131,7 +131,7 @@ func (s *Scheduler) dispatch(ctx context.Context, client *client, running *sync.
 			continue
 		}
 		if len(s.idle) == 0 {
-			s.idle = append(s.idle, &worker{Scheduler: s, client: client, account: memory.From(ctx)})
+			s.idle = append(s.idle, &worker{Scheduler: s, client: client, account: memory.Of(s.part.Account)})
 			s.workers++
 		}
 		w := s.idle[len(s.idle)-1]

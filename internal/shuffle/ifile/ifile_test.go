@@ -81,7 +81,7 @@ func TestRoundTrip(t *testing.T) {
 		if rapid.Bool().Draw(rt, "behind") {
 			newWriter = ifile.NewWriterBehind
 		}
-		w, err := newWriter(memory.From(t.Context()), io.Discard, c)
+		w, err := newWriter(memory.Unlimited(), io.Discard, c)
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -130,7 +130,7 @@ func TestManySmallSegments(t *testing.T) {
 	}
 	for _, c := range []*codec.Codec{nil, &codec.All[4]} {
 		file, index := shuffletest.File(t, c, partitions...)
-		r := ifile.NewReader(memory.From(t.Context()), c)
+		r := ifile.NewReader(memory.Unlimited(), c)
 		for i, e := range index {
 			r.Reset("file", bytes.NewReader(file), e)
 			if got := shuffletest.ReadAll(r); r.Err() != nil || !shuffletest.Equal(got, partitions[i]) {
@@ -144,7 +144,7 @@ func TestManySmallSegments(t *testing.T) {
 func TestNextSkipsRepeats(t *testing.T) {
 	records := shuffletest.Sorted("zipf", 0, 50_000)
 	file, index := shuffletest.File(t, nil, records)
-	r := ifile.NewReader(memory.From(t.Context()), nil)
+	r := ifile.NewReader(memory.Unlimited(), nil)
 	defer r.Free()
 	r.Reset("file", bytes.NewReader(file), index[0])
 	for _, want := range slices.CompactFunc(records, func(a, b record) bool { return bytes.Equal(a.Key, b.Key) }) {
@@ -215,7 +215,7 @@ func TestWriteErrorSticks(t *testing.T) {
 	for _, c := range codecs() {
 		r, dst := io.Pipe()
 		_ = r.CloseWithError(full)
-		w, err := ifile.NewWriter(memory.From(t.Context()), dst, c)
+		w, err := ifile.NewWriter(memory.Unlimited(), dst, c)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -299,7 +299,7 @@ func BenchmarkWrite(b *testing.B) {
 	for _, shape := range shuffletest.Shapes {
 		b.Run(shape, func(b *testing.B) {
 			records := shuffletest.Sorted(shape, 0, benchRecords/100) // few enough to stay cached
-			w, err := ifile.NewWriter(memory.From(b.Context()), io.Discard, nil)
+			w, err := ifile.NewWriter(memory.Unlimited(), io.Discard, nil)
 			if err != nil {
 				b.Fatal(err)
 			}
@@ -317,7 +317,7 @@ func BenchmarkRead(b *testing.B) {
 	for _, shape := range shuffletest.Shapes {
 		b.Run(shape, func(b *testing.B) {
 			file, index := shuffletest.File(b, nil, shuffletest.Sorted(shape, 0, benchRecords))
-			r := ifile.NewReader(memory.From(b.Context()), nil)
+			r := ifile.NewReader(memory.Unlimited(), nil)
 			defer r.Free()
 			b.SetBytes(int64(len(file)))
 			shuffletest.Measure(b, benchRecords, func() {

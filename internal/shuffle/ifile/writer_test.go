@@ -31,7 +31,7 @@ func TestAnyByteMayEndTheBuffer(t *testing.T) {
 	key, long := []byte("key"), bytes.Repeat([]byte{7}, 200)
 	for short := range 480 {
 		var file alignedFile
-		w, err := ifile.NewWriter(memory.From(t.Context()), &file, nil)
+		w, err := ifile.NewWriter(memory.Unlimited(), &file, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -72,7 +72,7 @@ func TestAFailureBehindReachesTheCaller(t *testing.T) {
 		io.ErrShortWrite.Error(): func([]byte) (int, error) { return 0, io.ErrShortWrite },
 		"panic: broken":          func([]byte) (int, error) { panic("broken") },
 	} {
-		w, err := ifile.NewWriterBehind(memory.From(t.Context()), dst, nil)
+		w, err := ifile.NewWriterBehind(memory.Unlimited(), dst, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -31,7 +31,7 @@ func init() { _ = flag.Set("rapid.seed", "1") } // the command line may still ch
 func open(t testing.TB, file []byte, index []ifile.Extent) []*ifile.Reader {
 	readers := make([]*ifile.Reader, len(index))
 	for i, e := range index {
-		readers[i] = ifile.NewReader(memory.From(t.Context()), nil)
+		readers[i] = ifile.NewReader(memory.Unlimited(), nil)
 		readers[i].Reset(fmt.Sprint("segment ", i), bytes.NewReader(file), e)
 	}
 	return readers
@@ -43,7 +43,7 @@ func groups(ctx context.Context, order writable.Order, readers []*ifile.Reader) 
 
 // write merges readers into a new segment on dst.
 func write(ctx context.Context, dst io.Writer, order writable.Order, readers []*ifile.Reader) (ifile.Extent, int64, error) {
-	w, err := ifile.NewWriter(memory.From(ctx), dst, nil)
+	w, err := ifile.NewWriter(memory.Unlimited(), dst, nil)
 	if err != nil {
 		return ifile.Extent{}, 0, err
 	}

@@ -65,7 +65,7 @@ func BenchmarkSort(b *testing.B) {
 	for _, c := range cases {
 		b.Run(c.name, func(b *testing.B) {
 			keys := shuffletest.Pack(c.keys)
-			w, err := ifile.NewWriter(memory.From(b.Context()), io.Discard, nil)
+			w, err := ifile.NewWriter(memory.Unlimited(), io.Discard, nil)
 			if err != nil {
 				b.Fatal(err)
 			}

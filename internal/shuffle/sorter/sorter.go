@@ -19,7 +19,8 @@ type Config struct {
 	// ByKey says that Partition looks at the key alone, which allows grouping.
 	ByKey bool
 	// Memory is the most to take from the ledger, though never under 8 KiB.
-	Memory int64
+	Memory  int64
+	Account *memory.Account
 	// Parallel allows work on other goroutines, beside the caller's.
 	Parallel bool
 
@@ -87,10 +88,10 @@ type Sorter struct {
 	valueSpace                   [8]byte
 }
 
-// New returns an empty sorter, whose memory comes from the account of ctx and
-// becomes resident as it is used. The caller must Close it.
+// New returns an empty sorter, whose memory becomes resident as it is used. The
+// caller must Close it.
 func New(ctx context.Context, config Config) (*Sorter, error) {
-	s := &Sorter{config: config, account: memory.From(ctx)}
+	s := &Sorter{config: config, account: config.Account}
 	if err := s.allocate(int(min(max(config.Memory, minMemory), maxMemory))); err != nil {
 		return nil, err
 	}

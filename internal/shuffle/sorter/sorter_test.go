@@ -26,6 +26,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func testConfig(key writable.Type, partitions int, size int64) Config {
 	return Config{
+		Account:    memory.Unlimited(),
 		Order:      key.Order,
 		Partitions: partitions,
 		Partition:  func(k, _ []byte) int { return int(uint32(key.Hash(k)&math.MaxInt32) % uint32(partitions)) },
@@ -44,12 +45,12 @@ func checkRuns(config Config, want tally, runs *int) func(context.Context, *Run)
 	return func(ctx context.Context, run *Run) error {
 		*runs++
 		var file bytes.Buffer
-		w, err := ifile.NewWriter(memory.From(ctx), &file, nil)
+		w, err := ifile.NewWriter(memory.Unlimited(), &file, nil)
 		if err != nil {
 			return err
 		}
 		defer w.Free()
-		r := ifile.NewReader(memory.From(ctx), nil)
+		r := ifile.NewReader(memory.Unlimited(), nil)
 		defer r.Free()
 		left := run.Records
 		for p := range config.Partitions {
@@ -205,7 +206,8 @@ func TestPressureSpillsAndShrinks(t *testing.T) {
 	config.Spill = checkRuns(config, tally{}, &runs)
 	ledger := memory.NewLedger(65 << 20)
 	account := ledger.Open()
-	s := newSorter(memory.NewContext(t.Context(), account), t, config)
+	config.Account = account
+	s := newSorter(t.Context(), t, config)
 	ledger.SetPressed(true)
 	if err := fill(s, 50_000); err != nil || runs != 2 || account.ForcedSpills() != 1 || account.Held() != 32<<20 {
 		t.Errorf("got %v after %d runs, %d of them forced, with %d bytes held", err, runs, account.ForcedSpills(), account.Held())

@@ -21,8 +21,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/twins/stock"
@@ -64,7 +64,7 @@ func New(o Options) (*Runner, error) {
 	}
 	settings := conf.New(o.Settings)
 	settings.Set("fs.defaultFS", "file:///")
-	files := hdfsio.NewFileSystems(name)
+	files := filesys.New(name)
 	catalog := stock.Catalog(files, shuffle.InProcess())
 	if o.Catalog != nil {
 		for class, twin := range o.Catalog.All() {

@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/fs/glob"
 )
 
@@ -65,7 +65,7 @@ func (f fileSystem) List(ctx context.Context, dir string) ([]glob.Entry, error) 
 	return entries, onlyJava(f.system+dir, err)
 }
 
-func entryOf(info hdfsio.FileInfo) glob.Entry {
+func entryOf(info filesys.FileInfo) glob.Entry {
 	_, name := SplitPath(info.Path)
 	return glob.Entry{Path: name, IsDir: info.Mode.IsDir()}
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/filesys"
 )
 
 // A Runner executes DAGs, one at a time, and keeps its containers between them.
@@ -25,7 +25,7 @@ type Runner interface {
 
 // Site is a client's view of the file systems that tasks will use.
 type Site struct {
-	Files    *hdfsio.FileSystems
+	Files    *filesys.Set
 	Settings *conf.Conf // for the client's own calls
 	// Stated is the site's files and the run's settings, as they are written. Java's
 	// client puts them in each payload, and the AM's classes look nowhere else.

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/filesys"
 )
 
 func TestCheckMatchesInputs(t *testing.T) {
@@ -17,7 +17,7 @@ func TestCheckMatchesInputs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	site := Site{Files: hdfsio.NewFileSystems("ann"), Settings: conf.New(nil), WorkDir: "file:" + dir}
+	site := Site{Files: filesys.New("ann"), Settings: conf.New(nil), WorkDir: "file:" + dir}
 	for pattern, want := range map[string]error{
 		"logs": nil, "logs/log[-_]*": nil, "{gone/*,logs/*}": nil, "${a.variable}/x": nil,
 		"gone": fs.ErrNotExist, "logs/*2": fs.ErrNotExist, "*/*/*": fs.ErrNotExist, "logs/_*": fs.ErrNotExist, "logs/log-1/*": fs.ErrNotExist,

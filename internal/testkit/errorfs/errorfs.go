@@ -1,4 +1,4 @@
-// Package errorfs injects faults into a file system, for hdfsio's tests.
+// Package errorfs injects faults into a file system, for tests.
 package errorfs
 
 import (

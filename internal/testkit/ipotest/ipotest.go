@@ -22,7 +22,7 @@ type Part struct {
 	*ipo.Context
 	// Ctx is the attempt's context. A call of Fail cancels it with that cause.
 	Ctx context.Context
-	// Ledger is behind the account of Ctx.
+	// Ledger is behind the task's account.
 	Ledger *memory.Ledger
 
 	mu   sync.Mutex
@@ -36,7 +36,7 @@ var lastID atomic.Int64
 func New(t testing.TB, settings map[string]string) *Part {
 	ledger := memory.NewLedger(1 << 30)
 	account := ledger.Open()
-	ctx, fail := context.WithCancelCause(memory.NewContext(t.Context(), account))
+	ctx, fail := context.WithCancelCause(t.Context())
 	t.Cleanup(func() {
 		fail(nil)
 		if held := account.Held(); held != 0 {
@@ -58,6 +58,7 @@ func New(t testing.TB, settings map[string]string) *Part {
 		Config:      conf.New(settings),
 		Catalog:     new(ipo.Catalog),
 		Objects:     new(ipo.Registry),
+		Account:     account,
 		Log:         slog.New(slog.DiscardHandler),
 	}
 	for _, typ := range writable.Types {

@@ -45,7 +45,7 @@ func Write(w *ifile.Writer, records []Record) {
 // File returns a data file and its index. A nil partition gets no segment.
 func File(t testing.TB, c *codec.Codec, partitions ...[]Record) ([]byte, []ifile.Extent) {
 	var file bytes.Buffer
-	w, err := ifile.NewWriter(memory.From(t.Context()), &file, c)
+	w, err := ifile.NewWriter(memory.Unlimited(), &file, c)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func second[T any](_ T, err error) error { return err }
 // countsAsJava does the same work on both sides; each reads what the other wrote.
 func countsAsJava(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Path) {
 	// Whole chunks, since Java reads a short chunk's checksum again at each EOF.
-	ctx, data := Context(t), Data(3<<20+512)
+	ctx, data := t.Context(), Data(3<<20+512)
 	var java Java
 	Must(t, fsys.Mkdirs(ctx, dir.Join("go")))
 	java.Expect("ok", "mkdirs", dir.Join("java").String())
@@ -64,7 +64,7 @@ func countsAsJava(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Pat
 }
 
 func oddNames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
-	ctx := Context(t)
+	ctx := t.Context()
 	names := []string{" lead", "100%", "a b", "a%20b", "a+b&c=[d]*", "q?x#y", "данные", "数据😀"}
 	for _, name := range names {
 		Must(t, Write(ctx, fsys, dir.Join(name), []byte(name)))
@@ -85,7 +85,7 @@ func oddNames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 }
 
 func failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
-	ctx, file, missing := Context(t), dir.Join("file"), dir.Join("no", "such")
+	ctx, file, missing := t.Context(), dir.Join("file"), dir.Join("no", "such")
 	Must(t, Write(ctx, fsys, file, []byte("longer")))
 	Must(t, Write(ctx, fsys, file, []byte("kept")))
 	is(t, second(fsys.Stat(ctx, missing)), fs.ErrNotExist, missing)
@@ -105,7 +105,7 @@ func failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 }
 
 func renames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
-	ctx := Context(t)
+	ctx := t.Context()
 	a, b, full, empty := dir.Join("a"), dir.Join("b"), dir.Join("full"), dir.Join("empty")
 	Must(t, Write(ctx, fsys, a, []byte("first")))
 	Must(t, Write(ctx, fsys, b, []byte("second")))
@@ -126,7 +126,7 @@ func renames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 
 // randomOffsets writes in random pieces, and reads random ranges in random steps.
 func randomOffsets(t *testing.T, fsys vfs.FS, p vfs.Path) {
-	ctx, data, random := Context(t), Data(5<<20+333), rand.New(rand.NewPCG(1, 2))
+	ctx, data, random := t.Context(), Data(5<<20+333), rand.New(rand.NewPCG(1, 2))
 	size := func() int { return 1 + random.IntN(1<<random.IntN(19)) }
 	w, err := fsys.Create(ctx, p, false)
 	Must(t, err)
@@ -162,7 +162,7 @@ func randomOffsets(t *testing.T, fsys vfs.FS, p vfs.Path) {
 }
 
 func cancellation(t *testing.T, fsys vfs.FS, dir vfs.Path) {
-	ctx, cancel := context.WithCancel(Context(t))
+	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	in, out := dir.Join("in"), dir.Join("out")
 	Must(t, Write(ctx, fsys, in, Data(1<<20)))

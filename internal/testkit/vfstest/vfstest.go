@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -26,15 +27,20 @@ func Data(n int) []byte {
 	return data
 }
 
-// Context returns a context whose buffers must be freed by the test's end.
-func Context(t testing.TB) context.Context {
+// Account returns an account whose buffers must be freed by the test's end.
+func Account(t testing.TB) *memory.Account {
 	account := memory.NewLedger(1 << 30).Open()
 	t.Cleanup(func() {
 		if held := account.Held(); held != 0 {
 			t.Errorf("%d bytes of buffers were never freed", held)
 		}
 	})
-	return memory.NewContext(t.Context(), account)
+	return account
+}
+
+// Caller returns a caller with counters and an [Account] of its own.
+func Caller(t testing.TB, config ipo.Config) vfs.Caller {
+	return vfs.Caller{Config: config, Counters: new(ipo.Counters), Account: Account(t)}
 }
 
 // Must ends the test if there is an error.
@@ -73,7 +79,7 @@ func Read(ctx context.Context, fsys vfs.FS, p vfs.Path) ([]byte, error) {
 // Holds fails the test unless a file has the given content.
 func Holds(t testing.TB, fsys vfs.FS, p vfs.Path, want []byte) {
 	t.Helper()
-	if got, err := Read(Context(t), fsys, p); err != nil || !bytes.Equal(got, want) {
+	if got, err := Read(t.Context(), fsys, p); err != nil || !bytes.Equal(got, want) {
 		t.Errorf("%s has %d bytes, and not the %d that were written: %v", p, len(got), len(want), err)
 	}
 }

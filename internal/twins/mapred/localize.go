@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/mrio"
 )
 
 // localize adds the settings that tell a mapper or reducer which task it is in,
@@ -88,9 +89,6 @@ func sharedDir(localDirs []string) (string, error) {
 	return "", err
 }
 
-// partFile is the writer of MROutput.
-type partFile interface{ SideFileDir() (string, error) }
-
 // setOutputDir names the directory for side files. Tez names one that it never
 // commits, as the id in it lacks the vertex.
 func (t *Task) setOutputDir(out ipo.Writer) (err error) {
@@ -99,7 +97,7 @@ func (t *Task) setOutputDir(out ipo.Writer) (err error) {
 	if !ok {
 		return nil
 	}
-	switch part, isLast := out.(partFile); {
+	switch part, isLast := out.(mrio.PartFile); {
 	case isLast && t.Classic:
 		if dir, err = part.SideFileDir(); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/mrio"
 )
 
 // MapProcessor constructs the twin of Tez's MapProcessor.
@@ -28,28 +29,21 @@ func MapProcessor(c *ipo.Context) (ipo.Processor, error) {
 
 type mapProcessor struct{ processor[ipo.Reader] }
 
-// splitRecords are the records of MRInput.
-type splitRecords interface {
-	FileSplit() (path string, start, length int64, ok bool)
-	DescribeSplit() string
-}
-
 func (p *mapProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 	in, err := edges.Inputs[0].Pairs()
 	if err != nil {
 		return err
 	}
-	if split, ok := in.(splitRecords); ok {
+	if split, ok := in.(mrio.SplitRecords); ok {
 		p.Split = split.DescribeSplit()
 		if path, start, length, ok := split.FileSplit(); ok {
 			p.Conf.Set("mapreduce.map.input.file", path)
 			p.Conf.Set("mapreduce.map.input.start", strconv.FormatInt(start, 10))
 			p.Conf.Set("mapreduce.map.input.length", strconv.FormatInt(length, 10))
 		}
-	}
-	// Java's old API reads past MRInput, whose count of records stays at zero.
-	if counted, ok := in.(interface{ StopCounting() }); ok && p.API == OldAPI {
-		counted.StopCounting()
+		if p.API == OldAPI { // Java reads past MRInput, whose count of records stays at zero
+			split.StopCounting()
+		}
 	}
 	return p.work(ctx, edges, in)
 }

@@ -17,14 +17,14 @@ var wordPairs = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}
 // pairWords is CartesianProduct's JoinProcessor. It pairs each word of Vertex1
 // that Vertex3 has too with each distinct word of Vertex2. Those come in order of
 // arrival, where Java has the unspecified order of a HashSet.
-func pairWords(ctx context.Context, edges *ipo.Edges) error {
+func pairWords(ctx context.Context, account *memory.Account, edges *ipo.Edges) error {
 	w := &wiring{edges: edges}
 	out := w.writer("Output", wordPairs)
 	lefts, rights, filter := w.pairs("Vertex1", textKeys), w.pairs("Vertex2", textKeys), w.pairs("Vertex3", textKeys)
 	if w.err != nil {
 		return w.err
 	}
-	seen, allowed := table.New(memory.From(ctx)), table.New(memory.From(ctx))
+	seen, allowed := table.New(account), table.New(account)
 	defer func() { _, _ = seen.Close(), allowed.Close() }()
 
 	var distinct [][]byte

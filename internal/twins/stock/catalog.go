@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/filebridge"
+	"github.com/tezling/tezling/internal/fs/filesys"
+	"github.com/tezling/tezling/internal/mrio"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
 	"github.com/tezling/tezling/internal/twins/mapred"
@@ -27,7 +27,8 @@ const (
 )
 
 // Catalog returns every stock twin, bound to a container's services.
-func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
+func Catalog(systems *filesys.Set, service shuffle.Service) *ipo.Catalog {
+	files := mrio.Files{Set: systems}
 	commands := streaming.Host{Environ: os.Environ, Stderr: os.Stderr}
 	table := map[string]ipo.Twin{
 		examples + "WordCount$TokenProcessor":      Simple(tokenizeWords("Input", "Summation")),
@@ -36,12 +37,12 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		examples + "OrderedWordCount$NoOpSorter":   passing(swapped, "Summation", "Output", Committing(writeSortedWords)),
 
 		examples + "HashJoinExample$ForwardingProcessor":         reading(textLines, Simple(forwardValues)),
-		examples + "HashJoinExample$HashJoinProcessor":           reading(textKeys, writing(bareKeys, Committing(hashJoin), "joinOutput")),
+		examples + "HashJoinExample$HashJoinProcessor":           reading(textKeys, writing(bareKeys, withTables(hashJoin), "joinOutput")),
 		examples + "SortMergeJoinExample$SortMergeJoinProcessor": reading(textKeys, writing(bareKeys, Committing(sortMergeJoin), "joinOutput")),
 		examples + "JoinDataGen$GenDataProcessor":                writing(bareKeys, generating, "streamoutput", "hashoutput", "expectedoutput"),
 		examples + "JoinValidate$JoinValidateProcessor":          reading(textKeys, validating),
 		examples + "CartesianProduct$TokenProcessor":             Simple(tokenizeWords("Input1", "Vertex4")),
-		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, Committing(pairWords), "Output")),
+		examples + "CartesianProduct$JoinProcessor":              reading(textKeys, writing(wordPairs, withTables(pairWords), "Output")),
 		examples + "CartesianProduct$CustomPartitioner":          shuffle.Partitioner(byFirstChar),
 
 		tez + "mapreduce.processor.map.MapProcessor":       ipo.NewProcessor(mapred.MapProcessor),
@@ -98,8 +99,8 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 		tez + "mapreduce.partition.MRPartitioner":          shuffle.MapReduce,
 		library + "partitioner.RoundRobinPartitioner":      shuffle.RoundRobin,
 
-		hadoop + "mapred.lib.TotalOrderPartitioner":                 shuffle.TotalOrder(filebridge.Of(files).ReadSequenceFile),
-		hadoop + "mapreduce.lib.partition.TotalOrderPartitioner":    shuffle.TotalOrder(filebridge.Of(files).ReadSequenceFile),
+		hadoop + "mapred.lib.TotalOrderPartitioner":                 shuffle.TotalOrder(files.ReadSequenceFile),
+		hadoop + "mapreduce.lib.partition.TotalOrderPartitioner":    shuffle.TotalOrder(files.ReadSequenceFile),
 		hadoop + "mapred.lib.KeyFieldBasedPartitioner":              shuffle.KeyFields,
 		hadoop + "mapreduce.lib.partition.KeyFieldBasedPartitioner": shuffle.KeyFields,
 		hadoop + "examples.terasort.TeraSort$TotalOrderPartitioner": shuffle.TeraTotalOrder,
@@ -114,7 +115,7 @@ func Catalog(files *hdfsio.FileSystems, service shuffle.Service) *ipo.Catalog {
 	for class, twin := range table {
 		catalog.Add(class, twin)
 	}
-	for class, twin := range hdfsio.Formats() {
+	for class, twin := range mrio.Formats() {
 		catalog.Add(class, twin)
 	}
 	for _, t := range writable.Types {

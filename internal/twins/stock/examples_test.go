@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/hdfsio"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 )
@@ -93,7 +93,7 @@ func newTask(t *testing.T, edges ...string) *task {
 }
 
 func (k *task) construct(class string) (ipo.Processor, error) {
-	twin, err := ipo.Find[ipo.NewProcessor](Catalog(hdfsio.NewFileSystems("user"), shuffle.Service{}), class)
+	twin, err := ipo.Find[ipo.NewProcessor](Catalog(filesys.New("user"), shuffle.Service{}), class)
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func TestJoins(t *testing.T) {
 
 func TestHashJoinBeyondItsMemoryFails(t *testing.T) {
 	k := newTask(t, "streamingSide=a", "hashSide=a", "joinOutput")
-	k.Ctx = memory.NewContext(k.Ctx, memory.NewLedger(100).Open())
+	k.Account = memory.NewLedger(100).Open()
 	if err := k.run(hashJoiner); err == nil || !strings.Contains(err.Error(), "join table is full") || k.committed {
 		t.Errorf("got %v; committed: %t", err, k.committed)
 	}

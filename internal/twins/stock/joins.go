@@ -37,14 +37,14 @@ func forwardValues(_ context.Context, edges *ipo.Edges) error {
 }
 
 // hashJoin is HashJoinExample's HashJoinProcessor.
-func hashJoin(ctx context.Context, edges *ipo.Edges) error {
+func hashJoin(ctx context.Context, account *memory.Account, edges *ipo.Edges) error {
 	w := wire(edges, 2, 1)
 	streamed, hashed := w.pairs("streamingSide", textKeys), w.pairs("hashSide", textKeys)
 	out := w.writer("joinOutput", bareKeys)
 	if w.err != nil {
 		return w.err
 	}
-	keys := table.New(memory.From(ctx))
+	keys := table.New(account)
 	defer func() { _ = keys.Close() }()
 	if err := cmp.Or(keys.InsertAll(keysOf(hashed)), hashed.Err()); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/memory"
 )
 
 // Simple makes run the twin of a SimpleProcessor, which starts every input and
@@ -28,6 +29,15 @@ func Committing(run ipo.ProcessorFunc) ipo.NewProcessor {
 		}
 		return edges.Commit(ctx)
 	})
+}
+
+// withTables is [Committing] for a processor that builds tables in the attempt's memory.
+func withTables(run func(context.Context, *memory.Account, *ipo.Edges) error) ipo.NewProcessor {
+	return func(c *ipo.Context) (ipo.Processor, error) {
+		return Committing(func(ctx context.Context, edges *ipo.Edges) error {
+			return run(ctx, memory.Of(c.Account), edges)
+		})(c)
+	}
 }
 
 func startAll(edges *ipo.Edges) error {

@@ -70,7 +70,7 @@ func parseAll(t *testing.T, reader string, job settings, r io.Reader) (got seria
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, _, err = scan(memory.From(t.Context()), r, newParser(&got))
+	_, _, err = scan(memory.Unlimited(), r, newParser(&got))
 	return got, err
 }
 

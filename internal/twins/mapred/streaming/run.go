@@ -116,7 +116,7 @@ func (e *execution) work(f func() error) <-chan struct{} {
 
 // pump moves the data until the command and its pipes have ended, and judges the run.
 func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) error {
-	account := memory.From(e.ctx)
+	account := memory.Of(e.task.Account)
 	var unread, records, ignored int64
 	e.work(func() error {
 		buffer, err := account.Alloc(pipes, 2*bufferSize)

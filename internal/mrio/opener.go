@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"

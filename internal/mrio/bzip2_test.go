@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -80,7 +80,7 @@ func TestBzip2SettingsThatHandOver(t *testing.T) {
 	event := groupEvent(newNames.defaultInput, splits.Range{Path: saveFile(t, t.TempDir(), "a.bz2", nil).Path})
 	const key = "mapreduce.input.linerecordreader.line.maxlength"
 	p := textPart(t, inputPayload(true, map[string]string{key: "9", "mapred.mapper.new-api": "true"}))
-	wantCause(t, inspectInput(NewFileSystems("user"), p, event), true, key)
+	wantCause(t, inspectInput(newFiles("user"), p, event), true, key)
 }
 
 func TestBzip2AmongOtherFiles(t *testing.T) {
@@ -88,7 +88,7 @@ func TestBzip2AmongOtherFiles(t *testing.T) {
 	packed := saveFile(t, dir, "a.bz2", bzipped(t, "a\n"))
 	event := groupEvent(oldNames.defaultInput, packed, packed, saveFile(t, dir, "b.gz", compress(".gz", "b")), packed, saveFile(t, dir, "c", []byte("c")))
 	var got []byte
-	err := runInput(NewFileSystems("user"), textPart(t, inputPayload(true, nil)), func(_, value []byte) { got = append(got, value[1:]...) }, event)
+	err := runInput(newFiles("user"), textPart(t, inputPayload(true, nil)), func(_, value []byte) { got = append(got, value[1:]...) }, event)
 	if err != nil || !bytes.Equal(got, []byte("aabac")) {
 		t.Errorf("got %q, %v", got, err)
 	}

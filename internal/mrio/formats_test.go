@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -63,7 +63,7 @@ func compareReads(t *testing.T, cases []readCase) {
 	}
 	java := writable.NewDecoder(minicluster.Java(t, in, "tezling.mrio.Formats"))
 
-	f, compared := NewFileSystems("user"), 0
+	f, compared := newFiles("user"), 0
 	for _, c := range cases {
 		settings := map[string]string{oldNames.inputKey: hadoop + c.format}
 		if !strings.HasPrefix(c.format, "mapred.") {

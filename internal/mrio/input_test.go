@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -17,6 +17,7 @@ import (
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/mrio/splits"
@@ -48,9 +49,11 @@ func orPanic[T any](v T, err error) T {
 	return v
 }
 
-func withFaults(inject errorfs.Injector) *FileSystems {
-	f := NewFileSystems("user")
-	f.wrap = func(inner vfs.FS) vfs.FS { return errorfs.Wrap(inner, inject) }
+func newFiles(user string) Files { return Files{filesys.New(user)} }
+
+func withFaults(inject errorfs.Injector) Files {
+	f := newFiles("user")
+	f.Set = f.Wrapped(func(inner vfs.FS) vfs.FS { return errorfs.Wrap(inner, inject) })
 	return f
 }
 
@@ -99,7 +102,7 @@ func groupEvent(format string, ranges ...splits.Range) ipo.InputData {
 	}))}
 }
 
-func inspectInput(f *FileSystems, p *ipotest.Part, events ...ipo.InputData) error {
+func inspectInput(f Files, p *ipotest.Part, events ...ipo.InputData) error {
 	in, err := f.Input(p.Context)
 	if err != nil {
 		return err
@@ -110,7 +113,7 @@ func inspectInput(f *FileSystems, p *ipotest.Part, events ...ipo.InputData) erro
 }
 
 // runInput takes an input through its life, and gives each record to use.
-func runInput(f *FileSystems, p *ipotest.Part, use func(key, value []byte), events ...ipo.InputData) error {
+func runInput(f Files, p *ipotest.Part, use func(key, value []byte), events ...ipo.InputData) error {
 	in := orPanic(f.Input(p.Context))
 	orPanic(in.Init(p.Ctx))
 	defer in.Close()
@@ -181,7 +184,7 @@ func TestInputEqualsJavas(t *testing.T) {
 			if strings.HasSuffix(dir, "event") {
 				events = append(events, ipo.InputData{Payload: orPanic(os.ReadFile(name))})
 			}
-			f := NewFileSystems("user")
+			f := newFiles("user")
 			var got []byte
 			collect := func(key, value []byte) { got = append(append(got, key...), value...) }
 			if err := errors.Join(inspectInput(f, p, events...), runInput(f, p, collect, events...)); err != nil {
@@ -205,7 +208,7 @@ func TestSplitInAFileIsDeletedOnlyByTheReader(t *testing.T) {
 	dir := t.TempDir()
 	split := groupEvent(oldNames.defaultInput, saveFile(t, dir, "text", []byte("a|b\nc|")))
 	event := ipo.InputData{Path: saveFile(t, dir, "split", split.Payload).Path}
-	f, p := NewFileSystems("user"), textPart(t, inputPayload(true, map[string]string{"textinputformat.record.delimiter": "|"}))
+	f, p := newFiles("user"), textPart(t, inputPayload(true, map[string]string{"textinputformat.record.delimiter": "|"}))
 	var got []byte
 	collect := func(_, value []byte) { got = append(got, value...) }
 	if err := errors.Join(inspectInput(f, p, event), runInput(f, p, collect, event)); err != nil || string(got) != "\x01a\x03b\nc" {
@@ -217,7 +220,7 @@ func TestSplitInAFileIsDeletedOnlyByTheReader(t *testing.T) {
 }
 
 func TestInputWithoutASplit(t *testing.T) {
-	f, p := NewFileSystems("user"), textPart(t, inputPayload(true, nil))
+	f, p := newFiles("user"), textPart(t, inputPayload(true, nil))
 	p.Physical = 0
 	if err := errors.Join(inspectInput(f, p), runInput(f, p, func(_, _ []byte) { t.Error("a record") })); err != nil {
 		t.Error(err)
@@ -226,7 +229,7 @@ func TestInputWithoutASplit(t *testing.T) {
 }
 
 func TestInputAllowList(t *testing.T) {
-	f := NewFileSystems("user")
+	f := newFiles("user")
 	for key, value := range map[string]string{oldNames.inputKey: "com.example.Format", "textinputformat.record.delimiter": ""} {
 		_, err := f.Input(textPart(t, inputPayload(false, map[string]string{key: value})).Context)
 		wantCause(t, err, true, "format")
@@ -273,7 +276,7 @@ func TestBrokenInputNamesCauseAndFile(t *testing.T) {
 	} {
 		// The files around it show the order of errors, and that none is left open.
 		seen, event := 0, groupEvent(oldNames.defaultInput, good, r, good, good)
-		err := runInput(NewFileSystems("user"), textPart(t, inputPayload(true, nil)), func(_, value []byte) {
+		err := runInput(newFiles("user"), textPart(t, inputPayload(true, nil)), func(_, value []byte) {
 			seen += bytes.Count(value, []byte("good"))
 		}, event)
 		if seen != 1 {
@@ -286,7 +289,7 @@ func TestBrokenInputNamesCauseAndFile(t *testing.T) {
 func TestInputReportsProgressAndStopsPromptly(t *testing.T) {
 	stop := errors.New("stop")
 	r := saveFile(t, t.TempDir(), "text", bytes.Repeat([]byte("line\n"), 1000))
-	f, p := NewFileSystems("user"), textPart(t, inputPayload(true, nil))
+	f, p := newFiles("user"), textPart(t, inputPayload(true, nil))
 	seen := 0
 	err := runInput(f, p, func(_, _ []byte) {
 		if seen++; seen == 1500 {
@@ -316,7 +319,7 @@ func BenchmarkInput(b *testing.B) {
 			for i := range c.files {
 				ranges = append(ranges, saveFile(b, dir, fmt.Sprint(i), bytes.Repeat(line, c.lines)))
 			}
-			f, p, event := NewFileSystems("user"), textPart(b, inputPayload(true, nil)), groupEvent(oldNames.defaultInput, ranges...)
+			f, p, event := newFiles("user"), textPart(b, inputPayload(true, nil)), groupEvent(oldNames.defaultInput, ranges...)
 			b.SetBytes(int64(c.files * c.lines * len(line)))
 			b.ReportAllocs()
 			for b.Loop() {
@@ -345,7 +348,7 @@ func TestReaderTellsItsSplit(t *testing.T) {
 	} {
 		grouped := c.file == splits.Range{}
 		p := textPart(t, inputPayload(grouped, nil))
-		in := orPanic(NewFileSystems("user").Input(p.Context))
+		in := orPanic(newFiles("user").Input(p.Context))
 		orPanic(in.Init(p.Ctx))
 		orPanic(0, errors.Join(in.Start(p.Ctx, 0), in.Handle(c.event)))
 		reader := orPanic(in.Open(p.Ctx)).(*splitReader)

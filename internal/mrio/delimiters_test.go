@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"math/rand/v2"
@@ -65,5 +65,5 @@ func TestFalseStartsInGzipAreLeftToJava(t *testing.T) {
 	split := writable.AppendInt64(writable.AppendInt64(writable.AppendText(nil, file.Path), 0), file.Length)
 	event := ipo.InputData{Payload: orPanic(proto.Marshal(&tezpb.MRSplit{SplitClassName: new(hadoop + "mapred.FileSplit"), SplitBytes: split}))}
 	p := textPart(t, inputPayload(false, map[string]string{"textinputformat.record.delimiter": dashes}))
-	wantCause(t, inspectInput(NewFileSystems("user"), p, event), true, "a.gz", "textinputformat.record.delimiter")
+	wantCause(t, inspectInput(newFiles("user"), p, event), true, "a.gz", "textinputformat.record.delimiter")
 }

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"
@@ -15,6 +15,18 @@ import (
 // reportEvery is the number of records between updates of counters and progress,
 // and between looks at the context.
 const reportEvery = 64
+
+// SplitRecords is the records of a task's split.
+type SplitRecords interface {
+	ipo.Reader
+	// FileSplit returns the split, unless it is grouped or combined.
+	FileSplit() (path string, start, length int64, ok bool)
+	// DescribeSplit describes it for a message.
+	DescribeSplit() string
+	// StopCounting keeps the records out of INPUT_RECORDS_PROCESSED, as when Java
+	// reads them from the format itself.
+	StopCounting()
+}
 
 // splitReader yields the records of a split's ranges in order.
 type splitReader struct {
@@ -37,8 +49,6 @@ func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
 
 func (s *splitReader) Err() error { return s.err }
 
-// StopCounting keeps the records out of INPUT_RECORDS_PROCESSED, as when Java
-// reads them from the format itself.
 func (s *splitReader) StopCounting() { s.count = new(ipo.Counter) }
 
 func (s *splitReader) FileSplit() (path string, start, length int64, ok bool) {

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"
@@ -8,18 +8,10 @@ import (
 	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
-// SplitReaders is what the twin of MultiMRInput yields. All its readers belong to
-// one goroutine.
-type SplitReaders interface {
-	ipo.Records
-	// Readers returns a reader for each split, in the order in which they came.
-	Readers() []ipo.Reader
-}
-
 // MultiInput constructs the twin of MultiMRInput, which has any number of splits
 // and is ready when all have come. It is an [ipo.NewInput], and its records are
-// [SplitReaders].
-func (f *FileSystems) MultiInput(c *ipo.Context) (ipo.Input, error) {
+// hdfsio.SplitReaders.
+func (f Files) MultiInput(c *ipo.Context) (ipo.Input, error) {
 	in, err := f.newInput(c)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"
@@ -10,18 +10,9 @@ import (
 	"github.com/tezling/tezling/internal/mrio/formats"
 )
 
-// PathWriter is the writer of MultiMROutput's twin. Its Write always fails.
-type PathWriter interface {
-	ipo.Writer
-	// WritePath writes a record to the file whose name starts with base, which is
-	// relative to the output directory and may name folders. Each file stays open
-	// until the output is committed or closed.
-	WritePath(base string, key, value []byte) error
-}
-
 // MultiOutput constructs the twin of MultiMROutput, whose processor names a file
-// for each record. It is an [ipo.NewOutput], and its writer a [PathWriter].
-func (f *FileSystems) MultiOutput(c *ipo.Context) (ipo.Output, error) {
+// for each record. It is an [ipo.NewOutput], and its writer an hdfsio.PathWriter.
+func (f Files) MultiOutput(c *ipo.Context) (ipo.Output, error) {
 	out, err := f.newOutput(c)
 	if err != nil {
 		return nil, err

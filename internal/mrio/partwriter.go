@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"
@@ -48,7 +48,7 @@ func (p *partWriter) start() error {
 	case p.file == nil && p.layout != formats.Discard && p.create() != nil:
 		return p.err
 	}
-	records, err := p.layout.NewWriter(p.ctx, p.file, p.schema)
+	records, err := p.layout.NewWriter(p.file, p.schema)
 	if err != nil {
 		return p.fail(err)
 	}

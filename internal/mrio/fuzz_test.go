@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -17,7 +17,7 @@ func readCut(t *testing.T, format string, content []byte, cut uint16) (texts []s
 	if at := int64(cut); at > 0 && at < first.Length {
 		ranges = []splits.Range{{Path: first.Path, Length: at}, {Path: first.Path, Start: at, Length: first.Length - at}}
 	}
-	err = runInput(NewFileSystems("user"), textPart(t, inputPayload(true, nil)), func(key, value []byte) {
+	err = runInput(newFiles("user"), textPart(t, inputPayload(true, nil)), func(key, value []byte) {
 		texts = append(texts, writable.NewDecoder(key).Text(), writable.NewDecoder(value).Text())
 	}, groupEvent(hadoop+format, ranges...))
 	return texts, err

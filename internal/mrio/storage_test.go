@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 
 // wantHandOver checks that a directory is refused as an output of either kind,
 // and the file in it as an input, before anything is written or read.
-func wantHandOver(t *testing.T, f *FileSystems, dir, reason string) {
+func wantHandOver(t *testing.T, f Files, dir, reason string) {
 	t.Helper()
 	event := groupEvent(oldNames.defaultInput, splits.Range{Path: dir + "/file"})
 	wantCause(t, inspectInput(f, textPart(t, inputPayload(true, nil)), event), true, dir, reason)
@@ -26,6 +26,6 @@ func wantHandOver(t *testing.T, f *FileSystems, dir, reason string) {
 
 func TestOtherSchemesHandOver(t *testing.T) {
 	for _, dir := range []string{"viewfs://table/dir", "s3a://bucket/dir", "webhdfs://nn:9870/dir", "ofs://ozone/dir"} {
-		wantHandOver(t, NewFileSystems("me"), dir, "has no Go twin")
+		wantHandOver(t, newFiles("me"), dir, "has no Go twin")
 	}
 }

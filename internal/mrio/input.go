@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"context"
@@ -31,12 +31,8 @@ const (
 
 // Input constructs the twin of MRInput and MRInputLegacy, which read a task's
 // split of some files. It is an [ipo.NewInput], and its result an [ipo.Inspector].
-//
-// If the task has a split, the records also have these methods:
-//
-//	FileSplit() (path string, start, length int64, ok bool) // unless it is grouped or combined
-//	DescribeSplit() string                                  // for messages
-func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
+// If the task has a split, its records are [SplitRecords].
+func (f Files) Input(c *ipo.Context) (ipo.Input, error) {
 	in, err := f.newInput(c)
 	if err != nil {
 		return nil, err
@@ -45,7 +41,7 @@ func (f *FileSystems) Input(c *ipo.Context) (ipo.Input, error) {
 	return in, nil
 }
 
-func (f *FileSystems) newInput(c *ipo.Context) (*input, error) {
+func (f Files) newInput(c *ipo.Context) (*input, error) {
 	var payload tezpb.MRInputUserPayload
 	if err := proto.Unmarshal(c.Payload, &payload); err != nil {
 		return nil, fmt.Errorf("decoding the payload of MRInput: %w", err)
@@ -60,7 +56,7 @@ func (f *FileSystems) newInput(c *ipo.Context) (*input, error) {
 	in := &input{
 		Context: c,
 		systems: f,
-		job:     formats.Job{Conf: settings, Catalog: c.Catalog, NewAPI: settings.Bool("mapred.mapper.new-api", false)},
+		job:     formats.Job{Conf: settings, Catalog: c.Catalog, Account: memory.Of(c.Account), NewAPI: settings.Bool("mapred.mapper.new-api", false)},
 		byEvent: settings.Bool("mapreduce.tez.splits.via.events", true),
 		event:   make(chan ipo.InputData, c.Physical),
 		ready:   make(chan struct{}),
@@ -82,7 +78,7 @@ func (f *FileSystems) newInput(c *ipo.Context) (*input, error) {
 
 type input struct {
 	*ipo.Context
-	systems *FileSystems
+	systems Files
 	job     formats.Job
 	format  string
 	grouped bool // the split names the format
@@ -94,6 +90,10 @@ type input struct {
 	events    int // how many have come
 	count     *ipo.Counter
 	readers   []*splitReader
+}
+
+func (in *input) caller(counters *ipo.Counters) vfs.Caller {
+	return vfs.Caller{Config: in.job.Conf, Counters: counters, Account: in.job.Account}
 }
 
 func (in *input) newReader(class string) (formats.Reader, error) {
@@ -186,7 +186,7 @@ func (in *input) plan(split splits.Split, counters *ipo.Counters) (formats.Reade
 	}
 	ranges := make([]formats.Range, len(split.Ranges))
 	for i, r := range split.Ranges {
-		fsys, path, err := in.systems.resolve(in.job.Conf, counters, r.Path)
+		fsys, path, err := in.systems.Resolve(in.caller(counters), r.Path)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -300,7 +300,7 @@ func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool)
 	if consume {
 		counters = in.Counters
 	}
-	fsys, path, err := in.systems.resolve(in.job.Conf, counters, event.Path)
+	fsys, path, err := in.systems.Resolve(in.caller(counters), event.Path)
 	if err != nil {
 		return splits.Split{}, err
 	}
@@ -312,7 +312,7 @@ func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool)
 	if file.Size() > maxSplitSize {
 		return splits.Split{}, fmt.Errorf("the split in %s has %d bytes, above the limit of %d; group fewer files", path, file.Size(), maxSplitSize)
 	}
-	if err := memory.From(ctx).Fits(memory.Files, file.Size()); err != nil {
+	if err := in.job.Account.Fits(memory.Files, file.Size()); err != nil {
 		return splits.Split{}, fileError("reading", path, err)
 	}
 	b := make([]byte, file.Size())

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ func sequenceFile(t *testing.T, extension string, blocks bool) []byte {
 		h.Codec, twin = c.Class, &c
 	}
 	var file bytes.Buffer
-	w := seqfile.NewWriter(memory.From(t.Context()), &file, h, twin, 15)
+	w := seqfile.NewWriter(memory.Unlimited(), &file, h, twin, 15)
 	for i := range int32(4) {
 		orPanic(0, w.Write(writable.AppendInt32(nil, i), writable.AppendText(nil, "value")))
 	}
@@ -83,7 +83,7 @@ func readWithLog(t *testing.T, name string, content []byte, settings map[string]
 	p := textPart(t, inputPayload(true, settings))
 	p.Log = slog.New(slog.NewTextHandler(&logged, nil))
 	event := groupEvent(oldNames.defaultInput, saveFile(t, t.TempDir(), name, content))
-	orPanic(0, runInput(NewFileSystems("user"), p, func(_, value []byte) { lines = append(lines, string(value[1:])) }, event))
+	orPanic(0, runInput(newFiles("user"), p, func(_, value []byte) { lines = append(lines, string(value[1:])) }, event))
 	return lines, logged.String(), p.Counters.Get(ipo.TezlingCounters, counter).Value()
 }
 

@@ -1,6 +1,6 @@
 //go:build long
 
-package hdfsio
+package mrio
 
 import (
 	"testing"
@@ -24,10 +24,10 @@ func TestErasureCodingAndEncryptionZonesHandOver(t *testing.T) {
 	}
 	after.Run(t)
 
-	f := NewFileSystems(cluster.FS.User())
+	f := newFiles(cluster.FS.User())
 	defer f.Close()
 	wantHandOver(t, f, root+"/erasure-code", "is erasure-coded")
 	wantHandOver(t, f, root+"/encrypt", "is in an encryption zone")
-	_, err = f.Create(vfstest.Context(t), nil, root+"/encrypt/plain")
+	_, err = f.Create(t.Context(), nil, root+"/encrypt/plain")
 	wantCause(t, err, true, "encryption zone")
 }

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -43,7 +43,7 @@ func TestMultiOutputEqualsJavas(t *testing.T) {
 func TestMultiOutputCommitsNothingAfterABadPath(t *testing.T) {
 	for _, base := range []string{"/absolute", "../outside", "a/../../outside", "file:x", "\xff"} {
 		dir, c := t.TempDir(), byPath("before", base, "after")
-		wantCause(t, c.run(NewFileSystems("user"), c.part(t, dir)), false, fmt.Sprintf("%q", base))
+		wantCause(t, c.run(newFiles("user"), c.part(t, dir)), false, fmt.Sprintf("%q", base))
 		if files := listOutputFiles(dir); len(files) > 0 {
 			t.Errorf("%q left %q", base, files)
 		}
@@ -72,12 +72,12 @@ func TestMultiOutputCommitsNothingAfterAFault(t *testing.T) {
 func TestMultiOutputRefusesPlainAndLateWrites(t *testing.T) {
 	c := byPath("a")
 	key, value := c.records[0][0], c.records[0][1]
-	open := func() (ipo.Output, PathWriter) {
+	open := func() (ipo.Output, pathWriter) {
 		p := c.part(t, t.TempDir())
-		out := orPanic(NewFileSystems("user").MultiOutput(p.Context))
+		out := orPanic(newFiles("user").MultiOutput(p.Context))
 		orPanic(out.Init(p.Ctx))
 		t.Cleanup(out.Abort)
-		return out, orPanic(out.Open(p.Ctx, c.schema)).(PathWriter)
+		return out, orPanic(out.Open(p.Ctx, c.schema)).(pathWriter)
 	}
 	out, w := open()
 	wantCause(t, w.Write(key, value), false, "base path")
@@ -91,10 +91,10 @@ func TestMultiOutputRefusesPlainAndLateWrites(t *testing.T) {
 }
 
 // openMulti takes the input up to its readers, and checks when it becomes ready.
-func openMulti(t *testing.T, p *ipotest.Part, events []ipo.InputData) (SplitReaders, error) {
+func openMulti(t *testing.T, p *ipotest.Part, events []ipo.InputData) (manyReaders, error) {
 	t.Helper()
 	p.Physical = len(events)
-	in := orPanic(NewFileSystems("user").MultiInput(p.Context))
+	in := orPanic(newFiles("user").MultiInput(p.Context))
 	if err := in.(ipo.Inspector).Inspect(p.Ctx, ipo.Preview{
 		Splits: func() ([]ipo.InputData, error) { return events, nil }, Inputs: map[string]ipo.Schema{},
 	}); err != nil {
@@ -114,7 +114,7 @@ func openMulti(t *testing.T, p *ipotest.Part, events []ipo.InputData) (SplitRead
 	<-in.Ready()
 	wantCause(t, in.Handle(ipo.InputData{}), false, "more splits")
 	records, err := in.Open(p.Ctx)
-	readers, _ := records.(SplitReaders)
+	readers, _ := records.(manyReaders)
 	return readers, err
 }
 
@@ -152,7 +152,7 @@ func TestLegacyInputEqualsJavas(t *testing.T) {
 	dir, payload := t.TempDir(), inputPayload(true, nil)
 	event := groupEvent(oldNames.defaultInput, saveFile(t, dir, "a", []byte("one\r\ntwo")), saveFile(t, dir, "b.gz", compress(".gz", "three\n")))
 	var got []byte
-	orPanic(0, runInput(NewFileSystems("user"), textPart(t, payload), func(key, value []byte) { got = append(append(got, key...), value...) }, event))
+	orPanic(0, runInput(newFiles("user"), textPart(t, payload), func(key, value []byte) { got = append(append(got, key...), value...) }, event))
 	in := writable.AppendVInt(writable.AppendText(writable.AppendVInt(nil, 1), payload), 1)
 	if want := minicluster.Java(t, writable.AppendText(in, event.Payload), "tezling.mrio.Multi", "legacy"); len(got) == 0 || !bytes.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -162,7 +162,7 @@ func TestLegacyInputEqualsJavas(t *testing.T) {
 func TestMultiInputAnswersForEverySplit(t *testing.T) {
 	dir, format := t.TempDir(), oldNames.defaultInput
 	good := groupEvent(format, saveFile(t, dir, "good", []byte("line\n")))
-	after := func(r splits.Range) (SplitReaders, error) {
+	after := func(r splits.Range) (manyReaders, error) {
 		return openMulti(t, textPart(t, inputPayload(true, nil)), []ipo.InputData{good, groupEvent(format, r)})
 	}
 	_, err := after(splits.Range{Path: "file:/in/b.lzo"})
@@ -178,3 +178,15 @@ func TestMultiInputAnswersForEverySplit(t *testing.T) {
 	all.(ipo.Reader).Next()
 	wantCause(t, all.Err(), false, "use MRInput")
 }
+
+// These are hdfsio's interfaces, which lies above this package.
+type (
+	pathWriter interface {
+		ipo.Writer
+		WritePath(base string, key, value []byte) error
+	}
+	manyReaders interface {
+		ipo.Records
+		Readers() []ipo.Reader
+	}
+)

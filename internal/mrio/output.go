@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/commit"
 	"github.com/tezling/tezling/internal/mrio/formats"
@@ -22,13 +23,8 @@ const abortTimeout = 10 * time.Second
 // Output constructs the twin of MROutput and MROutputLegacy, which write a task's
 // part of a directory. It is an [ipo.NewOutput], and its result an
 // [ipo.Committer] and an [ipo.Inspector].
-//
-// Its writer also has this method, which makes the attempt's work directory and
-// returns its path, or "" if there is none. Files that are put there are
-// committed or removed with the output's own.
-//
-//	SideFileDir() (string, error)
-func (f *FileSystems) Output(c *ipo.Context) (ipo.Output, error) {
+// Its writer is a [PartFile].
+func (f Files) Output(c *ipo.Context) (ipo.Output, error) {
 	out, err := f.newOutput(c)
 	if err != nil {
 		return nil, err
@@ -42,7 +38,7 @@ func (f *FileSystems) Output(c *ipo.Context) (ipo.Output, error) {
 
 func plainPath(name string) bool { return fs.ValidPath(name) && !strings.Contains(name, ":") }
 
-func (f *FileSystems) newOutput(c *ipo.Context) (*output, error) {
+func (f Files) newOutput(c *ipo.Context) (*output, error) {
 	settings, err := conf.WithPayload(c.Config, c.Payload)
 	if err != nil {
 		return nil, fmt.Errorf("decoding the settings of MROutput: %w", err)
@@ -52,7 +48,8 @@ func (f *FileSystems) newOutput(c *ipo.Context) (*output, error) {
 		task.Type, task.NewAPI = "m", settings.Bool("mapred.mapper.new-api", false)
 	}
 	out := &output{Context: c}
-	layout, err := out.findLayout(formats.Job{Conf: settings, Catalog: c.Catalog, NewAPI: task.NewAPI})
+	account := memory.Of(c.Account)
+	layout, err := out.findLayout(formats.Job{Conf: settings, Catalog: c.Catalog, Account: account, NewAPI: task.NewAPI})
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +68,7 @@ func (f *FileSystems) newOutput(c *ipo.Context) (*output, error) {
 	if !ok {
 		return nil, fmt.Errorf("MROutput has no directory; set %s", dirKey)
 	}
-	fsys, path, err := f.resolve(settings, c.Counters, dir)
+	fsys, path, err := f.Resolve(vfs.Caller{Config: settings, Counters: c.Counters, Account: account}, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -210,6 +207,14 @@ func (o *singleOutput) Open(_ context.Context, schema ipo.Schema) (ipo.Writer, e
 		}
 	}
 	return singleWriter{o.part, o.output}, nil
+}
+
+// PartFile is the writer of MROutput's twin.
+type PartFile interface {
+	ipo.Writer
+	// SideFileDir makes the attempt's work directory and returns its path, or "" if there
+	// is none. Files that are put there are committed or removed with the output's own.
+	SideFileDir() (string, error)
 }
 
 type singleWriter struct {

@@ -1,4 +1,4 @@
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -69,7 +69,7 @@ func (c outputCase) part(t testing.TB, dir string) *ipotest.Part {
 }
 
 // run takes an output through its life. Unless there are records, it is never opened.
-func (c outputCase) run(f *FileSystems, p *ipotest.Part) (err error) {
+func (c outputCase) run(f Files, p *ipotest.Part) (err error) {
 	construct := f.Output
 	if c.multi {
 		construct = f.MultiOutput
@@ -99,7 +99,7 @@ func (c outputCase) run(f *FileSystems, p *ipotest.Part) (err error) {
 		for _, r := range c.records {
 			// A careless processor must not be able to commit.
 			if c.multi {
-				_ = w.(PathWriter).WritePath(string(writable.TextContent(r[0])), r[0], r[1])
+				_ = w.(pathWriter).WritePath(string(writable.TextContent(r[0])), r[0], r[1])
 			} else {
 				_ = w.Write(r[0], r[1])
 			}
@@ -195,7 +195,7 @@ func compareOutputs(t *testing.T, cases []outputCase, class string, args ...stri
 	for i, c := range cases {
 		dir := t.TempDir()
 		p := c.part(t, dir)
-		if err := c.run(NewFileSystems("user"), p); err != nil {
+		if err := c.run(newFiles("user"), p); err != nil {
 			t.Fatalf("%v: %v", c.settings, err)
 		}
 		if diff := cmp.Diff(listOutput(javaDirs[i]), listOutput(dir)); diff != "" {
@@ -213,7 +213,7 @@ var committedNames = map[string]string{
 }
 
 // fullAt returns file systems whose nth operation fails, and their count of operations.
-func fullAt(n int) (f *FileSystems, calls *int) {
+func fullAt(n int) (f Files, calls *int) {
 	calls = new(int)
 	return withFaults(func(errorfs.Op, vfs.Path) error {
 		if *calls++; *calls == n {
@@ -255,7 +255,7 @@ func TestCommitReplacesWhatIsInTheWay(t *testing.T) {
 			saveFile(t, dir, obstacle, []byte("stale"))
 			saveFile(t, dir, "other", []byte("stays"))
 			c := wordCounts("a").with(algorithmSetting, algorithm, prefixSetting, "d/p")
-			err := c.run(NewFileSystems("user"), c.part(t, dir))
+			err := c.run(newFiles("user"), c.part(t, dir))
 			if diff := cmp.Diff(map[string]string{name: "a\t-1\n", "other": "stays"}, listOutputFiles(dir)); err != nil || diff != "" {
 				t.Errorf("algorithm %s over %s: %v\n%s", algorithm, obstacle, err, diff)
 			}
@@ -283,7 +283,7 @@ func TestCommitWithoutWorkDirFailsAndLosesNothing(t *testing.T) {
 func TestCloseDoesNotCommit(t *testing.T) {
 	dir, c := t.TempDir(), wordCounts("a")
 	p := c.part(t, dir)
-	out := orPanic(NewFileSystems("user").Output(p.Context))
+	out := orPanic(newFiles("user").Output(p.Context))
 	orPanic(out.Init(p.Ctx))
 	w := orPanic(out.Open(p.Ctx, c.schema))
 	orPanic(0, w.Write(c.records[0][0], c.records[0][1]))
@@ -326,7 +326,7 @@ func TestOutputAllowList(t *testing.T) {
 	}
 	floats := wordCounts("a")
 	floats.schema.Value = writable.Float.Class
-	wantCause(t, floats.run(NewFileSystems("user"), floats.part(t, t.TempDir())), true, writable.Float.Class)
+	wantCause(t, floats.run(newFiles("user"), floats.part(t, t.TempDir())), true, writable.Float.Class)
 }
 
 func BenchmarkOutput(b *testing.B) {
@@ -335,7 +335,7 @@ func BenchmarkOutput(b *testing.B) {
 		words[i] = fmt.Sprintf("word%x", i)
 	}
 	c := wordCounts(words...)
-	f, p := NewFileSystems("user"), c.part(b, b.TempDir())
+	f, p := newFiles("user"), c.part(b, b.TempDir())
 	b.ReportAllocs()
 	for b.Loop() {
 		orPanic(0, c.run(f, p))
@@ -346,7 +346,7 @@ func BenchmarkOutput(b *testing.B) {
 func TestSideFilesAppearWithTheCommit(t *testing.T) {
 	c, dir := wordCounts(), t.TempDir()
 	p := c.part(t, dir)
-	out := orPanic(NewFileSystems("user").Output(p.Context))
+	out := orPanic(newFiles("user").Output(p.Context))
 	orPanic(out.Init(p.Ctx))
 	orPanic(0, out.Start(p.Ctx, 0))
 	side := orPanic(orPanic(out.Open(p.Ctx, c.schema)).(singleWriter).SideFileDir())

@@ -1,6 +1,6 @@
 //go:build long
 
-package hdfsio
+package mrio
 
 import (
 	"strings"

@@ -1,6 +1,6 @@
 //go:build long
 
-package hdfsio
+package mrio
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/splits"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
@@ -71,7 +72,7 @@ func TestSequenceFilesCrossBothWays(t *testing.T) {
 	}
 	minicluster.Java(t, in, "tezling.mrio.Outputs")
 
-	f := NewFileSystems("user")
+	f := newFiles("user")
 	var reads []readCase
 	for i, c := range cases {
 		goDir := t.TempDir()
@@ -84,7 +85,7 @@ func TestSequenceFilesCrossBothWays(t *testing.T) {
 		for j, dir := range []string{javaDirs[i], goDir} {
 			file, content := onlyPart(t, dir)
 			var got []byte
-			schema, err := bridged{f}.ReadSequenceFile(p.Ctx, conf.New(nil), p.Catalog, file.Path, func(key, value []byte) error {
+			schema, err := f.ReadSequenceFile(p.Ctx, vfs.Client(conf.New(nil)), p.Catalog, file.Path, func(key, value []byte) error {
 				got = append(append(got, key...), value...)
 				return nil
 			})
