@@ -24,7 +24,7 @@ const (
 type buckets struct {
 	tally
 	partitionOf func(key, value []byte) int
-	account     *memory.Account
+	holder      *memory.Holder
 	memory      *memory.Buffer
 	chunk       int     // the size of each
 	next        []int32 // by chunk, its successor; as long as the chunks in use
@@ -42,16 +42,18 @@ type chain struct {
 
 func newBuckets(ctx context.Context, o *unorderedOutput, grant int64) (*buckets, error) {
 	b := &buckets{
-		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, account: o.edge.account, chains: make([]chain, o.announcer.partitions),
+		tally: tally{out: o, ctx: ctx}, partitionOf: o.rule.Of, holder: o.edge.account.Spillable(memory.Sort),
+		chains: make([]chain, o.announcer.partitions),
 	}
 	if err := b.allocate(int(min(max(grant, minBucketMemory), maxBucketMemory))); err != nil {
+		b.holder.Close()
 		return nil, err
 	}
 	return b, nil
 }
 
 func (b *buckets) allocate(size int) (err error) {
-	b.memory, err = b.account.Alloc(memory.Sort, size)
+	b.memory, err = b.holder.Alloc(size)
 	b.chunk = min(max(size/8/max(len(b.chains), 1), minChunk), maxChunk)
 	b.next, b.large = make([]int32, 0, size/b.chunk), size/2-javaRecordHeader
 	return err
@@ -59,13 +61,13 @@ func (b *buckets) allocate(size int) (err error) {
 
 // shrink spills, and goes on in half the memory.
 func (b *buckets) shrink() error {
+	defer b.holder.Spilled(true)
 	b.out.counters.spilledRecords.Add(b.buffered)
 	if err := b.spill(false); err != nil {
 		return err
 	}
 	size := len(b.memory.B) / 2
 	b.memory.Free()
-	b.account.Relieve()
 	return b.allocate(size)
 }
 
@@ -96,7 +98,7 @@ func (b *buckets) Write(key, value []byte) error {
 	switch {
 	case !b.took(size):
 		return nil
-	case b.account.Pressed() && len(b.memory.B) >= 2*memory.MinShrunk:
+	case b.holder.Asked():
 		return b.fail(b.shrink())
 	}
 	return b.check()
@@ -198,4 +200,5 @@ func (b *buckets) Flush() error { return b.spill(true) }
 func (b *buckets) Close() {
 	_ = b.fail(errOutputClosed)
 	b.memory.Free()
+	b.holder.Close()
 }

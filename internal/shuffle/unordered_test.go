@@ -146,7 +146,7 @@ func TestUnorderedPartsAskForJavasMemory(t *testing.T) {
 func TestPressureShrinksAnUnorderedOutput(t *testing.T) {
 	rig, records := unorderedRig(t, partitionedClass, 3), shuffletest.Sorted("unique", 0, 50_000)
 	rig.start(16 << 20)
-	rig.Ledger.SetPressed(true)
+	rig.Ledger.SetShortage(1)
 	_, err := rig.finish(records)
 	rig.must(err)
 	if forced, got := memory.Of(rig.Account).ForcedSpills(), len(slices.Concat(rig.readServed(rig.UniqueID)...)); forced != 1 || got != len(records) {

@@ -60,7 +60,7 @@ func (g *Guard) Peak() int64 { return g.peak.Load() }
 
 // Watch samples the usage until ctx is done.
 func (g *Guard) Watch(ctx context.Context) {
-	defer g.Ledger.SetPressed(false)
+	defer g.Ledger.SetShortage(0)
 	defer g.collector.Wait()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -81,7 +81,7 @@ func (g *Guard) sample() time.Duration {
 	used := judged.total
 	g.peak.Store(max(used, g.peak.Load()))
 	pressAt := g.Memory.Bytes - margin(g.Memory.Bytes, pressMargin)
-	g.Ledger.SetPressed(used > pressAt)
+	g.Ledger.SetShortage(used - pressAt)
 	heap := HeldHeap()
 	debug.SetMemoryLimit(max(pressAt-max(used-heap, 0), minSoftLimit))
 

@@ -24,22 +24,27 @@ type Buffer struct {
 	whole   []byte
 	account *Account
 	purpose Purpose
+	holder  *Holder // nil unless it can be spilled
 }
 
 // Alloc returns a buffer of n bytes, or an error if the ledger has no room.
 func (a *Account) Alloc(purpose Purpose, n int) (*Buffer, error) {
+	return a.alloc(purpose, n, nil)
+}
+
+func (a *Account) alloc(purpose Purpose, n int, holder *Holder) (*Buffer, error) {
 	if n < 0 {
 		return nil, fmt.Errorf("a %s buffer cannot have %d bytes", purpose, n)
 	}
-	if err := a.charge(purpose, int64(n)); err != nil {
+	if err := a.charge(purpose, int64(n), holder); err != nil {
 		return nil, err
 	}
 	b, err := allocate(n)
 	if err != nil {
-		a.Note(purpose, -int64(n))
+		a.refund(purpose, int64(n), holder)
 		return nil, fmt.Errorf("allocating a %s buffer of %d bytes: %w", purpose, n, err)
 	}
-	return &Buffer{B: b, whole: b, account: a, purpose: purpose}, nil
+	return &Buffer{B: b, whole: b, account: a, purpose: purpose, holder: holder}, nil
 }
 
 func allocate(n int) ([]byte, error) {
@@ -61,7 +66,7 @@ func (b *Buffer) Free() {
 	if len(b.whole) >= mapThreshold {
 		_ = unix.Munmap(b.whole) // fails only for a range that was never mapped
 	}
-	b.account.Note(b.purpose, -int64(len(b.whole)))
+	b.account.refund(b.purpose, int64(len(b.whole)), b.holder)
 	*b = Buffer{}
 }
 

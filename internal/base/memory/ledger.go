@@ -36,11 +36,12 @@ const (
 type Ledger struct {
 	pressed atomic.Bool
 
-	mu     sync.Mutex
-	limit  int64
-	advice string
-	total  int64
-	held   map[Purpose]int64
+	mu      sync.Mutex
+	limit   int64
+	advice  string
+	total   int64
+	held    map[Purpose]int64
+	holders []*Holder
 }
 
 // NewLedger returns a ledger that refuses to go beyond limit bytes.
@@ -54,9 +55,6 @@ func (l *Ledger) SetLimit(limit int64, advice string) {
 	defer l.mu.Unlock()
 	l.limit, l.advice = limit, advice
 }
-
-// SetPressed says whether the container is short of memory.
-func (l *Ledger) SetPressed(pressed bool) { l.pressed.Store(pressed) }
 
 // Holdings returns the bytes that are held for each purpose.
 func (l *Ledger) Holdings() Holdings {
@@ -114,24 +112,6 @@ func (a *Account) Held() int64 {
 	return a.held
 }
 
-// MinShrunk is how small pressure may make a buffer. Less would save little, and
-// make many spills.
-const MinShrunk = 4 << 20
-
-// Pressed reports whether the container is short of memory. Whoever can use the
-// disk instead should then do so.
-func (a *Account) Pressed() bool { return a.ledger.pressed.Load() }
-
-// Relieve records a spill that pressure has forced, and lifts the pressure
-// until it is measured again.
-func (a *Account) Relieve() {
-	a.forcedSpills.Add(1)
-	a.ledger.SetPressed(false)
-}
-
-// ForcedSpills returns the number of calls of Relieve.
-func (a *Account) ForcedSpills() int64 { return a.forcedSpills.Load() }
-
 // Note counts n more bytes, or fewer, that are on Go's heap and cannot be refused.
 func (a *Account) Note(purpose Purpose, n int64) {
 	a.ledger.mu.Lock()
@@ -144,12 +124,18 @@ func (a *Account) Note(purpose Purpose, n int64) {
 func (a *Account) Fits(purpose Purpose, n int64) error {
 	a.ledger.mu.Lock()
 	defer a.ledger.mu.Unlock()
-	return a.ledger.check(purpose, n)
+	return a.ledger.check(purpose, n, nil)
 }
 
-func (l *Ledger) check(purpose Purpose, n int64) error {
-	// Sort buffers may be untouched, and else give way under pressure.
-	taken := l.total - max(l.held[Sort]-MinShrunk, 0)
+// check counts on the holders to give way, apart from the one that asks.
+func (l *Ledger) check(purpose Purpose, n int64, asking *Holder) error {
+	var spillable int64
+	for _, h := range l.holders {
+		if h != asking {
+			spillable += h.held
+		}
+	}
+	taken := l.total - max(spillable-MinShrunk, 0)
 	if n > l.limit-taken {
 		return fmt.Errorf("no room for a %s buffer of %d bytes, where buffers may take %v (held: %v); %s",
 			purpose, n, Size(l.limit), Holdings(l.held), l.advice)
@@ -157,14 +143,32 @@ func (l *Ledger) check(purpose Purpose, n int64) error {
 	return nil
 }
 
-func (a *Account) charge(purpose Purpose, n int64) error {
+// charge counts a buffer, which is a holder's unless that is nil.
+func (a *Account) charge(purpose Purpose, n int64, holder *Holder) error {
+	l := a.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.check(purpose, n, holder); err != nil {
+		return err
+	}
+	a.add(purpose, n)
+	if holder != nil {
+		holder.held += n
+	}
+	// Sort buffers may be untouched, so only a measurement can tell whether they must shrink.
+	if excess := l.total - l.held[Sort] - l.limit; excess > 0 {
+		l.ask(excess)
+	}
+	return nil
+}
+
+func (a *Account) refund(purpose Purpose, n int64, holder *Holder) {
 	a.ledger.mu.Lock()
 	defer a.ledger.mu.Unlock()
-	err := a.ledger.check(purpose, n)
-	if err == nil {
-		a.add(purpose, n)
+	a.add(purpose, -n)
+	if holder != nil {
+		holder.held -= n
 	}
-	return err
 }
 
 func (a *Account) add(purpose Purpose, n int64) {

@@ -29,7 +29,7 @@ func TestLedgerCountsAndRefuses(t *testing.T) {
 
 func TestSortBuffersGiveWay(t *testing.T) {
 	account := NewLedger(64 << 20).Open()
-	account.Note(Sort, 48<<20)
+	holding(t, account, Sort, 48<<20)
 	if fits, beyond := account.Fits(Files, 60<<20), account.Fits(Files, 61<<20); fits != nil || beyond == nil {
 		t.Errorf("got %v and %v", fits, beyond)
 	}

@@ -73,7 +73,7 @@ type Sorter struct {
 	config  Config
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
-	account *memory.Account
+	holder  *memory.Holder
 	memory  *memory.Buffer
 	radix   radix
 	filling *buffer
@@ -91,8 +91,9 @@ type Sorter struct {
 // New returns an empty sorter, whose memory becomes resident as it is used. The
 // caller must Close it.
 func New(ctx context.Context, config Config) (*Sorter, error) {
-	s := &Sorter{config: config, account: config.Account}
+	s := &Sorter{config: config, holder: config.Account.Spillable(memory.Sort)}
 	if err := s.allocate(int(min(max(config.Memory, minMemory), maxMemory))); err != nil {
+		s.holder.Close()
 		return nil, err
 	}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
@@ -102,7 +103,7 @@ func New(ctx context.Context, config Config) (*Sorter, error) {
 
 func (s *Sorter) allocate(size int) (err error) {
 	size &^= 2*cacheLine - 1
-	if s.memory, err = s.account.Alloc(memory.Sort, size); err != nil {
+	if s.memory, err = s.holder.Alloc(size); err != nil {
 		return err
 	}
 	scratch := min(size/16, maxScratch) &^ (2*cacheLine - 1)
@@ -113,7 +114,7 @@ func (s *Sorter) allocate(size int) (err error) {
 
 // shrink spills, and goes on in half the memory.
 func (s *Sorter) shrink() {
-	spilled := s.filling.records > 0
+	defer s.holder.Spilled(s.filling.records > 0)
 	s.spillAndGoOn()
 	if s.awaitSpill(); s.err != nil {
 		return
@@ -121,9 +122,6 @@ func (s *Sorter) shrink() {
 	size := len(s.memory.B) / 2
 	s.memory.Free()
 	s.fail(s.allocate(size))
-	if spilled {
-		s.account.Relieve()
-	}
 }
 
 // Write adds a record. The first error sticks, though it may be returned some
@@ -198,7 +196,7 @@ func (s *Sorter) check() {
 	s.fail(s.config.badPartition)
 	switch {
 	case s.err != nil:
-	case s.account.Pressed() && len(s.memory.B) >= 2*memory.MinShrunk:
+	case s.holder.Asked():
 		s.shrink()
 	case s.filling.records >= maxRunRecords:
 		s.spillAndGoOn()
@@ -235,4 +233,5 @@ func (s *Sorter) Close() {
 	s.cancel(errClosed)
 	s.awaitSpill()
 	s.memory.Free()
+	s.holder.Close()
 }

@@ -208,7 +208,7 @@ func TestPressureSpillsAndShrinks(t *testing.T) {
 	account := ledger.Open()
 	config.Account = account
 	s := newSorter(t.Context(), t, config)
-	ledger.SetPressed(true)
+	ledger.SetShortage(1)
 	if err := fill(s, 50_000); err != nil || runs != 2 || account.ForcedSpills() != 1 || account.Held() != 32<<20 {
 		t.Errorf("got %v after %d runs, %d of them forced, with %d bytes held", err, runs, account.ForcedSpills(), account.Held())
 	}
