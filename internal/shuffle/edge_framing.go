@@ -59,15 +59,16 @@ func (f framing) writer(w ipo.Writer) ipo.Writer {
 	if f == (framing{}) {
 		return w
 	}
-	return bareWriter{w, f}
+	return stripper{w, f}
 }
 
-type bareWriter struct {
+// stripper takes the lengths off.
+type stripper struct {
 	to ipo.Writer
 	framing
 }
 
-func (w bareWriter) Write(key, value []byte) error {
+func (w stripper) Write(key, value []byte) error {
 	if w.key {
 		key = key[lengthSize:]
 	}

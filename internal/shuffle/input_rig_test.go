@@ -62,6 +62,7 @@ func addTwins(catalog *ipo.Catalog) {
 	catalog.Add(hashPartitionerClass, Hash)
 	catalog.Add(mrPartitionerClass, MapReduce)
 	catalog.Add(roundRobinClass, RoundRobin)
+	catalog.Add(byWriterClass, ByWriter)
 	catalog.Add(bareBytesClass, BareBytes)
 	catalog.Add(bytesComparatorClass, writable.ByteOrder)
 	catalog.Add(fieldComparatorClass, keyfield.Comparator)

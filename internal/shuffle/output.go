@@ -14,6 +14,7 @@ type output struct {
 	service   Service
 	edge      *edge
 	rule      PartitionRule
+	given     int // the partition of the record that is being written, if the rule is Given
 	announcer announcer
 	// Without a final merge each spill is served by itself. Pipelining also
 	// announces it as soon as it is written.
@@ -82,10 +83,17 @@ func (o *output) choosePartitioner() error {
 		Catalog: o.Catalog, Objects: o.Objects, Account: o.edge.account, WorkDir: o.WorkDir,
 	}
 	rule, err := described.rule(class)
-	if err == nil && o.Physical > 0 { // with none, any record is an error, but not a division by zero
+	switch {
+	case err != nil:
+		return err
+	case o.Physical == 0: // any record is an error, but not a division by zero
+	case rule.Given:
+		// A rule that is not by key is asked within Write.
+		o.rule = PartitionRule{Given: true, Of: func(_, _ []byte) int { return o.given }}
+	default:
 		o.rule = o.edge.bare.rule(rule)
 	}
-	return err
+	return nil
 }
 
 func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
@@ -122,7 +130,10 @@ func (o *output) Open(_ context.Context, schema ipo.Schema) (ipo.Writer, error) 
 		return nil, fmt.Errorf("the edge to %s carries keys of %s and values of %s, but the processor writes %s and %s",
 			o.Name, want.Key, want.Value, schema.Key, schema.Value)
 	}
-	return o.edge.bare.writer(o.collector), nil
+	if o.edge.bare == (framing{}) && !o.rule.Given {
+		return o.collector, nil
+	}
+	return framedOutput{o.edge.bare.writer(o.collector), o}, nil
 }
 
 // finish closes an output that was started.

@@ -34,6 +34,8 @@ type PartitionRule struct {
 	// ByKey says that Of depends on the key's bytes alone, so that one call can
 	// serve all the records of a key.
 	ByKey bool
+	// Given says that the processor names each record's partition, and Of is unset.
+	Given bool
 	// Load, if set, reads the files that Of needs. It is part of the output's
 	// inspection, so it may still ask for a hand-over.
 	Load func(context.Context) error
@@ -75,6 +77,10 @@ var MapReduce Partitioner = func(p Partitioning) (PartitionRule, error) {
 	}
 	return Hash(p)
 }
+
+// ByWriter is the twin of a partitioner that needs more than a record's bytes, such as
+// a hash that Java keeps beside the key. The processor must use a [BareWriter].
+var ByWriter Partitioner = func(Partitioning) (PartitionRule, error) { return PartitionRule{Given: true}, nil }
 
 var onePartition = PartitionRule{Of: func(_, _ []byte) int { return 0 }, ByKey: true}
 

@@ -1,0 +1,77 @@
+package shuffle
+
+import (
+	"errors"
+
+	"github.com/tezling/tezling/child/ipo"
+)
+
+// This file lets a processor use an edge's records as they are stored, which spares it
+// a copy of each key and value to add or strip a length.
+
+var (
+	errNotBare     = errors.New("the edge does not store both keys and values as bare bytes")
+	errNoPartition = errors.New("the edge's partitioner needs the processor to name each record's partition")
+)
+
+var allBare = framing{key: true, value: true}
+
+// framedOutput is what an output hands to the processor, where [WriteBare] may apply.
+type framedOutput struct {
+	to  ipo.Writer
+	out *output
+}
+
+func (w framedOutput) Write(key, value []byte) error {
+	if w.out.rule.Given {
+		return errNoPartition
+	}
+	return w.to.Write(key, value)
+}
+
+// A BareWriter takes keys and values with no length before them.
+type BareWriter struct{ out *output }
+
+// WriteBare returns the bare side of a writer that an edge's output has opened.
+func WriteBare(w ipo.Writer) (BareWriter, error) {
+	framed, ok := w.(framedOutput)
+	if !ok || framed.out.edge.bare != allBare {
+		return BareWriter{}, errNotBare
+	}
+	return BareWriter{framed.out}, nil
+}
+
+// Partitions returns how many partitions the processor has to choose from. It is 1
+// if the edge has one, or a partitioner that chooses by itself.
+func (w BareWriter) Partitions() int {
+	if !w.out.rule.Given {
+		return 1
+	}
+	return w.out.announcer.partitions
+}
+
+// Write adds a record. Its partition is below [BareWriter.Partitions].
+func (w BareWriter) Write(partition int, key, value []byte) error {
+	w.out.given = partition
+	return w.out.collector.Write(key, value)
+}
+
+// BareGroups returns a reader of an ordered input's records with no length before them.
+// It takes the place of the given one.
+func BareGroups(r ipo.GroupReader) (ipo.GroupReader, error) {
+	framed, ok := r.(*framedGroups)
+	if !ok || !framed.keyFramer.bare || !framed.valueFramer.bare {
+		return nil, errNotBare
+	}
+	return framed.GroupReader, nil
+}
+
+// BarePairs is [BareGroups] for an unordered input.
+func BarePairs(r ipo.Reader) (ipo.Reader, error) {
+	pairs, ok := r.(*inputPairs)
+	if !ok || pairs.in.edge.bare != allBare {
+		return nil, errNotBare
+	}
+	pairs.keyFramer, pairs.valueFramer = framer{}, framer{}
+	return pairs, nil
+}
