@@ -1,7 +1,6 @@
 package dfs
 
 import (
-	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -28,14 +27,11 @@ type blockReader struct {
 	from, to, received int64
 }
 
-func (f *fileSystem) readBlock(ctx context.Context, in *inbox, b *hdfspb.LocatedBlock, node *hdfspb.Datanode, from, to int64) (*blockReader, error) {
-	conn, err := f.dialDatanode(ctx, node, b.Token, f.socketTimeout)
-	if err != nil {
-		return nil, err
-	}
+// requestBlock asks for a range of a block. It closes the connection if that fails.
+func requestBlock(conn *socket, in *inbox, b *hdfspb.LocatedBlock, from, to int64) (*blockReader, error) {
 	in.reset(conn)
 	r := &blockReader{conn: conn, in: in, from: from, to: to}
-	_, err = conn.Write(ipc.AppendDelimited([]byte{0, transferVersion, opReadBlock}, &hdfspb.OpReadBlock{
+	_, err := conn.Write(ipc.AppendDelimited([]byte{0, transferVersion, opReadBlock}, &hdfspb.OpReadBlock{
 		Header: &hdfspb.OpHeader{Base: &hdfspb.OpHeader_Base{Block: b.Block, Token: b.Token}, ClientName: new(clientPrefix + "reader")},
 		Offset: new(uint64(from)),
 		Length: new(uint64(to - from)),
@@ -44,7 +40,7 @@ func (f *fileSystem) readBlock(ctx context.Context, in *inbox, b *hdfspb.Located
 		err = r.accept()
 	}
 	if err != nil {
-		r.close()
+		_ = conn.Close() // cannot fail
 		return nil, err
 	}
 	return r, nil
@@ -124,14 +120,19 @@ func (r *blockReader) take(n int) ([]byte, error) {
 
 var errMalformedPacket = errors.New("it sent a malformed packet")
 
-// close hangs up. After a whole range it takes its leave first, without which the
-// DataNode logs an error.
-func (r *blockReader) close() {
-	if r.done() {
-		r.conn.raw.timeout = partingTimeout
-		if _, err := r.packet(); err == nil {
-			_, _ = r.conn.Write(ipc.AppendDelimited(nil, &hdfspb.OpResponse{Status: hdfspb.Status_CHECKSUM_OK.Enum()}))
-		}
+// finish takes its leave after a whole range, without which the DataNode logs an
+// error. It reports whether the connection can carry another request.
+func (r *blockReader) finish() bool {
+	if !r.done() {
+		return false
 	}
-	_ = r.conn.Close() // cannot fail
+	usual := r.conn.raw.timeout
+	defer func() { r.conn.raw.timeout = usual }()
+	r.conn.raw.timeout = partingTimeout
+	last, err := r.packet()
+	if err != nil {
+		return false
+	}
+	_, err = r.conn.Write(ipc.AppendDelimited(nil, &hdfspb.OpResponse{Status: hdfspb.Status_CHECKSUM_OK.Enum()}))
+	return err == nil && len(last) == 0
 }

@@ -27,6 +27,20 @@ func newInbox(account *memory.Account, size int) (*inbox, error) {
 
 func (in *inbox) reset(source io.Reader) { in.source, in.start, in.end = source, 0, 0 }
 
+// reserve makes the inbox hold at least size bytes, and may drop what it has.
+func (in *inbox) reserve(size int) error {
+	if size <= len(in.buffer.B) {
+		return nil
+	}
+	larger, err := in.account.Alloc(memory.Files, size)
+	if err != nil {
+		return err
+	}
+	in.buffer.Free()
+	in.buffer, in.start, in.end = larger, 0, 0
+	return nil
+}
+
 func (in *inbox) buffered() int { return in.end - in.start }
 
 // take returns the next n bytes, which are borrowed until the next call.

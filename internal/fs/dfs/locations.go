@@ -25,6 +25,8 @@ type blockMap struct {
 	end   int64                // with what a writer has flushed since
 	last  *hdfspb.LocatedBlock // at first, by which the file is recognized
 	known *hdfspb.LocatedBlocks
+	// scattered says that the reader moves about, and so may come back to any block.
+	scattered bool
 }
 
 // mapBlocks opens a file of which the bytes from from to to are needed first.
@@ -111,6 +113,9 @@ func (m *blockMap) locate(ctx context.Context, from, to int64) (b *hdfspb.Locate
 func (m *blockMap) forget() { m.known = nil }
 
 func (m *blockMap) refresh(ctx context.Context, from, to int64) error {
+	if m.scattered {
+		to = far
+	}
 	fresh, err := m.lookUp(ctx, from, to)
 	if err != nil {
 		return err
@@ -124,6 +129,9 @@ func (m *blockMap) refresh(ctx context.Context, from, to int64) error {
 		if !sameBlock(find(tail, start), m.last) {
 			return errors.New("the file was replaced or truncated while it was being read")
 		}
+	}
+	if m.scattered {
+		fresh.Blocks = append(fresh.Blocks, m.known.GetBlocks()...)
 	}
 	m.known = fresh
 	return nil

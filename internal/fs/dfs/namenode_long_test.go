@@ -50,7 +50,7 @@ func (k *kerberized) open(t *testing.T, extra options) *fileSystem {
 	pool := NewPool("ignored")
 	pool.SetCredentials(k.tokens)
 	t.Cleanup(func() { vfstest.Must(t, pool.Close()) })
-	fsys, err := pool.FS(config, nil, k.dir)
+	fsys, err := pool.FS(vfs.Client(config), k.dir)
 	vfstest.Must(t, err)
 	return fsys.(*fileSystem)
 }

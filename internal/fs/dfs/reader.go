@@ -23,6 +23,8 @@ const (
 	maxReadAhead = 512 << 10
 	// A reader of a split goes a little past its end, to finish the last record.
 	firstOverrun = 64 << 10
+	// far lies beyond the end of any file, yet a few of it do not overflow.
+	far = math.MaxInt64 / 4
 )
 
 // reader reads a file block by block, each from the first replica that works.
@@ -43,6 +45,9 @@ type reader struct {
 	block   *hdfspb.LocatedBlock
 	node    *hdfspb.Datanode
 	shunned map[string]bool // the UUIDs of nodes that have failed, which are tried last
+
+	idle   *socket // between ranges; may be nil
+	idleAt string  // the UUID of its node
 }
 
 // search is the state of the attempts to get the next bytes.
@@ -56,14 +61,10 @@ type search struct {
 
 func (f *fileSystem) Open(ctx context.Context, p vfs.Path, offset, expect int64) (vfs.Reader, error) {
 	f.counter(vfs.ReadOps).Add(1)
-	const far = math.MaxInt64 / 4
-	if expect == vfs.ToEnd {
-		expect = far
-	}
 	from := max(0, min(offset, far))
 	r := &reader{
 		ctx: ctx, f: f, count: f.counter(vfs.BytesRead), shunned: make(map[string]bool),
-		offset: offset, horizon: from + min(expect, far) + firstOverrun, overrun: firstOverrun,
+		offset: offset, horizon: from + bounded(expect) + firstOverrun, overrun: firstOverrun,
 	}
 	_, err := f.serverDefaults(ctx)
 	if err == nil {
@@ -73,7 +74,7 @@ func (f *fileSystem) Open(ctx context.Context, p vfs.Path, offset, expect int64)
 		err = vfs.CheckOffset(offset, r.blocks.end)
 	}
 	if err == nil {
-		r.in, err = newInbox(f.account, int(min(minReadAhead+min(r.horizon, r.blocks.end)-offset, maxReadAhead)))
+		r.in, err = newInbox(f.account, r.readAhead())
 	}
 	if err != nil {
 		return nil, p.Error("open", err)
@@ -81,7 +82,34 @@ func (f *fileSystem) Open(ctx context.Context, p vfs.Path, offset, expect int64)
 	return r, nil
 }
 
+func bounded(expect int64) int64 {
+	if expect < 0 {
+		return far
+	}
+	return min(expect, far)
+}
+
 func (r *reader) Size() int64 { return r.blocks.size }
+
+func (r *reader) MoveTo(offset, expect int64) error {
+	if r.err != nil && !errors.Is(r.err, io.EOF) {
+		return r.err
+	}
+	r.blocks.scattered = true
+	r.hangUp()
+	err := vfs.CheckOffset(offset, r.blocks.end)
+	if err == nil {
+		r.unread, r.offset = nil, offset
+		r.horizon, r.overrun = offset+bounded(expect), firstOverrun
+		err = r.in.reserve(r.readAhead())
+	}
+	r.err = r.blocks.path.Error("read", err)
+	return r.err
+}
+
+func (r *reader) readAhead() int {
+	return int(min(minReadAhead+min(r.horizon, r.blocks.end)-r.offset, maxReadAhead))
+}
 
 func (r *reader) Read(p []byte) (n int, err error) {
 	// Filling p stops where it would take a new connection, which the caller may
@@ -148,7 +176,8 @@ func (r *reader) connect(s *search) error {
 			continue
 		}
 		start := int64(block.GetOffset())
-		if r.source, err = r.f.readBlock(r.ctx, r.in, block, r.node, r.offset-start, min(end, r.horizon)-start); err == nil {
+		r.source, err = r.request(r.offset-start, min(end, r.horizon)-start)
+		if err == nil {
 			err = r.receive()
 		}
 		switch {
@@ -163,6 +192,23 @@ func (r *reader) connect(s *search) error {
 		}
 	}
 	return r.ctx.Err()
+}
+
+// request asks the chosen node for a range of the block, on the last connection if it is
+// still good. A DataNode drops one that has been idle for a few seconds.
+func (r *reader) request(from, to int64) (*blockReader, error) {
+	if conn := r.idle; conn != nil && r.idleAt == r.node.Id.GetUuid() {
+		r.idle = nil
+		if source, err := requestBlock(conn, r.in, r.block, from, to); err == nil {
+			return source, nil
+		}
+	}
+	r.dropIdle()
+	conn, err := r.f.dialDatanode(r.ctx, r.node, r.block.Token, r.f.socketTimeout)
+	if err != nil {
+		return nil, err
+	}
+	return requestBlock(conn, r.in, r.block, from, to)
 }
 
 // choose keeps to the NameNode's order, which has the nearest node first.
@@ -232,15 +278,29 @@ func (r *reader) report(s *search) {
 	}
 }
 
+// hangUp ends a range. A reader that moves about keeps the connection for the next.
 func (r *reader) hangUp() {
-	if r.source != nil {
-		r.source.close()
-		r.source = nil
+	if r.source == nil {
+		return
+	}
+	if r.source.finish() && r.blocks.scattered {
+		r.idle, r.idleAt = r.source.conn, r.node.Id.GetUuid()
+	} else {
+		_ = r.source.conn.Close() // cannot fail
+	}
+	r.source = nil
+}
+
+func (r *reader) dropIdle() {
+	if r.idle != nil {
+		_ = r.idle.Close() // cannot fail
+		r.idle = nil
 	}
 }
 
 func (r *reader) Close() error {
 	r.hangUp()
+	r.dropIdle()
 	r.in.free()
 	r.unread, r.err = nil, r.blocks.path.Error("read", fs.ErrClosed)
 	return nil

@@ -26,6 +26,9 @@ type reader struct {
 	count *ipo.Counter
 	err   error
 
+	account   *memory.Account
+	wantsSums bool // and has not looked for them yet
+
 	// These are set only for a file that has checksums.
 	sumsFile  *os.File
 	sums      *bufio.Reader
@@ -36,10 +39,10 @@ type reader struct {
 }
 
 func (l *fileSystem) Open(ctx context.Context, p vfs.Path, offset, _ int64) (vfs.Reader, error) {
-	r := &reader{ctx: ctx, path: p, next: offset, count: vfs.BytesRead.Counter(l.counters, p.Scheme)}
+	r := &reader{ctx: ctx, path: p, account: l.account, wantsSums: l.verify, count: vfs.BytesRead.Counter(l.counters, p.Scheme)}
 	err := r.open()
-	if err == nil && l.verify && offset < r.size {
-		err = r.openSums(l.account)
+	if err == nil {
+		err = r.place(offset)
 	}
 	if err != nil {
 		return nil, p.Error("open", errors.Join(err, r.Close()))
@@ -62,12 +65,46 @@ func (r *reader) open() (err error) {
 		return syscall.EISDIR
 	}
 	r.size = info.Size()
-	return vfs.CheckOffset(r.next, r.size)
+	return nil
+}
+
+func (r *reader) MoveTo(offset, _ int64) error {
+	if r.err != nil && !errors.Is(r.err, io.EOF) {
+		return r.err
+	}
+	r.err = r.path.Error("read", r.place(offset))
+	return r.err
+}
+
+// place stands the reader at the start of the chunk that holds a byte.
+func (r *reader) place(offset int64) error {
+	if err := vfs.CheckOffset(offset, r.size); err != nil {
+		return err
+	}
+	r.next, r.skip, r.checked = offset, 0, nil
+	if offset == r.size {
+		return nil
+	}
+	if r.wantsSums {
+		r.wantsSums = false
+		if err := r.openSums(); err != nil {
+			return err
+		}
+	}
+	if r.sums == nil {
+		return nil
+	}
+	chunk := offset / int64(r.chunkSize)
+	r.next = chunk * int64(r.chunkSize)
+	r.skip = int(offset - r.next)
+	r.sums.Reset(r.sumsFile)
+	_, err := r.sumsFile.Seek(sumsHeader+chunk*sumSize, io.SeekStart)
+	return err
 }
 
 // openSums leaves the file unchecked, as Hadoop does, if its checksum file
 // cannot be opened or is none.
-func (r *reader) openSums(account *memory.Account) (err error) {
+func (r *reader) openSums() (err error) {
 	if r.sumsFile, err = os.Open(sumsPath(r.path)); isMissing(err) || errors.Is(err, fs.ErrPermission) {
 		return nil
 	} else if err != nil {
@@ -82,13 +119,8 @@ func (r *reader) openSums(account *memory.Account) (err error) {
 	if size == 0 || size > maxChunkSize {
 		return fmt.Errorf("%s is corrupt: it names a chunk size of %d; delete it to read the file unchecked", r.sumsFile.Name(), size)
 	}
-	r.chunkSize, r.skip = int(size), int(r.next%size)
-	r.next -= int64(r.skip)
-	if _, err := r.sumsFile.Seek(sumsHeader+r.next/size*sumSize, io.SeekStart); err != nil {
-		return err
-	}
-	r.sums = bufio.NewReader(r.sumsFile)
-	r.buffer, err = account.Alloc(memory.Files, max(r.chunkSize, 32<<10))
+	r.chunkSize, r.sums = int(size), bufio.NewReader(r.sumsFile)
+	r.buffer, err = r.account.Alloc(memory.Files, max(r.chunkSize, 32<<10))
 	return err
 }
 

@@ -68,6 +68,9 @@ type Reader interface {
 	// Size returns the length that Stat gave when the file was opened. One that
 	// is still being written may yield more.
 	Size() int64
+	// MoveTo has the next read start at offset. Expect is as for [FS.Open]. The reader
+	// keeps what it knows of the file, so this is cheaper than opening it again.
+	MoveTo(offset, expect int64) error
 }
 
 // Writer is a file open for writing. It belongs to one goroutine, has its own

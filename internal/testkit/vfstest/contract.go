@@ -23,7 +23,7 @@ func Contract(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Path) {
 	for _, check := range []struct {
 		name string
 		run  func(*testing.T, vfs.FS, vfs.Path)
-	}{{"names", oddNames}, {"errors", failures}, {"rename", renames}, {"offsets", randomOffsets}, {"cancel", cancellation}} {
+	}{{"names", oddNames}, {"errors", failures}, {"rename", renames}, {"offsets", randomOffsets}, {"ranges", randomRanges}, {"cancel", cancellation}} {
 		t.Run(check.name, func(t *testing.T) { check.run(t, fsys, dir.Join(check.name)) })
 	}
 }
@@ -158,6 +158,33 @@ func randomOffsets(t *testing.T, fsys vfs.FS, p vfs.Path) {
 			t.Errorf("reading at %d of %d: %v", offset+len(want), len(data), err)
 		}
 		Must(t, r.Close())
+	}
+}
+
+func randomRanges(t *testing.T, fsys vfs.FS, p vfs.Path) {
+	data, random := Data(2<<20+777), rand.New(rand.NewPCG(3, 4))
+	Must(t, Write(t.Context(), fsys, p, data))
+	file, err := fsys.Open(t.Context(), p, int64(len(data)), 0)
+	Must(t, err)
+	defer file.Close()
+	for round := range 60 {
+		var ranges []vfs.Range
+		for range random.IntN(30) {
+			offset := random.IntN(len(data) + 1)
+			size := min(random.IntN(1<<random.IntN(20)), len(data)-offset)
+			ranges = append(ranges, vfs.Range{Offset: int64(offset), Into: make([]byte, size)})
+		}
+		Must(t, vfs.ReadRanges(file, ranges))
+		for _, r := range ranges {
+			if !bytes.Equal(r.Into, data[r.Offset:][:len(r.Into)]) {
+				t.Fatalf("round %d: the %d bytes at %d are wrong", round, len(r.Into), r.Offset)
+			}
+		}
+	}
+	for _, offset := range []int64{int64(len(data)) - 1, int64(len(data)), int64(len(data)) + 1, -1} {
+		if err := vfs.ReadRanges(file, []vfs.Range{{Offset: offset, Into: make([]byte, 2)}}); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("two bytes at %d: %v", offset, err)
+		}
 	}
 }
 
