@@ -157,7 +157,7 @@ func inspectFile(ctx context.Context, reader formats.Reader, r formats.Range) er
 
 func (in *input) peekSplit(ctx context.Context, peek func() ([]ipo.InputData, error)) (splits.Split, error) {
 	if !in.byEvent {
-		split, _, err := splits.FromJobFiles(in.jobFilesDir(), in.Attempt.Task)
+		split, _, err := splits.FromJobFiles(in.Catalog, in.jobFilesDir(), in.Attempt.Task)
 		return split, err
 	}
 	events, err := peek()
@@ -190,7 +190,7 @@ func (in *input) plan(split splits.Split, counters *ipo.Counters) (formats.Reade
 		if err != nil {
 			return nil, nil, err
 		}
-		ranges[i] = formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length}
+		ranges[i] = formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length, Detail: r.Detail}
 	}
 	return reader, ranges, nil
 }
@@ -270,7 +270,7 @@ func (in *input) noRecords() ipo.Reader {
 
 func (in *input) takeSplit(ctx context.Context) (splits.Split, error) {
 	if !in.byEvent {
-		split, size, err := splits.FromJobFiles(in.jobFilesDir(), in.Attempt.Task)
+		split, size, err := splits.FromJobFiles(in.Catalog, in.jobFilesDir(), in.Attempt.Task)
 		in.Counters.Get(ipo.TaskCounters, "SPLIT_RAW_BYTES").Add(int64(size))
 		return split, err
 	}
@@ -294,7 +294,7 @@ func (in *input) jobFilesDir() string {
 // deletes that file.
 func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool) (splits.Split, error) {
 	if event.Path == "" {
-		return splits.FromProto(event.Payload)
+		return splits.FromProto(in.Catalog, event.Payload)
 	}
 	var counters *ipo.Counters
 	if consume {
@@ -319,7 +319,7 @@ func (in *input) splitOf(ctx context.Context, event ipo.InputData, consume bool)
 	if _, err := io.ReadFull(file, b); err != nil {
 		return splits.Split{}, err
 	}
-	split, err := splits.FromProto(b)
+	split, err := splits.FromProto(in.Catalog, b)
 	if err != nil {
 		return split, fileError("reading", path, err)
 	}

@@ -34,6 +34,7 @@ type Range struct {
 	FS            vfs.FS
 	Path          vfs.Path
 	Start, Length int64
+	Detail        any // from the class of its split; may be nil
 }
 
 // checkSize notices a file that was cut where its format would not show it.

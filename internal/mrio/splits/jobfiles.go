@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
@@ -15,7 +16,7 @@ const indexMagic = "META-SPL\x01"
 
 // FromJobFiles reads a task's split from the job.splitmetainfo and job.split in
 // a local directory. It also returns the split's size in the file.
-func FromJobFiles(dir string, task int) (s Split, size int, err error) {
+func FromJobFiles(catalog *ipo.Catalog, dir string, task int) (s Split, size int, err error) {
 	name := filepath.Join(dir, "job.splitmetainfo")
 	index, err := os.ReadFile(name)
 	if err != nil {
@@ -36,7 +37,7 @@ func FromJobFiles(dir string, task int) (s Split, size int, err error) {
 		return Split{}, 0, err
 	}
 	d := writable.NewDecoder(b)
-	if s, err = decode(d.Text(), d); err != nil {
+	if s, err = decode(catalog, d.Text(), d); err != nil {
 		return Split{}, 0, fmt.Errorf("reading %s: %w", file.Name(), err)
 	}
 	return s, len(b) - len(d.Rest()), nil

@@ -1,5 +1,5 @@
-// Package splits decodes the input splits that Hadoop and Tez serialize, for
-// MRInput. Strings are Texts; other numbers are big-endian.
+// Package splits reads and writes the input splits that Hadoop and Tez serialize,
+// for MRInput. Strings are Texts; other numbers are big-endian.
 //
 //	FileSplit          path, int64 start, int64 length
 //	CombineFileSplit   int64 length, and after an int32 n each: n int64 lengths,
@@ -27,6 +27,7 @@ import (
 type Range struct {
 	Path          string // as Hadoop's Path prints it, not percent-encoded
 	Start, Length int64
+	Detail        any // what else a [Class] has found, for its format
 }
 
 // Split is one task's share of an input.
@@ -37,24 +38,52 @@ type Split struct {
 	Plain  bool    // it is one FileSplit, neither grouped nor combined
 }
 
-// FromProto decodes the MRSplitProto that an event delivers. A split of an
-// unknown class gives an *ipo.Unsupported.
-func FromProto(b []byte) (Split, error) {
+// The classes that are built in. Each API has its own, of the same layout.
+const (
+	OldFile    = "org.apache.hadoop.mapred.FileSplit"
+	NewFile    = "org.apache.hadoop.mapreduce.lib.input.FileSplit"
+	OldGrouped = "org.apache.hadoop.mapred.split.TezGroupedSplit"
+	NewGrouped = "org.apache.hadoop.mapreduce.split.TezGroupedSplit"
+
+	oldCombined = "org.apache.hadoop.mapred.lib.CombineFileSplit"
+	newCombined = "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit"
+)
+
+// maxNesting bounds the splits that wrap one another. Hive's has a depth of two.
+const maxNesting = 8
+
+// Class is the twin of a further class of split. It reads one, and returns its ranges.
+// It reports damage through the decoder.
+type Class func(*Reader) []Range
+
+// Kind names the role of a Class in the catalog.
+func (Class) Kind() string { return "input split" }
+
+// Reader decodes splits.
+type Reader struct {
+	*writable.Decoder
+	catalog *ipo.Catalog
+	depth   int
+}
+
+// FromProto decodes the MRSplitProto that an event delivers. A split of a class
+// that is neither built in nor in the catalog gives an *ipo.Unsupported.
+func FromProto(catalog *ipo.Catalog, b []byte) (Split, error) {
 	var message tezpb.MRSplit
 	if err := proto.Unmarshal(b, &message); err != nil {
 		return Split{}, fmt.Errorf("decoding the input split: %w", err)
 	}
-	return decode(message.GetSplitClassName(), writable.NewDecoder(message.GetSplitBytes()))
+	return decode(catalog, message.GetSplitClassName(), writable.NewDecoder(message.GetSplitBytes()))
 }
 
-func decode(class string, d *writable.Decoder) (Split, error) {
+func decode(catalog *ipo.Catalog, class string, d *writable.Decoder) (Split, error) {
 	var s Split
-	switch class {
-	case "org.apache.hadoop.mapreduce.split.TezGroupedSplit", "org.apache.hadoop.mapred.split.TezGroupedSplit":
-		s.readGroup(d)
-	default:
-		s.readMember(class, d)
-		s.Plain = isFileSplit(class)
+	r := &Reader{Decoder: d, catalog: catalog}
+	if class == OldGrouped || class == NewGrouped {
+		s.readGroup(r)
+	} else {
+		s.add(r.Ranges(class), d)
+		s.Plain = class == OldFile || class == NewFile
 	}
 	if err := d.Err(); err != nil {
 		return Split{}, fmt.Errorf("decoding the input split: %w", err)
@@ -62,34 +91,39 @@ func decode(class string, d *writable.Decoder) (Split, error) {
 	return s, nil
 }
 
-func (s *Split) readGroup(d *writable.Decoder) {
-	s.Format = d.Text()
-	class := d.Text()
-	for n := d.Count(int64(d.Int32())); n > 0 && d.Err() == nil; n-- {
-		s.readMember(class, d)
+func (s *Split) readGroup(r *Reader) {
+	s.Format = r.Text()
+	class := r.Text()
+	for n := r.Count(int64(r.Int32())); n > 0 && r.Err() == nil; n-- {
+		s.add(r.Ranges(class), r.Decoder)
 	}
-	if recorded := d.Int64(); recorded != s.Length {
-		d.Fail(fmt.Errorf("a group of %d bytes has members of %d bytes", recorded, s.Length))
+	if recorded := r.Int64(); recorded != s.Length {
+		r.Fail(fmt.Errorf("a group of %d bytes has members of %d bytes", recorded, s.Length))
 	}
-	skipHosts(d, int64(d.Int32()))
+	skipHosts(r.Decoder, int64(r.Int32()))
 }
 
-func isFileSplit(class string) bool {
-	return class == "org.apache.hadoop.mapreduce.lib.input.FileSplit" || class == "org.apache.hadoop.mapred.FileSplit"
-}
-
-func (s *Split) readMember(class string, d *writable.Decoder) {
-	switch {
-	case isFileSplit(class):
-		s.add(Range{Path: d.Text(), Start: d.Int64(), Length: d.Int64()}, d)
-	case class == "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit", class == "org.apache.hadoop.mapred.lib.CombineFileSplit":
-		s.readCombined(d)
-	default:
-		d.Fail(ipo.Unsupportedf("INPUT_SPLIT", "the input split %s has no Go twin", class))
+// Ranges reads a split of any class but a group. A [Class] calls it for one that it
+// wraps or extends.
+func (r *Reader) Ranges(class string) []Range {
+	switch class {
+	case OldFile, NewFile:
+		return []Range{{Path: r.Text(), Start: r.Int64(), Length: r.Int64()}}
+	case oldCombined, newCombined:
+		return readCombined(r.Decoder)
 	}
+	read, err := ipo.Find[Class](r.catalog, class)
+	if err == nil && r.depth == maxNesting {
+		err = fmt.Errorf("splits are nested more than %d deep", maxNesting)
+	}
+	if err != nil {
+		r.Fail(err)
+		return nil
+	}
+	return read(&Reader{Decoder: r.Decoder, catalog: r.catalog, depth: r.depth + 1})
 }
 
-func (s *Split) readCombined(d *writable.Decoder) {
+func readCombined(d *writable.Decoder) []Range {
 	d.Int64() // the sum of the lengths
 	var ranges []Range
 	for n := d.Count(int64(d.Int32())); n > 0 && d.Err() == nil; n-- {
@@ -105,10 +139,10 @@ func (s *Split) readCombined(d *writable.Decoder) {
 		ranges[i].Path = d.Text()
 	}
 	checkCount()
-	for _, r := range ranges {
-		r.Start = d.Int64()
-		s.add(r, d)
+	for i := range ranges {
+		ranges[i].Start = d.Int64()
 	}
+	return ranges
 }
 
 // String describes the split's first few ranges.
@@ -124,12 +158,14 @@ func (s Split) String() string {
 	return strings.Join(parts, ", ")
 }
 
-func (s *Split) add(r Range, d *writable.Decoder) {
-	if r.Start < 0 || r.Length < 0 || r.Length >= math.MaxInt64-max(r.Start, s.Length) {
-		d.Fail(fmt.Errorf("%s has no range of %d bytes at offset %d", r.Path, r.Length, r.Start))
+func (s *Split) add(ranges []Range, d *writable.Decoder) {
+	for _, r := range ranges {
+		if r.Start < 0 || r.Length < 0 || r.Length >= math.MaxInt64-max(r.Start, s.Length) {
+			d.Fail(fmt.Errorf("%s has no range of %d bytes at offset %d", r.Path, r.Length, r.Start))
+		}
+		s.Ranges = append(s.Ranges, r)
+		s.Length += r.Length
 	}
-	s.Ranges = append(s.Ranges, r)
-	s.Length += r.Length
 }
 
 func skipHosts(d *writable.Decoder, n int64) {

@@ -1,6 +1,7 @@
 package splits
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -31,12 +32,12 @@ func group(class string, count int32, length int64, member []byte) []byte {
 
 func TestEveryTruncationIsRefused(t *testing.T) {
 	b := group(fileSplit, 1, 7, member(3, 7))
-	want := Split{Format: "Format", Ranges: []Range{{"/a b%20", 3, 7}}, Length: 7}
-	if got, err := decode(groupedSplit, writable.NewDecoder(b)); err != nil || !reflect.DeepEqual(got, want) {
+	want := Split{Format: "Format", Ranges: []Range{{Path: "/a b%20", Start: 3, Length: 7}}, Length: 7}
+	if got, err := decode(new(ipo.Catalog), groupedSplit, writable.NewDecoder(b)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 	for n := range b {
-		if _, err := decode(groupedSplit, writable.NewDecoder(b[:n])); err == nil {
+		if _, err := decode(new(ipo.Catalog), groupedSplit, writable.NewDecoder(b[:n])); err == nil {
 			t.Errorf("the first %d bytes were accepted", n)
 		}
 	}
@@ -57,7 +58,7 @@ func TestRefusals(t *testing.T) {
 		{fileSplit, member(-1, 7), "at offset -1", false},
 		{fileSplit, member(1<<62, 1<<62), "no range", false},
 	} {
-		_, err := decode(c.class, writable.NewDecoder(c.b))
+		_, err := decode(new(ipo.Catalog), c.class, writable.NewDecoder(c.b))
 		_, unsupported := errors.AsType[*ipo.Unsupported](err)
 		if err == nil || !strings.Contains(err.Error(), c.want) || unsupported != c.unsupported {
 			t.Errorf("got %v (unsupported: %t), want %q", err, unsupported, c.want)
@@ -79,7 +80,7 @@ func TestBrokenJobFilesAreNamed(t *testing.T) {
 		); err != nil {
 			t.Fatal(err)
 		}
-		if _, _, err := FromJobFiles(dir, 0); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, _, err := FromJobFiles(new(ipo.Catalog), dir, 0); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}
@@ -92,8 +93,8 @@ func FuzzDecode(f *testing.F) {
 	combined = writable.AppendInt64(writable.AppendInt32(combined, 1), 3)
 	f.Add(group("org.apache.hadoop.mapred.lib.CombineFileSplit", 1, 7, combined))
 	f.Fuzz(func(t *testing.T, b []byte) {
-		_, _ = FromProto(b)
-		s, _ := decode(groupedSplit, writable.NewDecoder(b))
+		_, _ = FromProto(new(ipo.Catalog), b)
+		s, _ := decode(new(ipo.Catalog), groupedSplit, writable.NewDecoder(b))
 		left := s.Length
 		for _, r := range s.Ranges {
 			if left -= r.Length; r.Start < 0 || r.Start+r.Length < r.Start || left < 0 {
@@ -110,4 +111,27 @@ func FuzzLocate(f *testing.F) {
 			t.Fatalf("got the range %d to %d", start, end)
 		}
 	})
+}
+
+func TestACatalogAddsClasses(t *testing.T) {
+	catalog := new(ipo.Catalog)
+	catalog.Add("Wrapper", Class(func(r *Reader) []Range {
+		ranges := r.Ranges(r.Text())
+		detail := r.Text()
+		for i := range ranges {
+			ranges[i].Detail = detail
+		}
+		return ranges
+	}))
+	file := Range{Path: "file:/a", Start: 3, Length: 4}
+	wrapped := writable.AppendText(appendFile(writable.AppendText(nil, OldFile), file), "more")
+	got, err := decode(catalog, "Wrapper", writable.NewDecoder(wrapped))
+	file.Detail = "more"
+	if err != nil || !reflect.DeepEqual(got, Split{Ranges: []Range{file}, Length: 4}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	endless := bytes.Repeat(writable.AppendText(nil, "Wrapper"), 1000)
+	if _, err := decode(catalog, "Wrapper", writable.NewDecoder(endless)); err == nil || !strings.Contains(err.Error(), "nested") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/mrio/splits"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
@@ -43,11 +43,11 @@ type api struct{ formatKey, textFormat, fileSplit, groupedSplit string }
 var (
 	oldAPI = api{
 		"mapred.input.format.class", "org.apache.hadoop.mapred.TextInputFormat",
-		"org.apache.hadoop.mapred.FileSplit", "org.apache.hadoop.mapred.split.TezGroupedSplit",
+		splits.OldFile, splits.OldGrouped,
 	}
 	newAPI = api{
 		"mapreduce.job.inputformat.class", "org.apache.hadoop.mapreduce.lib.input.TextInputFormat",
-		"org.apache.hadoop.mapreduce.lib.input.FileSplit", "org.apache.hadoop.mapreduce.split.TezGroupedSplit",
+		splits.NewFile, splits.NewGrouped,
 	}
 )
 
@@ -97,11 +97,8 @@ func makeSplits(ctx context.Context, site plan.Site, source plan.Source, contain
 	}
 	events := make([][]byte, len(groups))
 	for i, members := range groups {
-		message := &tezpb.MRSplit{SplitClassName: &classes.fileSplit, SplitBytes: appendSplit(nil, members[0])}
-		if payload.GetGroupingEnabled() {
-			message = &tezpb.MRSplit{SplitClassName: &classes.groupedSplit, SplitBytes: encodeGroup(format, classes.fileSplit, members)}
-		}
-		if events[i], err = proto.Marshal(message); err != nil {
+		events[i], err = classes.encode(format, members, payload.GetGroupingEnabled())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -170,15 +167,14 @@ func length(splits []split) (sum int64) {
 	return sum
 }
 
-func appendSplit(b []byte, s split) []byte {
-	return writable.AppendInt64(writable.AppendInt64(writable.AppendText(b, "file:"+s.path), s.start), s.length)
-}
-
-func encodeGroup(format, class string, members []split) []byte {
-	b := writable.AppendInt32(writable.AppendText(writable.AppendText(nil, format), class), int32(len(members)))
-	for _, s := range members {
-		b = appendSplit(b, s)
+// encode returns the event of a task, whose members are a group or one split.
+func (a api) encode(format string, members []split, grouped bool) ([]byte, error) {
+	ranges := make([]splits.Range, len(members))
+	for i, s := range members {
+		ranges[i] = splits.Range{Path: "file:" + s.path, Start: s.start, Length: s.length}
 	}
-	const hosts = 0
-	return writable.AppendInt32(writable.AppendInt64(b, length(members)), hosts)
+	if grouped {
+		return splits.EncodeGroup(a.groupedSplit, format, a.fileSplit, ranges)
+	}
+	return splits.EncodeFile(a.fileSplit, ranges[0])
 }
