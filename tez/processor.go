@@ -23,6 +23,9 @@ type Processor interface {
 	Run(t *Task) error
 }
 
+// loadedField is a field that reads all its input before Run, as a [Table] does.
+type loadedField interface{ load() error }
+
 // typedProcessor lets the container run a [Processor].
 type typedProcessor struct {
 	part   *ipo.Context
@@ -81,7 +84,7 @@ func (p *typedProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 		}
 	}
 	for _, f := range p.fields {
-		if table, ok := f.field.(interface{ load() error }); ok {
+		if table, ok := f.field.(loadedField); ok {
 			if err := table.load(); err != nil {
 				return err
 			}

@@ -78,7 +78,7 @@ func (s *Session) Run(ctx context.Context, d *DAG) (Result, error) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program
-	if err := site.Check(ctx, compiled); err != nil {
+	if err := s.runner.Check(ctx, compiled); err != nil {
 		return Result{}, err
 	}
 	return outcome(progress.Run(ctx, s.runner, compiled, s.report))

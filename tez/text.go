@@ -4,9 +4,6 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
-	"reflect"
-
-	"github.com/tezling/tezling/tez/internal/format"
 )
 
 // Text is Hadoop's Text: bytes that are usually UTF-8. A Text that an input
@@ -14,8 +11,6 @@ import (
 // String method makes a copy. A record of type string is a Text too, at the
 // price of that copy for each record that is read.
 type Text []byte
-
-func init() { format.TextType = reflect.TypeFor[Text]() }
 
 // String returns a copy of the text.
 func (t Text) String() string { return string(t) }

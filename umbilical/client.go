@@ -10,6 +10,7 @@ import (
 	"net"
 	"time"
 
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/internal/wire/ipc"
@@ -36,7 +37,7 @@ type Client struct {
 	open  context.Context // ends with Close
 	close context.CancelCauseFunc
 	line  chan *ipc.Client // holds the connection; whoever takes it may redial
-	local amwire.Server    // if set, there is no connection
+	local Transport        // if set, there is no connection
 
 	lastRequest int64 // one sequence for all attempts, owned by the running session
 }
@@ -49,10 +50,10 @@ func Dial(ctx context.Context, o Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
-		address: o.Address, container: o.ContainerID, settings: s,
+		address: o.Address, container: o.ContainerID, settings: s, local: o.Transport,
 		log: cmp.Or(o.Log, slog.New(slog.DiscardHandler)), line: make(chan *ipc.Client, 1),
 	}
-	if c.local = amwire.ServerFrom(ctx); c.local == nil {
+	if c.local == nil {
 		conn, err := c.dial(ctx)
 		if err != nil {
 			return nil, err
@@ -87,7 +88,7 @@ func (c *Client) NextTask(ctx context.Context) (*Task, error) {
 		if task, err := decodeTask(reply); task != nil || err != nil {
 			return task, err
 		}
-		if err := sleep(ctx, pollPause(start, c.settings.maxPoll)); err != nil {
+		if err := wait.Sleep(ctx, pollPause(start, c.settings.maxPoll)); err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +105,7 @@ func (c *Client) call(ctx context.Context, method amwire.Method, request []byte)
 	defer cancel(nil)
 	defer context.AfterFunc(c.open, func() { cancel(net.ErrClosed) })()
 	if c.local != nil {
-		return c.local(ctx, request)
+		return c.local.Call(ctx, request)
 	}
 	for resends := 0; ; resends++ {
 		conn, err := c.connection(ctx)
@@ -123,7 +124,7 @@ func (c *Client) call(ctx context.Context, method amwire.Method, request []byte)
 		c.log.Warn("The connection to the AM dropped; redialling", "call", method.Name, "error", err)
 		if !unsent {
 			// The AM knows a duplicate only once it has finished with the original.
-			if err := sleep(ctx, min(max(10*c.settings.interval, 200*time.Millisecond), maxBackOff)); err != nil {
+			if err := wait.Sleep(ctx, min(max(10*c.settings.interval, 200*time.Millisecond), maxBackOff)); err != nil {
 				return nil, err
 			}
 		}
@@ -183,7 +184,7 @@ func (c *Client) dial(ctx context.Context) (*ipc.Client, error) {
 		}
 		c.log.Log(ctx, level, "Cannot reach the AM; retrying", "address", c.address, "error", err)
 		// The jitter keeps an AM's containers from returning all at once.
-		if err := sleep(ctx, min(pause/2+rand.N(pause/2), left)); err != nil {
+		if err := wait.Sleep(ctx, min(pause/2+rand.N(pause/2), left)); err != nil {
 			return nil, err
 		}
 		pause = min(2*pause, maxBackOff)
@@ -194,13 +195,4 @@ func (c *Client) dial(ctx context.Context) (*ipc.Client, error) {
 func transient(err error) bool {
 	_, remote := errors.AsType[*ipc.RemoteError](err)
 	return !remote && !errors.Is(err, ipc.ErrLogin) && !errors.Is(err, ipc.ErrTooLarge)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

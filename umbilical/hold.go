@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
@@ -74,7 +75,7 @@ func (h *hold) peek(input string, n int) ([]ipo.InputData, error) {
 		case time.Since(start) > splitPatience:
 			return nil, fmt.Errorf("only %d of %d splits came within %v", len(splits), n, splitPatience)
 		}
-		if err := sleep(h.ctx, pollPause(start, h.client.settings.interval)); err != nil {
+		if err := wait.Sleep(h.ctx, pollPause(start, h.client.settings.interval)); err != nil {
 			return nil, err
 		}
 	}

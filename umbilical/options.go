@@ -1,6 +1,7 @@
 package umbilical
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"time"
@@ -22,6 +23,14 @@ type Options struct {
 	// Tez 0.10. Counters that the AM lacks are not sent.
 	TaskCounters []string
 	Log          *slog.Logger // may be nil
+	// Transport, if set, takes the place of the network and of Address and Token.
+	Transport Transport
+}
+
+// Transport is an AM in the container's own process. It is exported only for wiring.
+type Transport interface {
+	// Call returns the reply to a call, both in the bytes that they have on a connection.
+	Call(ctx context.Context, request []byte) ([]byte, error)
 }
 
 // settings is what the configuration says about the umbilical.

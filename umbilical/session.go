@@ -11,6 +11,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/wire/amwire"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
@@ -217,7 +218,7 @@ func (s *Session) CanCommit(ctx context.Context) error {
 		if err := d.Err(); err != nil {
 			return fmt.Errorf("decode the AM's answer to canCommit: %w", err)
 		}
-		if err := sleep(ctx, pollPause(start, time.Second)); err != nil {
+		if err := wait.Sleep(ctx, pollPause(start, time.Second)); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := runner.Site().Check(ctx, dag); err != nil {
+	if err := runner.Check(ctx, dag); err != nil {
 		if c.Local || ctx.Err() != nil {
 			return jobError(ctx, err)
 		}

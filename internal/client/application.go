@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
@@ -189,7 +190,7 @@ func (a *application) shutDown(ctx context.Context) (ended bool) {
 	// The AM may exit before it replies.
 	_ = a.callAM(ctx, "shutdownSession", new(emptypb.Empty), new(emptypb.Empty))
 	for !a.hasEnded(ctx) {
-		if pause(ctx, pollPause) != nil {
+		if wait.Sleep(ctx, pollPause) != nil {
 			return false
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
@@ -54,7 +55,7 @@ func (a *application) connect(ctx context.Context) error {
 			a.logf("Waiting for the Tez AM; the application is %v: %s", report.GetState(), why)
 			told = true
 		}
-		if err := pause(ctx, pollPause); err != nil {
+		if err := wait.Sleep(ctx, pollPause); err != nil {
 			return err
 		}
 	}
@@ -113,7 +114,7 @@ func (a *application) ask(ctx context.Context, method string, request, response 
 		if since = cmp.Or(since, time.Now()); time.Since(since) > 3*callTimeout {
 			return err
 		}
-		if err := pause(ctx, retryPause); err != nil {
+		if err := wait.Sleep(ctx, retryPause); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"path"
 
 	"github.com/tezling/tezling/internal/fs/filesys"
-	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // exposure is who else can use or change a file.
@@ -22,7 +22,7 @@ func (s *store) exposure(ctx context.Context, file filesys.FileInfo) (e exposure
 	if file.Mode&0o002 != 0 {
 		e.writable = file.Path
 	}
-	root, rest := plan.SplitPath(file.Path)
+	root, rest := vfs.SplitPath(file.Path)
 	for parent := true; rest != "/"; parent = false {
 		rest = path.Dir(rest)
 		dir, err := s.Stat(ctx, s.config, root+rest)

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
 
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/kerberos"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
@@ -129,7 +130,7 @@ func (rm *resourceManager) call(ctx context.Context, method string, request, res
 		if time.Since(start) >= patience {
 			return fmt.Errorf("%w: no ResourceManager answered; is YARN running, and is HADOOP_CONF_DIR this cluster's?\n%w", ErrCluster, errors.Join(latest...))
 		}
-		if err := pause(ctx, retryPause); err != nil {
+		if err := wait.Sleep(ctx, retryPause); err != nil {
 			return err
 		}
 	}
@@ -164,7 +165,7 @@ func (rm *resourceManager) kill(ctx context.Context, id *yarnpb.ApplicationId) e
 		if threw(err, "ApplicationNotFoundException") || err == nil && response.GetCompleted() {
 			return nil
 		}
-		if err := cmp.Or(err, pause(ctx, pollPause)); err != nil {
+		if err := cmp.Or(err, wait.Sleep(ctx, pollPause)); err != nil {
 			return err
 		}
 	}

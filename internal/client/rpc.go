@@ -1,7 +1,6 @@
 package client
 
 import (
-	"context"
 	"errors"
 	"math"
 	"net"
@@ -39,14 +38,6 @@ func brief(err error) error {
 		return &ipc.RemoteError{Class: remote.Class, Message: strings.TrimSpace(message)}
 	}
 	return err
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }
 
 // limit reads a setting's time limit, where a negative one means none.

@@ -14,6 +14,8 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/security"
@@ -65,14 +67,19 @@ func NewRunner(options RunnerOptions) (*Runner, error) {
 	if err := cmp.Or(err, r.readCredentials()); err != nil {
 		return nil, errors.Join(err, r.files.Close())
 	}
-	root, _ := plan.SplitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
+	root, _ := vfs.SplitPath(site.config.Trimmed("fs.defaultFS", "file:") + "/")
 	r.workDir = root + strings.TrimSuffix(site.config.Trimmed("dfs.user.home.dir.prefix", "/user"), "/") + "/" + r.files.user
 	return r, nil
 }
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site {
-	return plan.Site{Files: r.files.Set, Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), User: r.files.user, WorkDir: r.workDir}
+	return plan.Site{Settings: r.files.config, Stated: maps.Collect(r.site.config.Raw()), User: r.files.user, WorkDir: r.workDir}
+}
+
+// Check implements [plan.Runner].
+func (r *Runner) Check(ctx context.Context, dag *plan.DAG) error {
+	return paths.Files{Set: r.files.Set, Settings: r.files.config}.Check(ctx, dag)
 }
 
 // Run implements [plan.Runner]. Cancelling ctx kills the whole application.

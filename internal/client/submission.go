@@ -11,7 +11,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )
@@ -160,7 +160,7 @@ func acl(c *conf.Conf, key, user string) string {
 }
 
 func forYARN(r *dagpb.LocalResource) *yarnpb.LocalResource {
-	root, file := plan.SplitPath(r.GetPath())
+	root, file := vfs.SplitPath(r.GetPath())
 	scheme, authority, _ := strings.Cut(root, ":")
 	url := &yarnpb.Url{Scheme: &scheme, Port: new(int32(-1)), File: &file}
 	if authority = strings.TrimPrefix(authority, "//"); authority != "" {

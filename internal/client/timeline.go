@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/wire/ssl"
 	"github.com/tezling/tezling/security"
@@ -130,7 +131,7 @@ func (a *application) askTimeline(ctx context.Context, server *url.URL) ([]byte,
 		if _, unreached := errors.AsType[*net.OpError](err); !unreached || retries == 0 {
 			return reply, err
 		}
-		if err := pause(ctx, interval); err != nil {
+		if err := wait.Sleep(ctx, interval); err != nil {
 			return nil, err
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/security"
 )
 
@@ -82,7 +82,7 @@ func (a *application) addTokens(ctx context.Context, paths []string) error {
 		return nil
 	}
 	for _, path := range paths {
-		root, _ := plan.SplitPath(a.Site().Qualify(path))
+		root, _ := vfs.SplitPath(a.Site().Qualify(path))
 		if a.tokenRoots[root] {
 			continue
 		}

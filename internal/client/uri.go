@@ -5,12 +5,12 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/tezling/tezling/internal/submit/plan"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // pathToURI encodes a qualified Hadoop path for a list such as tez.aux.uris.
 func pathToURI(qualified string) string {
-	root, rest := plan.SplitPath(qualified)
+	root, rest := vfs.SplitPath(qualified)
 	return root + strings.ReplaceAll((&url.URL{Path: rest}).EscapedPath(), ",", "%2C")
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/tez/internal/bridge"
+	"github.com/tezling/tezling/tez"
 )
 
 type record struct{ key, value []byte }
@@ -21,7 +21,7 @@ func (s *store) Write(key, value []byte) error {
 	return nil
 }
 
-func (s *store) open(f bridge.Field) ipo.Records {
+func (s *store) open(f tez.FieldInfo) ipo.Records {
 	c := cursor{schema: f.Schema, rest: slices.Clone(s.records)}
 	if !f.Grouped {
 		return &pairs{c}

@@ -14,7 +14,6 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/tez"
-	"github.com/tezling/tezling/tez/internal/bridge"
 )
 
 // Task is a task under test. Inputs that it is not given are empty.
@@ -50,7 +49,7 @@ func (t *Task) Run(ctx context.Context) (err error) {
 		Attempt: ipo.AttemptID{Task: t.Index}, VertexName: "test", Parallelism: t.Parallelism,
 		Config: conf.New(t.Settings), Objects: new(ipo.Registry), Log: t.Log,
 	}}
-	twin, fields, err := bridge.Construct(t.processor, c)
+	twin, fields, err := tez.NewTwin(t.processor, c)
 	if err = cmp.Or(err, t.err); err != nil {
 		return err
 	}

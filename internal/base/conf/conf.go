@@ -70,13 +70,16 @@ func New(pairs map[string]string) *Conf {
 	return c
 }
 
+// forker is a *Conf, or a type that embeds one.
+type forker interface{ fork() *Conf }
+
 // Over returns a private copy of base, which may be nil. Later changes to
 // either do not show in the other. Copying a *Conf takes constant time.
 func Over(base Source) *Conf {
 	if base == nil {
 		return &Conf{}
 	}
-	if c, ok := base.(interface{ fork() *Conf }); ok {
+	if c, ok := base.(forker); ok {
 		return c.fork()
 	}
 	return New(maps.Collect(base.Raw()))

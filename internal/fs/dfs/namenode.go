@@ -16,6 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
@@ -144,7 +145,7 @@ func (f *fileSystem) call(ctx context.Context, method string, request, response 
 		}
 		pause, err := tries.after(turn, err)
 		if err == nil {
-			err = sleep(ctx, pause)
+			err = wait.Sleep(ctx, pause)
 		}
 		if err != nil {
 			return err
@@ -216,12 +217,4 @@ func (e *exception) Unwrap() error {
 		return vfs.Unsupportedf("Go cannot write in an encryption zone")
 	}
 	return nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
 }

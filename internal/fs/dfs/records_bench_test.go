@@ -36,7 +36,7 @@ func BenchmarkTextFile(b *testing.B) {
 			write := func(b *testing.B) {
 				file, err := f.Create(b.Context(), p, true)
 				vfstest.Must(b, err)
-				w, err := layout.NewWriter(b.Context(), file, ipo.Schema{Key: writable.Text.Class, Value: writable.Null.Class})
+				w, err := layout.NewWriter(file, ipo.Schema{Key: writable.Text.Class, Value: writable.Null.Class})
 				vfstest.Must(b, err)
 				for range repeats {
 					for _, key := range keys.All {

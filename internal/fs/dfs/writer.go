@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -48,7 +49,7 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	}
 	w.stream.fileID = fileID
 	w.heartbeat.Go(func() {
-		for sleep(ctx, f.socketTimeout/2) == nil {
+		for wait.Sleep(ctx, f.socketTimeout/2) == nil {
 			_ = w.step(w.stream.heartbeat) // a failure sticks
 		}
 	})

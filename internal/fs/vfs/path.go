@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -61,6 +62,31 @@ func (p Path) Join(names ...string) Path {
 	}
 	p.Path = path.Join(p.Path, path.Join(names...))
 	return p
+}
+
+// Under completes a path from a qualified directory: with its scheme, with its authority
+// if the schemes agree, and with its path if p is relative.
+func (p Path) Under(dir Path) Path {
+	if p.isRelative() {
+		p.Path = path.Join(dir.Path, p.Path)
+	}
+	p.Path = path.Join("/", p.Path)
+	p.Scheme = cmp.Or(p.Scheme, dir.Scheme)
+	if p.Scheme == dir.Scheme {
+		p.Authority = cmp.Or(p.Authority, dir.Authority)
+	}
+	return p
+}
+
+func (p Path) isRelative() bool { return p.Scheme == "" && p.Authority == "" && !path.IsAbs(p.Path) }
+
+// SplitPath cuts a qualified path into its scheme with any authority, and the rest.
+func SplitPath(qualified string) (root, rest string) {
+	p, err := ParsePath(qualified)
+	if err != nil {
+		return "", qualified
+	}
+	return Path{Scheme: p.Scheme, Authority: p.Authority}.String(), p.Path
 }
 
 // Dir returns the parent directory. The root is its own parent.

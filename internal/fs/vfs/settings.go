@@ -20,33 +20,22 @@ func Qualify(config ipo.Config, user, text string) (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
+	var dir Path
 	if p.Scheme == "" || p.Authority == "" && p.Scheme != "file" {
-		root, err := defaultFS(config)
-		if err != nil {
+		if dir, err = defaultFS(config); err != nil {
 			return Path{}, err
 		}
-		if p.Scheme == "" {
-			p.Scheme = root.Scheme
-		}
-		if p.Authority == "" && p.Scheme == root.Scheme {
-			p.Authority = root.Authority
-		}
 	}
-	if p.Path == "" {
-		p.Path = "/"
-	}
-	if strings.HasPrefix(p.Path, "/") {
-		return p, nil
-	}
-	relative := p.Path
-	if p.Scheme == "file" {
-		if p.Path, err = os.Getwd(); err != nil {
+	switch {
+	case !p.isRelative():
+	case dir.Scheme == "file":
+		if dir.Path, err = os.Getwd(); err != nil {
 			return Path{}, fmt.Errorf("resolving the relative path %s: %w", text, err)
 		}
-		return p.Join(relative), nil
+	default:
+		dir.Path = conf.Over(config).Trimmed("dfs.user.home.dir.prefix", "/user") + "/" + user
 	}
-	p.Path = conf.Over(config).Trimmed("dfs.user.home.dir.prefix", "/user")
-	return p.Join(user, relative), nil
+	return p.Under(dir), nil
 }
 
 func defaultFS(config ipo.Config) (Path, error) {

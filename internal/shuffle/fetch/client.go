@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/security"
 )
 
@@ -79,9 +80,7 @@ func dial(ctx context.Context, addr string, s Settings) (net.Conn, error) {
 		case time.Until(deadline) < pause:
 			return nil, fmt.Errorf("%w: %w", noConnection, err)
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if wait.Sleep(ctx, pause) != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
 
@@ -67,7 +68,7 @@ func (all sinks) setUp() error {
 	return nil
 }
 
-func (all sinks) commit(ctx context.Context, site plan.Site) error {
+func (all sinks) commit(ctx context.Context, site paths.Files) error {
 	for _, s := range all {
 		if err := s.commit(context.WithoutCancel(ctx), site); err != nil {
 			return fmt.Errorf("committing %s: %w", s.dir, err)
@@ -76,7 +77,7 @@ func (all sinks) commit(ctx context.Context, site plan.Site) error {
 	return nil
 }
 
-func (s sink) commit(ctx context.Context, site plan.Site) error {
+func (s sink) commit(ctx context.Context, site paths.Files) error {
 	tasks, err := os.ReadDir(s.jobDir())
 	if err != nil {
 		return err
@@ -91,7 +92,7 @@ func (s sink) commit(ctx context.Context, site plan.Site) error {
 	if err := os.RemoveAll(filepath.Join(s.dir, pendingDir)); err != nil || !s.marked {
 		return err
 	}
-	marker, err := site.Files.Create(ctx, site.Settings, "file://"+filepath.Join(s.dir, "_SUCCESS"))
+	marker, err := site.Create(ctx, site.Settings, "file://"+filepath.Join(s.dir, "_SUCCESS"))
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func startContainer(task ipo.Task, scratch string) (*container, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &container{workDir: task.WorkDir, next: make(chan *attempt), cancel: cancel, exited: make(chan struct{})}
 	id := filepath.Base(home)
-	am, err := umbilical.Dial(amwire.WithServer(ctx, c.serve), umbilical.Options{ContainerID: id, Config: task.Config, Log: task.Log})
+	am, err := umbilical.Dial(ctx, umbilical.Options{ContainerID: id, Config: task.Config, Log: task.Log, Transport: c})
 	if err != nil {
 		cancel()
 		return nil, err
@@ -92,8 +92,8 @@ func (c *container) vacate() {
 	}
 }
 
-// serve answers the umbilical's calls.
-func (c *container) serve(ctx context.Context, call []byte) ([]byte, error) {
+// Call implements [umbilical.Transport].
+func (c *container) Call(ctx context.Context, call []byte) ([]byte, error) {
 	d := writable.NewDecoder(call)
 	switch amwire.ReadCall(d) {
 	case amwire.GetTask:

@@ -63,7 +63,7 @@ func (j *job) run(ctx context.Context) error {
 		err = j.runVertices(ctx)
 	}
 	if err == nil {
-		err = sinks.commit(ctx, j.runner.site)
+		err = sinks.commit(ctx, j.runner.files)
 	}
 	if err != nil {
 		if leftover := sinks.abort(); leftover != nil {

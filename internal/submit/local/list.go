@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
 
@@ -34,7 +35,7 @@ type lister struct {
 	files               []file
 }
 
-func listFiles(ctx context.Context, site plan.Site, patterns []string, format string, settings *conf.Conf) ([]file, error) {
+func listFiles(ctx context.Context, site paths.Files, patterns []string, format string, settings *conf.Conf) ([]file, error) {
 	const key = "mapreduce.input.fileinputformat.input.dir."
 	l := lister{
 		recursive: settings.Bool(key+"recursive", false),
@@ -90,7 +91,7 @@ func (l *lister) add(ctx context.Context, path string, named bool) error {
 func (l *lister) addEntries(ctx context.Context, dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if err == nil && !plan.Hidden(entry.Name()) {
+		if err == nil && !paths.Hidden(entry.Name()) {
 			err = l.add(ctx, filepath.Join(dir, entry.Name()), false)
 		}
 	}

@@ -24,6 +24,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/twins/stock"
 )
@@ -42,6 +43,7 @@ type Options struct {
 // Runner is a [plan.Runner].
 type Runner struct {
 	site    plan.Site
+	files   paths.Files
 	shared  ipo.Task // what all tasks have in common
 	pool    *pool
 	started int64 // stands in for the cluster's time
@@ -72,7 +74,8 @@ func New(o Options) (*Runner, error) {
 		}
 	}
 	r := &Runner{
-		site:    plan.Site{Files: files, Settings: settings, User: name, WorkDir: "file:" + workDir},
+		site:    plan.Site{Settings: settings, User: name, WorkDir: "file:" + workDir},
+		files:   paths.Files{Set: files, Settings: settings},
 		started: time.Now().UnixMilli(),
 		shared: ipo.Task{
 			AppAttempt: 1, User: name, Host: "localhost", Memory: taskMemory, Threads: 1,
@@ -87,6 +90,9 @@ func New(o Options) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site { return r.site }
+
+// Check implements [plan.Runner].
+func (r *Runner) Check(ctx context.Context, dag *plan.DAG) error { return r.files.Check(ctx, dag) }
 
 // Run implements [plan.Runner].
 func (r *Runner) Run(ctx context.Context, dag *plan.DAG, report func([]plan.Progress)) (plan.Result, error) {
@@ -127,5 +133,5 @@ func (r *Runner) Close() error {
 	defer r.mu.Unlock()
 	r.closed = true
 	r.pool.close()
-	return errors.Join(r.site.Files.Close(), os.RemoveAll(r.scratch))
+	return errors.Join(r.files.Close(), os.RemoveAll(r.scratch))
 }

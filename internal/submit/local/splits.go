@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/mrio/splits"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
@@ -52,7 +53,7 @@ var (
 )
 
 // makeSplits does the work of MRInputAMSplitGenerator. It returns each task's event.
-func makeSplits(ctx context.Context, site plan.Site, source plan.Source, containers int) ([][]byte, error) {
+func makeSplits(ctx context.Context, site paths.Files, source plan.Source, containers int) ([][]byte, error) {
 	var payload tezpb.MRInputUserPayload
 	if err := proto.Unmarshal(source.Input.Payload, &payload); err != nil {
 		return nil, err

@@ -75,7 +75,7 @@ func (j *job) newVertex(ctx context.Context, index int, described *plan.Vertex) 
 }
 
 func (v *vertex) initializeSources(ctx context.Context, settings *conf.Conf) (err error) {
-	site := v.job.runner.site
+	site := v.job.runner.files
 	site.Settings = settings
 	for _, source := range v.Sources {
 		switch {

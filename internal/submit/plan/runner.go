@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/fs/filesys"
 )
 
 // A Runner executes DAGs, one at a time, and keeps its containers between them.
@@ -14,6 +13,8 @@ import (
 type Runner interface {
 	// Site tells where the runner's DAGs find their files.
 	Site() Site
+	// Check refuses a DAG whose paths or sizes would make it fail. It starts nothing.
+	Check(ctx context.Context, dag *DAG) error
 	// Run returns when the DAG has ended and its sinks are committed or aborted.
 	// Cancelling ctx kills the DAG. A DAG that fails gives a *Failure, beside what
 	// is known of its result. Run calls report, unless it is nil, from one
@@ -23,9 +24,8 @@ type Runner interface {
 	Close() error
 }
 
-// Site is a client's view of the file systems that tasks will use.
+// Site is what a plan needs to know of where it will run.
 type Site struct {
-	Files    *filesys.Set
 	Settings *conf.Conf // for the client's own calls
 	// Stated is the site's files and the run's settings, as they are written. Java's
 	// client puts them in each payload, and the AM's classes look nowhere else.

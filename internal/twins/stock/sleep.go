@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 )
 
 // sleeping is SleepProcessor. Its payload is the milliseconds, as decimal text.
@@ -19,20 +20,10 @@ func sleeping(c *ipo.Context) (ipo.Processor, error) {
 		}
 	}
 	return Simple(func(ctx context.Context, _ *ipo.Edges) error {
-		return Sleep(ctx, time.Duration(millis)*time.Millisecond)
+		return wait.Sleep(ctx, time.Duration(millis)*time.Millisecond)
 	})(c)
 }
 
 // preWarm is PreWarmProcessor. Its sleep keeps the container busy, so that the
 // AM starts one for each task.
-func preWarm(ctx context.Context, _ *ipo.Edges) error { return Sleep(ctx, 3*time.Second) }
-
-// Sleep pauses a task, unless its attempt ends first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
+func preWarm(ctx context.Context, _ *ipo.Edges) error { return wait.Sleep(ctx, 3*time.Second) }

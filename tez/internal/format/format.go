@@ -19,8 +19,11 @@ type Codec interface {
 	encoding.BinaryUnmarshaler
 }
 
-// TextType is tez.Text, the one slice of bytes that is not a BytesWritable.
-var TextType reflect.Type
+// isText recognizes tez.Text, the one slice of bytes that is not a BytesWritable. Package
+// tez imports this one, so the type can only be known by its name.
+func isText(t reflect.Type) bool {
+	return t.Name() == "Text" && t.PkgPath() == "github.com/tezling/tezling/tez"
+}
 
 // form is how a value lies in memory and in a record.
 type form uint8
@@ -85,7 +88,7 @@ func For[T any]() (*Coder[T], error) {
 		return nil, err
 	case self:
 		c.form, c.codec = custom, any(c.slot).(Codec)
-	case t == TextType:
+	case isText(t):
 		c.form, class = text, writable.Text
 	case isScalar:
 		c.form, class = scalar.form, scalar.Type

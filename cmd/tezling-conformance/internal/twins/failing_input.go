@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
-	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 const (
@@ -153,7 +153,7 @@ func (in *failingInput) blame(ctx context.Context, round int, versions []int) er
 		return fmt.Errorf("FailingInput exiting: %s", in.UniqueID)
 	}
 	for pause := firstBlame; ; pause = blameInterval {
-		if err := stock.Sleep(ctx, pause); err != nil {
+		if err := wait.Sleep(ctx, pause); err != nil {
 			return err
 		}
 		in.Send(complaints...)

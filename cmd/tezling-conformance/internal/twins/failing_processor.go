@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/twins/stock"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
@@ -50,7 +51,7 @@ func newFailingProcessor(c *ipo.Context) (ipo.Processor, error) {
 }
 
 func (p *failingProcessor) run(ctx context.Context, edges *ipo.Edges) error {
-	if err := stock.Sleep(ctx, p.pause); err != nil {
+	if err := wait.Sleep(ctx, p.pause); err != nil {
 		return err
 	}
 	if p.fails {

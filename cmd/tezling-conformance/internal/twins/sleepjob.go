@@ -11,10 +11,10 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/twins/mapred"
-	"github.com/tezling/tezling/internal/twins/stock"
 )
 
 // The twins of MRRSleepJob's classes. A record (k, n) stands for the n keys from k on.
@@ -56,7 +56,7 @@ func napper(job *conf.Conf, stage string) func(context.Context) error {
 		if left--; left < 0 {
 			return nil
 		}
-		return stock.Sleep(ctx, nap)
+		return wait.Sleep(ctx, nap)
 	}
 }
 

@@ -4,12 +4,20 @@ import (
 	"reflect"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/tez/internal/bridge"
 )
 
-func init() { bridge.Construct = constructForTest }
+// FieldInfo describes one of a processor's inputs or outputs. It is exported only for
+// wiring, with [NewTwin].
+type FieldInfo struct {
+	Pointer         any    // to the field
+	Name            string // also that of its edge
+	Schema          ipo.Schema
+	Output, Grouped bool
+}
 
-func constructForTest(p any, c *ipo.Context) (_ ipo.Processor, described []bridge.Field, err error) {
+// NewTwin returns what a container would run for a copy of a processor, made from its
+// parameters, and the fields of the original. It is exported only for wiring package teztest.
+func NewTwin(p Processor, c *ipo.Context) (_ ipo.Processor, described []FieldInfo, err error) {
 	fields, err := fieldsOf(p)
 	if err != nil {
 		return nil, nil, err
@@ -18,7 +26,7 @@ func constructForTest(p any, c *ipo.Context) (_ ipo.Processor, described []bridg
 	for _, f := range fields {
 		schema, _ := f.schema() // fieldsOf has accepted it
 		edges[f.name] = []string{f.name}
-		described = append(described, bridge.Field{
+		described = append(described, FieldInfo{
 			Pointer: f.field, Name: f.name, Schema: schema,
 			Output: f.kind() == outField, Grouped: f.kind() == groupsField || f.kind() == sortedGroupsField,
 		})

@@ -1,4 +1,4 @@
-package plan
+package paths
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/fs/glob"
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 // Hidden reports whether Hadoop's input formats pass over a file or a directory.
@@ -18,15 +19,15 @@ func Hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.H
 // Inputs yields the files and directories that a qualified pattern gives to a job,
 // without their scheme. If there is none, it yields an error that matches
 // [fs.ErrNotExist]. An error is the last thing it yields.
-func (s Site) Inputs(ctx context.Context, input string) iter.Seq2[string, error] {
+func (f Files) Inputs(ctx context.Context, input string) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		system, pattern := SplitPath(input)
+		system, pattern := vfs.SplitPath(input)
 		problem := "does not exist"
 		if strings.ContainsAny(pattern, "*?[{") {
 			problem = "matches nothing"
 		}
 		found := false
-		for match, err := range glob.Matches(ctx, fileSystem{s, system}, pattern) {
+		for match, err := range glob.Matches(ctx, fileSystem{f, system}, pattern) {
 			switch {
 			case err != nil:
 				yield("", fmt.Errorf("the input %.300s: %w", input, err))
@@ -47,17 +48,17 @@ func (s Site) Inputs(ctx context.Context, input string) iter.Seq2[string, error]
 
 // fileSystem is one of a site's, as a [glob.FS].
 type fileSystem struct {
-	site   Site
+	files  Files
 	system string
 }
 
 func (f fileSystem) Stat(ctx context.Context, name string) (glob.Entry, error) {
-	info, err := f.site.Files.Stat(ctx, f.site.Settings, f.system+name)
+	info, err := f.files.Stat(ctx, f.files.Settings, f.system+name)
 	return entryOf(info), onlyJava(f.system+name, err)
 }
 
 func (f fileSystem) List(ctx context.Context, dir string) ([]glob.Entry, error) {
-	infos, err := f.site.Files.List(ctx, f.site.Settings, f.system+dir)
+	infos, err := f.files.List(ctx, f.files.Settings, f.system+dir)
 	entries := make([]glob.Entry, len(infos))
 	for i, info := range infos {
 		entries[i] = entryOf(info)
@@ -66,6 +67,6 @@ func (f fileSystem) List(ctx context.Context, dir string) ([]glob.Entry, error) 
 }
 
 func entryOf(info filesys.FileInfo) glob.Entry {
-	_, name := SplitPath(info.Path)
+	_, name := vfs.SplitPath(info.Path)
 	return glob.Entry{Path: name, IsDir: info.Mode.IsDir()}
 }
