@@ -39,7 +39,7 @@ test-faults:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -timeout=15m -run=TestFaultsInOneSession ./test/faults
 
 test-long:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./hdfsio/... ./internal/client ./internal/testkit/minicluster
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./internal/fs/... ./internal/mrio/... ./internal/admin ./internal/testkit/minicluster
 
 lint: $(TOOLS)/golangci-lint
 	go vet -tags dist,versions,hive,long ./...
@@ -58,7 +58,7 @@ bench-collectors:
 	@go run ./scripts/compare collectors --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS"
 
 bench-go:
-	go test -p 1 -run='^$$' -bench=. -skip=AgainstJava -benchtime=300ms ./internal/shuffle/... ./internal/base/codec ./hdfsio/...
+	go test -p 1 -run='^$$' -bench=. -skip=AgainstJava -benchtime=300ms ./internal/shuffle/... ./internal/base/codec ./internal/fs/... ./internal/mrio/...
 
 bench-keys:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/shuffle

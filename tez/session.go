@@ -11,7 +11,7 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/local"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
@@ -53,7 +53,7 @@ func NewSession(name string, options ...RunOption) (*Session, error) {
 	if o.local {
 		s.runner, err = local.New(local.Options{Catalog: currentRegistry().catalog(), Settings: o.settings, Log: s.log})
 	} else {
-		s.runner, err = client.NewRunner(client.RunnerOptions{
+		s.runner, err = cluster.New(cluster.Options{
 			Name: name, Queue: o.queue, Settings: o.settings, Keytab: o.keytab, Principal: o.principal, Log: s.report,
 		})
 	}

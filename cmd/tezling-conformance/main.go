@@ -8,8 +8,8 @@ import (
 	"os"
 
 	"github.com/tezling/tezling/cmd/tezling-conformance/internal/twins"
-	"github.com/tezling/tezling/internal/client"
 	"github.com/tezling/tezling/internal/container/launch"
+	"github.com/tezling/tezling/internal/submit/bundles"
 )
 
 func main() {
@@ -18,7 +18,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: tezling-conformance bundle OUT.tar.gz")
 		os.Exit(2)
 	}
-	bundle, err := client.NewBundle("", launch.Version())
+	bundle, err := bundles.New("", launch.Version())
 	if err == nil {
 		err = bundle.Save(os.Args[2])
 	}

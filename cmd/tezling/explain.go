@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/admin/explain"
 )
 
 type explainCommand struct {
@@ -24,7 +24,7 @@ Examples:
 }
 
 func (c *explainCommand) Run(std console) error {
-	var logs client.Logs
+	var logs explain.Logs
 	for _, name := range c.Logs {
 		var err error
 		if name == "-" {

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/admin"
 	"github.com/tezling/tezling/internal/container/launch"
+	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/submit/sites"
 )
 
 // reporting is the flag of every command that reports.
@@ -33,13 +35,13 @@ type siteFlags struct {
 	Principal string   `placeholder:"NAME" env:"KRB5PRINCIPAL" help:"The Kerberos principal, if the keytab holds several. _HOST stands for this machine."`
 }
 
-func (f siteFlags) load() (*client.Site, error) {
-	site, err := client.LoadSite(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("TEZ_CONF_DIR"), f.Define)
+func (f siteFlags) load() (*admin.Site, error) {
+	site, err := sites.Load(os.Getenv("HADOOP_CONF_DIR"), os.Getenv("TEZ_CONF_DIR"), f.Define)
 	if err != nil {
 		return nil, err
 	}
 	site.Keytab, site.Principal = f.Keytab, f.Principal
-	return site, nil
+	return &admin.Site{Site: site}, nil
 }
 
 // bundleFlags are those of every command that makes a bundle.
@@ -47,8 +49,8 @@ type bundleFlags struct {
 	Binary string `placeholder:"FILE" help:"A Linux build of tezling to bundle. The default is this program, or on macOS the tezling-linux-amd64 beside it."`
 }
 
-func (f bundleFlags) pack() (*client.Bundle, error) {
-	return client.NewBundle(f.Binary, launch.Version())
+func (f bundleFlags) pack() (*bundles.Bundle, error) {
+	return bundles.New(f.Binary, launch.Version())
 }
 
 const siteHelp = `The cluster's settings come from HADOOP_CONF_DIR and TEZ_CONF_DIR. With Kerberos, the login is a token in HADOOP_TOKEN_FILE_LOCATION, --keytab, or the ticket of kinit. Without, the user is HADOOP_USER_NAME, or else yours.`

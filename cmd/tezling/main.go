@@ -12,8 +12,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/tezling/tezling/internal/client"
 	"github.com/tezling/tezling/internal/container/launch"
+	"github.com/tezling/tezling/internal/submit/sites"
 )
 
 // The exit codes of every command.
@@ -87,9 +87,9 @@ func run(args []string, std console, stderr io.Writer) int {
 	}
 	fmt.Fprintln(stderr, "tezling:", err)
 	switch {
-	case errors.Is(err, client.ErrUnsupported):
+	case errors.Is(err, sites.ErrUnsupported):
 		return exitUnsupported
-	case errors.Is(err, client.ErrCluster):
+	case errors.Is(err, sites.ErrCluster):
 		return exitCluster
 	case errors.As(err, new(finding)):
 		return exitFinding

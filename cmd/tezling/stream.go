@@ -9,10 +9,11 @@ import (
 	"syscall"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/local"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
+	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/submit/stream"
 )
 
@@ -61,7 +62,7 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		Partitioner: c.Partitioner, LazyOutput: c.LazyOutput, Settings: make(map[string]string),
 	}
 	for _, pair := range c.Define {
-		setting, err := client.ParseSetting(pair)
+		setting, err := sites.ParseSetting(pair)
 		if err != nil {
 			return err
 		}
@@ -86,7 +87,7 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		if c.Local || ctx.Err() != nil {
 			return jobError(ctx, err)
 		}
-		return client.Classify(err)
+		return sites.Classify(err)
 	}
 	_, err = progress.Run(ctx, runner, dag, stderr.Writer)
 	return jobError(ctx, err)
@@ -108,7 +109,7 @@ func (c *streamCommand) runner(settings map[string]string, log io.Writer) (plan.
 	if c.Queue == "" {
 		c.Queue = job.Trimmed("mapreduce.job.queuename", "")
 	}
-	return client.NewRunner(client.RunnerOptions{
+	return cluster.New(cluster.Options{
 		Name: job.Get("mapreduce.job.name", "streamjob"), Queue: c.Queue, Settings: settings,
 		Binary: c.Binary, Keytab: c.Keytab, Principal: c.Principal, Log: log,
 	})

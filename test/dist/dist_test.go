@@ -14,7 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/admin"
+	"github.com/tezling/tezling/internal/admin/explain"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -81,7 +82,7 @@ func countWords(t *testing.T, source, binary string) {
 	t.Setenv("TEZ_CONF_DIR", c.ConfDir())
 	dir, elsewhere := c.TempDir(t), t.TempDir()
 
-	var installed client.Installation
+	var installed admin.Installation
 	// Tez must read the URI that install writes for such a name.
 	if err := json.Unmarshal([]byte(run(t, elsewhere, binary, "install", "--json", "--dir", dir+"/my apps,1")), &installed); err != nil {
 		t.Fatal(err)
@@ -110,11 +111,11 @@ func countWords(t *testing.T, source, binary string) {
 		t.Errorf("the job wrote %q, %v", got, err)
 	}
 
-	explain := []string{binary, "explain", "--json"}
+	explainer := []string{binary, "explain", "--json"}
 	for _, container := range res.Tasks {
-		explain = append(explain, container.LogDir)
+		explainer = append(explainer, container.LogDir)
 	}
-	var explained client.Explanation
+	var explained explain.Explanation
 	if err := json.Unmarshal([]byte(run(t, elsewhere, explain...)), &explained); err != nil {
 		t.Fatal(err)
 	}

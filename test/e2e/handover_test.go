@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/admin/explain"
 	"github.com/tezling/tezling/internal/container/jvm"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/test/internal/jobtest"
@@ -88,7 +88,7 @@ func TestGoAndJavaMeetOnEveryEdge(t *testing.T) {
 		t.Error(diff)
 	}
 
-	var logs client.Logs
+	var logs explain.Logs
 	for _, container := range res.Tasks {
 		if err := logs.ReadPath(container.LogDir); err != nil {
 			t.Fatal(err)

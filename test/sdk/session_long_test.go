@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -45,7 +45,7 @@ func TestSession(t *testing.T) {
 	t.Setenv("HADOOP_CONF_DIR", s.confDir)
 	t.Setenv("TEZ_CONF_DIR", s.confDir)
 	var log bytes.Buffer
-	runner, err := client.NewRunner(client.RunnerOptions{Binary: jobtest.Build(t, "cmd/tezling"), Log: &log})
+	runner, err := cluster.New(cluster.Options{Binary: jobtest.Build(t, "cmd/tezling"), Log: &log})
 	must(t, err)
 	defer runner.Close()
 	ctx, cancel := context.WithTimeout(t.Context(), jobTimeout)

@@ -10,8 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/client"
+	"github.com/tezling/tezling/internal/admin"
+	"github.com/tezling/tezling/internal/admin/explain"
 	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -50,12 +53,12 @@ func repackage(t *testing.T, module, class, source string) (jars string) {
 }
 
 // diagnose returns what doctor says of the site's Tez.
-func (s site) diagnose(t *testing.T) client.Finding {
-	loaded, err := client.LoadSite(minicluster.Shared(t).ConfDir(), "", []string{"tez.lib.uris=" + s.settings["tez.lib.uris"]})
+func (s site) diagnose(t *testing.T) findings.Finding {
+	loaded, err := sites.Load(minicluster.Shared(t).ConfDir(), "", []string{"tez.lib.uris=" + s.settings["tez.lib.uris"]})
 	must(t, err)
-	diagnosis, err := loaded.Doctor(t.Context())
+	diagnosis, err := (&admin.Site{Site: loaded}).Doctor(t.Context())
 	must(t, err)
-	return diagnosis.Findings[slices.IndexFunc(diagnosis.Findings, func(f client.Finding) bool { return f.Check == "tez" })]
+	return diagnosis.Findings[slices.IndexFunc(diagnosis.Findings, func(f findings.Finding) bool { return f.Check == "tez" })]
 }
 
 // A counter in front of Apache's moves every ordinal.
@@ -64,7 +67,7 @@ func TestVendorWithOwnCounters(t *testing.T) {
 	must(t, err)
 	source := "package org.apache.tez.common.counters; public enum TaskCounter { VENDORS_OWN, " + strings.Join(apache.TaskCounters, ", ") + " }"
 	s := install(t, vendorVersion, repackage(t, "tez-api", "TaskCounter", source))
-	if found := s.diagnose(t); found.Status != client.OK || !strings.Contains(found.Message, vendorVersion) {
+	if found := s.diagnose(t); found.Status != findings.OK || !strings.Contains(found.Message, vendorVersion) {
 		t.Errorf("doctor says %+v", found)
 	}
 	s.matchesTheJVM(t)
@@ -98,12 +101,12 @@ public class ContainerContext implements Writable {
 func TestVendorWithOwnProtocolStaysOnTheJVM(t *testing.T) {
 	const difference = `ContainerContext has ".zone writeInt }" where Apache's has`
 	s := install(t, vendorVersion, repackage(t, "tez-runtime-internals", "ContainerContext", ownContext))
-	if found := s.diagnose(t); found.Status != client.Failed || !strings.Contains(found.Message, difference) {
+	if found := s.diagnose(t); found.Status != findings.Failed || !strings.Contains(found.Message, difference) {
 		t.Errorf("doctor says %+v", found)
 	}
 	got := s.run(t, minicluster.Tezling, nil)
 	must(t, got.RanOn(minicluster.JVM))
-	var logs client.Logs
+	var logs explain.Logs
 	for _, container := range got.Tasks {
 		must(t, logs.ReadPath(container.LogDir))
 	}

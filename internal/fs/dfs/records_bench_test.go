@@ -7,6 +7,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
@@ -26,7 +27,7 @@ func BenchmarkTextFile(b *testing.B) {
 	for _, shape := range shuffletest.Shapes {
 		keys := shuffletest.Pack(shuffletest.Keys(shape, 0, 250_000))
 		for _, c := range []struct{ name, compress string }{{"plain", "false"}, {"snappy", "true"}} {
-			job := formats.Job{Catalog: part.Catalog, Conf: conf.New(options{
+			job := formats.Job{Account: memory.Unlimited(), Catalog: part.Catalog, Conf: conf.New(options{
 				"mapreduce.output.fileoutputformat.compress":       c.compress,
 				"mapreduce.output.fileoutputformat.compress.codec": "org.apache.hadoop.io.compress.SnappyCodec",
 			})}

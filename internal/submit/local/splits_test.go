@@ -10,7 +10,7 @@ import (
 
 func TestListFiles(t *testing.T) {
 	dir := writeTree(t, map[string]string{"a/1": "", "a/2": "", "a/_SUCCESS": "", "a/.1.crc": "", "b/3": "", "b/deep/4": "", "c,d/[5]": ""})
-	site := newRig(t, 1).runner.Site()
+	runner := newRig(t, 1).runner
 	const key = "mapreduce.input.fileinputformat.input.dir."
 	for _, c := range []struct{ pattern, setting, want string }{
 		{"a", "", "a/1 a/2"},
@@ -25,7 +25,7 @@ func TestListFiles(t *testing.T) {
 		{"z*", "", "matches nothing"},
 		{"{a", "", "no }"},
 	} {
-		files, err := listFiles(t.Context(), site, []string{"file:" + dir + "/" + c.pattern}, plan.TextInput, conf.New(map[string]string{key + c.setting: "true"}))
+		files, err := listFiles(t.Context(), runner.files, []string{"file:" + dir + "/" + c.pattern}, plan.TextInput, conf.New(map[string]string{key + c.setting: "true"}))
 		var names []string
 		for _, f := range files {
 			names = append(names, strings.TrimPrefix(f.path, dir+"/"))
@@ -34,7 +34,7 @@ func TestListFiles(t *testing.T) {
 			t.Errorf("%s gives %q, %v; want %q", c.pattern, got, err, c.want)
 		}
 	}
-	if _, err := listFiles(t.Context(), site, []string{"hdfs://cluster/a"}, plan.TextInput, conf.New(nil)); err == nil || !strings.Contains(err.Error(), "only local files") {
+	if _, err := listFiles(t.Context(), runner.files, []string{"hdfs://cluster/a"}, plan.TextInput, conf.New(nil)); err == nil || !strings.Contains(err.Error(), "only local files") {
 		t.Errorf("a path on HDFS gives %v", err)
 	}
 }

@@ -1,0 +1,15 @@
+// Package admin holds what an operator does to a site: install and doctor.
+package admin
+
+import "github.com/tezling/tezling/internal/submit/sites"
+
+// Site is a site under an operator's care.
+type Site struct{ *sites.Site }
+
+// store adds the checks of a site's files.
+type store struct{ *sites.Store }
+
+func (s *Site) login() (*store, error) {
+	files, err := s.Login()
+	return &store{files}, err
+}
