@@ -1,15 +1,16 @@
 #!/usr/bin/env bash
-# Builds the jar that tezling embeds. It holds its own sources, so that a test can tell when it is stale.
+# Builds one of the jars that tezling embeds, from its folder in java/. It holds its own sources, so that a test can tell when it is stale.
 set -euo pipefail
 
-out=$(realpath -m "${1:?usage: buildjar.sh OUT.jar}")
+name=${1:?usage: buildjar.sh NAME OUT.jar}
+out=$(realpath -m "${2:?usage: buildjar.sh NAME OUT.jar}")
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 classpath=$("$root/scripts/minicluster.sh" classpath)
 bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-cp -R "$root/internal/jvm/java/." "$work"
+cp -R "$root/java/$name/." "$work"
 cd "$work"
 mapfile -t files < <(find . -name '*.java')
 # "path" and "classfile" warn about Hadoop's jars, and "options" about Java 8.

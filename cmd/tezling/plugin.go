@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/jars"
 )
 
 type pluginCommand struct {
@@ -18,4 +18,4 @@ Example:
     tezling plugin tezling-plugin.jar`
 }
 
-func (c *pluginCommand) Run() error { return os.WriteFile(c.Jar, jvm.Jar(), 0o644) }
+func (c *pluginCommand) Run() error { return os.WriteFile(c.Jar, jars.Conditional, 0o644) }

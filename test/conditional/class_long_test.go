@@ -17,7 +17,7 @@ import (
 func javaClass(t *testing.T) kind {
 	classes, jar := t.TempDir(), filepath.Join(t.TempDir(), "my chooser.jar")
 	for _, command := range [][]string{
-		{"javac", "-cp", "../../internal/container/jvm/shim.jar", "-d", classes, "testdata/ByRecords.java"},
+		{"javac", "-cp", "../../internal/container/jars/conditional.jar", "-d", classes, "testdata/ByRecords.java"},
 		{"jar", "cf", jar, "-C", classes, "."},
 	} {
 		if output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput(); err != nil {

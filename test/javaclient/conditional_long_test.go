@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -30,7 +30,7 @@ func must(t *testing.T, err error) {
 func build(t *testing.T) []string {
 	dir, classes := t.TempDir(), t.TempDir()
 	plugin, client := filepath.Join(dir, "plugin.jar"), filepath.Join(dir, "client.jar")
-	must(t, os.WriteFile(plugin, jvm.Jar(), 0o600))
+	must(t, os.WriteFile(plugin, jars.Conditional, 0o600))
 	for _, command := range [][]string{
 		{"javac", "-proc:none", "-implicit:none", "-cp", plugin + ":" + minicluster.Classpath(t), "-d", classes, "testdata/BySize.java"},
 		{"jar", "--create", "--file", client, "-C", classes, "."},

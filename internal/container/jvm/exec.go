@@ -1,7 +1,6 @@
 package jvm
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -11,16 +10,9 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/yarn"
 )
-
-//go:generate ../../../scripts/buildjar.sh shim.jar
-//go:embed shim.jar
-var shimJar []byte
-
-// Jar returns the embedded jar, which also holds the AM's plugin for conditional
-// groups. The caller must not change it.
-func Jar() []byte { return shimJar }
 
 const shimClass = "io.github.tezling.HandOver"
 
@@ -33,7 +25,7 @@ func Exec(command []string) error { return replace(command, os.Environ()) }
 // Dir is a directory that only the user can read.
 func HandOver(launch *yarn.Launch, dir string, task []byte, code string) error {
 	jar, held := filepath.Join(dir, "shim.jar"), filepath.Join(dir, "task")
-	err := errors.Join(os.WriteFile(jar, shimJar, 0o600), os.WriteFile(held, task, 0o600))
+	err := errors.Join(os.WriteFile(jar, jars.Shim, 0o600), os.WriteFile(held, task, 0o600))
 	if err == nil {
 		options, env := withJar(launch.JVMOptions, os.Environ(), jar)
 		err = replace(slices.Concat([]string{launch.Java}, options, []string{shimClass, held, code}, launch.Arguments), env)

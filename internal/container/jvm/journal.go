@@ -1,7 +1,6 @@
 // Package jvm hands a container over to Java: it tells which Tez the JVM would
 // run, executes that JVM with a shim that replays the held task, and keeps the
-// journal of what ran where. The shim's source is under java/, and shim.jar is
-// built from it by go generate.
+// journal of what ran where. The shim is in package jars.
 package jvm
 
 import (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/wait"
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/internal/submit/findings"
 	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/ipc"
@@ -128,7 +128,7 @@ func (a *application) start(ctx context.Context, name string) error {
 	}
 	files[sessionFilesName] = list
 	// Any DAG of the session may have conditional groups.
-	if files[pluginName], err = a.staging.putBytes(ctx, pluginName, jvm.Jar()); err != nil {
+	if files[pluginName], err = a.staging.putBytes(ctx, pluginName, jars.Conditional); err != nil {
 		return err
 	}
 	request := &yarnpb.SubmitRequest{Submission: a.submission(name, files)}
