@@ -2,6 +2,8 @@
 
 TOOLS := .cache/tools
 CLUSTER := scripts/minicluster.sh
+# The commits whose public API must keep working.
+RELEASES := 8d328dc
 
 # Recipes read these from the environment, so that the shell never parses their values.
 SCALE ?= 1
@@ -41,12 +43,13 @@ test-faults:
 test-long:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./internal/fs/... ./internal/mrio/... ./internal/admin ./internal/testkit/minicluster
 
-lint: $(TOOLS)/golangci-lint
+lint: $(TOOLS)/apidiff $(TOOLS)/golangci-lint
 	go vet -tags dist,versions,hive,long ./...
 	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive,long ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
-	scripts/buildjar.sh .cache/shim.jar
+	for name in $(notdir $(wildcard java/*)); do scripts/buildjar.sh "$$name" ".cache/$$name.jar" || exit; done
+	scripts/apidiff.sh $(TOOLS)/apidiff $(RELEASES)
 
 demo:
 	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"}
@@ -97,8 +100,9 @@ test-hive:
 generate:
 	go generate ./...
 
-tools: $(TOOLS)/benchstat $(TOOLS)/golangci-lint $(TOOLS)/gotestsum
+tools: $(TOOLS)/apidiff $(TOOLS)/benchstat $(TOOLS)/golangci-lint $(TOOLS)/gotestsum
 
+$(TOOLS)/apidiff: PACKAGE = golang.org/x/exp/cmd/apidiff
 $(TOOLS)/benchstat: PACKAGE = golang.org/x/perf/cmd/benchstat
 $(TOOLS)/golangci-lint: PACKAGE = github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 $(TOOLS)/gotestsum: PACKAGE = gotest.tools/gotestsum
