@@ -12,7 +12,7 @@ import (
 // first obstacle, and looks at the processor first, which is the likeliest.
 func (a *attempt) build() error {
 	if hooks := a.settings.Trimmed("tez.task.attempt.hooks", ""); hooks != "" {
-		return ipo.Unsupportedf("SETTING", "tez.task.attempt.hooks names Java classes: %s", hooks)
+		return ipo.Unsupportedf(ipo.ReasonSetting, "tez.task.attempt.hooks names Java classes: %s", hooks)
 	}
 	a.processor = &processor{part: a.newPart(umbilical.Processor, 0, umbilical.Edge{Descriptor: a.spec.Processor})}
 	if err := construct[ipo.NewProcessor](a.processor.part, &a.processor.Processor); err != nil {

@@ -55,7 +55,7 @@ func (a *attempt) decide(ctx context.Context) error {
 		return &HandOver{a.spec, ipo.Unsupported{Code: reason.Code, Reason: obstacle.Error()}}
 	case a.mayHandOver():
 		// Java may well cope with it, and otherwise fails in its own words.
-		return &HandOver{a.spec, ipo.Unsupported{Code: "ERROR", Reason: obstacle.Error()}}
+		return &HandOver{a.spec, ipo.Unsupported{Code: ipo.ReasonError, Reason: obstacle.Error()}}
 	case unsupported && a.strict():
 		obstacle = fmt.Errorf("%w: tezling.strict forbids the JVM, but %w (%s)", ipo.ErrFatal, obstacle, reason.Code)
 	case unsupported:
@@ -74,11 +74,11 @@ func (a *attempt) mayHandOver() bool { return a.container.HasJVM && !a.strict() 
 func (a *attempt) wayOut() *ipo.Unsupported {
 	switch limit := a.settings.Int(maxNativeKey, 0); {
 	case !a.settings.Bool("tezling.enabled", true):
-		return &ipo.Unsupported{Code: "DISABLED", Reason: "tezling.enabled is false"}
+		return &ipo.Unsupported{Code: ipo.ReasonDisabled, Reason: "tezling.enabled is false"}
 	case slices.Contains(a.settings.Strings("tezling.jvm.vertices"), a.spec.VertexName):
-		return &ipo.Unsupported{Code: "LISTED_VERTEX", Reason: "tezling.jvm.vertices lists " + a.spec.VertexName}
+		return &ipo.Unsupported{Code: ipo.ReasonListedVertex, Reason: "tezling.jvm.vertices lists " + a.spec.VertexName}
 	case limit > 0 && a.spec.Attempt.Attempt >= limit:
-		return &ipo.Unsupported{Code: "LATER_ATTEMPT", Reason: fmt.Sprintf("%s is %d", maxNativeKey, limit)}
+		return &ipo.Unsupported{Code: ipo.ReasonLaterAttempt, Reason: fmt.Sprintf("%s is %d", maxNativeKey, limit)}
 	}
 	return nil
 }

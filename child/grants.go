@@ -20,7 +20,7 @@ const (
 func checkAllocator(settings *conf.Conf) error {
 	class := settings.Trimmed(scaleKey+"allocator.class", weightedAllocator)
 	if class != weightedAllocator && settings.Bool(scaleKey+"enabled", true) {
-		return ipo.Unsupportedf("MEMORY_ALLOCATOR", "the memory allocator %s has no Go twin", class)
+		return ipo.Unsupportedf(ipo.ReasonMemoryAllocator, "the memory allocator %s has no Go twin", class)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (a *attempt) previewGroups(inputs map[string]ipo.Schema) error {
 		for _, member := range g.Members {
 			schema, known := inputs[member]
 			if first, ok := inputs[g.Name]; known && ok && schema != first {
-				return ipo.Unsupportedf("RECORD_TYPE", "the group %s mixes records of %v and of %v", g.Name, first, schema)
+				return ipo.Unsupportedf(ipo.ReasonRecordType, "the group %s mixes records of %v and of %v", g.Name, first, schema)
 			} else if known {
 				inputs[g.Name] = schema
 			}

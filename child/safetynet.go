@@ -35,7 +35,7 @@ func (a *attempt) safetyNet() error {
 		return nil
 	}
 	return &ipo.Unsupported{
-		Code:   "LAST_ATTEMPT",
+		Code:   ipo.ReasonLastAttempt,
 		Reason: fmt.Sprintf("attempt %d may be the task's last, as %s is %d", number, key, allowed),
 	}
 }

@@ -16,7 +16,7 @@ var (
 
 // Unsupported says that Go cannot run a task exactly as Java would.
 type Unsupported struct {
-	// Code is the kind of obstacle, such as PROCESSOR or FILE_SYSTEM. It becomes
+	// Code is the kind of obstacle, such as [ReasonProcessor]. It becomes
 	// part of a counter's name, so it comes from a small, fixed set.
 	Code string
 	// Reason names the class, setting or path, for a person to read.

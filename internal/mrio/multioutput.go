@@ -18,7 +18,7 @@ func (f Files) MultiOutput(c *ipo.Context) (ipo.Output, error) {
 		return nil, err
 	}
 	if out.layout == formats.Discard {
-		return nil, ipo.Unsupportedf("OUTPUT_FORMAT", "MultiMROutput has no Go twin for NullOutputFormat")
+		return nil, ipo.Unsupportedf(ipo.ReasonOutputFormat, "MultiMROutput has no Go twin for NullOutputFormat")
 	}
 	return &multiOutput{output: out, byBase: make(map[string]*partWriter)}, nil
 }

@@ -31,7 +31,7 @@ func (f Files) Output(c *ipo.Context) (ipo.Output, error) {
 	}
 	name := out.prefix + out.suffix
 	if !plainPath(name) {
-		return nil, ipo.Unsupportedf("SETTING", "the output file name %q is not a plain relative path", name)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "the output file name %q is not a plain relative path", name)
 	}
 	return &singleOutput{output: out, part: out.addPart(name)}, nil
 }

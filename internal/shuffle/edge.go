@@ -68,7 +68,7 @@ func resolveEdge(c *ipo.Context) (*edge, error) {
 	}
 	const stockFiles = "org.apache.tez.runtime.library.common.task.local.output.TezTaskOutputFiles"
 	if class := settings.Trimmed("tez.runtime.task.local.output.manager", stockFiles); class != stockFiles {
-		return nil, ipo.Unsupportedf("SETTING", "the output file manager %s has no Go twin", class)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "the output file manager %s has no Go twin", class)
 	}
 	return e, settings.Err()
 }
@@ -91,7 +91,7 @@ func resolveOrderedEdge(c *ipo.Context) (*edge, error) {
 func recordType(catalog *ipo.Catalog, settings *conf.Conf, key string) (writable.Type, error) {
 	class := settings.Trimmed(key, "")
 	if class == "" {
-		return writable.Type{}, ipo.Unsupportedf("RECORD_TYPE", "the edge does not set %s", key)
+		return writable.Type{}, ipo.Unsupportedf(ipo.ReasonRecordType, "the edge does not set %s", key)
 	}
 	return ipo.Find[writable.Type](catalog, class)
 }
@@ -109,7 +109,7 @@ func (e *edge) keyOrder(catalog *ipo.Catalog) (order writable.Order, err error) 
 	}
 	// Java would compare whatever bytes lie where the comparator expects its own.
 	if cmp.Or(order.Key, e.key.Class) != keys {
-		return order, ipo.Unsupportedf("COMPARATOR", "the comparator %s is not made for keys of %s", cmp.Or(class, "of "+e.key.Class), keys)
+		return order, ipo.Unsupportedf(ipo.ReasonComparator, "the comparator %s is not made for keys of %s", cmp.Or(class, "of "+e.key.Class), keys)
 	}
 	return order, nil
 }

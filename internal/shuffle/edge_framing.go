@@ -52,7 +52,7 @@ func storedBare(catalog *ipo.Catalog, settings *conf.Conf, class string) (bool, 
 			}
 		}
 	}
-	return false, ipo.Unsupportedf("SERIALIZATION", "io.serializations does not list %sWritableSerialization", serializers)
+	return false, ipo.Unsupportedf(ipo.ReasonSerialization, "io.serializations does not list %sWritableSerialization", serializers)
 }
 
 func (f framing) writer(w ipo.Writer) ipo.Writer {

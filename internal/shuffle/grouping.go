@@ -34,7 +34,7 @@ func ReducerGrouping(catalog *ipo.Catalog, settings *conf.Conf, keyClass string)
 		return Grouping{}, err
 	}
 	if cmp.Or(order.Key, keyClass) != keyClass {
-		return Grouping{}, ipo.Unsupportedf("COMPARATOR", "the comparator %s is not made for keys of %s", class, keyClass)
+		return Grouping{}, ipo.Unsupportedf(ipo.ReasonComparator, "the comparator %s is not made for keys of %s", class, keyClass)
 	}
 	if order.Coarse == nil && order.Content == nil && class != settings.Trimmed(sortComparatorKey, "") {
 		return Grouping{order.Compare}, nil

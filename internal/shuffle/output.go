@@ -76,7 +76,7 @@ func (s Service) newOutput(c *ipo.Context, e *edge) (o output, err error) {
 func (o *output) choosePartitioner() error {
 	class, ok := o.edge.conf.Lookup("tez.runtime.partitioner.class")
 	if !ok {
-		return ipo.Unsupportedf("PARTITIONER", "the edge does not set tez.runtime.partitioner.class")
+		return ipo.Unsupportedf(ipo.ReasonPartitioner, "the edge does not set tez.runtime.partitioner.class")
 	}
 	described := Partitioning{
 		Partitions: o.Physical, Key: o.edge.key, Conf: o.edge.conf,
@@ -99,7 +99,7 @@ func (o *output) choosePartitioner() error {
 func (o *output) Inspect(ctx context.Context, preview ipo.Preview) error {
 	// Java fails only at the first record, and there may be none.
 	if writes := preview.Outputs[o.Name]; writes != (ipo.Schema{}) && writes != o.edge.schema() {
-		return ipo.Unsupportedf("RECORD_TYPE", "the edge carries records of %v, but the processor writes %v", o.edge.schema(), writes)
+		return ipo.Unsupportedf(ipo.ReasonRecordType, "the edge carries records of %v, but the processor writes %v", o.edge.schema(), writes)
 	}
 	if o.rule.Load == nil {
 		return nil

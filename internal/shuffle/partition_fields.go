@@ -14,7 +14,7 @@ import (
 var KeyFields Partitioner = func(p Partitioning) (PartitionRule, error) {
 	appendText := p.Key.AppendText
 	if appendText == nil || p.Key.Class == writable.Null.Class { // whose text is not what a file shows
-		return PartitionRule{}, ipo.Unsupportedf("PARTITIONER", "keys of %s have no text form in Go to take fields from", p.Key.Class)
+		return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "keys of %s have no text form in Go to take fields from", p.Key.Class)
 	}
 	hash, err := keyfield.Hasher(p.Conf)
 	if err != nil {

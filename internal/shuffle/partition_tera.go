@@ -24,7 +24,7 @@ var TeraTotalOrder Partitioner = func(p Partitioning) (PartitionRule, error) {
 			return fmt.Errorf("reading TeraSort's split points: %w", err)
 		}
 		if !slices.IsSortedFunc(keys, points.order.Compare) {
-			return ipo.Unsupportedf("PARTITIONER", "the split points in %s are out of order", localPartitionFile)
+			return ipo.Unsupportedf(ipo.ReasonPartitioner, "the split points in %s are out of order", localPartitionFile)
 		}
 		points.set(keys)
 		return p.Conf.Err()
@@ -70,7 +70,7 @@ var TeraSimple Partitioner = func(p Partitioning) (PartitionRule, error) {
 
 func (p Partitioning) needText(who string) error {
 	if p.Key.Class != writable.Text.Class {
-		return ipo.Unsupportedf("PARTITIONER", "%s is not made for keys of %s", who, p.Key.Class)
+		return ipo.Unsupportedf(ipo.ReasonPartitioner, "%s is not made for keys of %s", who, p.Key.Class)
 	}
 	return nil
 }

@@ -29,17 +29,17 @@ func TotalOrder(read SequenceFileReader) Partitioner {
 		// finds the class of the job's output, and keys in their natural order.
 		class := p.Conf.Trimmed("mapreduce.map.output.key.class", p.Conf.Trimmed("mapreduce.job.output.key.class", writable.Long.Class))
 		if class != p.Key.Class {
-			return PartitionRule{}, ipo.Unsupportedf("PARTITIONER", "TotalOrderPartitioner expects keys of %s, not of %s", class, p.Key.Class)
+			return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "TotalOrderPartitioner expects keys of %s, not of %s", class, p.Key.Class)
 		}
 		if class, ok := p.Conf.Lookup("mapreduce.job.output.key.comparator.class"); ok {
-			return PartitionRule{}, ipo.Unsupportedf("PARTITIONER", "TotalOrderPartitioner with the comparator %s has no Go twin", class)
+			return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "TotalOrderPartitioner with the comparator %s has no Go twin", class)
 		}
 		depth := 0
 		if p.Key.Order.Content != nil && p.Conf.Bool("mapreduce.totalorderpartitioner.naturalorder", true) {
 			depth = p.Conf.Int("mapreduce.totalorderpartitioner.trie.maxdepth", 200)
 		}
 		if depth > maxTrieDepth {
-			return PartitionRule{}, ipo.Unsupportedf("PARTITIONER", "TotalOrderPartitioner's trie may be %d levels deep", depth)
+			return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "TotalOrderPartitioner's trie may be %d levels deep", depth)
 		}
 		t := &trie{splitPoints: splitPoints{order: p.Key.Order}, maxDepth: depth}
 		load := func(ctx context.Context) error {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/container/jvm"
 )
 
@@ -21,7 +22,7 @@ const (
 	// maxLogLine is far above any journal line. Longer lines are passed over.
 	maxLogLine = 1 << 20
 	// noBinary is the code that stands for the message of hook.sh.
-	noBinary = "BINARY"
+	noBinary = ipo.ReasonBinary
 )
 
 var (

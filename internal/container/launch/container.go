@@ -51,11 +51,11 @@ func (c *container) open(command []string) (err error) {
 		return err
 	}
 	if !c.program && !c.settings.Early().Bool("tezling.enabled", true) {
-		return ipo.Unsupportedf("DISABLED", "tezling.enabled is false")
+		return ipo.Unsupportedf(ipo.ReasonDisabled, "tezling.enabled is false")
 	}
 	c.strict = c.settings.Early().Bool("tezling.strict", false)
 	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {
-		if c.obstacle = ipo.Unsupportedf("TEZ_VERSION", "%v", err); !c.strict && !c.program {
+		if c.obstacle = ipo.Unsupportedf(ipo.ReasonTezVersion, "%v", err); !c.strict && !c.program {
 			return c.obstacle
 		}
 		c.tez.TaskCounters = []string{} // only a task's failure can end the job

@@ -19,7 +19,7 @@ import (
 // stepAside starts the plain JVM before any task is taken. It returns only if
 // that fails.
 func (c *container) stepAside(command []string, why error) error {
-	code := "START_UP"
+	code := ipo.ReasonStartUp
 	if reason, ok := errors.AsType[*ipo.Unsupported](why); ok {
 		code = reason.Code
 	}

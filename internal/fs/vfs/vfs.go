@@ -96,7 +96,7 @@ type TokenIssuer interface {
 
 // Unsupportedf returns the *ipo.Unsupported of a file system.
 func Unsupportedf(format string, args ...any) error {
-	return ipo.Unsupportedf("FILE_SYSTEM", format, args...)
+	return ipo.Unsupportedf(ipo.ReasonFileSystem, format, args...)
 }
 
 // ErrChecksum is matched by the error for data that fails its checksum.

@@ -82,7 +82,7 @@ func CheckClass(settings *conf.Conf, scheme string, newAPI bool) error {
 		case stock:
 			return nil
 		default:
-			return ipo.Unsupportedf("COMMITTER", "%s is %s, which has no Go twin", key, class)
+			return ipo.Unsupportedf(ipo.ReasonCommitter, "%s is %s, which has no Go twin", key, class)
 		}
 	}
 	return nil

@@ -94,7 +94,7 @@ type Writer interface {
 // checkSchema leaves it to Java to refuse records that a format cannot take.
 func checkSchema(format string, want, got ipo.Schema) error {
 	if got != want && got != (ipo.Schema{}) {
-		return ipo.Unsupportedf("RECORD_TYPE", "%s takes records of %v, but gets %v", format, want, got)
+		return ipo.Unsupportedf(ipo.ReasonRecordType, "%s takes records of %v, but gets %v", format, want, got)
 	}
 	return nil
 }

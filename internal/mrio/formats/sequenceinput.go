@@ -21,7 +21,7 @@ func SequenceInput(job Job) (Reader, error) { return newSequenceReader(job) }
 func newSequenceReader(job Job) (*sequenceReader, error) {
 	const skipKey = "io.skip.checksum.errors"
 	if job.Conf.Bool(skipKey, false) {
-		return nil, ipo.Unsupportedf("SETTING", "%s is true, and only Java can skip damaged records", skipKey)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s is true, and only Java can skip damaged records", skipKey)
 	}
 	return &sequenceReader{job: job}, job.checkSerialization()
 }
@@ -29,7 +29,7 @@ func newSequenceReader(job Job) (*sequenceReader, error) {
 func (j Job) checkSerialization() error {
 	const key, stock = "io.serializations", "org.apache.hadoop.io.serializer.WritableSerialization"
 	if classes := j.Conf.Strings(key, stock); len(classes) == 0 || classes[0] != stock {
-		return ipo.Unsupportedf("SETTING", "%s does not start with %s, so a SequenceFile's records may have another form", key, stock)
+		return ipo.Unsupportedf(ipo.ReasonSetting, "%s does not start with %s, so a SequenceFile's records may have another form", key, stock)
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (f *firstSchema) agree(schema ipo.Schema) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.schema != (ipo.Schema{}) && f.schema != schema {
-		return ipo.Unsupportedf("RECORD_TYPE", "it holds records of %v, but another file of the split holds %v", schema, f.schema)
+		return ipo.Unsupportedf(ipo.ReasonRecordType, "it holds records of %v, but another file of the split holds %v", schema, f.schema)
 	}
 	f.schema = schema
 	return nil

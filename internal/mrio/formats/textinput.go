@@ -46,7 +46,7 @@ func newTextReader(job Job, delimiter []byte) (*textReader, error) {
 		return nil, errors.New("io.file.buffer.size and dfs.blocksize must be positive")
 	}
 	if err := options.Check(); err != nil {
-		return nil, ipo.Unsupportedf("SETTING", "%v (%s, %s)", err, delimiterKey, maxLengthKey)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%v (%s, %s)", err, delimiterKey, maxLengthKey)
 	}
 	t.options.Skipped = func(offset, size int64) { job.Skips.longLine(t.path, offset, size, options.MaxLength) }
 	return t, nil
@@ -90,9 +90,9 @@ func (t *textReader) checkReads(r Range, c *codec.Codec) error {
 	const cause = "Java's records for this delimiter (%s) depend on how its reads fall, which %s decides"
 	switch {
 	case c != nil && !c.InBlocks():
-		return ipo.Unsupportedf("SETTING", cause, delimiterKey, "its compression library")
+		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "its compression library")
 	case c == nil && r.Path.Scheme == "hdfs" && settings.Bool("dfs.client.read.shortcircuit", false):
-		return ipo.Unsupportedf("SETTING", cause, delimiterKey, "dfs.client.read.shortcircuit")
+		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "dfs.client.read.shortcircuit")
 	}
 	return nil
 }
@@ -105,7 +105,7 @@ func (t *textReader) isBzip2(r Range) bool {
 // by other rules than one of a plain file.
 func (t *textReader) checkBzip2() error {
 	if t.options.NewAPI && t.options.MaxLength < math.MaxInt32 {
-		return ipo.Unsupportedf("SETTING", "bzip2 input is combined with a maximum line length (%s)", maxLengthKey)
+		return ipo.Unsupportedf(ipo.ReasonSetting, "bzip2 input is combined with a maximum line length (%s)", maxLengthKey)
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func (l textLayout) column(class string) (column, error) {
 	}
 	typ, err := ipo.Find[writable.Type](l.catalog, class)
 	if err == nil && typ.AppendText == nil {
-		err = ipo.Unsupportedf("RECORD_TYPE", "only Java can print a %s as text", class)
+		err = ipo.Unsupportedf(ipo.ReasonRecordType, "only Java can print a %s as text", class)
 	}
 	return column{print: typ.AppendText, isText: class == writable.Text.Class}, err
 }

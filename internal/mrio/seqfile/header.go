@@ -65,7 +65,7 @@ func ReadHeader(w *buffers.Window) (Header, error) {
 	case in.err != nil || string(start[:len(Magic)]) != Magic:
 		return Header{}, errNotSequenceFile
 	case start[len(Magic)] != version:
-		return Header{}, ipo.Unsupportedf("INPUT_FORMAT", "it is a SequenceFile of version %d, not %d", start[len(Magic)], version)
+		return Header{}, ipo.Unsupportedf(ipo.ReasonInputFormat, "it is a SequenceFile of version %d, not %d", start[len(Magic)], version)
 	}
 	var h Header
 	h.Key, h.Value = in.className(), in.className()

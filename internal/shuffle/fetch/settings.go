@@ -35,11 +35,11 @@ type Settings struct {
 // inputs, or an [*ipo.Unsupported].
 func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
 	if key := shuffleKey + "fetch.testing.errors.enable"; c.Bool(key, false) {
-		return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=true", key)
+		return Settings{}, ipo.Unsupportedf(ipo.ReasonSetting, "the Go shuffle does not support %s=true", key)
 	}
 	const macKey = "hadoop.security.secret-manager.key-generator.algorithm"
 	if mac := c.Trimmed(macKey, "HmacSHA1"); !strings.EqualFold(mac, "HmacSHA1") {
-		return Settings{}, ipo.Unsupportedf("SETTING", "the Go shuffle does not support %s=%s", macKey, mac)
+		return Settings{}, ipo.Unsupportedf(ipo.ReasonSetting, "the Go shuffle does not support %s=%s", macKey, mac)
 	}
 	millis := func(key string, def int) time.Duration {
 		return time.Duration(max(c.Int(shuffleKey+key, def), 0)) * time.Millisecond

@@ -44,7 +44,7 @@ func newFields(lookup Lookup, ranges []keyRange) (*fields, error) {
 	if !ok {
 		separator = "\t"
 	} else if separator == "" {
-		return nil, ipo.Unsupportedf("SETTING", "%s is empty", separatorKey)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s is empty", separatorKey)
 	}
 	return &fields{separator: []byte(separator), ranges: ranges}, nil
 }
@@ -99,7 +99,7 @@ var rangePattern = regexp.MustCompile(`^` + positionPattern + `(?:,` + positionP
 func parseRange(text string) (keyRange, error) {
 	// Java reads these without complaint, but then looks outside the key, or
 	// overflows, or takes digits of any script.
-	odd := ipo.Unsupportedf("SETTING", "the key range %s has an unusual number", text)
+	odd := ipo.Unsupportedf(ipo.ReasonSetting, "the key range %s has an unusual number", text)
 	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && unicode.IsDigit(r) }) {
 		return keyRange{}, odd
 	}

@@ -18,7 +18,7 @@ var Combiner shuffle.Combiner = func(c shuffle.Combining) (shuffle.Combine, erro
 	}
 	step, err := t.prepareCombiner(c.Schema)
 	if obstacle, ok := errors.AsType[*ipo.Unsupported](err); ok {
-		return nil, ipo.Unsupportedf("COMBINER", "as a combiner, %s", obstacle.Reason)
+		return nil, ipo.Unsupportedf(ipo.ReasonCombiner, "as a combiner, %s", obstacle.Reason)
 	} else if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func (t *Task) prepareCombiner(schema ipo.Schema) (Reduce, error) {
 		return Reduce{}, err
 	}
 	if step.Writes != schema {
-		return Reduce{}, ipo.Unsupportedf("COMBINER", "%s writes records of %v to an edge of %v", class, step.Writes, schema)
+		return Reduce{}, ipo.Unsupportedf(ipo.ReasonCombiner, "%s writes records of %v to an edge of %v", class, step.Writes, schema)
 	}
 	return step, t.Conf.Err()
 }

@@ -23,7 +23,7 @@ type processor[R ipo.Records] struct {
 func (p *processor[R]) Inspect(_ context.Context, preview ipo.Preview) (err error) {
 	inputs, outputs := slices.Collect(maps.Values(preview.Inputs)), slices.Collect(maps.Keys(preview.Outputs))
 	if len(inputs) != 1 || len(outputs) != 1 {
-		return ipo.Unsupportedf("PROCESSOR", "a MapReduce task needs one input of known classes and one output, but has %d and %d", len(inputs), len(outputs))
+		return ipo.Unsupportedf(ipo.ReasonProcessor, "a MapReduce task needs one input of known classes and one output, but has %d and %d", len(inputs), len(outputs))
 	}
 	p.reads = inputs[0]
 	if p.step, err = p.prepare(p.reads); err != nil {

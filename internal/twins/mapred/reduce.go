@@ -34,7 +34,7 @@ func ReduceProcessor(c *ipo.Context) (ipo.Processor, error) {
 func (t *Task) findReducer(class string) (Reducer, error) {
 	reducer, err := ipo.Find[Reducer](t.Catalog, class)
 	if err == nil && reducer.API != t.API {
-		err = ipo.Unsupportedf("REDUCER", "the reducer %s belongs to the other MapReduce API", class)
+		err = ipo.Unsupportedf(ipo.ReasonReducer, "the reducer %s belongs to the other MapReduce API", class)
 	}
 	return reducer, err
 }
@@ -52,7 +52,7 @@ func (p *reduceProcessor) findGrouping(in ipo.Schema) (err error) {
 	}
 	own := ipo.Schema{Key: p.Conf.Trimmed("tez.runtime.key.class", ""), Value: p.Conf.Trimmed("tez.runtime.value.class", "")}
 	if own != in {
-		return ipo.Unsupportedf("RECORD_TYPE", "the edge has records of %v, which the reducer would read as %v", in, own)
+		return ipo.Unsupportedf(ipo.ReasonRecordType, "the edge has records of %v, which the reducer would read as %v", in, own)
 	}
 	p.grouping, err = shuffle.ReducerGrouping(p.Catalog, p.Conf, in.Key)
 	return err

@@ -34,18 +34,18 @@ func (t *Task) checkFeatures() error {
 		return nil
 	}
 	if t.Conf.Bool("mapreduce.task.profile", false) {
-		return ipo.Unsupportedf("SETTING", "mapreduce.task.profile asks for a profile of the JVM")
+		return ipo.Unsupportedf(ipo.ReasonSetting, "mapreduce.task.profile asks for a profile of the JVM")
 	}
 	skipping := "mapreduce.reduce.skip.maxgroups"
 	if t.Role == Mapping {
 		skipping = "mapreduce.map.skip.maxrecords"
 		const updates = "tez.mrreader.config.update.properties"
 		if t.API == OldAPI && t.Conf.Trimmed(updates, "") != "" {
-			return ipo.Unsupportedf("SETTING", "%s asks for settings from Java's record reader", updates)
+			return ipo.Unsupportedf(ipo.ReasonSetting, "%s asks for settings from Java's record reader", updates)
 		}
 	}
 	if t.Conf.Int64(skipping, 0) > 0 {
-		return ipo.Unsupportedf("SETTING", "%s switches on the skipping of bad records", skipping)
+		return ipo.Unsupportedf(ipo.ReasonSetting, "%s switches on the skipping of bad records", skipping)
 	}
 	return nil
 }

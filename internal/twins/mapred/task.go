@@ -47,7 +47,7 @@ func (t *Task) findMapper() (Mapper, error) {
 	class := t.MapperClass()
 	mapper, err := ipo.Find[Mapper](t.Catalog, class)
 	if err == nil && mapper.API != t.API {
-		err = ipo.Unsupportedf("MAPPER", "the mapper %s belongs to the other MapReduce API", class)
+		err = ipo.Unsupportedf(ipo.ReasonMapper, "the mapper %s belongs to the other MapReduce API", class)
 	}
 	return mapper, err
 }

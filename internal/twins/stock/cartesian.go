@@ -76,7 +76,7 @@ func eachString(in ipo.Reader, visit func(text []byte) error) error {
 // first UTF-16 unit, however many partitions there are.
 func byFirstChar(p shuffle.Partitioning) (shuffle.PartitionRule, error) {
 	if p.Key.Class != writable.Text.Class {
-		return shuffle.PartitionRule{}, ipo.Unsupportedf("PARTITIONER", "the Go twin of CustomPartitioner takes Text keys, not %s", p.Key.Class)
+		return shuffle.PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "the Go twin of CustomPartitioner takes Text keys, not %s", p.Key.Class)
 	}
 	return shuffle.PartitionRule{ByKey: true, Of: func(key, _ []byte) int {
 		char, size := utf8.DecodeRune(writable.TextContent(key))

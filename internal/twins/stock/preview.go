@@ -55,7 +55,7 @@ func reading(want ipo.Schema, twin ipo.NewProcessor) ipo.NewProcessor {
 	return inspecting(twin, func(p ipo.Preview) error {
 		for name, got := range p.Inputs {
 			if !fits(got, want) {
-				return ipo.Unsupportedf("PROCESSOR", "the input %q has records of %v, and the processor's Go twin takes only %v", name, got, want)
+				return ipo.Unsupportedf(ipo.ReasonProcessor, "the input %q has records of %v, and the processor's Go twin takes only %v", name, got, want)
 			}
 		}
 		return nil

@@ -114,5 +114,5 @@ func (s stores) read(store string, decode func(data []byte, password string) err
 }
 
 func unsupported(format string, args ...any) error {
-	return ipo.Unsupportedf("SETTING", "TLS: "+format, args...)
+	return ipo.Unsupportedf(ipo.ReasonSetting, "TLS: "+format, args...)
 }

@@ -62,10 +62,10 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 	}
 	var err error
 	if c.line, err = decodeCommand(t.Conf.Get(r.setting, "")); err != nil {
-		return nil, ipo.Unsupportedf("SETTING", "%s is not URL-encoded: %v", r.setting, err)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s is not URL-encoded: %v", r.setting, err)
 	}
 	if c.words = splitWords(c.line); len(c.words) == 0 {
-		return nil, ipo.Unsupportedf("SETTING", "%s names no program", r.setting)
+		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s names no program", r.setting)
 	}
 	if c.input, err = inputFormat(t.Conf, r, in); err != nil {
 		return nil, err

@@ -57,10 +57,10 @@ func inputFormat(settings *conf.Conf, r role, in ipo.Schema) (f recordFormat, er
 	case ioPrefix + "TypedBytesInputWriter":
 		f.key, f.value = asTypedBytes(in.Key), asTypedBytes(in.Value)
 	default:
-		return f, ipo.Unsupportedf("SETTING", "the input writer %s has no Go twin", class)
+		return f, ipo.Unsupportedf(ipo.ReasonSetting, "the input writer %s has no Go twin", class)
 	}
 	if f.key == nil || f.value == nil {
-		return f, ipo.Unsupportedf("SETTING", "the twin of %s cannot write records of %s and %s", class, in.Key, in.Value)
+		return f, ipo.Unsupportedf(ipo.ReasonSetting, "the twin of %s cannot write records of %s and %s", class, in.Key, in.Value)
 	}
 	return f, nil
 }

@@ -34,7 +34,7 @@ func outputFormat(settings *conf.Conf, r role) (func(ipo.Writer) parser, ipo.Sch
 	case ioPrefix + "TypedBytesOutputReader":
 		return parseTypedBytes, both(typedbytes.Type), nil
 	default:
-		return nil, ipo.Schema{}, ipo.Unsupportedf("SETTING", "the output reader %s has no Go twin", class)
+		return nil, ipo.Schema{}, ipo.Unsupportedf(ipo.ReasonSetting, "the output reader %s has no Go twin", class)
 	}
 }
 

@@ -32,7 +32,7 @@ type Host struct {
 // MapRunner is the twin of PipeMapRunner.
 func MapRunner(t *mapred.Task, in ipo.Schema) (mapred.Map, error) {
 	if class := t.MapperClass(); class != classPrefix+"PipeMapper" {
-		return mapred.Map{}, ipo.Unsupportedf("MAPPER", "PipeMapRunner cannot run the mapper %s", class)
+		return mapred.Map{}, ipo.Unsupportedf(ipo.ReasonMapper, "PipeMapRunner cannot run the mapper %s", class)
 	}
 	return mapred.RunMapper(t, in)
 }
@@ -40,7 +40,7 @@ func MapRunner(t *mapred.Task, in ipo.Schema) (mapred.Map, error) {
 // Mapper is the twin of PipeMapper.
 func (h Host) Mapper(t *mapred.Task, in ipo.Schema) (mapred.Map, error) {
 	if t.Conf.Trimmed("mapred.map.runner.class", "") != classPrefix+"PipeMapRunner" {
-		return mapred.Map{}, ipo.Unsupportedf("MAPPER", "PipeMapper needs PipeMapRunner as mapred.map.runner.class")
+		return mapred.Map{}, ipo.Unsupportedf(ipo.ReasonMapper, "PipeMapper needs PipeMapRunner as mapred.map.runner.class")
 	}
 	c, err := h.newCommand(t, mapper, in)
 	if err != nil {
@@ -61,7 +61,7 @@ func (h Host) Mapper(t *mapred.Task, in ipo.Schema) (mapred.Map, error) {
 // Reducer is the twin of PipeReducer.
 func (h Host) Reducer(t *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 	if t.Role == mapred.Combining {
-		return mapred.Reduce{}, ipo.Unsupportedf("COMBINER", "PipeReducer is the job's combiner")
+		return mapred.Reduce{}, ipo.Unsupportedf(ipo.ReasonCombiner, "PipeReducer is the job's combiner")
 	}
 	if line, ok := t.Conf.Lookup(reducer.setting); !ok || line == "NONE" {
 		return passThrough(in), nil

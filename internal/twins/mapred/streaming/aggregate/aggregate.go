@@ -18,7 +18,7 @@ var texts = ipo.Schema{Key: writable.Text.Class, Value: writable.Text.Class}
 // Reducer is the twin of ValueAggregatorReducer.
 func Reducer(t *mapred.Task, in ipo.Schema) (mapred.Reduce, error) {
 	if t.Conf.Int("aggregator.descriptor.num", 0) != 0 {
-		return mapred.Reduce{}, ipo.Unsupportedf("SETTING", "aggregator.descriptor.num announces Java classes")
+		return mapred.Reduce{}, ipo.Unsupportedf(ipo.ReasonSetting, "aggregator.descriptor.num announces Java classes")
 	}
 	var key, value, report []byte
 	return step(in, t.Conf.Int64("aggregate.max.num.unique.values", 0), func(_, id []byte, a aggregator, out ipo.Writer) error {
@@ -55,7 +55,7 @@ func (p *partials) write(text []byte) error {
 // step aggregates each key's values, and leaves the result to finish.
 func step(schema ipo.Schema, maxUnique int64, finish func(key, id []byte, a aggregator, out ipo.Writer) error) (mapred.Reduce, error) {
 	if schema != texts {
-		return mapred.Reduce{}, ipo.Unsupportedf("REDUCER", "aggregate takes Text, not %s and %s", schema.Key, schema.Value)
+		return mapred.Reduce{}, ipo.Unsupportedf(ipo.ReasonReducer, "aggregate takes Text, not %s and %s", schema.Key, schema.Value)
 	}
 	all := newAggregators(maxUnique)
 	var name []byte
