@@ -1,18 +1,29 @@
 package format
 
 import (
-	"strings"
+	"os"
 	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
-// Small strings share the allocator's blocks, so the wide load crosses into their
-// neighbours.
-func TestShortTextsThatEndTheirAllocations(t *testing.T) {
+// A load beyond the text would fault, since no page follows it.
+func TestShortTextsAtTheEndOfMemory(t *testing.T) {
+	size := os.Getpagesize()
+	pages, err := unix.Mmap(-1, 0, 2*size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil || unix.Mprotect(pages[size:], unix.PROT_NONE) != nil {
+		t.Fatal("no guarded page: ", err)
+	}
+	defer func() { _ = unix.Munmap(pages) }()
+	for i := range size {
+		pages[i] = byte(i)
+	}
 	keys, values := coderFor[string](t), coderFor[bool](t)
-	for i := range 1000 {
-		s := strings.Clone(strings.Repeat("x", 1+i%shortText))
-		if key, _ := Record(keys, values, s, true); string(key) != string(rune(len(s)))+s {
-			t.Fatalf("%q became %q", s, key)
+	for n := 1; n <= 2*shortText; n++ {
+		s := unsafe.String(&pages[size-n], n)
+		if key, _ := Record(keys, values, s, true); string(key) != string(rune(n))+s {
+			t.Errorf("%q became %q", s, key)
 		}
 	}
 }
