@@ -99,7 +99,8 @@ func (c *compiler) addConditional(g *conditional) {
 	for _, b := range g.branches {
 		var names []string
 		for _, n := range b.nodes {
-			if names = append(names, n.Name); n.decl.bytesPerTask > 0 {
+			names = append(names, n.Name)
+			if n.decl.bytesPerTask > 0 {
 				c.reject("%s is in a branch of %s, so it cannot have AutoParallelism", n.Name, g.Control)
 			}
 			// A restarted AM would give it neither its old splits nor new ones.

@@ -137,7 +137,8 @@ func (c *compiler) addHelper(name string, like *node) *node {
 		Name: c.invent(name), MemoryMB: like.MemoryMB, Cores: like.Cores,
 		Settings: layered(like.Settings, settingMap{plan.FailurePercent: "0"}),
 	}}
-	if c.nodes = append(c.nodes, n); like.branch != nil {
+	c.nodes = append(c.nodes, n)
+	if like.branch != nil {
 		like.branch.add(n)
 	}
 	return n

@@ -49,7 +49,8 @@ func (c *compiler) countTasks(n *node) {
 	var twins []*node // the producers that it must match
 	var partitioned bool
 	for _, f := range n.feeds {
-		if partitioned = partitioned || f.kind.partitioned(); f.kind == oneToOneEdge {
+		partitioned = partitioned || f.kind.partitioned()
+		if f.kind == oneToOneEdge {
 			twins = append(twins, f.from)
 		}
 	}

@@ -57,7 +57,8 @@ func (s Setting) applyToSource(d *sourceDecl) { d.settings.put(s) }
 func (s Setting) applyToSink(d *sinkDecl)     { d.settings.put(s) }
 
 func (s Setting) applyToVertex(v *vertexDecl) {
-	if v.settings.put(s); strings.HasPrefix(s.key, "tez.runtime.compress") {
+	v.settings.put(s)
+	if strings.HasPrefix(s.key, "tez.runtime.compress") {
 		v.mistakes = append(v.mistakes, s.key+" must be the same at both ends of an edge; set it on the edge or the DAG")
 	}
 }

@@ -42,7 +42,8 @@ func (g *Groups[K, V]) next() (key K, ok bool) {
 		return key, false
 	}
 	k, ok := reader.NextKey()
-	if g.values.ended = !ok; !ok {
+	g.values.ended = !ok
+	if !ok {
 		g.check(reader.Err())
 		return key, false
 	}

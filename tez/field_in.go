@@ -71,7 +71,8 @@ func (f *flattened) Next() (key, value []byte, ok bool) {
 				return f.key, value, true
 			}
 		}
-		if f.key, f.inGroup = f.NextKey(); !f.inGroup {
+		f.key, f.inGroup = f.NextKey()
+		if !f.inGroup {
 			return nil, nil, false
 		}
 	}

@@ -24,7 +24,8 @@ func (o *Out[K, V]) bind(l binding) error {
 			return err
 		}
 	}
-	if o.writer = all; len(all) == 1 {
+	o.writer = all
+	if len(all) == 1 {
 		o.writer = all[0]
 	}
 	return nil

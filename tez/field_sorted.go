@@ -46,7 +46,8 @@ func (g *SortedGroups[K, S, V]) All() iter.Seq2[K, *SortedValues[S, V]] {
 
 func (g *SortedGroups[K, S, V]) start() {
 	g.current, g.inGroup = nil, false
-	if g.reader = g.openGroups(); g.reader != nil {
+	g.reader = g.openGroups()
+	if g.reader != nil {
 		g.shape, g.values = format.ShapeOf[K](), SortedValues[S, V]{binding: g.binding, next: g.nextValue}
 		g.firstCoder, _ = format.For[Pair[K, S]]() // bind has accepted the type
 		g.advance()
@@ -108,7 +109,8 @@ func (v *SortedValues[S, V]) All() iter.Seq2[S, V] {
 		}
 		for {
 			second, value, ok := v.next()
-			if v.ended = !ok; !ok || !yield(second, value) {
+			v.ended = !ok
+			if !ok || !yield(second, value) {
 				return
 			}
 		}

@@ -61,7 +61,8 @@ func (t *Table[K, V]) serialize(key K) []byte {
 // load takes the table from the registry, or else reads it and leaves it there.
 func (t *Table[K, V]) load() error {
 	objects, key := t.task.part.Objects, "tez.Table "+t.source.Name
-	if t.hashed, _ = objects.Get(key).(*table.Table); t.hashed != nil {
+	t.hashed, _ = objects.Get(key).(*table.Table)
+	if t.hashed != nil {
 		return nil
 	}
 	reader := t.openPairs()

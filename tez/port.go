@@ -70,7 +70,8 @@ func (p *port[K, V]) open() ipo.Records {
 	if p.read {
 		p.check(errors.New("an input can be read only once"))
 	}
-	if p.read = true; p.task.stopped.Load() {
+	p.read = true
+	if p.task.stopped.Load() {
 		return nil
 	}
 	records, err := p.source.Open()

@@ -25,7 +25,8 @@ func TestTextWords(t *testing.T) {
 	for range 5000 {
 		text := make(Text, r.IntN(200))
 		for i, density := 0, 1+r.IntN(80); i < len(text); i++ {
-			if text[i] = 'x'; r.IntN(density) == 0 {
+			text[i] = 'x'
+			if r.IntN(density) == 0 {
 				text[i] = alphabet[r.IntN(len(alphabet))]
 			}
 		}
@@ -95,7 +96,8 @@ func (c *cannedRecords) Err() error {
 }
 
 func (c *cannedRecords) NextKey() (key []byte, ok bool) {
-	if c.fresh = len(c.keys) > 0; c.fresh {
+	c.fresh = len(c.keys) > 0
+	if c.fresh {
 		key, c.keys = c.keys[0], c.keys[1:]
 	}
 	return key, c.fresh
@@ -135,7 +137,8 @@ func newFieldRig(t *testing.T, records int) *fieldRig {
 }
 
 func (r *fieldRig) Write(_, _ []byte) error {
-	if r.written++; r.write != nil {
+	r.written++
+	if r.write != nil {
 		return r.write()
 	}
 	return nil
@@ -164,7 +167,8 @@ func TestFieldsAllocateNothingPerRecord(t *testing.T) {
 	const records = 5000
 	r := newFieldRig(t, records)
 	allocations := testing.AllocsPerRun(1, func() {
-		if r.written = 0; r.run() != nil || r.written != 6*records {
+		r.written = 0
+		if r.run() != nil || r.written != 6*records {
 			t.Fatalf("%d records were written", r.written)
 		}
 	})
@@ -184,7 +188,8 @@ func TestTableIsHashedOncePerContainer(t *testing.T) {
 	if r.Ledger.Holdings()[memory.Cache] == 0 {
 		t.Error("the ledger does not know of the table")
 	}
-	if _ = r.Objects.Clear(VertexScope); r.Ledger.Holdings().Total() != 0 {
+	_ = r.Objects.Clear(VertexScope)
+	if r.Ledger.Holdings().Total() != 0 {
 		t.Errorf("the next vertex finds %v", r.Ledger.Holdings())
 	}
 }

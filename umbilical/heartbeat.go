@@ -59,7 +59,8 @@ func (s *Session) collect() (amwire.Request, *ending) {
 	}
 	n := 0
 	for size := 0; n < len(s.outbox); n++ {
-		if size += len(s.outbox[n].Body); size > maxEventBytes && n > 0 {
+		size += len(s.outbox[n].Body)
+		if size > maxEventBytes && n > 0 {
 			break
 		}
 	}
@@ -71,7 +72,8 @@ func (s *Session) collect() (amwire.Request, *ending) {
 	// The AM acts on an ending before the events beside it, and a manager that
 	// hears of a vertex's success must have its reports by then.
 	overtaken := s.ending != nil && slices.ContainsFunc(request.Events, func(e amwire.Event) bool { return e.Type == amwire.VertexManager })
-	if s.outbox = s.outbox[n:]; len(s.outbox) > 0 || overtaken {
+	s.outbox = s.outbox[n:]
+	if len(s.outbox) > 0 || overtaken {
 		signal(s.wake)
 		return request, nil
 	}

@@ -40,7 +40,8 @@ func TestAgainstJava(t *testing.T) {
 	container.Go(func() {
 		var ports []byte
 		for ; len(ports) == 0; time.Sleep(10 * time.Millisecond) {
-			if ports, _ = os.ReadFile(filepath.Join(dir, "ports")); ctx.Err() != nil {
+			ports, _ = os.ReadFile(filepath.Join(dir, "ports"))
+			if ctx.Err() != nil {
 				return
 			}
 		}

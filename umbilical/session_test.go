@@ -158,7 +158,8 @@ func TestCanCommit(t *testing.T) {
 	r := attend(t, nil)
 	r.am.Intercept(func(fakeam.Call) error {
 		asks := len(r.am.Calls("canCommit"))
-		if r.attempt.AllowCommit(asks == 3); asks > 3 {
+		r.attempt.AllowCommit(asks == 3)
+		if asks > 3 {
 			r.am.Dismiss()
 		}
 		return nil

@@ -62,7 +62,8 @@ func (r *Registry) swap(key string, next cached) (old any) {
 	if r.objects == nil {
 		r.objects = make(map[string]cached)
 	}
-	if r.objects[key] = next; next.object == nil {
+	r.objects[key] = next
+	if next.object == nil {
 		delete(r.objects, key)
 	}
 	return old

@@ -15,11 +15,13 @@ func TestPuttingAnObjectAgainKeepsItOpen(t *testing.T) {
 	object := new(closeFunc(func() { closed++ }))
 	_ = r.Put(VertexScope, "k", object)
 	_ = r.Put(DAGScope, "k", object)
-	if _ = r.Clear(VertexScope); closed != 0 || r.Get("k") != object {
+	_ = r.Clear(VertexScope)
+	if closed != 0 || r.Get("k") != object {
 		t.Fatalf("closed %d times, and holds %v", closed, r.Get("k"))
 	}
 	_ = r.Put(DAGScope, "k", *object) // a func, which == would panic on
-	if _ = r.Put(DAGScope, "k", *object); closed != 2 {
+	_ = r.Put(DAGScope, "k", *object)
+	if closed != 2 {
 		t.Errorf("two replacements closed %d objects", closed)
 	}
 }

@@ -21,7 +21,8 @@ func streamHere(t *testing.T, files []string, args ...string) (code int, result 
 	}
 	var stderr strings.Builder
 	args = slices.Concat([]string{"stream", "--local", "--quiet", "--output", "out"}, args)
-	if code = run(args, console{}, &stderr); code != exitOK {
+	code = run(args, console{}, &stderr)
+	if code != exitOK {
 		return code, stderr.String()
 	}
 	parts, _ := filepath.Glob("out/part-*")

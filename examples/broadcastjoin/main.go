@@ -72,7 +72,8 @@ func newDAG(big, small, out string) *tez.DAG {
 func main() {
 	register()
 	local := flag.Bool("local", false, "run in this process, on local files")
-	if flag.Parse(); flag.NArg() != 3 {
+	flag.Parse()
+	if flag.NArg() != 3 {
 		log.Fatal("usage: broadcastjoin [--local] BIG SMALL OUT")
 	}
 	if _, err := tez.Run(context.Background(), newDAG(flag.Arg(0), flag.Arg(1), flag.Arg(2)), tez.Local(*local)); err != nil {

@@ -102,7 +102,8 @@ func main() {
 	register()
 	local := flag.Bool("local", false, "run in this process, on local files")
 	threshold := flag.Int64("threshold", 64<<20, "join by hash if the small side's output is below this many `bytes`")
-	if flag.Parse(); flag.NArg() != 3 {
+	flag.Parse()
+	if flag.NArg() != 3 {
 		log.Fatal("usage: conditionaljoin [--local] --threshold=BYTES BIG SMALL OUT")
 	}
 	if _, err := tez.Run(context.Background(), newDAG(*threshold, flag.Arg(0), flag.Arg(1), flag.Arg(2)), tez.Local(*local)); err != nil {

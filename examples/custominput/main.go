@@ -89,7 +89,8 @@ func main() {
 	register()
 	local := flag.Bool("local", false, "run in this process, on local files")
 	below := flag.Int64("below", 1_000_000, "the end of the search")
-	if flag.Parse(); flag.NArg() != 1 {
+	flag.Parse()
+	if flag.NArg() != 1 {
 		log.Fatal("usage: custominput [--local] [--below=1000000] OUT")
 	}
 	if _, err := tez.Run(context.Background(), newDAG(*below, flag.Arg(0)), tez.Local(*local)); err != nil {

@@ -138,7 +138,8 @@ func cluster(ctx context.Context, in, out string, centres []Point, options ...te
 func main() {
 	register()
 	local := flag.Bool("local", false, "run in this process, on local files")
-	if flag.Parse(); flag.NArg() < 3 {
+	flag.Parse()
+	if flag.NArg() < 3 {
 		log.Fatal("usage: kmeans [--local] IN OUT X,Y...")
 	}
 	var guesses []Point

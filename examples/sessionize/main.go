@@ -91,7 +91,8 @@ func main() {
 	register()
 	local := flag.Bool("local", false, "run in this process, on local files")
 	pause := flag.Duration("pause", 30*time.Minute, "the longest gap within a visit")
-	if flag.Parse(); flag.NArg() != 2 {
+	flag.Parse()
+	if flag.NArg() != 2 {
 		log.Fatal("usage: sessionize [--local] [--pause=30m] IN OUT")
 	}
 	if _, err := tez.Run(context.Background(), newDAG(flag.Arg(0), flag.Arg(1), *pause), tez.Local(*local)); err != nil {

@@ -49,7 +49,8 @@ func main() {
 	tokenize, sum := new(Tokenize), new(Sum)
 	tez.Init(tokenize, sum)
 	local := flag.Bool("local", false, "run in this process, on local files")
-	if flag.Parse(); flag.NArg() != 2 {
+	flag.Parse()
+	if flag.NArg() != 2 {
 		log.Fatal("usage: wordcount [--local] IN OUT")
 	}
 

@@ -292,7 +292,8 @@ func TestInputReportsProgressAndStopsPromptly(t *testing.T) {
 	f, p := newFiles("user"), textPart(t, inputPayload(true, nil))
 	seen := 0
 	err := runInput(f, p, func(_, _ []byte) {
-		if seen++; seen == 1500 {
+		seen++
+		if seen == 1500 {
 			if done := p.Progress.Fraction(); done < 0.7 || done > 0.75 {
 				t.Errorf("the progress is %v after three quarters", done)
 			}

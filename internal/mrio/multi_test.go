@@ -63,7 +63,8 @@ func TestMultiOutputCommitsNothingAfterAFault(t *testing.T) {
 			}
 			return
 		}
-		if wantCause(t, err, false, syscall.ENOSPC.Error()); len(files) > 0 {
+		wantCause(t, err, false, syscall.ENOSPC.Error())
+		if len(files) > 0 {
 			t.Errorf("%v left %q", err, files)
 		}
 	}

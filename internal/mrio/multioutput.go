@@ -77,7 +77,8 @@ func (o *multiOutput) newPart(base string) (*partWriter, error) {
 }
 
 func (o *multiOutput) Prepare(ctx context.Context) (bool, error) {
-	if o.closed = true; o.err != nil {
+	o.closed = true
+	if o.err != nil {
 		return false, o.err
 	}
 	return o.output.Prepare(ctx)

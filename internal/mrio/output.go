@@ -98,9 +98,11 @@ type output struct {
 func (o *output) findLayout(job formats.Job) (formats.Layout, error) {
 	names := apiOf(job)
 	class := job.Conf.Trimmed(names.outputKey, names.defaultOutput)
-	if o.lazy = class == names.lazyOutput; o.lazy {
+	o.lazy = class == names.lazyOutput
+	if o.lazy {
 		const key = "mapreduce.output.lazyoutputformat.outputformat"
-		if class = job.Conf.Trimmed(key, ""); class == "" {
+		class = job.Conf.Trimmed(key, "")
+		if class == "" {
 			return nil, fmt.Errorf("LazyOutputFormat has no format to wrap; set %s", key)
 		}
 	}

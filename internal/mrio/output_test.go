@@ -216,7 +216,8 @@ var committedNames = map[string]string{
 func fullAt(n int) (f Files, calls *int) {
 	calls = new(int)
 	return withFaults(func(errorfs.Op, vfs.Path) error {
-		if *calls++; *calls == n {
+		*calls++
+		if *calls == n {
 			return syscall.ENOSPC
 		}
 		return nil
@@ -295,7 +296,8 @@ func TestCloseDoesNotCommit(t *testing.T) {
 	if err := w.Write(c.records[0][0], c.records[0][1]); !errors.Is(err, errWriteAfterClose) {
 		t.Errorf("a late write gave %v", err)
 	}
-	if out.Abort(); len(listOutput(dir)) != 3 {
+	out.Abort()
+	if len(listOutput(dir)) != 3 {
 		t.Errorf("Abort left %q", listOutput(dir))
 	}
 }

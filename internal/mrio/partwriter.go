@@ -63,7 +63,8 @@ func (p *partWriter) Write(key, value []byte) error {
 	if err := p.records.Write(key, value); err != nil {
 		return p.fail(err)
 	}
-	if p.unreported++; p.unreported == reportEvery {
+	p.unreported++
+	if p.unreported == reportEvery {
 		p.report()
 		if p.ctx.Err() != nil {
 			return p.fail(context.Cause(p.ctx))

@@ -51,7 +51,8 @@ func TestEveryTruncationEqualsJavas(t *testing.T) {
 			}
 			c.damaged = func(p *ipotest.Part) {
 				count := p.Counters.Get(ipo.TezlingCounters, "TRUNCATED_FILES").Value()
-				if warned[name] += count; count > 1 || count == 1 && size == len(file) {
+				warned[name] += count
+				if count > 1 || count == 1 && size == len(file) {
 					t.Errorf("%s counts as %d truncated files", c.file.Path, count)
 				}
 			}

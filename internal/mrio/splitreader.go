@@ -83,7 +83,8 @@ func (s *splitReader) Next() (key, value []byte, ok bool) {
 func (s *splitReader) advance() {
 	s.done += s.current.Length
 	s.current.close()
-	if s.report(0); s.ended {
+	s.report(0)
+	if s.ended {
 		return
 	}
 	var ok bool

@@ -125,7 +125,8 @@ func TestCombinersErrorFailsTheOutput(t *testing.T) {
 	if _, err := rig.finish([]outputRecord{{Key: shuffletest.Text("a")}}); !errors.Is(err, errCombiner) {
 		t.Errorf("the output ended with %v", err)
 	}
-	if rig.output.Abort(); len(rig.files()) > 0 {
+	rig.output.Abort()
+	if len(rig.files()) > 0 {
 		t.Errorf("%q are left", rig.files())
 	}
 }

@@ -177,7 +177,8 @@ func BenchmarkAgainstJava(b *testing.B) {
 			e := numberedEdge(func(yield func([]byte) bool) {
 				left := size
 				for key := range shuffletest.Keys(shape, 0, math.MaxInt) {
-					if left -= 1 + len(key) + 4; left < 0 || !yield(key) {
+					left -= 1 + len(key) + 4
+					if left < 0 || !yield(key) {
 						return
 					}
 				}

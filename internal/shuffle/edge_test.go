@@ -165,7 +165,8 @@ func TestTezShuffleServesARangeInOneRequest(t *testing.T) {
 
 		r := newInputRig(t, partitions+1, rigGrant, settings)
 		r.publish(r.output(0, append(slices.Repeat([][]outputRecord{records}, partitions), nil)...))
-		if r.expect(slices.Repeat(records, partitions)); r.server.Requests.Load() != 1 {
+		r.expect(slices.Repeat(records, partitions))
+		if r.server.Requests.Load() != 1 {
 			t.Errorf("it took %d requests", r.server.Requests.Load())
 		}
 
@@ -186,7 +187,8 @@ func TestTezShuffleServesARangeInOneRequest(t *testing.T) {
 			x.Body = [][]byte{shuffletest.AppendHeader(nil, "DISK_ERROR_EXCEPTION: gone", ifile.Extent{Raw: -1, Part: -1}, -1)}
 		})
 		o = r.output(0, records)
-		if r.publish(o); !r.blamed(o).SourceDisk {
+		r.publish(o)
+		if !r.blamed(o).SourceDisk {
 			t.Error("the disk error was not passed on")
 		}
 	})

@@ -124,7 +124,8 @@ func (g *joinedGroups) lookAhead() {
 	} else {
 		return
 	}
-	if g.state = groupAhead; joined {
+	g.state = groupAhead
+	if joined {
 		g.state = valueAhead
 	}
 }
@@ -134,7 +135,8 @@ func (g *joinedGroups) pullKey() (ok bool) {
 	if g.nextKey, ok = g.GroupReader.NextKey(); ok {
 		g.nextValue, ok = g.GroupReader.NextValue()
 	}
-	if g.keyAhead = ok; !ok {
+	g.keyAhead = ok
+	if !ok {
 		g.state = exhausted
 	}
 	return ok

@@ -68,7 +68,8 @@ func (in *input) start(ctx context.Context, store fetch.Store, work func(context
 	go func() {
 		defer in.setReady()
 		defer close(in.ended)
-		if in.err = panics.Catch(func() error { return work(ctx) }); in.err != nil && ctx.Err() == nil {
+		in.err = panics.Catch(func() error { return work(ctx) })
+		if in.err != nil && ctx.Err() == nil {
 			in.part.Fail(in.err) // the processor may be busy with another input
 		}
 	}()

@@ -123,8 +123,10 @@ func testInputRecoversFromALostOutput(t *testing.T, with settingsFunc) {
 			var lost *producerOutput
 			for i := range inputs {
 				o := r.output(i, records)
-				if o.local = c.local; i == bad {
-					if lost = o; c.before != nil {
+				o.local = c.local
+				if i == bad {
+					lost = o
+					if c.before != nil {
 						c.before(o)
 					}
 				}
@@ -186,7 +188,8 @@ func TestInputGivesUp(t *testing.T) {
 			r.publish(o)
 			<-r.Ctx.Done()
 			expectMention(t, context.Cause(r.Ctx).Error(), c.says, o.component(), r.server.Host, "bad sector")
-			if r.expectCounts(map[string]int64{"NUM_FAILED_SHUFFLE_INPUTS": int64(c.failures)}); len(r.Sent()) != c.reports {
+			r.expectCounts(map[string]int64{"NUM_FAILED_SHUFFLE_INPUTS": int64(c.failures)})
+			if len(r.Sent()) != c.reports {
 				t.Errorf("it sent %d complaints", len(r.Sent()))
 			}
 		})

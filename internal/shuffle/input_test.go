@@ -85,7 +85,8 @@ func TestInputWithNoSources(t *testing.T) { bothInputs(t, testInputWithNoSources
 
 func testInputWithNoSources(t *testing.T, with settingsFunc) {
 	r := newInputRig(t, 0, 0, with(nil))
-	if r.expect(); r.base.request.Bytes != 0 {
+	r.expect()
+	if r.base.request.Bytes != 0 {
 		t.Errorf("it asks for %d bytes", r.base.request.Bytes)
 	}
 }
@@ -127,7 +128,8 @@ func TestInputFetchesInBatches(t *testing.T) {
 		r.publish(r.output(i, records))
 	}
 	close(release)
-	if r.expect(slices.Repeat(records, 41)); r.server.Requests.Load() != 3 {
+	r.expect(slices.Repeat(records, 41))
+	if r.server.Requests.Load() != 3 {
 		t.Errorf("41 segments took %d requests", r.server.Requests.Load())
 	}
 }

@@ -47,7 +47,8 @@ func (s *sequence[R]) advance() {
 	}
 	member := s.rest[0]
 	s.rest = s.rest[1:]
-	if s.current, s.err = s.open(member); s.err != nil {
+	s.current, s.err = s.open(member)
+	if s.err != nil {
 		return
 	}
 	if s.schema == (ipo.Schema{}) {

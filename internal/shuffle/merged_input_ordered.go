@@ -67,7 +67,8 @@ func (m *mergedGroups) Err() error         { return m.err }
 
 func (m *mergedGroups) NextKey() ([]byte, bool) {
 	for _, h := range m.matched {
-		if h.key, h.live = h.groups.NextKey(); !h.live {
+		h.key, h.live = h.groups.NextKey()
+		if !h.live {
 			m.err = cmp.Or(m.err, h.groups.Err())
 		}
 	}

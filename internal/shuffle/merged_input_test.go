@@ -95,7 +95,8 @@ func spell(records ipo.Records) string {
 			word := string(key)
 			for word != "s" {
 				value, ok := r.NextValue()
-				if word += string(value); !ok {
+				word += string(value)
+				if !ok {
 					break
 				}
 			}

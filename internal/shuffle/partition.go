@@ -55,7 +55,8 @@ var Hash Partitioner = func(p Partitioning) (PartitionRule, error) {
 var RoundRobin Partitioner = func(p Partitioning) (PartitionRule, error) {
 	last := -1
 	return PartitionRule{Of: func(_, _ []byte) int {
-		if last++; last >= p.Partitions {
+		last++
+		if last >= p.Partitions {
 			last = 0
 		}
 		return last

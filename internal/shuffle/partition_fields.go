@@ -22,7 +22,8 @@ var KeyFields Partitioner = func(p Partitioning) (PartitionRule, error) {
 	}
 	var text, decoded []byte
 	return PartitionRule{ByKey: true, Of: func(key, _ []byte) int {
-		if text = appendText(text[:0], key); !utf8.Valid(text) {
+		text = appendText(text[:0], key)
+		if !utf8.Valid(text) {
 			text, decoded = writable.AppendDecoded(decoded[:0], text), text
 		}
 		return int(uint32(hash(text)&math.MaxInt32) % uint32(p.Partitions))

@@ -46,7 +46,8 @@ func (p *inputPairs) Err() error { return p.err }
 func (p *inputPairs) Next() (key, value []byte, ok bool) {
 	if p.work >= checkInterval {
 		p.work = 0
-		if p.report(); p.ctx.Err() != nil && !p.ended {
+		p.report()
+		if p.ctx.Err() != nil && !p.ended {
 			p.end(context.Cause(p.ctx))
 		}
 	}
@@ -90,7 +91,8 @@ func (p *inputPairs) nextSegment() {
 	p.release()
 	p.report()
 	var err error
-	if p.segment, err = p.in.await(p.ctx); p.segment != nil {
+	p.segment, err = p.in.await(p.ctx)
+	if p.segment != nil {
 		p.file, err = p.in.openSegment(p.reader, p.segment)
 	}
 	if p.segment == nil || err != nil {

@@ -48,7 +48,8 @@ func (s Service) unorderedOutput(c *ipo.Context, partitioned bool) (ipo.Output, 
 	}
 	if partitioned || o.pipelined {
 		const setting = "tez.runtime.unordered.output.buffer.size-mb"
-		if o.request.Bytes = int64(e.conf.Int(setting, 100)) << 20; o.request.Bytes <= 0 {
+		o.request.Bytes = int64(e.conf.Int(setting, 100)) << 20
+		if o.request.Bytes <= 0 {
 			return nil, fmt.Errorf("%s is %d; set it to 1 or more", setting, o.request.Bytes>>20)
 		}
 	}

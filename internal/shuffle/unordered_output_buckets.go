@@ -81,7 +81,7 @@ func (b *buckets) Write(key, value []byte) error {
 		return b.fail(fmt.Errorf("the partitioner chose partition %d, but the output has %d", partition, len(b.chains)))
 	}
 	switch c := &b.chains[partition]; {
-	case len(key)|len(value) < 0x80 && 2+size <= int(c.end-c.at):
+	case len(key)|len(value) < 0x80 && 2+size <= int(c.end-c.at): // both lengths are VInts of one byte
 		room := b.memory.B[c.at:c.end]
 		room[0], room[1] = byte(len(key)), byte(len(value))
 		copy(room[2+copy(room[2:], key):], value)
@@ -94,7 +94,7 @@ func (b *buckets) Write(key, value []byte) error {
 		}
 	}
 	b.buffered++
-	b.overhead = (b.overhead+3)&^3 + int64(javaRecordHeader+size)
+	b.overhead = (b.overhead+3)&^3 + int64(javaRecordHeader+size) // after padding to a multiple of four
 	switch {
 	case !b.took(size):
 		return nil
@@ -123,7 +123,8 @@ func (b *buckets) extend(c *chain, p []byte) {
 	for {
 		n := copy(b.memory.B[c.at:c.end], p)
 		c.at += int32(n)
-		if p = p[n:]; len(p) == 0 {
+		p = p[n:]
+		if len(p) == 0 {
 			return
 		}
 		fresh := int32(len(b.next))

@@ -87,14 +87,16 @@ func TestUnorderedOutputLeavesNothingAfterAFailure(t *testing.T) {
 		writes := 0
 		rig.base.spills.dirs.Fault = func(op disk.Op, _ string) error {
 			if op == disk.OpWrite {
-				if writes++; writes > 2 {
+				writes++
+				if writes > 2 {
 					return syscall.ENOSPC
 				}
 			}
 			return nil
 		}
 		_, err := rig.finish(shuffletest.Sorted("unique", 0, 50_000))
-		if rig.output.Abort(); !errors.Is(err, syscall.ENOSPC) || len(rig.files()) > 0 {
+		rig.output.Abort()
+		if !errors.Is(err, syscall.ENOSPC) || len(rig.files()) > 0 {
 			t.Errorf("%s: got %v and the files %v", class, err, rig.files())
 		}
 	}
@@ -110,7 +112,8 @@ func TestUnorderedEdgeDoesNotAllocateForARecord(t *testing.T) {
 				rig.must(rig.base.collector.Write(r.Key, r.Value))
 			}
 		})
-		if rig.output.Abort(); allocations > 100 {
+		rig.output.Abort()
+		if allocations > 100 {
 			t.Errorf("%s allocates %v times", class, allocations)
 		}
 	}

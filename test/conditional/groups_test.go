@@ -80,7 +80,8 @@ func (j job) succeed(skipped ...string) tez.Result {
 	}
 	var ran map[string]bool
 	if j.cluster != nil {
-		if ran = started(amLog(j, j.cluster, result.ID)); len(ran) == 0 {
+		ran = started(amLog(j, j.cluster, result.ID))
+		if len(ran) == 0 {
 			j.Error("the AM's log shows no attempt")
 		}
 	}

@@ -174,7 +174,8 @@ func (j job) parts(name string) (parts [][]string) {
 func (j job) want(name, lines string) {
 	j.Helper()
 	got := slices.Concat(j.parts(name)...)
-	if slices.Sort(got); strings.Join(got, " ") != lines {
+	slices.Sort(got)
+	if strings.Join(got, " ") != lines {
 		j.Errorf("%s holds %q, want %s", name, got, lines)
 	}
 }

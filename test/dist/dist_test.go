@@ -111,12 +111,12 @@ func countWords(t *testing.T, source, binary string) {
 		t.Errorf("the job wrote %q, %v", got, err)
 	}
 
-	explainer := []string{binary, "explain", "--json"}
+	command := []string{binary, "explain", "--json"}
 	for _, container := range res.Tasks {
-		explainer = append(explainer, container.LogDir)
+		command = append(command, container.LogDir)
 	}
 	var explained explain.Explanation
-	if err := json.Unmarshal([]byte(run(t, elsewhere, explain...)), &explained); err != nil {
+	if err := json.Unmarshal([]byte(run(t, elsewhere, command...)), &explained); err != nil {
 		t.Fatal(err)
 	}
 	if got := fmt.Sprint(explained.DAGs[0].Vertices); got != "[{Tokenizer 1 0 []} {Summation 1 0 []} {Sorter 1 0 []}]" {

@@ -93,7 +93,8 @@ func TestJavaClient(t *testing.T) {
 			for _, content := range files {
 				got = append(got, strings.Fields(string(content))...)
 			}
-			if slices.Sort(got); strings.Join(got, "") != letters {
+			slices.Sort(got)
+			if strings.Join(got, "") != letters {
 				t.Errorf("%s: %s has %q, want the letters %q", want.logic, sink, got, letters)
 			}
 		}

@@ -183,7 +183,8 @@ func disturb(t *testing.T, cmd *exec.Cmd, cue string, act func(app string)) (out
 	must(t, cmd.Start())
 	acted := false
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if output += lines.Text() + "\n"; !acted && strings.Contains(output, cue) {
+		output += lines.Text() + "\n"
+		if !acted && strings.Contains(output, cue) {
 			act(applicationID.FindString(output))
 			acted = true
 		}

@@ -76,7 +76,8 @@ awk -v p="$(cat lists/prefix)$LABEL" '{ for (i = 1; i <= NF; i++) print p $i "\t
 	got, err := c.ReadDir(there + "/out")
 	want := make(map[string][]byte)
 	for _, name := range []string{"_SUCCESS", "part-00000", "part-00001"} {
-		if want[name], _ = os.ReadFile(filepath.Join(here, "out", name)); name != "_SUCCESS" && !regexp.MustCompile(`^zip-a b-\S+\t\d+\n`).Match(want[name]) {
+		want[name], _ = os.ReadFile(filepath.Join(here, "out", name))
+		if name != "_SUCCESS" && !regexp.MustCompile(`^zip-a b-\S+\t\d+\n`).Match(want[name]) {
 			t.Errorf("%s starts with %.80q", name, want[name])
 		}
 	}

@@ -38,7 +38,8 @@ func Table[K, V any](t *Task, field *tez.Table[K, V]) *Input[K, V] {
 func (in *Input[K, V]) Add(key K, value V) *Input[K, V] {
 	keys, keyErr := format.For[K]()
 	values, valueErr := format.For[V]()
-	if in.task.err = cmp.Or(in.task.err, keyErr, valueErr); in.task.err == nil {
+	in.task.err = cmp.Or(in.task.err, keyErr, valueErr)
+	if in.task.err == nil {
 		in.store.compare = keys.Order().Compare
 		in.store.records = append(in.store.records, record{keys.Append(nil, key), values.Append(nil, value)})
 		in.task.err = cmp.Or(keys.Err(), values.Err())

@@ -40,7 +40,8 @@ func WantLines(t *testing.T, dir string, want ...string) {
 		}
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		t.Errorf("the output is\n%q, want\n%q", got, want)
 	}
 }

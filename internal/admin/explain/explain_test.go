@@ -52,6 +52,8 @@ func writeLogs(t *testing.T) (root string) {
 	}
 	bash := exec.Command("bash", "-c", "true java -server org.apache.tez.runtime.task.TezChild host 1 c app 1")
 	bash.Dir, bash.Env = t.TempDir(), []string{"BASH_ENV=./hook.sh", "CONTAINER_ID=c", "SHLVL=1"}
+	hook, err := os.ReadFile("../../submit/bundles/hook.sh")
+	must(t, err)
 	write(t, filepath.Join(bash.Dir, "hook.sh"), string(hook))
 	complaint, err := bash.CombinedOutput()
 	must(t, err)
@@ -117,7 +119,8 @@ func FuzzExplain(f *testing.F) {
 		var logs Logs
 		must(t, logs.Read(strings.NewReader(text), ""))
 		_, err := json.Marshal(logs.Explain())
-		if must(t, err); strings.Contains(logs.Explain().String(), "\x1b") {
+		must(t, err)
+		if strings.Contains(logs.Explain().String(), "\x1b") {
 			t.Error("an escape reached the terminal")
 		}
 	})

@@ -87,7 +87,8 @@ func (l *Logs) Read(r io.Reader, container string) error {
 		} else if err != nil {
 			return err
 		}
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+		switch {
 		case continued:
 		case bytes.HasPrefix(line, []byte(`{"tezling":`)):
 			l.add(line)

@@ -169,7 +169,8 @@ func (d *blockDecoder) readChunk() (size int, err error) {
 	if d.codec.format == lz4Format { // its chunks do not state their size
 		return min(d.owed, d.limit()), nil
 	}
-	switch size, err = s2.DecodedLen(d.compressed); {
+	size, err = s2.DecodedLen(d.compressed)
+	switch {
 	case err != nil || size > d.owed:
 		return 0, errCorruptBlock
 	case size > d.limit():

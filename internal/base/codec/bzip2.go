@@ -88,7 +88,8 @@ func (z *Bzip2Reader) Read(p []byte) (n int, err error) {
 		} else {
 			n, err = z.block.read(p)
 		}
-		if z.err = err; err != nil && err != io.EOF { //nolint:errorlint // only the bare value marks an end
+		z.err = err
+		if err != nil && err != io.EOF { //nolint:errorlint // only the bare value marks an end
 			z.err = fmt.Errorf("decompressing the bzip2 block at offset %d: %w", z.blockAt, err)
 		}
 	}

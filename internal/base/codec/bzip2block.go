@@ -95,7 +95,8 @@ func (b *bzip2Block) readTables(r *bitReader, symbols int) ([]uint8, error) {
 	for i := range selectors {
 		at := 0
 		for r.take(1) == 1 {
-			if at++; at == tables {
+			at++
+			if at == tables {
 				return nil, errTables
 			}
 		}
@@ -137,7 +138,8 @@ func (b *bzip2Block) readColumn(r *bitReader, selectors []uint8, recent *[256]by
 			}
 			entry := table.quick[r.bits>>(64-quickBits)]
 			if entry == 0 {
-				if entry = table.long(r.bits); entry == 0 {
+				entry = table.long(r.bits)
+				if entry == 0 {
 					return 0, errHuffman
 				}
 			}
@@ -216,7 +218,8 @@ func (b *bzip2Block) read(p []byte) (n int, err error) {
 		n, run = n+1, run+1
 	}
 	b.row, b.left, b.previous, b.run, b.repeats = row, left, previous, run, repeats
-	if b.sum(p[:n]); b.done() && bits.Reverse32(b.crc) != b.expected {
+	b.sum(p[:n])
+	if b.done() && bits.Reverse32(b.crc) != b.expected {
 		return 0, errChecksum
 	}
 	return n, nil

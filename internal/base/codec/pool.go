@@ -85,7 +85,8 @@ func (w *writer) Close() error {
 		w.codec.note(-1)
 	}
 	if w.encoder != nil && w.err == nil {
-		if w.err = w.encoder.Close(); w.err == nil {
+		w.err = w.encoder.Close()
+		if w.err == nil {
 			w.pool.Put(w.encoder)
 		}
 	}

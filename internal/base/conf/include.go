@@ -22,7 +22,8 @@ const (
 
 // include applies the file at href and reports whether it exists.
 func (r *resource) include(href string) (found bool, err error) {
-	if r.includes++; r.includes > maxIncludes {
+	r.includes++
+	if r.includes > maxIncludes {
 		return false, fmt.Errorf("more than %d includes: look for a file that includes itself", maxIncludes)
 	}
 	doc, err := r.locate(href)

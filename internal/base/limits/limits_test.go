@@ -149,7 +149,8 @@ func TestGuardEscalatesOnlyAgainstAKnownLimit(t *testing.T) {
 		var steps []string
 		for _, used = range []int64{3000, 3400, 3710, 3720, 3730, 3900, 100} {
 			step = "-"
-			if g.sample(); step == "-" && ledger.Open().Pressed() {
+			g.sample()
+			if step == "-" && ledger.Open().Pressed() {
 				step = "press"
 			}
 			g.collector.Wait()

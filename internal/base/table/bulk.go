@@ -69,7 +69,8 @@ func (t *Table) prefetched(keys iter.Seq[[]byte]) iter.Seq2[uint32, []byte] {
 				memory.Prefetch(unsafe.Pointer(t.home(hash)))
 			}
 			copies = append(copies, key...)
-			if batch = append(batch, waiting{hash, uint32(len(copies))}); len(batch) == batchSize && !drain() {
+			batch = append(batch, waiting{hash, uint32(len(copies))})
+			if len(batch) == batchSize && !drain() {
 				return
 			}
 		}

@@ -119,7 +119,8 @@ func BenchmarkJoin(b *testing.B) {
 					_, _, _ = table.Insert(key)
 				}
 				for n := range 5 * keys {
-					if binary.BigEndian.PutUint64(key, n); table.Has(key) {
+					binary.BigEndian.PutUint64(key, n)
+					if table.Has(key) {
 						hits++
 					}
 				}
@@ -146,7 +147,8 @@ func TestBulkCallsKeepTheOrderOfKeysOfAnyLength(t *testing.T) {
 		return func(yield func([]byte) bool) {
 			var buffer []byte
 			for _, key := range keys {
-				if buffer = append(buffer[:0], key...); !yield(buffer) {
+				buffer = append(buffer[:0], key...)
+				if !yield(buffer) {
 					return
 				}
 				clear(buffer)

@@ -59,7 +59,8 @@ func (j *Jars) Release() (Release, error) {
 	if err != nil {
 		return Release{}, err
 	}
-	if release.TaskCounters = ordinals(counters); release.TaskCounters == nil {
+	release.TaskCounters = ordinals(counters)
+	if release.TaskCounters == nil {
 		return Release{}, fmt.Errorf("the protocol of Tez %s is unknown: TaskCounter is no enum", release.Version)
 	}
 	release.DataInEvents = j.hasField(payloads+"DataMovementEventPayloadProto", "DATA=6") &&

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/internal/wire/amwire"
 )
 
@@ -144,7 +145,7 @@ func TestFindReleaseFollowsTheClasspath(t *testing.T) {
 }
 
 func FuzzLayouts(f *testing.F) {
-	shim, err := zip.NewReader(bytes.NewReader(shimJar), int64(len(shimJar)))
+	shim, err := zip.NewReader(bytes.NewReader(jars.Shim), int64(len(jars.Shim)))
 	must(f, err)
 	for _, name := range []string{"io/github/tezling/Replay.class", "io/github/tezling/HandOver.class"} {
 		file, err := fs.ReadFile(shim, name)

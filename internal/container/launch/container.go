@@ -55,7 +55,8 @@ func (c *container) open(command []string) (err error) {
 	}
 	c.strict = c.settings.Early().Bool("tezling.strict", false)
 	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {
-		if c.obstacle = ipo.Unsupportedf(ipo.ReasonTezVersion, "%v", err); !c.strict && !c.program {
+		c.obstacle = ipo.Unsupportedf(ipo.ReasonTezVersion, "%v", err)
+		if !c.strict && !c.program {
 			return c.obstacle
 		}
 		c.tez.TaskCounters = []string{} // only a task's failure can end the job

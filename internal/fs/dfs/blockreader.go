@@ -60,7 +60,8 @@ func (r *blockReader) accept() error {
 	if r.chunkSize <= 0 || r.received < 0 || r.received > r.from || r.from-r.received >= int64(r.chunkSize) {
 		return fmt.Errorf("it offered chunks of %d bytes from byte %d, for a read from byte %d", r.chunkSize, r.received, r.from)
 	}
-	if r.table = crcTable(sums.GetType()); r.table == nil && sums.GetType() != hdfspb.Checksum_NULL {
+	r.table = crcTable(sums.GetType())
+	if r.table == nil && sums.GetType() != hdfspb.Checksum_NULL {
 		return fmt.Errorf("it offered the unknown checksum type %d", sums.GetType())
 	}
 	return nil

@@ -134,7 +134,8 @@ func TestEncryptedTransfer(t *testing.T) {
 	vfstest.Must(t, vfstest.Write(ctx, f, p, []byte("x")))
 	*f.encryptionKey.Load().Id += 100
 	dials := tamper(f, 0, false, nil)
-	if vfstest.Holds(t, f, p, []byte("x")); dials.Load() != 2 {
+	vfstest.Holds(t, f, p, []byte("x"))
+	if dials.Load() != 2 {
 		t.Errorf("a stale key took %d connections, want 2", dials.Load())
 	}
 	_, err := vfstest.Read(ctx, s.client(t, options{suitesKey: aesSuite, keyBitsKey: "256"}), p)
@@ -146,7 +147,8 @@ func TestEncryptedTransfer(t *testing.T) {
 func (s *site) indexOf(t *testing.T, node *hdfspb.Datanode) int {
 	for i := 0; ; i++ {
 		at, err := s.DataNodeAddress(t.Context(), i)
-		if vfstest.Must(t, err); at == address(node, false) {
+		vfstest.Must(t, err)
+		if at == address(node, false) {
 			return i
 		}
 	}

@@ -30,7 +30,8 @@ type wire struct {
 
 func (w *wire) pass(p []byte) error {
 	err := w.hook(w.at, p)
-	if w.at += len(p); err != nil {
+	w.at += len(p)
+	if err != nil {
 		_ = w.Close()
 	}
 	return err

@@ -96,11 +96,13 @@ func find(blocks *hdfspb.LocatedBlocks, offset int64) *hdfspb.LocatedBlock {
 // locate returns the block that holds the byte from, and the offset in the file
 // at which it ends.
 func (m *blockMap) locate(ctx context.Context, from, to int64) (b *hdfspb.LocatedBlock, end int64, err error) {
-	if b = find(m.known, from); b == nil {
+	b = find(m.known, from)
+	if b == nil {
 		if err := m.refresh(ctx, from, to); err != nil {
 			return nil, 0, err
 		}
-		if b = find(m.known, from); b == nil {
+		b = find(m.known, from)
+		if b == nil {
 			return nil, 0, fmt.Errorf("the NameNode knows no block for byte %d of %d", from, m.end)
 		}
 	}

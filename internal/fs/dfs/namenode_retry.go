@@ -116,7 +116,8 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 			return r.poll(), nil
 		}
 	case errors.Is(err, errBusy):
-		if r.retries++; r.retries <= r.maxRetries {
+		r.retries++
+		if r.retries <= r.maxRetries {
 			return r.pause(r.retries), nil
 		}
 	case errors.Is(err, errSafeMode) && patient:
@@ -131,7 +132,8 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 	case n.logical:
 		return r.failOver(turn, err)
 	case patient, r.losses < r.connectRetries && time.Since(r.start) < r.callTimeout:
-		if r.losses++; r.losses == 1 { // it may be just a stale connection
+		r.losses++
+		if r.losses == 1 { // it may be just a stale connection
 			return 0, nil
 		}
 		return r.connectInterval, nil
@@ -151,7 +153,8 @@ func (r *retrier) failOver(turn int64, err error) (time.Duration, error) {
 		r.latest = make(map[string]error)
 	}
 	r.latest[n.addressAt(turn)] = err
-	if r.losses++; r.losses <= r.maxFailovers {
+	r.losses++
+	if r.losses <= r.maxFailovers {
 		if r.losses < len(n.addresses) { // there is one that has not been asked
 			return 0, nil
 		}

@@ -118,7 +118,8 @@ func (l *replyLoser) onReply(reply []byte) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	method := l.next
-	if l.next = ""; method == "" || bytes.Contains(reply, []byte("Exception")) {
+	l.next = ""
+	if method == "" || bytes.Contains(reply, []byte("Exception")) {
 		return nil
 	}
 	l.lost = append(l.lost, method)

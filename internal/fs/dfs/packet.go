@@ -69,7 +69,8 @@ func parseAck(b []byte) (a ack, err error) {
 			case field == 1:
 				a.seq, numbered = protowire.DecodeZigZag(value), true
 			case field == 2 && a.status == hdfspb.Status_SUCCESS:
-				if a.status = hdfspb.Status(value); a.status == hdfspb.Status_SUCCESS {
+				a.status = hdfspb.Status(value)
+				if a.status == hdfspb.Status_SUCCESS {
 					a.good++
 				}
 			}

@@ -170,7 +170,8 @@ func (r *reader) connect(s *search) error {
 		if err != nil {
 			return err
 		}
-		if r.block, r.node = block, r.choose(block, s); r.node == nil {
+		r.block, r.node = block, r.choose(block, s)
+		if r.node == nil {
 			if err := r.nextRound(s); err != nil {
 				return err
 			}

@@ -23,7 +23,8 @@ func TestLingeringInVainLeavesReadsAsTheyWere(t *testing.T) {
 	vfstest.Must(t, err)
 	defer peer.Close()
 
-	if s.linger(receiveBatch); !s.impatient {
+	s.linger(receiveBatch)
+	if !s.impatient {
 		t.Error("the socket would wait in vain again")
 	}
 	want, got := []byte("little"), make([]byte, 6)

@@ -115,7 +115,8 @@ func (s *stream) heartbeat() error {
 	s.window.shrink(0)
 	failure := s.pipe.send(appendHeader(nil, 0, heartbeatSeq, false, 0, 0))
 	if failure == nil {
-		if failure = s.pipe.expect(heartbeatSeq); failure == nil {
+		failure = s.pipe.expect(heartbeatSeq)
+		if failure == nil {
 			s.recoveries = 0
 		}
 	}

@@ -35,7 +35,8 @@ func firstMismatch(table *crc32.Table, chunkSize int, sums, data []byte) int {
 	at := 0
 	for want := range slices.Chunk(sums, len(buffer)) {
 		got, end := buffer[:len(want)], min(at+len(want)/sumSize*chunkSize, len(data))
-		if putSums(table, chunkSize, got, data[at:end]); !bytes.Equal(got, want) {
+		putSums(table, chunkSize, got, data[at:end])
+		if !bytes.Equal(got, want) {
 			i := 0
 			for got[i] == want[i] {
 				i++

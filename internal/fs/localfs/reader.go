@@ -153,7 +153,8 @@ func (r *reader) fill(p []byte) (int, error) {
 		p = p[:len(p)-len(p)%r.chunkSize]
 	}
 	p = p[:min(int64(len(p)), r.size-r.next)]
-	if r.err = r.path.Error("read", r.readChecked(p)); r.err != nil {
+	r.err = r.path.Error("read", r.readChecked(p))
+	if r.err != nil {
 		return 0, r.err
 	}
 	return len(p), nil

@@ -70,7 +70,8 @@ func (w *writer) Write(p []byte) (written int, err error) {
 	for w.err == nil && written < len(p) {
 		n := copy(w.buffer.B[w.filled:], p[written:])
 		written += n
-		if w.filled += n; w.filled == len(w.buffer.B) {
+		w.filled += n
+		if w.filled == len(w.buffer.B) {
 			w.err = w.path.Error("write", w.flush())
 		}
 	}

@@ -83,7 +83,8 @@ func Umask(c *conf.Conf) (fs.FileMode, error) {
 		if who == 0 {
 			who = fs.ModePerm
 		}
-		if allowed &^= who; m[2] != "-" {
+		allowed &^= who
+		if m[2] != "-" {
 			allowed |= who & modeBits(m[3])
 		}
 	}

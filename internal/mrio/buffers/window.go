@@ -72,7 +72,8 @@ func (w *Window) fill(n int) error {
 		// Past the end, each read is as large as all before it.
 		left := w.end - w.offset - int64(len(b.B))
 		wanted := int(min(max(left, -left), readSize-overshoot)) + overshoot
-		if w.err = b.Grow(max(wanted-len(b.B), 1)); w.err != nil {
+		w.err = b.Grow(max(wanted-len(b.B), 1))
+		if w.err != nil {
 			return w.err
 		}
 		var got int

@@ -53,7 +53,8 @@ func (r *keyValueReader) Next() (key, value []byte, ok bool) {
 		return line, r.empty[:], true
 	}
 	r.key.B = r.key.B[:0]
-	if r.err = r.key.Grow(writable.MaxVIntLen + at); r.err != nil {
+	r.err = r.key.Grow(writable.MaxVIntLen + at)
+	if r.err != nil {
 		return nil, nil, false
 	}
 	r.key.B = writable.AppendText(r.key.B, content[:at])

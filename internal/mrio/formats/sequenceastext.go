@@ -52,7 +52,8 @@ func (a *asTextReader) Next() (key, value []byte, ok bool) {
 	if key, value, ok = a.sequenceReader.Next(); !ok {
 		return nil, nil, false
 	}
-	if key, a.err = a.key.convert(key); a.err == nil {
+	key, a.err = a.key.convert(key)
+	if a.err == nil {
 		value, a.err = a.value.convert(value)
 	}
 	return key, value, a.err == nil

@@ -39,7 +39,8 @@ func newReader(t testing.TB, options Options, bufferSize int, limit int64) *Read
 	account := memory.NewLedger(limit).Open()
 	r := NewReader(account, options, bufferSize)
 	t.Cleanup(func() {
-		if r.Close(); account.Held() != 0 {
+		r.Close()
+		if account.Held() != 0 {
 			t.Errorf("%d bytes were not freed", account.Held())
 		}
 	})
@@ -170,7 +171,8 @@ func TestRecordsEqualJavas(t *testing.T) {
 					r := NewReader(memory.Unlimited(), c.options(newAPI), bufferSize)
 					if got := readRange(r, c.text, span[0], span[1]); !slices.Equal(got, want) || r.Err() != nil {
 						t.Errorf("%.40q%v with %+v, buffer %d:\n got %v, %v\nwant %v", c.text, span, r.options, bufferSize, got, r.Err(), want)
-						if failures++; failures == 10 {
+						failures++
+						if failures == 10 {
 							t.FailNow()
 						}
 					}

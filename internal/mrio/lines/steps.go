@@ -94,7 +94,8 @@ func (r *Reader) readLineInSteps(keep int) line {
 // match scans b, before which the given part of d has been seen. It returns how
 // far it came, and how much of d ends there: all of it, unless b is used up.
 func match(b, d []byte, before int) (n, matched int) {
-	if n = min(len(d)-before, len(b)); before > 0 && bytes.Equal(b[:n], d[before:before+n]) {
+	n = min(len(d)-before, len(b))
+	if before > 0 && bytes.Equal(b[:n], d[before:before+n]) {
 		return n, before + n
 	}
 	if at := bytes.Index(b, d); at >= 0 {

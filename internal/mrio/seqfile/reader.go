@@ -96,7 +96,8 @@ func (r *Reader) Next() (key, value []byte, ok bool) {
 	if ok && (!r.keyShape.fits(key) || !r.valueShape.fits(value)) {
 		r.in.corrupt("a record does not have the classes that the header names")
 	}
-	if r.more = ok && r.in.err == nil; !r.more {
+	r.more = ok && r.in.err == nil
+	if !r.more {
 		return nil, nil, false
 	}
 	return key, value, true
@@ -113,7 +114,8 @@ func (r *Reader) nextRecord() (key, value []byte, ok bool) {
 		if at >= r.split.End || r.in.Offset() >= r.split.FileSize {
 			return nil, nil, false
 		}
-		if size = r.in.int32(); size == -1 { // Java takes this for the file's end
+		size = r.in.int32()
+		if size == -1 { // Java takes this for the file's end
 			return nil, nil, false
 		}
 	}
@@ -163,7 +165,8 @@ func (r *Reader) readBlock() bool {
 	}
 	r.in.take(len(syncEscape))
 	r.checkMarker()
-	if r.inBlock = r.in.size(); r.inBlock == 0 {
+	r.inBlock = r.in.size()
+	if r.inBlock == 0 {
 		r.in.corrupt("a block is empty")
 	}
 	r.readStream(keySizes)

@@ -49,7 +49,8 @@ func count(t *testing.T, file []byte, start, end int) (n int, err error) {
 	var r Reader
 	defer func() {
 		r.Close()
-		if w.Close(); account.Held() != 0 {
+		w.Close()
+		if account.Held() != 0 {
 			t.Errorf("%d bytes are still held", account.Held())
 		}
 	}()

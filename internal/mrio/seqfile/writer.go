@@ -59,7 +59,8 @@ func (w *Writer) Write(key, value []byte) error {
 	if w.header.Blocks {
 		w.gather(keySizes, keys, key)
 		w.gather(valueSizes, values, value)
-		if w.inBlock++; len(w.streams[keys].B)+len(w.streams[values].B) >= w.blockSize || w.inBlock == maxBlockRecords {
+		w.inBlock++
+		if len(w.streams[keys].B)+len(w.streams[values].B) >= w.blockSize || w.inBlock == maxBlockRecords {
 			w.writeBlock()
 		}
 		return w.err

@@ -97,7 +97,8 @@ func FuzzDecode(f *testing.F) {
 		s, _ := decode(new(ipo.Catalog), groupedSplit, writable.NewDecoder(b))
 		left := s.Length
 		for _, r := range s.Ranges {
-			if left -= r.Length; r.Start < 0 || r.Start+r.Length < r.Start || left < 0 {
+			left -= r.Length
+			if r.Start < 0 || r.Start+r.Length < r.Start || left < 0 {
 				t.Fatalf("accepted %+v", s)
 			}
 		}

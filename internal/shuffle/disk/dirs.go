@@ -98,7 +98,7 @@ func (d *Dirs) Open(name string) (*File, error) {
 		if err != nil {
 			return nil, errors.Join(err, file.Close())
 		}
-		return &File{dirs: d, root: root, name: name, file: file, size: info.Size()}, nil
+		return &File{dirs: d, root: root, name: name, path: file.Name(), file: file, size: info.Size()}, nil
 	}
 	return nil, fmt.Errorf("looking for %s in the local directories %q: %w", name, d.roots, cause)
 }

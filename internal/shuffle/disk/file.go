@@ -6,13 +6,13 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
 // File is a file in one of the local directories. One goroutine writes it; once
 // that is done, any number may call ReadAt.
 type File struct {
+	path       string // of root and name
 	dirs       *Dirs
 	root, name string
 	file       *os.File
@@ -27,7 +27,7 @@ type File struct {
 func (f *File) Name() string { return f.name }
 
 // Path returns where the file is now.
-func (f *File) Path() string { return filepath.Join(f.root, f.name) }
+func (f *File) Path() string { return f.path }
 
 // Size returns the file's length.
 func (f *File) Size() int64 { return f.size }
@@ -82,7 +82,7 @@ func (f *File) place(size int64) error {
 			err = f.moveTo(file)
 		}
 		if err == nil {
-			f.root, f.file = root, file
+			f.root, f.file, f.path = root, file, file.Name()
 			return nil
 		}
 		f.giveUp(root, err)

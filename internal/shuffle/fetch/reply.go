@@ -42,7 +42,8 @@ func (r *reply) headers(src *source) ([]ifile.Extent, error) {
 	r.extents = r.extents[:0]
 	for partition := l.first; ; partition++ {
 		extent, err := r.header(size, src.component, partition)
-		if r.extents = append(r.extents, extent); err != nil || partition == l.last {
+		r.extents = append(r.extents, extent)
+		if err != nil || partition == l.last {
 			return r.extents, err
 		}
 		size = r.number()

@@ -217,7 +217,8 @@ func (s *Scheduler) finish(w *worker, batch []*source, failures []failure, err e
 }
 
 func (s *Scheduler) reopen(l *lane) {
-	if l.taken = len(l.queue) > 0; l.taken {
+	l.taken = len(l.queue) > 0
+	if l.taken {
 		s.ready = append(s.ready, l)
 		s.signal()
 	}
@@ -235,7 +236,8 @@ func (s *Scheduler) enqueue(src *source, key laneKey) {
 		s.health.addHost(key.address)
 	}
 	src.lane = l
-	if l.queue = append(l.queue, src); !l.taken {
+	l.queue = append(l.queue, src)
+	if !l.taken {
 		s.reopen(l)
 	}
 }

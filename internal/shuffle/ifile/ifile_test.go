@@ -39,7 +39,8 @@ func readFile(t testing.TB, file []byte, e ifile.Extent, c *codec.Codec) ([]reco
 	r := ifile.NewReader(account, c)
 	r.Reset("the.file", bytes.NewReader(file), e)
 	records := shuffletest.ReadAll(r)
-	if r.Free(); account.Held() != 0 {
+	r.Free()
+	if account.Held() != 0 {
 		t.Errorf("the reader keeps %d bytes", account.Held())
 	}
 	return records, r.Err()

@@ -20,12 +20,17 @@ func (s *sink) Write(b []byte) (int, error) {
 	return len(b), s.err
 }
 
-func (s *sink) write(b []byte) {
-	for room := cap(s.pending) - len(s.pending); len(b) > room; room = cap(s.pending) {
-		s.pending, b = append(s.pending, b[:room]...), b[room:]
-		s.flush()
+func (s *sink) write(b []byte) { fill(&s.pending, b, s.flush) }
+
+// fill appends b to a buffer, which drain empties whenever it is full to the byte.
+func fill(buffer *[]byte, b []byte, drain func()) {
+	for len(b) > cap(*buffer)-len(*buffer) {
+		room := cap(*buffer) - len(*buffer)
+		*buffer = append(*buffer, b[:room]...)
+		b = b[room:]
+		drain()
 	}
-	s.pending = append(s.pending, b...)
+	*buffer = append(*buffer, b...)
 }
 
 func (s *sink) flush() {

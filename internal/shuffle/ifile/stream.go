@@ -74,12 +74,15 @@ func (s *stored) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	p = p[:min(int64(len(p)), s.left)]
-	if s.err = s.readFull(p); s.err != nil {
+	s.err = s.readFull(p)
+	if s.err != nil {
 		return 0, s.err
 	}
 	s.crc = crc32.Update(s.crc, crc32.IEEETable, p)
-	if s.left -= int64(len(p)); s.left == 0 {
-		if s.err = s.readFull(s.word[:]); s.err == nil && binary.BigEndian.Uint32(s.word[:]) != s.crc {
+	s.left -= int64(len(p))
+	if s.left == 0 {
+		s.err = s.readFull(s.word[:])
+		if s.err == nil && binary.BigEndian.Uint32(s.word[:]) != s.crc {
 			s.err = corruptf("the segment fails its checksum")
 		}
 		if s.err != nil {

@@ -88,7 +88,8 @@ func (w *Writer) Free() {
 }
 
 func (w *Writer) dropCompressor() {
-	if w.await(); w.compressor != nil {
+	w.await()
+	if w.compressor != nil {
 		w.out.err = io.ErrClosedPipe // keeps its last words from the file
 		_ = w.compressor.Close()
 		w.compressor = nil
@@ -112,6 +113,7 @@ func (w *Writer) Append(key, value []byte) {
 	w.endRepeat()
 	at := len(w.body)
 	end := at + 2 + len(key) + len(value)
+	// A length under 0x80 is a VInt of one byte, and one OR tests both.
 	if len(key)|len(value) >= 0x80 || end > cap(w.body) {
 		w.write(AppendLengths(w.framing[:0], key, value))
 		w.write(key)
@@ -172,7 +174,8 @@ func (w *Writer) Close() (Extent, error) {
 	w.endRepeat()
 	w.writeByte(endMarker)
 	w.writeByte(endMarker)
-	if w.await(); w.codec == nil {
+	w.await()
+	if w.codec == nil {
 		w.account(w.body[w.bodyStart:])
 	} else {
 		w.consume(w.body, w.bodyStart)
@@ -243,13 +246,7 @@ func (w *Writer) writeByte(c byte) {
 	w.body = append(w.body, c)
 }
 
-func (w *Writer) write(b []byte) {
-	for room := cap(w.body) - len(w.body); len(b) > room; room = cap(w.body) {
-		w.body, b = append(w.body, b[:room]...), b[room:]
-		w.drain()
-	}
-	w.body = append(w.body, b...)
-}
+func (w *Writer) write(b []byte) { fill(&w.body, b, w.drain) }
 
 // account adds bytes of an uncompressed body to the segment's length and checksum.
 func (w *Writer) account(fresh []byte) {

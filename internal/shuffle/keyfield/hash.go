@@ -49,7 +49,8 @@ func (f *fields) hash(text []byte) (h int32) {
 func hashString(text []byte) (h int32) {
 	for len(text) > 0 {
 		r, size := utf8.DecodeRune(text)
-		if text = text[size:]; utf16.RuneLen(r) == 2 {
+		text = text[size:]
+		if utf16.RuneLen(r) == 2 {
 			var high rune
 			high, r = utf16.EncodeRune(r)
 			h = 31*h + high

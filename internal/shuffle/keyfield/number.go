@@ -130,7 +130,8 @@ func rankNumber(text []byte) (rank uint64, complete bool) {
 	rest := skipZeros(unsigned)
 	whole, fraction := rest[:countDigits(rest)], []byte(nil)
 	padded := len(unsigned)-len(rest) != max(1-len(whole), 0)
-	if rest = rest[len(whole):]; len(rest) > 0 && rest[0] == '.' {
+	rest = rest[len(whole):]
+	if len(rest) > 0 && rest[0] == '.' {
 		fraction = rest[1 : 1+countDigits(rest[1:])]
 		rest = rest[1+len(fraction):]
 	}

@@ -111,7 +111,8 @@ func parseRange(text string) (keyRange, error) {
 	for group, number := range map[int]*int{1: &r.firstField, 2: &r.firstByte, 4: &r.lastField, 5: &r.lastByte} {
 		if m[group] != "" {
 			n, err := strconv.ParseInt(m[group], 10, 30)
-			if *number = int(n); err != nil || n < 0 || r.firstByte == 0 {
+			*number = int(n)
+			if err != nil || n < 0 || r.firstByte == 0 {
 				return keyRange{}, odd
 			}
 		}
@@ -144,7 +145,8 @@ func (f *fields) locate(key []byte, r *keyRange) (s span, ok bool) {
 	if f.seek(&c, r.lastField) {
 		length := r.lastByte
 		if length == 0 {
-			if length = f.index(c.rest); length < 0 {
+			length = f.index(c.rest)
+			if length < 0 {
 				length = len(c.rest)
 			}
 		}

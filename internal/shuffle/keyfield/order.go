@@ -106,7 +106,8 @@ func (f *fields) rank(key []byte, level int) (rank uint64, ok bool) {
 			}
 			return rank, true
 		}
-		if level -= ranks; !complete {
+		level -= ranks
+		if !complete {
 			return 0, false
 		}
 	}

@@ -89,14 +89,11 @@ func (t *tree) replay() {
 // play fills in the matches under a node and returns their winner.
 func (t *tree) play(node int) entrant {
 	if leaf := node - len(t.nodes); leaf >= 0 {
-		switch s := &t.sources[leaf]; {
-		case s.ended:
+		s := &t.sources[leaf]
+		if s.ended {
 			return entrant{math.MaxUint64, leaf}
-		case t.order.Content == nil:
-			return entrant{t.order.Prefix(s.key), leaf}
-		default:
-			return entrant{writable.BytePrefix(s.key[len(t.shared):]), leaf}
 		}
+		return entrant{t.prefixOf(s.key), leaf}
 	}
 	winner, loser := t.play(2*node), t.play(2*node+1)
 	if loser.prefix < winner.prefix || loser.prefix == winner.prefix && t.before(loser.source, winner.source) {
@@ -115,16 +112,23 @@ func (t *tree) pull(s *source) uint64 {
 		}
 		return math.MaxUint64
 	}
+	s.key = s.reader.Key
+	if t.order.Content != nil {
+		s.key = t.order.Content(s.key)
+		if len(t.shared) > 0 && !bytes.HasPrefix(s.key, t.shared) {
+			s.out = true
+			return math.MaxUint64
+		}
+	}
+	return t.prefixOf(s.key)
+}
+
+// prefixOf returns the number by which a source's key plays its matches.
+func (t *tree) prefixOf(key []byte) uint64 {
 	if t.order.Content == nil {
-		s.key = s.reader.Key
-		return t.order.Prefix(s.key)
+		return t.order.Prefix(key)
 	}
-	s.key = t.order.Content(s.reader.Key)
-	if len(t.shared) > 0 && !bytes.HasPrefix(s.key, t.shared) {
-		s.out = true
-		return math.MaxUint64
-	}
-	return writable.BytePrefix(s.key[len(t.shared):])
+	return writable.BytePrefix(key[len(t.shared):])
 }
 
 func (t *tree) winner() *source { return &t.sources[t.nodes[0].source] }
@@ -144,8 +148,11 @@ func (t *tree) advance() {
 			continue
 		}
 		// Who wins is unpredictable, so the swap is made with masks, not a branch.
-		_, borrow := bits.Sub64(rival.prefix, prefix, 0)
-		prefixSwap, sourceSwap := (rival.prefix^prefix)&-borrow, (rival.source^source)&-int(borrow)
+		_, borrow := bits.Sub64(rival.prefix, prefix, 0) // 1 if the rival wins
+		rivalWins := -borrow                             // all ones, or none
+		// XOR with the difference of two values exchanges them, and with 0 leaves them.
+		prefixSwap := (rival.prefix ^ prefix) & rivalWins
+		sourceSwap := (rival.source ^ source) & int(rivalWins)
 		*node = entrant{rival.prefix ^ prefixSwap, rival.source ^ sourceSwap}
 		prefix, source = prefix^prefixSwap, source^sourceSwap
 	}
@@ -173,6 +180,6 @@ func (t *tree) compare(a, b []byte) int {
 		return len(a) - len(b) // the shorter is the start of the longer
 	}
 	order := bytes.Compare(a[known:], b[known:])
-	t.patience -= order & 1
+	t.patience -= order & 1 // 1 unless the keys are equal
 	return order
 }

@@ -140,7 +140,7 @@ func (b *buffer) prefetch(at uint32, span int) {
 func (b *buffer) prefetchAhead(entries []entry, i, span int) {
 	if i+lookahead < len(entries) {
 		e := entries[i+lookahead]
-		header := e.tag / hasRepeats * groupHeaderSize
+		header := e.tag / hasRepeats * groupHeaderSize // 0 unless the top bit is set
 		b.prefetch(e.at-header, int(header)+span)
 	}
 }

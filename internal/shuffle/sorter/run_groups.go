@@ -103,7 +103,8 @@ func (g *Groups) nextValueSlow() ([]byte, bool) {
 // nextOfGroup enters the next entry if it has the group's key, and else ends the group.
 func (g *Groups) nextOfGroup() bool {
 	e, ok := g.peek()
-	if g.inGroup = ok && e.tag&tied != 0; g.inGroup {
+	g.inGroup = ok && e.tag&tied != 0
+	if g.inGroup {
 		g.enter(e)
 	}
 	return g.inGroup
@@ -112,7 +113,8 @@ func (g *Groups) nextOfGroup() bool {
 // peek returns the next entry, once it is in its final place.
 func (g *Groups) peek() (entry, bool) {
 	r := g.run
-	if g.poll(); r.next >= r.finished && r.next < len(r.buffer.index) && g.err == nil {
+	g.poll()
+	if r.next >= r.finished && r.next < len(r.buffer.index) && g.err == nil {
 		g.err = r.await(g.ctx)
 	}
 	if r.next == len(r.buffer.index) || g.err != nil {
@@ -146,7 +148,8 @@ func (g *Groups) poll() {
 	if r := g.run; r.work >= pollInterval {
 		r.work = 0
 		r.buffer.rules.Tick()
-		if g.err = context.Cause(g.ctx); g.err != nil {
+		g.err = context.Cause(g.ctx)
+		if g.err != nil {
 			g.dropEntry()
 		}
 	}

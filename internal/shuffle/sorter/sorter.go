@@ -116,7 +116,8 @@ func (s *Sorter) allocate(size int) (err error) {
 func (s *Sorter) shrink() {
 	defer s.holder.Spilled(s.filling.records > 0)
 	s.spillAndGoOn()
-	if s.awaitSpill(); s.err != nil {
+	s.awaitSpill()
+	if s.err != nil {
 		return
 	}
 	size := len(s.memory.B) / 2
@@ -140,7 +141,8 @@ func (s *Sorter) Write(key, value []byte) error {
 	r := &s.batch[s.waiting%batchSize]
 	r.id, r.value, r.hash = id, values(pack(value)|uint64(len(value))<<56), hash
 	s.waitingBytes += len(key) + len(value)
-	if s.waiting++; s.waiting < batchSize {
+	s.waiting++
+	if s.waiting < batchSize {
 		memory.Prefetch(unsafe.Pointer(&t.slots[hash>>(t.shift&63)]))
 		return nil
 	}
@@ -170,7 +172,8 @@ func (s *Sorter) add(key, value []byte) {
 	}
 	// Spilling makes no room for a record that is larger than the buffer.
 	if len(key)+len(value)+maxOverhead <= len(s.filling.block) {
-		if s.spillAndGoOn(); s.err != nil || s.filling.add(key, value) {
+		s.spillAndGoOn()
+		if s.err != nil || s.filling.add(key, value) {
 			return
 		}
 	}
@@ -180,7 +183,8 @@ func (s *Sorter) add(key, value []byte) {
 // checkpoint does what is too slow to do for each record, once enough work has
 // added up.
 func (s *Sorter) checkpoint(work int) error {
-	if s.work += work; s.work >= checkInterval {
+	s.work += work
+	if s.work >= checkInterval {
 		s.check()
 	}
 	s.batching = s.err == nil && s.filling.grouping
@@ -189,7 +193,8 @@ func (s *Sorter) checkpoint(work int) error {
 
 func (s *Sorter) check() {
 	s.work = 0
-	if s.fail(context.Cause(s.ctx)); s.err != nil {
+	s.fail(context.Cause(s.ctx))
+	if s.err != nil {
 		return
 	}
 	s.count()

@@ -69,7 +69,8 @@ func checkRuns(config Config, want tally, runs *int) func(context.Context, *Run)
 				}
 				want[[2]string{string(record.Key), string(record.Value)}]--
 			}
-			if left -= r.Records(); r.Err() != nil {
+			left -= r.Records()
+			if r.Err() != nil {
 				return r.Err()
 			}
 		}
@@ -173,7 +174,8 @@ func TestFailuresReachTheWriter(t *testing.T) {
 		"background spill panics": {func(c *Config, _ context.CancelCauseFunc) {
 			runs := 0
 			c.Spill = func(ctx context.Context, run *Run) error {
-				if runs++; runs == 2 {
+				runs++
+				if runs == 2 {
 					panic("bad spill")
 				}
 				return discard(ctx, run)

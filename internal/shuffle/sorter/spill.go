@@ -11,7 +11,8 @@ import (
 // endRun returns the filling buffer as a run, once no other is being spilled.
 // It returns nil after an error.
 func (s *Sorter) endRun() *Run {
-	if s.awaitSpill(); s.err != nil {
+	s.awaitSpill()
+	if s.err != nil {
 		return nil
 	}
 	b := s.filling
@@ -21,7 +22,8 @@ func (s *Sorter) endRun() *Run {
 	s.count()
 	s.countedRecords, s.countedBytes = 0, 0
 	s.fail(s.config.badPartition)
-	if s.fail(context.Cause(s.ctx)); s.err != nil {
+	s.fail(context.Cause(s.ctx))
+	if s.err != nil {
 		return nil
 	}
 	return &Run{Records: b.records, Bytes: b.bytes, buffer: b}
@@ -75,7 +77,8 @@ func (s *Sorter) spillAlone(key, value []byte) {
 	s.fail(ifile.CheckSize(size))
 	run := &Run{Records: 1, Bytes: size, key: key, value: value, partition: int(s.config.partitionOf(key, value))}
 	s.fail(s.config.badPartition)
-	if s.awaitSpill(); s.err == nil {
+	s.awaitSpill()
+	if s.err == nil {
 		// For such a record, Java counts the two lengths as well.
 		s.config.Count(1, size+int64(writable.SizeVInt(int64(len(key)))+writable.SizeVInt(int64(len(value)))))
 		s.fail(s.config.Spill(s.ctx, run))

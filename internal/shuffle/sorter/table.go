@@ -76,6 +76,7 @@ func pack(b []byte) uint64 {
 	if n == 0 {
 		return 0
 	}
+	// The first, middle and last byte are all of one to three.
 	return uint64(b[0]) | uint64(b[n/2])<<(n/2*8) | uint64(b[n-1])<<((8*n-8)&63)
 }
 
@@ -86,6 +87,8 @@ func (id keyID) short(space *[16]byte) []byte {
 	return space[:id.hi>>56-1]
 }
 
+// hash folds the two words into one by their wide product, and then spreads that
+// into the top bits, which choose the slot.
 func (id keyID) hash() uint64 {
 	hi, lo := bits.Mul64(id.lo^seedLo, id.hi^seedHi)
 	return (hi ^ lo) * 0x9E3779B97F4A7C15

@@ -36,7 +36,8 @@ func appendEdge(b []byte, e umbilical.Edge) []byte {
 }
 
 func appendDescriptor(b []byte, d umbilical.Descriptor) []byte {
-	if b = writable.AppendText(b, d.Class); len(d.Payload) == 0 {
+	b = writable.AppendText(b, d.Class)
+	if len(d.Payload) == 0 {
 		return amwire.AppendInts(b, noLength)
 	}
 	const payloadVersion = 0

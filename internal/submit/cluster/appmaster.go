@@ -112,7 +112,8 @@ func (a *application) ask(ctx context.Context, method string, request, response 
 		if !errors.Is(err, errLost) && !threw(err, "DAGNotRunningException") && !threw(err, "NoCurrentDAGException") {
 			return err
 		}
-		if since = cmp.Or(since, time.Now()); time.Since(since) > 3*callTimeout {
+		since = cmp.Or(since, time.Now())
+		if time.Since(since) > 3*callTimeout {
 			return err
 		}
 		if err := wait.Sleep(ctx, retryPause); err != nil {

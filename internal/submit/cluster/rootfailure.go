@@ -74,7 +74,8 @@ func failedAttempt(entry string) (id, message string) {
 func condense(diagnostics string) string {
 	var kept []string
 	for paragraph := range strings.SplitSeq(withoutFrames(diagnostics), "\n\n") {
-		if paragraph = strings.TrimSpace(paragraph); paragraph != "" && !slices.Contains(kept, paragraph) {
+		paragraph = strings.TrimSpace(paragraph)
+		if paragraph != "" && !slices.Contains(kept, paragraph) {
 			kept = append(kept, paragraph)
 		}
 	}

@@ -145,7 +145,8 @@ func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 	if failed {
 		blameControl(dag, failure)
 	}
-	if r.app.idle = err == nil || failed; r.app.idle {
+	r.app.idle = err == nil || failed
+	if r.app.idle {
 		result.Choices = r.app.choices(context.WithoutCancel(ctx), dag, groups)
 	}
 	return result, err

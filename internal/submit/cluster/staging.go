@@ -143,7 +143,8 @@ func (s *staging) addLibraries(ctx context.Context, to resources, list []string)
 			link, kind := path.Base(file.Path), dagpb.LocalResource_FILE
 			if bundles.IsArchive(name) {
 				_, fragment, _ := strings.Cut(entry, "#")
-				if lone = len(list) == 1 && fragment == ""; lone {
+				lone = len(list) == 1 && fragment == ""
+				if lone {
 					link = tezLink
 				}
 				link, kind = cmp.Or(fragment, link), dagpb.LocalResource_ARCHIVE

@@ -30,7 +30,8 @@ func (a *application) submission(name string, files resources) *yarnpb.Submissio
 	memory := c.Int("tez.am.resource.memory.mb", 1024)
 	environment := launchEnvironment(c, amLaunch, a.tezArchive)
 	level, loggers, _ := strings.Cut(c.Get("tez.am.log.level", ""), ";")
-	if loggers = strings.TrimSpace(loggers); loggers != "" {
+	loggers = strings.TrimSpace(loggers)
+	if loggers != "" {
 		environment["TEZ_CONTAINER_LOG_PARAMS"] = loggers
 	}
 	token := a.tokens[sessionTokenAlias]
@@ -73,7 +74,8 @@ func amCommand(c *conf.Conf, memoryMB int, logLevel string) string {
 	options := javaOptions(c, amLaunch)
 	fraction := c.Float("tez.container.max.java.heap.fraction", 0.8)
 	if fraction == -1 {
-		if fraction = 0.8; memoryMB < 4096 {
+		fraction = 0.8
+		if memoryMB < 4096 {
 			fraction = 0.7
 		}
 	}
@@ -164,7 +166,8 @@ func forYARN(r *dagpb.LocalResource) *yarnpb.LocalResource {
 	root, file := vfs.SplitPath(r.GetPath())
 	scheme, authority, _ := strings.Cut(root, ":")
 	url := &yarnpb.Url{Scheme: &scheme, Port: new(int32(-1)), File: &file}
-	if authority = strings.TrimPrefix(authority, "//"); authority != "" {
+	authority = strings.TrimPrefix(authority, "//")
+	if authority != "" {
 		url.Host = &authority
 	}
 	if _, port, err := net.SplitHostPort(authority); err == nil {

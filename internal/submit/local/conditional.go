@@ -120,7 +120,8 @@ func (v *vertex) awaitChoice(ctx context.Context) error {
 	if err := c.control.wait(ctx); err != nil {
 		return err
 	}
-	if v.skipped = c.choice.Branch != v.branch; v.skipped {
+	v.skipped = c.choice.Branch != v.branch
+	if v.skipped {
 		v.outputs = nil
 	}
 	v.job.update(func() { v.progress.Total = len(v.outputs) })

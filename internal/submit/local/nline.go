@@ -50,7 +50,8 @@ func lineEnds(ctx context.Context, f file, n, limit int) (ends []int64, _ error)
 			return nil, err
 		}
 		if last == '\n' || last == '\r' && c != '\n' {
-			if lines++; lines%n == 0 {
+			lines++
+			if lines%n == 0 {
 				ends = append(ends, offset)
 			}
 		}

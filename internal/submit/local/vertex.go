@@ -188,7 +188,8 @@ func (v *vertex) runTask(ctx context.Context, task int) error {
 			return nil
 		default:
 			v.job.update(func() { v.progress.FailedAttempts++ })
-			if failures++; failures >= v.maxAttempts || a.outcome == fatal {
+			failures++
+			if failures >= v.maxAttempts || a.outcome == fatal {
 				return v.giveUp(a)
 			}
 		}

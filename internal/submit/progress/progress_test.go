@@ -49,7 +49,8 @@ func TestBars(t *testing.T) {
 func TestNotify(t *testing.T) {
 	calls := make(chan string, 10)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if calls <- r.URL.RawQuery; r.URL.Path == "/broken" {
+		calls <- r.URL.RawQuery
+		if r.URL.Path == "/broken" {
 			w.WriteHeader(http.StatusBadGateway)
 		}
 	}))

@@ -66,7 +66,8 @@ func (s *Site) Login() (_ *Store, err error) {
 		}
 	}
 	if s.Secure() {
-		if files.Kerberos, files.NoKerberos = kerberos.Open(s.Keytab, s.Principal); files.Kerberos != nil {
+		files.Kerberos, files.NoKerberos = kerberos.Open(s.Keytab, s.Principal)
+		if files.Kerberos != nil {
 			files.User = files.Kerberos.User()
 		}
 	}

@@ -39,7 +39,8 @@ type Setting struct {
 // ParseSetting reads the argument of -D.
 func ParseSetting(text string) (Setting, error) {
 	key, value, ok := strings.Cut(text, "=")
-	if key = strings.TrimSpace(key); !ok || key == "" {
+	key = strings.TrimSpace(key)
+	if !ok || key == "" {
 		return Setting{}, fmt.Errorf("-D takes KEY=VALUE, not %q", text)
 	}
 	return Setting{key, value}, nil
@@ -126,7 +127,8 @@ func (s *Site) SwitchOn(uri string) (settings []Setting, notes []findings.Findin
 			continue
 		}
 		settings = append(settings, s.edit(key, func(list []string) []string {
-			if list = slices.DeleteFunc(list, s.SetsHook); key == home {
+			list = slices.DeleteFunc(list, s.SetsHook)
+			if key == home {
 				list = append(list, BashEnv+HookPath)
 			}
 			return list
@@ -141,7 +143,8 @@ func (s *Site) edit(key string, change func([]string) []string) Setting {
 	apply := func(list string) string { return strings.Join(change(Entries(list)), ",") }
 	expanded, written := apply(s.Config.Get(key, "")), apply(maps.Collect(s.Config.Raw())[key])
 	trial := conf.Over(s.Config)
-	if trial.Set(key, written); trial.Get(key, "") == expanded {
+	trial.Set(key, written)
+	if trial.Get(key, "") == expanded {
 		return Setting{key, written}
 	}
 	return Setting{key, expanded}

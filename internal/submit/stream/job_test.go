@@ -60,7 +60,8 @@ func run(t *testing.T, j Job) (parts []string, result plan.Result, err error) {
 		t.Fatal(err)
 	}
 	defer runner.Close()
-	if j.Output = "out"; j.Inputs == nil {
+	j.Output = "out"
+	if j.Inputs == nil {
 		j.Inputs = []string{"in"}
 	}
 	dag, err := j.Plan(runner.Site())

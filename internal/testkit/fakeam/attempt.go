@@ -166,7 +166,8 @@ func (r *Report) add(e amwire.Event) error {
 }
 
 func (r *Report) update(status amwire.Status) (err error) {
-	if r.Progress = status.Progress; status.Alive {
+	r.Progress = status.Progress
+	if status.Alive {
 		r.Alive++
 	}
 	if status.Statistics != nil {

@@ -190,13 +190,15 @@ func (s *Server) authenticate(conn net.Conn) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if offer.Challenge = nil; len(choice.GetAuths()) != 1 || !proto.Equal(choice.GetAuths()[0], offer) {
+	offer.Challenge = nil
+	if len(choice.GetAuths()) != 1 || !proto.Equal(choice.GetAuths()[0], offer) {
 		return nil, refuse(conn, errors.New("the client chose what was not offered"))
 	}
 	if success.Token, err = server.Accept(choice.GetToken()); err != nil {
 		return nil, refuse(conn, err)
 	}
-	if _, err = conn.Write(saslFrame(success)); server.MaxWrap() > 0 {
+	_, err = conn.Write(saslFrame(success))
+	if server.MaxWrap() > 0 {
 		conn = ipc.Protect(conn, server, saslFrame, readSASL)
 	}
 	return conn, err

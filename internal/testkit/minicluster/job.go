@@ -131,7 +131,8 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 			running = false
 		case <-out.paused:
 			app.id = out.appID()
-			if pauseErr = job.AtPause(func() (Usage, error) { return app.usage(ctx) }); pauseErr == nil {
+			pauseErr = job.AtPause(func() (Usage, error) { return app.usage(ctx) })
+			if pauseErr == nil {
 				_, pauseErr = resume.Write([]byte{'\n'})
 			}
 			if pauseErr != nil {
@@ -139,7 +140,8 @@ func (c *Cluster) Run(ctx context.Context, job Job) (*Result, error) {
 			}
 		case <-time.After(interval):
 		}
-		if app.id = out.appID(); app.id != "" {
+		app.id = out.appID()
+		if app.id != "" {
 			app.sample()
 		}
 	}

@@ -24,7 +24,8 @@ func TestControlsOfASecureCluster(t *testing.T) {
 	text := strings.Repeat("some text\n", 100)
 	must(c.Put("/data/file", strings.NewReader(text)))
 	replicas, err := c.Replicas(ctx, "/data/file", 0)
-	if slices.Sort(replicas); err != nil || !slices.Equal(replicas, []int{0, 1, 2}) {
+	slices.Sort(replicas)
+	if err != nil || !slices.Equal(replicas, []int{0, 1, 2}) {
 		t.Errorf("Replicas = %v, %v", replicas, err)
 	}
 	before, err := c.DataNodeAddress(ctx, 0)

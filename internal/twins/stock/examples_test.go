@@ -238,7 +238,8 @@ func TestSleeping(t *testing.T) {
 		}
 		k := newTask(t)
 		for _, payload := range []string{"-1", "1s", " 1", "2147483648"} {
-			if k.Payload = []byte(payload); k.run(sleeper) == nil {
+			k.Payload = []byte(payload)
+			if k.run(sleeper) == nil {
 				t.Errorf("the payload %q was accepted", payload)
 			}
 		}

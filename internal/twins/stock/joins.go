@@ -84,7 +84,8 @@ func sortMergeJoin(_ context.Context, edges *ipo.Edges) error {
 		if !ok {
 			return cmp.Or(left.Err(), right.Err())
 		}
-		if order = bytes.Compare(writable.TextContent(l), writable.TextContent(r)); order == 0 {
+		order = bytes.Compare(writable.TextContent(l), writable.TextContent(r))
+		if order == 0 {
 			if err := out.Write(l, nil); err != nil {
 				return err
 			}
@@ -122,7 +123,8 @@ func countMismatches(c *ipo.Context, left, right ipo.GroupReader) {
 			return
 		}
 		if !bytes.Equal(l, r) {
-			if missing.Add(1); missing.Value() <= loggedMismatches {
+			missing.Add(1)
+			if missing.Value() <= loggedMismatches {
 				c.Log.Info("mismatched keys", "lhs", string(writable.TextContent(l)), "rhs", string(writable.TextContent(r)))
 			}
 		}

@@ -105,7 +105,8 @@ func readEvent(d *writable.Decoder) Event {
 }
 
 func appendEndpoint(b []byte, p *Endpoint) []byte {
-	if b = writable.AppendBool(b, p != nil); p == nil {
+	b = writable.AppendBool(b, p != nil)
+	if p == nil {
 		return b
 	}
 	b = AppendInts(b, p.Role)

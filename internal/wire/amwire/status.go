@@ -67,10 +67,12 @@ const (
 // AppendStatus appends a status.
 func AppendStatus(b []byte, s Status) []byte {
 	b = writable.AppendBool(writable.AppendFloat32(b, s.Progress), s.Alive)
-	if b = writable.AppendBool(b, s.Counters != nil); s.Counters != nil {
+	b = writable.AppendBool(b, s.Counters != nil)
+	if s.Counters != nil {
 		b = appendCounters(b, s.Counters)
 	}
-	if b = writable.AppendBool(b, s.Statistics != nil); s.Statistics == nil {
+	b = writable.AppendBool(b, s.Statistics != nil)
+	if s.Statistics == nil {
 		return b
 	}
 	return AppendList(b, s.Statistics, func(b []byte, io Statistic) []byte {

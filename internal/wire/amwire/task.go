@@ -18,7 +18,8 @@ func AppendTaskExtras[R ~resource](b []byte, resources []R, credentials *securit
 		r := resource(item)
 		return writable.AppendInt64(writable.AppendInt64(writable.AppendUTF(writable.AppendUTF(b, r.Name), r.URI), r.Size), r.ModTime)
 	})
-	if b = writable.AppendBool(b, credentials != nil); credentials == nil {
+	b = writable.AppendBool(b, credentials != nil)
+	if credentials == nil {
 		return b
 	}
 	body, _ := credentials.MarshalBinary() // never fails

@@ -196,7 +196,8 @@ func (x *exchange) negotiate(token []byte) ([]byte, error) {
 	choice := uint32(chosen) << 24
 	if chosen != authentication {
 		choice |= maxBuffer
-		if x.maxWrap = int(binary.BigEndian.Uint32(offer)&maxBuffer) - maxOverhead; x.maxWrap <= 0 {
+		x.maxWrap = int(binary.BigEndian.Uint32(offer)&maxBuffer) - maxOverhead
+		if x.maxWrap <= 0 {
 			return nil, errors.New("the server's buffer is too small for any message")
 		}
 	}

@@ -105,7 +105,8 @@ func (s sections) profile() (p profile, err error) {
 	lines := []string{"[libdefaults]", "dns_lookup_kdc = true", "default_tkt_enctypes = " + usualKeyTypes, "default_tgs_enctypes = " + usualKeyTypes}
 	for _, line := range slices.Backward(s["libdefaults"]) {
 		key, value, _ := strings.Cut(line, "=")
-		if key = strings.TrimSpace(key); key == "default_ccache_name" {
+		key = strings.TrimSpace(key)
+		if key == "default_ccache_name" {
 			p.cacheName = strings.TrimSpace(value)
 		} else if strings.HasSuffix(key, "_enctypes") && !strings.Contains(value, "-hmac") && !strings.Contains(value, "-cts") {
 			continue // only names of families, such as aes or DEFAULT, which the library skips

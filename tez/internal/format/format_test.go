@@ -42,7 +42,8 @@ func roundTrip[T any](t *testing.T, v T, class, want string) {
 	if back, ok := c.Number(b); ok && !reflect.DeepEqual(back, v) {
 		t.Errorf("the number %#v came back as %#v", v, back)
 	}
-	if c.Decode(nil); c.Err() == nil && class != "NullWritable" {
+	c.Decode(nil)
+	if c.Err() == nil && class != "NullWritable" {
 		t.Errorf("no bytes passed for a %T", v)
 	}
 }

@@ -142,7 +142,8 @@ func (e *element) rank() (n uint64) {
 	case 2:
 		n = uint64(*(*uint16)(e.at))
 	case 4:
-		if n = uint64(*(*uint32)(e.at)); e.kind == signedElement {
+		n = uint64(*(*uint32)(e.at))
+		if e.kind == signedElement {
 			n = uint64(int32(n))
 		}
 	default:
@@ -205,16 +206,19 @@ func (e *element) decode(b []byte) error {
 		e.setRank(rank)
 		return nil
 	}
-	if b = b[:len(b)-2]; e.flip != 0 || bytes.IndexByte(b, 0) >= 0 {
+	b = b[:len(b)-2]
+	if e.flip != 0 || bytes.IndexByte(b, 0) >= 0 {
 		e.scratch = e.scratch[:0]
 		for i := 0; i < len(b); i++ {
-			if e.scratch = append(e.scratch, b[i]^e.flip); b[i] == e.flip {
+			e.scratch = append(e.scratch, b[i]^e.flip)
+			if b[i] == e.flip {
 				i++
 			}
 		}
 		b = e.scratch
 	}
-	switch b = b[:len(b):len(b)]; e.kind {
+	b = b[:len(b):len(b)]
+	switch e.kind {
 	case stringElement:
 		*(*string)(e.at) = string(b)
 	case bytesElement:
@@ -235,7 +239,8 @@ func span(b []byte, width int, flip byte) int {
 	}
 	for at := 0; ; {
 		zero := bytes.IndexByte(b[at:], flip)
-		if at += zero + 2; zero < 0 || at > len(b) {
+		at += zero + 2
+		if zero < 0 || at > len(b) {
 			return -1
 		}
 		switch b[at-1] ^ flip {

@@ -45,7 +45,8 @@ func (s *sample) add(rank uint64, key []byte) {
 	if kept, ok := s.keys[rank]; rank > s.limit || ok && bytes.Compare(kept, key) <= 0 {
 		return
 	}
-	if s.keys[rank] = bytes.Clone(key); len(s.keys) >= 2*s.size {
+	s.keys[rank] = bytes.Clone(key)
+	if len(s.keys) >= 2*s.size {
 		s.trim()
 	}
 }

@@ -53,7 +53,8 @@ func newDummyWriter(c *ipo.Context) (ipo.Processor, error) {
 			outputs = append(outputs, fmt.Sprintf("%s_%d", prefix, i))
 		}
 	}
-	if readSeries(); payload.Bool() {
+	readSeries()
+	if payload.Bool() {
 		readSeries()
 	}
 	if err := payload.Err(); err != nil {

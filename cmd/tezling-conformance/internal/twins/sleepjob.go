@@ -53,7 +53,8 @@ func napper(job *conf.Conf, stage string) func(context.Context) error {
 	left := job.Int64(sleepJobKeys+stage+".sleep.count", 1)
 	nap := time.Duration(job.Int64(sleepJobKeys+stage+".sleep.time", 100)/max(left, 1)) * time.Millisecond
 	return func(ctx context.Context) error {
-		if left--; left < 0 {
+		left--
+		if left < 0 {
 			return nil
 		}
 		return wait.Sleep(ctx, nap)

@@ -64,7 +64,8 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 	if c.line, err = decodeCommand(t.Conf.Get(r.setting, "")); err != nil {
 		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s is not URL-encoded: %v", r.setting, err)
 	}
-	if c.words = splitWords(c.line); len(c.words) == 0 {
+	c.words = splitWords(c.line)
+	if len(c.words) == 0 {
 		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s names no program", r.setting)
 	}
 	if c.input, err = inputFormat(t.Conf, r, in); err != nil {

@@ -79,7 +79,8 @@ func truncate(value string, limit int) string {
 		return value
 	}
 	for i, r := range value {
-		if limit -= utf16.RuneLen(r); limit < 0 {
+		limit -= utf16.RuneLen(r)
+		if limit < 0 {
 			if limit == -1 && utf16.RuneLen(r) == 2 {
 				return value[:i] + "?" // Java's spelling of half a character
 			}

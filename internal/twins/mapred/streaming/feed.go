@@ -38,7 +38,8 @@ func (f *feeder) add(key, value []byte) error {
 	if len(key)+len(value) >= longRecord {
 		return f.addLong(key, value)
 	}
-	if f.buffer = f.format.append(f.buffer, key, value); len(f.buffer) < bufferSize {
+	f.buffer = f.format.append(f.buffer, key, value)
+	if len(f.buffer) < bufferSize {
 		return nil
 	}
 	return f.flush()

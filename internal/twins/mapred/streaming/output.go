@@ -56,7 +56,8 @@ func parseLines(each func(line []byte) error) parser {
 			}
 			end, next := lf, lf+1
 			if cr < lf {
-				if end = cr; cr+1 < lf {
+				end = cr
+				if cr+1 < lf {
 					next = cr + 1
 				}
 			}
@@ -93,7 +94,8 @@ func splitFields(line, separator []byte, keyFields int) (key, value []byte) {
 		if i < 0 {
 			return line, nil
 		}
-		if at += i + len(separator); keyFields <= 1 || len(separator) == 0 {
+		at += i + len(separator)
+		if keyFields <= 1 || len(separator) == 0 {
 			return line[:at-len(separator)], line[at:]
 		}
 	}

@@ -125,7 +125,8 @@ func (p *pipe) pace(n, possible int) {
 	if n < possible/4 {
 		p.pause = min(max(2*p.pause, minPause), maxPause)
 	} else if n > possible/2 {
-		if p.pause /= 2; p.pause < minPause {
+		p.pause /= 2
+		if p.pause < minPause {
 			p.pause = 0
 		}
 	}

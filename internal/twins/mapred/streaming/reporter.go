@@ -59,11 +59,18 @@ func (r *reporter) line(line []byte) error {
 		}
 	} else if counter, ok := cutPrefix(report, "counter:"); ok && r.count(counter) {
 		r.reported = true
-	} else if r.warnings++; r.warnings <= maxWarnings {
+	} else {
+		r.warnOf(line)
+	}
+	return nil
+}
+
+func (r *reporter) warnOf(line []byte) {
+	r.warnings++
+	if r.warnings <= maxWarnings {
 		r.task.Log.Warn("ignoring a reporter line that is neither counter:GROUP,NAME,AMOUNT nor status:TEXT",
 			slog.String("line", string(line[:min(len(line), maxStatus)])))
 	}
-	return nil
 }
 
 func cutPrefix(b []byte, prefix string) ([]byte, bool) {

@@ -162,7 +162,8 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 		return err
 	}
 	state := e.session.leader.ProcessState
-	if unread += e.pending(); unread > unreadSlack && records < e.enough {
+	unread += e.pending()
+	if unread > unreadSlack && records < e.enough {
 		return failuref("%v before it had read all its input. It must read to the end, as in: head -1; cat >/dev/null", exitFailure(state))
 	}
 	if ignored > unreadSlack {

@@ -66,7 +66,8 @@ func (s *sink) Write(key, value []byte) error {
 		}
 	}
 	key, value = writable.TextContent(key), writable.TextContent(value)
-	if s.records, s.bytes = s.records+1, s.bytes+len(key)+len(value); s.records <= 10 {
+	s.records, s.bytes = s.records+1, s.bytes+len(key)+len(value)
+	if s.records <= 10 {
 		s.head += fmt.Sprintf("%.200s=%.200s;", key, value)
 	}
 	return nil

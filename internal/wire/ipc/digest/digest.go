@@ -31,7 +31,8 @@ const (
 // ParseLevels reads a list such as hadoop.rpc.protection's, which may be empty.
 func ParseLevels(list string) (levels []QOP, err error) {
 	for level := range strings.SplitSeq(list, ",") {
-		switch level = strings.TrimSpace(level); strings.ToLower(level) {
+		level = strings.TrimSpace(level)
+		switch strings.ToLower(level) {
 		case "":
 		case "authentication":
 			levels = append(levels, Auth)
@@ -127,7 +128,8 @@ func (c *Client) answer(challenge fields) (response []byte, err error) {
 		return nil, fmt.Errorf("the server offers the protection %v, but only %v is allowed here: "+
 			"give both sides the same hadoop.rpc.protection or dfs.data.transfer.protection", offered, c.accepted)
 	}
-	if c.cipher = RC4; c.Cipher == TripleDES {
+	c.cipher = RC4
+	if c.Cipher == TripleDES {
 		c.cipher = TripleDES
 	}
 	if ciphers := challenge.list("cipher", ""); c.accepted[i] == Privacy && !slices.Contains(ciphers, string(c.cipher)) {

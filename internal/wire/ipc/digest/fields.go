@@ -23,7 +23,8 @@ func parseFields(message []byte) (fields, error) {
 	}
 	parsed, rest := fields{}, string(message)
 	for {
-		if rest = strings.TrimLeft(rest, blanks+","); rest == "" {
+		rest = strings.TrimLeft(rest, blanks+",")
+		if rest == "" {
 			return parsed, nil
 		}
 		name, value, ok := strings.Cut(rest, "=")

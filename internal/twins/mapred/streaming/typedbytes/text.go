@@ -68,7 +68,8 @@ func (p *printer) print(b []byte) []byte {
 func (p *printer) printSequence(code byte, b []byte) []byte {
 	n := math.MaxInt
 	if code == Vector {
-		if n, b = count(b), b[4:]; n < 0 {
+		n, b = count(b), b[4:]
+		if n < 0 {
 			p.err = fmt.Errorf("a vector has the length %d", n)
 		}
 	}
@@ -110,7 +111,8 @@ func (p *printer) printMap(b []byte) []byte {
 		}
 		value := p.print(entry)
 		p.text = append(p.text, '=')
-		if p.print(value); !last {
+		p.print(value)
+		if !last {
 			p.text = append(p.text, ", "...)
 		}
 	}

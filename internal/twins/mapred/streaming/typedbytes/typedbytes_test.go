@@ -95,7 +95,8 @@ func TestTextAgreesWithJava(t *testing.T) {
 		want, _ := hex.DecodeString(lines[i])
 		if got := Type.AppendText(nil, writable.AppendBytes(nil, value)); string(got) != string(want) {
 			t.Errorf("%x is %q, want %q", value, got, want)
-			if wrong++; wrong == 20 {
+			wrong++
+			if wrong == 20 {
 				return
 			}
 		}
