@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,48 +16,55 @@ import (
 
 const module = "github.com/tezling/tezling/"
 
-var base = []string{"internal/base/limits", "internal/base/writable", "internal/base/conf", "internal/base/codec", "internal/base/memory", "internal/base/table", "internal/wire/pb", "internal/wire/ipc", "internal/base/panics", "internal/base/javalang", "internal/base/procfs", "internal/fs/glob"}
-
-// rooms says what each folder may import besides itself and the base. A package
-// belongs to the longest folder that holds it.
-var rooms = map[string][]string{
-	"security":                 {},
-	"child/ipo":                {},
-	"yarn":                     {},
-	"internal/wire/amwire":     {"child/ipo", "security"},
-	"umbilical":                {"child/ipo", "security", "internal/wire/amwire"},
-	"child":                    {"child/ipo", "umbilical", "yarn"},
-	"hdfsio":                   {"child/ipo", "security", "internal/filebridge"},
-	"internal/wire/ssl":        {"child/ipo"},
-	"internal/wire/kerberos":   {},
-	"internal/filebridge":      {"child/ipo", "security"},
-	"internal/shuffle":         {"child/ipo", "security", "internal/wire/ssl"},
-	"internal/twins/mapred":    {"child/ipo", "internal/shuffle"},
-	"internal/twins/stock":     {"child/ipo", "hdfsio", "internal/shuffle", "internal/twins/mapred", "internal/filebridge"},
-	"internal/container/jvm":   {"yarn", "internal/wire/amwire"},
-	"examples":                 {"child/ipo", "tez"},
-	"internal/submit/amtask":   {"umbilical", "internal/wire/amwire"},
-	"internal/submit/local":    {"child", "child/ipo", "hdfsio", "umbilical", "internal/wire/amwire", "internal/submit/amtask", "internal/submit/plan", "internal/shuffle", "internal/twins/stock"},
-	"internal/submit/stream":   {"child/ipo", "internal/twins/mapred", "internal/submit/plan", "internal/shuffle", "internal/twins/stock"},
-	"internal/submit/plan":     {"child/ipo", "hdfsio"},
-	"internal/client":          {"child/ipo", "yarn", "hdfsio", "security", "internal/container/jvm", "internal/wire/kerberos", "internal/submit/plan", "internal/wire/ssl", "internal/filebridge"},
-	"internal/submit/progress": {"internal/submit/plan"},
+// layers lists the folders from the lowest up. A package belongs to the longest folder
+// that holds it, and may import its own folder and those of lower layers.
+var layers = [][]string{
+	{"child/ipo"},
+	{"internal/base"},
+	{"yarn", "internal/wire/pb"},
+	{"security"},
+	{"internal/wire"},
+	{"internal/fs", "umbilical"},
+	{"internal/shuffle", "internal/mrio", "child"},
+	{"internal/twins", "hdfsio"},
+	{"internal/container", "catalog"},
+	{"internal/submit"},
+	{"internal/admin", "tez"},
+	{"cmd", "examples"},
+	{"internal/testkit"},
+	{"scripts", "test"},
 }
 
-// unbound folders wire the rooms together, or only serve tests.
-var unbound = []string{"cmd", "tez", "scripts", "test", "internal/container/launch", "internal/testkit/minicluster", "internal/testkit/ipotest", "internal/testkit/fakeam", "internal/testkit/lint"}
+// forbidden lists imports that the layers alone would allow.
+var forbidden = map[string][]string{
+	"child":                {"internal/fs"},                                                             // it knows no concrete twin
+	"internal/submit/plan": {"internal/fs/filesys", "internal/fs/dfs", "internal/fs/localfs", "hdfsio"}, // a plan is data
+	"examples":             {"internal"},
+}
 
-func roomOf(path string) (room string) {
-	folders := slices.Concat(base, unbound)
-	for folder := range rooms {
-		folders = append(folders, folder)
-	}
-	for _, folder := range folders {
-		if strings.HasPrefix(path+"/", module+folder+"/") && len(folder) > len(room) {
-			room = folder
+func within(path, folder string) bool { return strings.HasPrefix(path+"/", module+folder+"/") }
+
+// placeOf returns a package's folder, which is empty if it has none, and its layer.
+func placeOf(path string) (folder string, layer int) {
+	for i, folders := range layers {
+		for _, candidate := range folders {
+			if within(path, candidate) && len(candidate) > len(folder) {
+				folder, layer = candidate, i
+			}
 		}
 	}
-	return room
+	return folder, layer
+}
+
+func mayImport(path, imported string) bool {
+	for from, targets := range forbidden {
+		if within(path, from) && slices.ContainsFunc(targets, func(target string) bool { return within(imported, target) }) {
+			return false
+		}
+	}
+	folder, layer := placeOf(path)
+	other, otherLayer := placeOf(imported)
+	return other == "" || other == folder || otherLayer < layer
 }
 
 // list prints a line for each package, and returns their fields.
@@ -73,18 +81,31 @@ func list(t *testing.T, args ...string) (rows [][]string) {
 
 func TestImportDirections(t *testing.T) {
 	for _, row := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`) {
-		room := roomOf(row[0])
-		if room == "" {
-			t.Errorf("%s belongs to no room", row[0])
-		}
-		if slices.Contains(unbound, room) || strings.HasSuffix(row[0], "test") {
-			continue
+		if folder, _ := placeOf(row[0]); folder == "" {
+			t.Errorf("%s belongs to no layer", row[0])
 		}
 		for _, imported := range row[1:] {
-			other := roomOf(imported)
-			if other != "" && other != room && !slices.Contains(base, other) && !slices.Contains(rooms[room], other) {
+			if !mayImport(row[0], imported) {
 				t.Errorf("%s must not import %s", row[0], imported)
 			}
+		}
+	}
+}
+
+func TestArchitecturePageNamesEveryPackage(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range list(t) {
+		// A package is named in its layer's row, which starts with the folder.
+		parts := strings.Split(strings.TrimPrefix(strings.TrimPrefix(row[0], module), "internal/"), "/")
+		wanted := "`" + parts[0] + "[`/]"
+		if len(parts) > 1 && strings.HasPrefix(row[0], module+"internal/") {
+			wanted += ".*`" + parts[1] + "`"
+		}
+		if !regexp.MustCompile(wanted).Match(page) {
+			t.Errorf("docs/architecture.md does not name %s", row[0])
 		}
 	}
 }
