@@ -90,7 +90,7 @@ func TestSettingsAreMergedWithTheSites(t *testing.T) {
 func TestTraps(t *testing.T) {
 	for _, test := range []struct {
 		setting string
-		status  Status
+		status  findings.Status
 		message string
 	}{
 		{sites.AuxKey + "=/a.jar", findings.Failed, "names no tezling bundle"},
