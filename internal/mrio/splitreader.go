@@ -23,6 +23,10 @@ type SplitRecords interface {
 	FileSplit() (path string, start, length int64, ok bool)
 	// DescribeSplit describes it for a message.
 	DescribeSplit() string
+}
+
+// CountedRecords is records that their input counts.
+type CountedRecords interface {
 	// StopCounting keeps the records out of INPUT_RECORDS_PROCESSED, as when Java
 	// reads them from the format itself.
 	StopCounting()

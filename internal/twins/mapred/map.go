@@ -41,9 +41,10 @@ func (p *mapProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 			p.Conf.Set("mapreduce.map.input.start", strconv.FormatInt(start, 10))
 			p.Conf.Set("mapreduce.map.input.length", strconv.FormatInt(length, 10))
 		}
-		if p.API == OldAPI { // Java reads past MRInput, whose count of records stays at zero
-			split.StopCounting()
-		}
+	}
+	// Java's old API reads past MRInput, whose count of records stays at zero.
+	if counted, ok := in.(mrio.CountedRecords); ok && p.API == OldAPI {
+		counted.StopCounting()
 	}
 	return p.work(ctx, edges, in)
 }
