@@ -126,7 +126,7 @@ func TestTraps(t *testing.T) {
 }
 
 func TestPrintedSettingsReadBackUnchanged(t *testing.T) {
-	settings := []sites.Setting{{sites.AuxKey, newEntry}, {sites.EnvKey, "A=it's \"$HOME\" `x` <b> & é;\n\r\t*"}}
+	settings := []sites.Setting{{Key: sites.AuxKey, Value: newEntry}, {Key: sites.EnvKey, Value: "A=it's \"$HOME\" `x` <b> & é;\n\r\t*"}}
 	sections := strings.Split((&Installation{Settings: settings}).String(), ":\n  ")
 	words := func(section string) []string {
 		text, _, _ := strings.Cut(section, "\n\nFor ")

@@ -32,7 +32,7 @@ func (o options) runSuite(ctx context.Context, class, dir string, add func(metho
 	if err != nil {
 		return err
 	}
-	if err := o.writeSite(ctx, dir); err != nil {
+	if err := o.writeSite(ctx, class, dir); err != nil {
 		return err
 	}
 	root, err := os.Getwd()
@@ -117,13 +117,17 @@ func layOutClasspath(ctx context.Context, dir string) (string, error) {
 
 // writeSite gives a suite the mini cluster's settings, and selects the runtime.
 // The suites build their own configurations, so site files are the only way in.
-func (o options) writeSite(ctx context.Context, dir string) error {
+func (o options) writeSite(ctx context.Context, class, dir string) error {
+	retention := "0"
+	if strings.HasSuffix(class, ".TestMRRJobs") { // which sets a delay of its own, so its logs would really go
+		retention = "3600"
+	}
 	settings := [][2]string{
 		{"tez.task.launch.cluster-default.cmd-opts", "-Djava.net.preferIPv4Stack=true -Xlog:gc:file=<LOG_DIR>/" + jvmMark},
 		// A suite starts dozens of AMs, which spend most of their lives loading classes.
 		{"tez.am.launch.cmd-opts", "-XX:+UseSerialGC -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"},
 		// A stopping NodeManager waits for its timers. These expire at once, and delete nothing.
-		{"yarn.nodemanager.log.retain-seconds", "0"},
+		{"yarn.nodemanager.log.retain-seconds", retention},
 		{"yarn.nodemanager.delete.debug-delay-sec", "-1"},
 		{"yarn.nodemanager.process-kill-wait.ms", "0"},
 	}

@@ -24,6 +24,7 @@ import (
 //go:embed hook.sh
 var hook []byte
 
+// The names in and around a bundle.
 const (
 	// Module is the path of the Go module.
 	Module = "github.com/tezling/tezling"
