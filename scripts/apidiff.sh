@@ -20,12 +20,15 @@ for release; do
 	old=$work/$release
 	mkdir "$old"
 	git archive "$release" | tar -x -C "$old"
-	(cd "$old" && "$apidiff" -m -w "$work/old.api" "$module")
-	if ! "$apidiff" -m -incompatible "$work/old.api" "$module" >"$work/changes" 2>"$work/log" || [[ -s $work/changes ]]; then
-		echo "These changes break programs that were written for $release:" >&2
-		grep -hv '^Ignoring internal' "$work/changes" "$work/log" >&2
-		exit 1
-	fi
+	packages=$(go list -C "$old" -f '{{if and .GoFiles (ne .Name "main")}}{{.ImportPath}}{{end}}' ./... | grep -v /internal/)
+	for package in $packages; do
+		(cd "$old" && "$apidiff" -w "$work/old.api" "$package")
+		changes=$("$apidiff" -incompatible "$work/old.api" "$package")
+		if [[ -n $changes ]]; then
+			printf '%s breaks programs that were written for %s:\n%s\n' "$package" "$release" "$changes" >&2
+			exit 1
+		fi
+	done
 
 	# As a module of their own, the examples see only what a user's program does.
 	cp go.mod go.sum "$old/examples"
