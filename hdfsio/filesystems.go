@@ -28,14 +28,15 @@ func (f *FileSystems) SetCredentials(c *security.Credentials) { f.set().SetCrede
 // puts no load on the cluster; later use connects again.
 func (f *FileSystems) Close() error { return f.set().Close() }
 
-// Open reads the file at a Hadoop path, for as long as ctx lasts.
+// Open reads the file at a Hadoop path, for as long as ctx lasts. Its buffer is outside
+// the container's ledger, and only Close frees it.
 func (f *FileSystems) Open(ctx context.Context, config ipo.Config, path string) (io.ReadCloser, error) {
 	return f.set().Open(ctx, config, path)
 }
 
 // Create starts or replaces the file at a Hadoop path, and makes its missing
 // parents. The file is complete once Close has returned nil. To give it up,
-// cancel ctx and then call Close.
+// cancel ctx and then call Close. As with Open, only Close frees its buffers.
 func (f *FileSystems) Create(ctx context.Context, config ipo.Config, path string) (io.WriteCloser, error) {
 	return f.set().Create(ctx, config, path)
 }

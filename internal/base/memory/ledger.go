@@ -157,7 +157,8 @@ func (a *Account) charge(purpose Purpose, n int64, holder *Holder) error {
 	}
 	// Sort buffers may be untouched, so only a measurement can tell whether they must shrink.
 	if excess := l.total - l.held[Sort] - l.limit; excess > 0 {
-		l.ask(excess)
+		others := slices.DeleteFunc(slices.Clone(l.holders), func(h *Holder) bool { return h.purpose == Sort })
+		ask(others, excess)
 	}
 	return nil
 }

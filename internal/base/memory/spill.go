@@ -10,8 +10,8 @@ import (
 // make many spills.
 const MinShrunk = 4 << 20
 
-// patience is for how many more rounds of asking a holder is counted on, before it
-// is taken to be idle.
+// patience is for how many measurements a holder may fail to poll, before it is taken
+// to be idle.
 const patience = 3
 
 // The states of a holder.
@@ -29,10 +29,8 @@ type Holder struct {
 	account *Account
 	purpose Purpose
 	state   atomic.Int32
-
-	// These are guarded by the ledger's lock.
-	held    int64
-	ignored int // the rounds for which it has been asked in vain
+	quiet   atomic.Int64 // the measurements since it last polled
+	held    int64        // guarded by the ledger's lock
 }
 
 // Spillable registers a holder, which must be closed.
@@ -48,8 +46,9 @@ func (a *Account) Spillable(purpose Purpose) *Holder {
 // room, spilling its other buffers may make some.
 func (h *Holder) Alloc(n int) (*Buffer, error) { return h.account.alloc(h.purpose, n, h) }
 
-// Asked reports whether the holder must spill now. It costs one load from memory.
+// Asked reports whether the holder must spill now. It takes no lock.
 func (h *Holder) Asked() bool {
+	h.quiet.Store(0)
 	return h.state.Load() == asked && h.state.CompareAndSwap(asked, spilling)
 }
 
@@ -81,30 +80,30 @@ func (l *Ledger) SetShortage(shortage int64) {
 	l.pressed.Store(shortage > 0)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if shortage > 0 {
-		l.ask(shortage)
-		return
-	}
 	for _, h := range l.holders {
-		h.state.CompareAndSwap(asked, unasked)
+		h.quiet.Add(1)
+		if shortage <= 0 {
+			h.state.CompareAndSwap(asked, unasked)
+		}
 	}
+	ask(l.holders, shortage)
 }
 
-// ask turns to the largest holders, until they can be expected to free enough. Each
-// is expected to free half of what it holds.
-func (l *Ledger) ask(needed int64) {
-	slices.SortStableFunc(l.holders, func(a, b *Holder) int { return cmp.Compare(b.held, a.held) })
-	for _, h := range l.holders {
-		if h.state.Load() == asked {
-			h.ignored++
-		}
-		if h.state.Load() == spilling || h.state.Load() == asked && h.ignored <= patience {
+// ask turns to the largest holders, until they can be expected to free enough. Each is
+// expected to free half of what it holds, unless it is idle and so will not hear.
+func ask(holders []*Holder, needed int64) {
+	slices.SortStableFunc(holders, func(a, b *Holder) int { return cmp.Compare(b.held, a.held) })
+	for _, h := range holders {
+		if h.state.Load() == spilling {
 			needed -= max(h.held/2, MinShrunk)
 		}
 	}
-	for _, h := range l.holders {
-		if needed > 0 && h.held >= 2*MinShrunk && h.state.CompareAndSwap(unasked, asked) {
-			h.ignored = 0
+	for _, h := range holders {
+		if needed <= 0 || h.held < 2*MinShrunk {
+			return
+		}
+		h.state.CompareAndSwap(unasked, asked)
+		if h.state.Load() == asked && h.quiet.Load() <= patience {
 			needed -= h.held / 2
 		}
 	}

@@ -58,12 +58,13 @@ func TestAnIdleHolderIsPassedOver(t *testing.T) {
 	ledger := NewLedger(1 << 30)
 	busy, _ := holding(t, ledger.Open(), Table, 20*mib)
 	idle, _ := holding(t, ledger.Open(), Sort, 60*mib)
-	rounds := 0
-	for ; !busy.Asked() && rounds < 100; rounds++ {
-		ledger.SetShortage(mib)
+	for range patience {
+		ledger.SetShortage(0)
+		busy.Asked()
 	}
-	if rounds != patience+2 {
-		t.Errorf("the busy holder was asked in round %d", rounds)
+	ledger.SetShortage(mib)
+	if !busy.Asked() {
+		t.Error("the busy holder waits for an idle one")
 	}
 	ledger.SetShortage(0)
 	if idle.Asked() {
@@ -73,6 +74,7 @@ func TestAnIdleHolderIsPassedOver(t *testing.T) {
 
 func TestHoldersCompeteForTheLimit(t *testing.T) {
 	account := NewLedger(64 * mib).Open()
+	holding(t, account, Sort, 60*mib) // perhaps untouched, and so of no help
 	first, _ := holding(t, account, Table, 48*mib)
 	if _, err := first.Alloc(17 * mib); err == nil {
 		t.Fatal("one holder got more than the limit")

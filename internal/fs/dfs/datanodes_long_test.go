@@ -18,7 +18,6 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
@@ -247,7 +246,7 @@ func shutDownForUpgrade(ctx context.Context, user string, node *hdfspb.Datanode)
 	}
 	err = client.CallProto(ctx, o.Caller.NewCall(), "shutdownDatanode", wrapperspb.Bool(true), new(emptypb.Empty))
 	for err == nil && client.Err() == nil {
-		err = wait.Sleep(ctx, 50*time.Millisecond)
+		err = pauseFor(ctx, 50*time.Millisecond)
 	}
 	_ = client.Close() // it is broken already
 	return err

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"sync"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
@@ -39,7 +38,7 @@ func startLease(ctx context.Context, f *fileSystem) *lease {
 	l := &lease{client: clientPrefix + rand.Text()}
 	ctx, l.stop = context.WithCancel(ctx)
 	l.renewer.Go(func() {
-		for wait.Sleep(ctx, f.leaseInterval) == nil {
+		for pauseFor(ctx, f.leaseInterval) == nil {
 			// If the lease is lost, the next block or the close fails and says so.
 			_ = f.call(ctx, "renewLease", &hdfspb.RenewLeaseRequest{ClientName: &l.client}, nil)
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -53,7 +52,7 @@ func (f *fileSystem) mapBlocks(ctx context.Context, p vfs.Path, from, to int64) 
 			return nil, errors.New("the file is still being written, and no DataNode has reported its last block")
 		}
 		// After a restart, the NameNode waits for the DataNodes' reports.
-		if err := wait.Sleep(ctx, f.lastBlockInterval); err != nil {
+		if err := pauseFor(ctx, f.lastBlockInterval); err != nil {
 			return nil, err
 		}
 	}

@@ -145,7 +145,7 @@ func (f *fileSystem) call(ctx context.Context, method string, request, response 
 		}
 		pause, err := tries.after(turn, err)
 		if err == nil {
-			err = wait.Sleep(ctx, pause)
+			err = pauseFor(ctx, pause)
 		}
 		if err != nil {
 			return err
@@ -217,4 +217,11 @@ func (e *exception) Unwrap() error {
 		return vfs.Unsupportedf("Go cannot write in an encryption zone")
 	}
 	return nil
+}
+
+// pauseFor returns the context's error, as a file system must. Its cause may be
+// another file's, such as that it does not exist.
+func pauseFor(ctx context.Context, d time.Duration) error {
+	_ = wait.Sleep(ctx, d)
+	return ctx.Err()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"strings"
 	"sync"
@@ -242,5 +243,16 @@ func TestBadNameServices(t *testing.T) {
 		if err := resolve("ns", options{key: value}, "a"); !unsupported(err) {
 			t.Errorf("%s gave %v", key, err)
 		}
+	}
+}
+
+func TestACancelledPauseHidesItsCause(t *testing.T) {
+	n := startNamenode(t, nil, thrown("RetriableException"))
+	root := rootOf(n.Address)
+	f := open(t, "me", options{firstPollKey: "3600000"}, root)
+	ctx, cancel := context.WithTimeoutCause(t.Context(), 300*time.Millisecond, fs.ErrNotExist)
+	defer cancel()
+	if err := f.Mkdirs(ctx, root); !errors.Is(err, context.DeadlineExceeded) || errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -259,7 +258,7 @@ func (r *reader) nextRound(s *search) error {
 	r.blocks.forget()
 	pause := r.f.roundPause(s.rounds)
 	s.rounds, s.tried = s.rounds+1, nil
-	return wait.Sleep(r.ctx, pause)
+	return pauseFor(r.ctx, pause)
 }
 
 // roundPause is Java's pause after so many earlier rounds. Its random part keeps

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
@@ -30,7 +29,7 @@ func (s *stream) recover(failure *nodeError) error {
 		}
 		switch {
 		case time.Now().Before(restartEnds) && len(s.located.Nodes) == 1: // with others left, going on is quicker
-			if err := wait.Sleep(s.ctx, s.f.restartWait/30); err != nil {
+			if err := pauseFor(s.ctx, s.f.restartWait/30); err != nil {
 				return err
 			}
 		case len(s.located.Nodes) == 1:

@@ -10,7 +10,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
@@ -38,7 +37,7 @@ func (f *fileSystem) visibleLength(ctx context.Context, b *hdfspb.LocatedBlock) 
 		if !errors.Is(failures, errBusy) || time.Since(start) > f.socketTimeout {
 			return 0, fmt.Errorf("the file was not closed, and no DataNode can tell its length; see hdfs debug recoverLease: %w", failures)
 		}
-		if err := wait.Sleep(ctx, f.pollPause(polls)); err != nil {
+		if err := pauseFor(ctx, f.pollPause(polls)); err != nil {
 			return 0, err
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"time"
 
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
 
@@ -236,7 +235,7 @@ func (s *stream) complete() error {
 		if left <= 0 {
 			return fmt.Errorf("the NameNode did not hear of enough replicas within %v", s.f.reportPatience())
 		}
-		if err := wait.Sleep(s.ctx, min(s.f.pollPause(polls), left)); err != nil {
+		if err := pauseFor(s.ctx, min(s.f.pollPause(polls), left)); err != nil {
 			return err
 		}
 	}

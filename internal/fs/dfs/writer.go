@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -49,7 +48,7 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	}
 	w.stream.fileID = fileID
 	w.heartbeat.Go(func() {
-		for wait.Sleep(ctx, f.socketTimeout/2) == nil {
+		for pauseFor(ctx, f.socketTimeout/2) == nil {
 			_ = w.step(w.stream.heartbeat) // a failure sticks
 		}
 	})

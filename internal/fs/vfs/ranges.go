@@ -59,7 +59,8 @@ func readSpan(file Reader, ranges []Range, end int64) error {
 			_, err = io.ReadFull(file, rest)
 			furthest = r
 		}
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) && !errors.As(err, new(*fs.PathError)) {
+		ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		if ended && !errors.As(err, new(*fs.PathError)) { // one that names the path is about a connection
 			return fmt.Errorf("%d bytes at offset %d reach beyond the file's %d: %w", len(r.Into), r.Offset, file.Size(), io.ErrUnexpectedEOF)
 		}
 		if err != nil {

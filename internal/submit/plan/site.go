@@ -11,6 +11,9 @@ import (
 func (s Site) Qualify(text string) string {
 	dir, _ := vfs.ParsePath(s.WorkDir) // a picture of a DAG has none
 	p, err := vfs.ParsePath(text)
+	if first, _, _ := strings.Cut(text, "/"); err != nil && strings.Contains(text, ":/") && strings.HasSuffix(first, ":") {
+		return text // a mistyped scheme, which the file system will name
+	}
 	if err != nil || p.Scheme == "" { // 09:00 is a name here, and //a has no host
 		p = vfs.Path{Path: text}
 	}

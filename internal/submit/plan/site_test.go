@@ -15,6 +15,7 @@ func TestQualify(t *testing.T) {
 		{"hdfs://nn:8020/user/ann", "file:///tmp/in", "file:/tmp/in"},
 		{"file:/home/ann", "in", "file:/home/ann/in"},
 		{"file:/home/ann", "logs/09:00", "file:/home/ann/logs/09:00"},
+		{"file:/home/ann", "my_fs://b/out", "my_fs://b/out"},
 		{"file:/home/ann", "09:00", "file:/home/ann/09:00"},
 		{"hdfs://nn/user/ann", "//data/in", "hdfs://nn/data/in"},
 		{"file:/home/ann", "s3a://bucket/key", "s3a://bucket/key"},
