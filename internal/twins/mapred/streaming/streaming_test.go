@@ -295,6 +295,16 @@ func TestDeathWithinARecordIsReportedAsDeath(t *testing.T) {
 	r.wantIn(r.runScript(`printf '\3'; exec >&-; sleep 0.1; exit 9`, records(0, "")), "exited with status 9")
 }
 
+func TestBytesAfterAnEndMarkAreCounted(t *testing.T) {
+	r := newRig(t, settings{"stream.map.output.reader.class": ioPrefix + "TypedBytesOutputReader"})
+	r.must(r.runScript(`printf '\377rest'`, records(0, "")))
+	r.wantIn(&r.log, "bytes that are not a record", "bytes=5")
+	if skipped := r.Counters.Get(ipo.TezlingCounters, "SKIPPED_OUTPUT_BYTES").Value(); skipped != 5 {
+		t.Errorf("%d bytes count as skipped, want 5", skipped)
+	}
+	r.wantIn(r.runScript(`printf '\377'; head -c 1000000 /dev/zero`, records(0, "")), "after bytes that mark the end of its output")
+}
+
 func TestEarlyExit(t *testing.T) {
 	r := newRig(t, settings{"stream.non.zero.exit.is.failure": "false"})
 	r.must(r.runScript("head -1; exit 1", records(50_000, "v")))
