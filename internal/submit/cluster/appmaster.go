@@ -80,8 +80,12 @@ func (a *application) hangUp() {
 	}
 }
 
-// errLost marks a call to which the AM gave no answer.
-var errLost = errors.New("the connection to the Tez AM was lost")
+var (
+	// errLost marks a call to which the AM gave no answer.
+	errLost = errors.New("the connection to the Tez AM was lost")
+	// errRefused marks a call that the AM answered with an exception.
+	errRefused = errors.New("refused")
+)
 
 // callAM makes one try of a call.
 func (a *application) callAM(ctx context.Context, method string, request, response proto.Message) error {
@@ -94,22 +98,24 @@ func (a *application) callAM(ctx context.Context, method string, request, respon
 	bounded, cancel := context.WithTimeoutCause(ctx, callTimeout, fmt.Errorf("no reply within %v", callTimeout))
 	defer cancel()
 	err := a.am.CallProto(bounded, a.amCaller.NewCall(), method, request, response)
-	if _, thrown := errors.AsType[*ipc.RemoteError](err); thrown {
-		return fmt.Errorf("the Tez AM of %s refused %s: %w", a, method, brief(err))
-	}
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	a.hangUp()
+	a.hangUp() // so that the next call asks YARN whether the AM still runs
+	if _, thrown := errors.AsType[*ipc.RemoteError](err); thrown {
+		return fmt.Errorf("the Tez AM of %s %w %s: %w", a, errRefused, method, brief(err))
+	}
 	return fmt.Errorf("%w: %w", errLost, err)
 }
 
 // ask repeats a question while YARN replaces an AM, and the new one recovers the DAG.
+// An AM that is stopping or starting may throw anything, so only a denial of access is final.
 func (a *application) ask(ctx context.Context, method string, request, response proto.Message) error {
 	var since time.Time
 	for {
 		err := a.callAM(ctx, method, request, response)
-		if !errors.Is(err, errLost) && !threw(err, "DAGNotRunningException") && !threw(err, "NoCurrentDAGException") {
+		mayPass := errors.Is(err, errLost) || errors.Is(err, errRefused) && !threw(err, "AccessControlException")
+		if !mayPass {
 			return err
 		}
 		since = cmp.Or(since, time.Now())
@@ -125,10 +131,7 @@ func (a *application) ask(ctx context.Context, method string, request, response 
 func (a *application) runDAG(ctx context.Context, dag *plan.DAG, request *dagpb.SubmitRequest, report func([]plan.Progress)) (plan.Result, error) {
 	var ref dagpb.DagRef
 	if err := a.callAM(ctx, "submitDAG", request, &ref); err != nil {
-		if errors.Is(err, errLost) {
-			err = cmp.Or(a.connect(ctx), err) // YARN may know why
-		}
-		return plan.Result{}, err
+		return plan.Result{}, a.whyNotSubmitted(ctx, err)
 	}
 	state, err := a.follow(ctx, ref.GetId(), func(status *dagpb.DagStatus) {
 		if report != nil {
@@ -156,6 +159,19 @@ func (a *application) runDAG(ctx context.Context, dag *plan.DAG, request *dagpb.
 		a.logf("warning: the DAG succeeded, but its counters could not be read: %v", err)
 	}
 	return result, nil
+}
+
+// whyNotSubmitted prefers YARN's reason, if the AM gave none or was being killed.
+func (a *application) whyNotSubmitted(ctx context.Context, err error) error {
+	if errors.Is(err, errLost) {
+		return cmp.Or(a.connect(ctx), err)
+	}
+	if errors.Is(err, errRefused) {
+		if ended := a.connect(ctx); errors.Is(ended, plan.ErrKilled) {
+			return ended
+		}
+	}
+	return err
 }
 
 // follow returns the state in which a DAG ends.
