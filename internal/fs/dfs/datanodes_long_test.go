@@ -195,7 +195,9 @@ func TestLostDataNodes(t *testing.T) {
 			go func() { restarted <- s.RestartDataNode(t.Context(), index) }()
 		})
 		vfstest.Must(t, <-restarted)
-		java.Holds(p, data[:1<<20])
+		var now vfstest.Java // a later step may stop the only node that has the file
+		now.Holds(p, data[:1<<20])
+		now.Run(t)
 	})
 
 	t.Run("stopped in mid-write", func(t *testing.T) {
