@@ -137,13 +137,16 @@ func TestClassic(t *testing.T) {
 }
 
 // The AM kills the slow attempt when its speculative twin has finished.
+// It runs alone, since its maps take most of the cluster.
 func TestKilledAttemptDoesNotCount(t *testing.T) {
-	t.Parallel()
 	notes := t.TempDir()
 	o := job{
 		settings: settings{
 			"tez.am.task.max.failed.attempts": "1", "tez.am.speculation.enabled": "true",
 			"tez.am.legacy.speculative.single.task.vertex.timeout": "3000",
+			// One map fits on a node. Given a container beside the first attempt, the AM
+			// returns it and never asks for another.
+			"mapreduce.map.memory.mb": "3072",
 		},
 		args: append(shipScript(t, notes, `if [[ $mapred_task_id = *_0 ]]; then sleep 600 & echo $! >"$notes/pid"; wait; fi; cat >/dev/null; echo done`),
 			"-inputformat", "org.apache.hadoop.mapred.lib.CombineTextInputFormat"),
