@@ -57,7 +57,8 @@ func (c *Cluster) CorruptReplica(ctx context.Context, file string, block, dataNo
 	return c.command(ctx, "corrupt-replica", file, block, dataNode)
 }
 
-// Failover makes the NameNodes of an [HA] cluster swap their roles.
+// Failover makes the NameNodes of an [HA] cluster swap their roles. c.FS avoids a
+// NameNode for five seconds after an error, so it may fail after two quick changes.
 func (c *Cluster) Failover(ctx context.Context) error { return c.command(ctx, "failover") }
 
 // CrashNameNode stops the active NameNode of an [HA] cluster for good, and then

@@ -44,7 +44,10 @@ func TestControlsOfASecureCluster(t *testing.T) {
 	for node := range 3 {
 		must(c.CorruptReplica(ctx, "/data/file", 0, node))
 	}
-	if _, err := c.FS.ReadFile("/data/file"); err == nil || !strings.Contains(err.Error(), "checksum") {
+	fresh, err := attach(c.Dir) // c.FS may still be avoiding both NameNodes
+	must(err)
+	t.Cleanup(func() { must(fresh.Close()) })
+	if _, err := fresh.FS.ReadFile("/data/file"); err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("reading a file with no sound replica: %v", err)
 	}
 }
