@@ -208,7 +208,7 @@ func TestLargeRecordsFitTheMemoryLimit(t *testing.T) {
 		want string
 	}{
 		"one from each of twenty maps": {job{
-			settings: settings{"tezling.memory.limit": "384m", "mapreduce.job.maps": "20"},
+			settings: settings{"tezling.memory.limit": "384m", "mapreduce.job.maps": "20", "mapreduce.task.io.sort.factor": "100"},
 			args:     append(shipScript(t, t.TempDir(), oneRecord), "-reducer", "wc -c"),
 		}, "400000080\t\n"},
 		"one line through cat": {job{
