@@ -6,6 +6,9 @@ name=${1:?usage: buildjar.sh NAME OUT.jar}
 out=$(realpath -m "${2:?usage: buildjar.sh NAME OUT.jar}")
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 classpath=$("$root/scripts/minicluster.sh" classpath)
+if [[ $name == hive ]]; then
+	classpath+=":$("$root/scripts/minicluster.sh" fetch "$root/scripts/hive/pom.xml")/*"
+fi
 bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -24,6 +24,14 @@ const (
 	ReasonCodec         = "CODEC"
 )
 
+// The codes of [Unsupported] for what a vertex of Hive uses.
+const (
+	ReasonHiveOperator = "HIVE_OPERATOR" // an operator, or one of its options, has no twin
+	ReasonHiveFunction = "HIVE_FUNCTION" // a function has none for its arguments
+	ReasonHiveType     = "HIVE_TYPE"     // a type has none
+	ReasonHivePlan     = "HIVE_PLAN"     // the hook could not export the plan, or Go cannot use what it exported
+)
+
 // The other reasons for which a task or a container goes to the JVM.
 const (
 	ReasonFileSystem      = "FILE_SYSTEM"      // a path, or a setting of its file system, needs Java

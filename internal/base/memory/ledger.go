@@ -30,6 +30,10 @@ const (
 	Table  Purpose = "join table"
 	Cache  Purpose = "object registry"
 	Events Purpose = "queued events"
+
+	Vectors Purpose = "vectors"
+	Scan    Purpose = "scan"
+	Groups  Purpose = "groups"
 )
 
 // Ledger counts the buffers of one container. It is safe for concurrent use.

@@ -25,7 +25,9 @@ var layers = [][]string{
 	{"security"},
 	{"internal/wire"},
 	{"internal/fs", "umbilical"},
-	{"internal/shuffle", "internal/mrio", "child"},
+	{"internal/columnar"},
+	{"internal/shuffle", "internal/mrio", "internal/sql", "child"},
+	{"internal/hive"},
 	{"internal/twins", "hdfsio"},
 	{"internal/container", "catalog"},
 	{"internal/submit"},
@@ -39,6 +41,7 @@ var layers = [][]string{
 var forbidden = map[string][]string{
 	"child":                {"internal/fs"},                                                             // it knows no concrete twin
 	"internal/submit/plan": {"internal/fs/filesys", "internal/fs/dfs", "internal/fs/localfs", "hdfsio"}, // a plan is data
+	"internal/sql":         {"internal/fs", "internal/wire", "child", "umbilical"},                      // it knows no Tez, HDFS or protobuf
 	"examples":             {"internal"},
 }
 

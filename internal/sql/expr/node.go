@@ -1,0 +1,33 @@
+// Package expr evaluates Hive's expressions on batches, with Hive's nulls, overflow and rounding.
+package expr
+
+import "github.com/tezling/tezling/internal/columnar"
+
+// Node is an expression as Hive planned it: a call if it names a function, or else a constant if it
+// has one, or else a column.
+type Node struct {
+	Type     columnar.Type
+	Function string // the Java class that implements it
+	Args     []Node
+	Constant *columnar.Value
+	Column   int
+}
+
+// Mode says which of Hive's two engines would have evaluated an expression. They differ in places.
+type Mode struct {
+	Vectorized bool
+}
+
+// Expr is a compiled expression. It belongs to one goroutine.
+type Expr interface {
+	// Eval returns a vector that is filled at least for rows, which are some of the batch's. It
+	// lasts until the next call, and may be one of the batch's own.
+	Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error)
+}
+
+// Filter is a compiled condition. It belongs to one goroutine.
+type Filter interface {
+	// Apply drops from the batch the rows for which the condition is false or NULL. It drops them
+	// after each term of an AND, so that later terms' columns are filled for fewer rows.
+	Apply(batch *columnar.Batch) error
+}
