@@ -48,6 +48,7 @@ lint: $(TOOLS)/apidiff $(TOOLS)/golangci-lint
 	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive,long ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
+	scripts/minihive.sh lint
 	for name in $(notdir $(wildcard java/*)); do scripts/buildjar.sh "$$name" ".cache/$$name.jar" || exit; done
 	scripts/apidiff.sh $(TOOLS)/apidiff $(RELEASES)
 

@@ -6,6 +6,7 @@ import _ "embed"
 
 //go:generate ../../../scripts/buildjar.sh shim shim.jar
 //go:generate ../../../scripts/buildjar.sh conditional conditional.jar
+//go:generate ../../../scripts/buildjar.sh hive hive.jar
 
 // Shim lets a JVM go on with a task that the AM has handed to tezling.
 //
@@ -16,3 +17,8 @@ var Shim []byte
 //
 //go:embed conditional.jar
 var Conditional []byte
+
+// Hive is the hook that exports Hive's plans.
+//
+//go:embed hive.jar
+var Hive []byte

@@ -28,7 +28,7 @@ func filesOf(t *testing.T, fsys fs.FS, suffix string) map[string]string {
 }
 
 func TestJarsAreBuiltFromTheirSources(t *testing.T) {
-	for name, content := range map[string][]byte{"shim": Shim, "conditional": Conditional} {
+	for name, content := range map[string][]byte{"shim": Shim, "conditional": Conditional, "hive": Hive} {
 		jar, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 		if err != nil {
 			t.Fatal(err)

@@ -1,0 +1,252 @@
+package minicluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tezling/tezling/internal/container/jars"
+)
+
+// HiveHook is the setting's value that has Hive export its plans.
+const HiveHook = "io.github.tezling.hive.Hook"
+
+// HiveOptions describe a session of Hive.
+type HiveOptions struct {
+	Runtime   Runtime           // [Tezling] also switches the hook on, unless Settings name other hooks
+	Warehouse string            // from [Cluster.LoadTPCH]; if empty, there are no tables
+	Settings  map[string]string // on top of those in scripts/minihive.sh
+	Env       []string          // added to the client's environment
+}
+
+// Hive is a session of stock Hive, with its own metastore and Tez AM. It belongs to one goroutine.
+type Hive struct {
+	LogFile string // the client's
+
+	cluster    *Cluster
+	client     *exec.Cmd
+	statements io.WriteCloser
+	answers    *json.Decoder
+	logRead    int
+
+	mu           sync.Mutex // guards app, which a goroutine samples
+	app          *application
+	stopSampling func()
+}
+
+// Answer is what a statement gave.
+type Answer struct {
+	Rows  []string // with tabs between the columns
+	Error string   // Hive's message, if the statement failed
+	DAGs  []DAG
+}
+
+func hiveScript(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, filepath.Join(moduleRoot(), "scripts/minihive.sh"), args...)
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// MiniHive returns the line that a command of scripts/minihive.sh prints.
+func MiniHive(ctx context.Context, args ...string) (string, error) {
+	out, err := output(hiveScript(ctx, args...))
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// StartHive returns a session that must be closed, and that ends with ctx.
+func (c *Cluster) StartHive(ctx context.Context, options HiveOptions) (*Hive, error) {
+	dir, err := os.MkdirTemp(filepath.Join(c.Dir, "tmp"), "hive-client-")
+	if err != nil {
+		return nil, err
+	}
+	h := &Hive{LogFile: filepath.Join(dir, "log"), cluster: c, app: newApplication(c.Dir)}
+	h.client, err = c.hiveClient(ctx, dir, options)
+	if err != nil {
+		return nil, err
+	}
+	err = h.start()
+	if err != nil {
+		return nil, err
+	}
+	// The session has its AM once it answers.
+	_, err = h.Query(ctx, "USE default")
+	if err != nil {
+		_, closeErr := h.Close()
+		return nil, errors.Join(err, closeErr)
+	}
+	return h, nil
+}
+
+func (c *Cluster) hiveClient(ctx context.Context, dir string, options HiveOptions) (*exec.Cmd, error) {
+	hook := filepath.Join(dir, "tezling-hive.jar")
+	err := os.WriteFile(hook, jars.Hive, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	settings := options.Settings
+	if options.Runtime == Tezling {
+		settings = map[string]string{"hive.exec.pre.hooks": HiveHook}
+		maps.Copy(settings, options.Settings)
+		settings, err = c.switchOn(settings)
+		if err != nil {
+			return nil, err
+		}
+	}
+	args := []string{"shell", c.Dir, options.Warehouse}
+	if options.Warehouse == "" {
+		args[2] = "empty"
+	}
+	client := hiveScript(ctx, append(args, Job{Settings: settings}.commandLine()[1:]...)...)
+	client.Env = slices.Concat(client.Environ(), []string{"HIVE_AUX_JARS_PATH=" + hook}, options.Env)
+	return client, nil
+}
+
+func (h *Hive) start() error {
+	log, err := os.Create(h.LogFile)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	h.client.Stderr = log
+	h.statements, err = h.client.StdinPipe()
+	if err != nil {
+		return err
+	}
+	answers, err := h.client.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	h.answers = json.NewDecoder(answers)
+	err = h.client.Start()
+	if err != nil {
+		return err
+	}
+	stop := make(chan struct{})
+	var sampler sync.WaitGroup
+	sampler.Go(func() { h.sampleUntil(stop) })
+	h.stopSampling = sync.OnceFunc(func() {
+		close(stop)
+		sampler.Wait()
+	})
+	return nil
+}
+
+func (h *Hive) sampleUntil(stop <-chan struct{}) {
+	for {
+		select {
+		case <-stop:
+			return
+		case <-time.After(pausingInterval):
+		}
+		h.mu.Lock()
+		if h.app.id != "" {
+			h.app.sample()
+		}
+		h.mu.Unlock()
+	}
+}
+
+// Query runs one statement. That Hive refuses or fails it is an error too, with the [Answer] filled.
+func (h *Hive) Query(ctx context.Context, statement string) (Answer, error) {
+	var answer Answer
+	defer context.AfterFunc(ctx, func() { _ = h.client.Process.Kill() })()
+	err := json.NewEncoder(h.statements).Encode(statement)
+	if err == nil {
+		err = h.answers.Decode(&answer)
+	}
+	if err != nil {
+		return answer, fmt.Errorf("the client of Hive has ended; see %s: %w", h.LogFile, errors.Join(err, ctx.Err()))
+	}
+	answer.DAGs, err = h.newDAGs(ctx)
+	if answer.Error != "" {
+		return answer, fmt.Errorf("%s: %s", statement, answer.Error)
+	}
+	return answer, err
+}
+
+var submittedDAG = regexp.MustCompile(`Submitted dag to TezSession, .*dagId=(dag_\d+_\d+_(\d+))`)
+
+// newDAGs returns the DAGs that the client has logged since the last call.
+func (h *Hive) newDAGs(ctx context.Context) (dags []DAG, err error) {
+	log, err := os.ReadFile(h.LogFile)
+	if err != nil {
+		return nil, err
+	}
+	news := string(log[h.logRead:])
+	h.logRead = len(log)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if m := submitted.FindStringSubmatch(news); m != nil {
+		h.app.id = m[1]
+	}
+	for _, m := range submittedDAG.FindAllStringSubmatch(news, -1) {
+		number, _ := strconv.Atoi(m[2])
+		dag, err := h.app.awaitDAG(ctx, m[1], number)
+		if err != nil {
+			return nil, err
+		}
+		dags = append(dags, dag)
+	}
+	return dags, nil
+}
+
+// awaitDAG waits for the AM's account, which it writes just after it has told the client.
+func (a *application) awaitDAG(ctx context.Context, id string, number int) (dag DAG, err error) {
+	err = poll(ctx, func() (bool, error) {
+		var log []byte
+		for _, dir := range a.logDirs {
+			for _, file := range slices.Concat(glob(dir, a.id+"/*/syslog_"+id), glob(dir, a.id+"/*/syslog_"+id+"_post")) {
+				text, _ := os.ReadFile(file)
+				log = append(log, text...)
+			}
+		}
+		// A line counts once it is whole.
+		dags := parseDAGs(string(log[:strings.LastIndexByte(string(log), '\n')+1]))
+		i := slices.IndexFunc(dags, func(d DAG) bool { return d.Number == number })
+		if i < 0 {
+			return false, fmt.Errorf("the AM has not logged the end of %s", id)
+		}
+		dag = dags[i]
+		return true, nil
+	})
+	return dag, err
+}
+
+// Usage returns what the session has cost so far.
+func (h *Hive) Usage(ctx context.Context) (Usage, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.app.usage(ctx)
+}
+
+// Close ends the session, waits until its containers have exited, and returns its account.
+func (h *Hive) Close() (*Result, error) {
+	_ = h.statements.Close()
+	clientErr := h.client.Wait()
+	h.stopSampling()
+	if clientErr != nil {
+		clientErr = fmt.Errorf("the client of Hive failed; see %s: %w", h.LogFile, clientErr)
+		if h.app.id != "" {
+			clientErr = errors.Join(clientErr, h.cluster.kill(h.app.id))
+		}
+		return nil, clientErr
+	}
+	err := h.app.await(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	res := &Result{AppID: h.app.id}
+	return res, h.app.report(res)
+}

@@ -1,0 +1,67 @@
+package tezling.hive;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.IDriver;
+import org.apache.hadoop.hive.ql.processors.CommandProcessor;
+import org.apache.hadoop.hive.ql.processors.CommandProcessorFactory;
+import org.apache.hadoop.hive.ql.session.SessionState;
+import org.apache.hadoop.util.GenericOptionsParser;
+
+/** One session of Hive, with its Tez AM. */
+final class Session {
+  /** What a program does in a session. */
+  interface Work {
+    void run(Session session, String[] args) throws Exception;
+  }
+
+  final HiveConf conf = new HiveConf();
+
+  private Session() {}
+
+  /** Takes -D settings from a command line, does the work with the other words, and ends the JVM. */
+  static void main(String[] commandLine, Work work) {
+    try {
+      new Session().open(commandLine, work);
+    } catch (Exception | LinkageError e) {
+      e.printStackTrace();
+      System.exit(1);
+    }
+    // Hive leaves threads that would keep the JVM alive.
+    System.exit(0);
+  }
+
+  private void open(String[] commandLine, Work work) throws Exception {
+    String[] args = new GenericOptionsParser(conf, commandLine).getRemainingArgs();
+    SessionState state = SessionState.start(conf);
+    try {
+      work.run(this, args);
+    } finally {
+      state.close();
+    }
+  }
+
+  /** Returns a statement's rows, with tabs between the columns. */
+  List<String> run(String statement) throws Exception {
+    String[] words = statement.trim().split("\\s+");
+    List<String> rows = new ArrayList<>();
+    CommandProcessor processor = CommandProcessorFactory.get(words, conf);
+    if (processor == null) {
+      throw new IOException("the statement is empty");
+    }
+    if (!(processor instanceof IDriver)) {
+      // SET and ADD take only what follows their own name.
+      processor.run(statement.trim().substring(words[0].length()).trim());
+      return rows;
+    }
+    try (IDriver driver = (IDriver) processor) {
+      driver.run(statement);
+      for (List<String> batch = new ArrayList<>(); driver.getResults(batch); batch.clear()) {
+        rows.addAll(batch);
+      }
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,37 @@
+package tezling.hive;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+
+/**
+ * Answers statements until its input ends. Each line of input is a statement, as a JSON string. Each
+ * line of output is an object with its "rows" or its "error". All else goes to standard error.
+ */
+public final class Shell {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Shell() {}
+
+  public static void main(String[] commandLine) {
+    PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+    System.setOut(System.err);
+    BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    Session.main(commandLine, (session, args) -> {
+      for (String line = statements.readLine(); line != null; line = statements.readLine()) {
+        answers.println(JSON.writeValueAsString(answer(session, JSON.readValue(line, String.class))));
+      }
+    });
+  }
+
+  private static Map<String, Object> answer(Session session, String statement) {
+    try {
+      return Map.of("rows", session.run(statement));
+    } catch (Exception e) {
+      return Map.of("error", e.getMessage() == null ? e.toString() : e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package tezling.hive;
+
+import io.trino.tpch.TpchColumn;
+import io.trino.tpch.TpchEntity;
+import io.trino.tpch.TpchTable;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.StringJoiner;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Generates TPC-H at the scale of its argument, and has stock Hive write it, with statistics, into
+ * the databases tpch_orc, tpch_parquet and tpch_textfile.
+ */
+public final class Tpch {
+  private static final List<String> FORMATS = List.of("orc", "parquet", "textfile");
+
+  private Tpch() {}
+
+  public static void main(String[] commandLine) {
+    Session.main(commandLine, (session, args) -> {
+      for (String format : FORMATS) {
+        session.run("CREATE DATABASE tpch_" + format);
+      }
+      for (TpchTable<?> table : TpchTable.getTables()) {
+        load(session, table, Double.parseDouble(args[0]));
+      }
+    });
+  }
+
+  private static void load(Session session, TpchTable<?> table, double scale) throws Exception {
+    FileSystem files = FileSystem.get(session.conf);
+    Path generated = new Path(session.conf.get("hive.exec.scratchdir"), table.getTableName());
+    generate(table, scale, files, new Path(generated, "rows"));
+    String columns = columns(table);
+    session.run("CREATE EXTERNAL TABLE generated" + columns
+        + " ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '" + generated + "'");
+    StringBuilder copy = new StringBuilder("FROM generated");
+    for (String format : FORMATS) {
+      String name = "tpch_" + format + "." + table.getTableName();
+      session.run("CREATE TABLE " + name + columns + " STORED AS " + format);
+      copy.append(" INSERT OVERWRITE TABLE ").append(name).append(" SELECT *");
+    }
+    session.run(copy.toString());
+    session.run("DROP TABLE generated");
+    files.delete(generated, true);
+  }
+
+  private static void generate(TpchTable<?> table, double scale, FileSystem files, Path file) throws IOException {
+    try (Writer out = new BufferedWriter(new OutputStreamWriter(files.create(file), StandardCharsets.UTF_8))) {
+      for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
+        out.write(row.toLine());
+        out.write('\n');
+      }
+    }
+  }
+
+  private static String columns(TpchTable<?> table) {
+    StringJoiner columns = new StringJoiner(", ", " (", ")");
+    for (TpchColumn<?> column : table.getColumns()) {
+      columns.add(column.getColumnName() + " " + type(column));
+    }
+    return columns.toString();
+  }
+
+  private static String type(TpchColumn<?> column) {
+    return switch (column.getType().getBase()) {
+      case IDENTIFIER -> "bigint";
+      case INTEGER -> "int";
+      case DATE -> "date";
+      case DOUBLE -> "decimal(12,2)";
+      case VARCHAR -> "varchar(" + column.getType().getPrecision().orElseThrow() + ")";
+    };
+  }
+}

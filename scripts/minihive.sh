@@ -1,0 +1,135 @@
+#!/usr/bin/env bash
+# Stock Hive and the TPC data on a mini cluster, for tests, the demo and the benchmark.
+set -euo pipefail
+
+usage() {
+	cat >&2 <<'END'
+usage: minihive.sh COMMAND ...
+
+  shell DIR WAREHOUSE [-DKEY=VALUE...]  answer statements in one session on the cluster in DIR
+  tpch DIR SCALE                        load TPC-H unless it is loaded, and print its WAREHOUSE
+  queries                               print the jar that holds the TPC queries
+  udf                                   print a jar with the function tezling.udf.Bracket
+  classpath                             print the class path of Hive and of hive/src
+  lint                                  compile hive/src with all warnings as errors
+
+A session starts with its own copy of a warehouse's metastore; "empty" has no tables. Its input and
+output are described in hive/src/tezling/hive/Shell.java. HIVE_AUX_JARS_PATH names a further jar
+for Hive's class path, and JAVA_OPTS adds options to its JVM.
+END
+	exit 2
+}
+
+scripts=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+cluster=$scripts/minicluster.sh
+bin=${JAVA_HOME:+$JAVA_HOME/bin/}
+(($#)) || usage
+hive=$("$cluster" fetch "$scripts/hive/pom.xml")
+tpc=$("$cluster" fetch "$scripts/hive/tpc.xml")
+libraries="$hive/*:$tpc/tpch-1.2.jar"
+
+# compile prints the directory of the compiled hive/src. The function lies apart, in udf.jar.
+compile() {
+	local files built new
+	mapfile -t files < <(find "$scripts/hive/src" -name '*.java' | sort)
+	built=$hive-classes-$(cat "${files[@]}" | cksum | cut -d' ' -f1)
+	if [[ ! -d $built ]]; then
+		new=$(mktemp -d "$hive-new.XXXXXX")
+		# "path" and "classfile" warn about Hive's jars, not about these sources.
+		"${bin}javac" -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -proc:none -Xlint:all,-path,-classfile -Werror \
+			-cp "$("$cluster" classpath):$libraries" -d "$new" "${files[@]}" >&2 || exit
+		"${bin}jar" --create --file "$new/udf.jar" -C "$new" tezling/udf
+		rm -r "$new/tezling/udf"
+		chmod 755 "$new"
+		mv -T "$new" "$built" 2>/dev/null || rm -rf "$new"
+	fi
+	echo "$built"
+}
+
+site_file() {
+	local setting
+	echo '<configuration>'
+	for setting; do
+		echo "<property><name>${setting%%=*}</name><value><![CDATA[${setting#*=}]]></value></property>"
+	done
+	echo '</configuration>'
+}
+
+# session replaces this shell with a Hive client. It keeps its files in a folder of the cluster's
+# directory, and in HDFS under the same name.
+session() {
+	local dir=$1 home=$2 class=$3 remote classes package settings
+	shift 3
+	remote=/hive/${home##*/}
+	classes=$(compile)
+	settings=(
+		"javax.jdo.option.ConnectionURL=jdbc:derby:;databaseName=$home/metastore;create=true"
+		datanucleus.schema.autoCreateAll=true
+		hive.metastore.schema.verification=false
+		hive.metastore.try.direct.sql=false
+		"hive.metastore.warehouse.dir=$remote/warehouse"
+		"hive.exec.scratchdir=$remote/scratch"
+		"hive.exec.local.scratchdir=$home/scratch"
+		"hive.downloaded.resources.dir=$home/resources"
+		# Hive's tasks need this jar, which Hadoop 3.4.2 no longer has.
+		"hive.aux.jars.path=file://$hive/commons-collections-3.2.2.jar"
+		# Every query must reach the cluster.
+		hive.fetch.task.conversion=none
+		hive.query.results.cache.enabled=false
+		hive.compute.query.using.stats=false
+		hive.tez.container.size=1024
+		"hive.tez.java.opts=-Xmx800m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+		tez.counters.max=10000
+		# Scans match this cluster's containers only by rack, so the default scheduler would not reuse them.
+		tez.am.yarn.scheduler.class=org.apache.tez.dag.app.rm.YarnTaskSchedulerService
+	)
+	mkdir "$home/conf"
+	site_file "${settings[@]}" >"$home/conf/hive-site.xml"
+	JAVA_OPTS="-Dderby.stream.error.file=$home/derby.log -Dderby.system.durability=test ${JAVA_OPTS:-}"
+	for package in lang.reflect net io nio util util.concurrent util.concurrent.atomic util.regex; do
+		JAVA_OPTS+=" --add-opens=java.base/java.$package=ALL-UNNAMED"
+	done
+	export JAVA_OPTS EXTRA_CLASSPATH=$home/conf:$libraries:$classes${HIVE_AUX_JARS_PATH:+:$HIVE_AUX_JARS_PATH}
+	exec "$cluster" run "$dir" "$class" "$@"
+}
+
+new_home() {
+	mkdir -p "$1/tmp/hive"
+	mktemp -d "$1/tmp/hive/session.XXXXXX"
+}
+
+shell() {
+	local dir=$1 warehouse=$2 home
+	shift 2
+	home=$(new_home "$dir")
+	[[ $warehouse == empty ]] || cp -R "$dir/tmp/hive/$warehouse/metastore" "$home"
+	session "$dir" "$home" tezling.hive.Shell "$@"
+}
+
+tpch() {
+	local dir=$1 scale=$2 home
+	[[ $scale =~ ^[0-9]+(\.[0-9]+)?$ ]] || usage
+	if [[ ! -e $dir/tmp/hive/tpch-$scale ]]; then
+		home=$(new_home "$dir")
+		# Three writers are open at once in each task, and the large tables deserve the full compiler.
+		(session "$dir" "$home" tezling.hive.Tpch -Dhive.tez.container.size=3072 \
+			"-Dhive.tez.java.opts=-Xmx2400m -XX:+UseSerialGC" "$scale") >"$home/log" 2>&1 || {
+			tail -n 40 "$home/log" >&2
+			exit 1
+		}
+		ln -sfn "$home" "$dir/tmp/hive/tpch-$scale"
+	fi
+	echo "tpch-$scale"
+}
+
+case $1 in
+shell | tpch)
+	(($# >= 3)) || usage
+	"$1" "$(realpath "$2")" "${@:3}"
+	;;
+queries) echo "$tpc"/spark-sql_*-tests.jar ;;
+udf) echo "$(compile)/udf.jar" ;;
+classpath) echo "$libraries:$(compile)" ;;
+lint) compile >/dev/null ;;
+*) usage ;;
+esac
