@@ -1,0 +1,60 @@
+package convert
+
+import (
+	"time"
+
+	"github.com/tezling/tezling/internal/columnar/decimal"
+)
+
+const (
+	// FirstGregorianDay is 1582-10-15, from which on the hybrid and the proleptic calendar agree.
+	FirstGregorianDay = -141427
+	// SecondsPerDay is the length of every day on a clock with no zone.
+	SecondsPerDay = 24 * 60 * 60
+
+	julianMarchOfYearZero = -719470 // the day of March 1 of the Julian year 0
+	daysInFourYears       = 4*365 + 1
+)
+
+// ProlepticDay returns the day that has, in the proleptic Gregorian calendar, the date that day
+// has in the hybrid one. Hive does this through text, so a year before 1 loses its era, and a
+// February 29 that only the Julian calendar has becomes March 1.
+func ProlepticDay(day int64) int64 {
+	if day >= FirstGregorianDay {
+		return day
+	}
+	// With years that begin in March, the leap day is last, and every five months have 153 days.
+	days := day - julianMarchOfYearZero
+	year := floorDiv(4*days+3, daysInFourYears)
+	days -= floorDiv(year*daysInFourYears, 4)
+	month := (5*days + 2) / 153
+	days -= (153*month + 2) / 5
+	year += (month + 2) / 12
+	month = (month+2)%12 + 1
+	if year < 1 {
+		year = 1 - year
+	}
+	return time.Date(int(year), time.Month(month), int(days)+1, 0, 0, 0, 0, time.UTC).Unix() / SecondsPerDay
+}
+
+// ProlepticSecond is [ProlepticDay] for seconds from 1970. It keeps the time of day.
+func ProlepticSecond(second int64) int64 {
+	if second >= FirstGregorianDay*SecondsPerDay {
+		return second
+	}
+	day := floorDiv(second, SecondsPerDay)
+	return second + (ProlepticDay(day)-day)*SecondsPerDay
+}
+
+// Timestamp returns the nanoseconds by which a vector holds a time.
+func Timestamp(seconds, nanos int64) decimal.Int128 {
+	sum, _ := decimal.Mul64(seconds, 1e9).Add(decimal.From(nanos)) // it is far below 128 bits
+	return sum
+}
+
+func floorDiv(n, divisor int64) int64 {
+	if n%divisor < 0 {
+		return n/divisor - 1
+	}
+	return n / divisor
+}

@@ -1,0 +1,92 @@
+package convert
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // a node need not have zone files
+)
+
+// year1900 is the instant before which java.util.TimeZone knows no history.
+const year1900 = -2208988800
+
+// Zone is a java.util.TimeZone. It remembers its last answer, so each goroutine needs its own copy.
+// The zero value is UTC.
+type Zone struct {
+	rules    *time.Location // nil if the offset never changes
+	standard int64          // the offset outside summer, under the zone's last rule
+
+	from, until, offset int64
+}
+
+// abbreviations are the names that Java has and the zone database lacks.
+var abbreviations = map[string]string{
+	"ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires",
+	"ART": "Africa/Cairo", "AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka",
+	"CAT": "Africa/Harare", "CNT": "America/St_Johns", "CST": "America/Chicago", "CTT": "Asia/Shanghai",
+	"EAT": "Africa/Addis_Ababa", "ECT": "Europe/Paris", "IET": "America/Indiana/Indianapolis",
+	"IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "MIT": "Pacific/Apia", "NET": "Asia/Yerevan",
+	"NST": "Pacific/Auckland", "PLT": "Asia/Karachi", "PNT": "America/Phoenix", "PRT": "America/Puerto_Rico",
+	"PST": "America/Los_Angeles", "SST": "Pacific/Guadalcanal", "VST": "Asia/Ho_Chi_Minh",
+}
+
+var (
+	fixedOffset = regexp.MustCompile(`^GMT([+-])([01]\d|2[0-3]):([0-5]\d)$`)
+	loadedZones sync.Map
+)
+
+// LoadZone returns the zone that has an id in Java. An empty id is UTC. One that is not known is an
+// error, although Java would take it for UTC: that JVM may know more zones.
+func LoadZone(id string) (Zone, error) {
+	switch id {
+	case "", "UTC", "GMT", "Etc/UTC":
+		return Zone{}, nil
+	}
+	if zone, ok := loadedZones.Load(id); ok {
+		return zone.(Zone), nil
+	}
+	if parts := fixedOffset.FindStringSubmatch(id); parts != nil {
+		hours, _ := strconv.ParseInt(parts[1]+parts[2], 10, 64) // the pattern admits only numbers
+		minutes, _ := strconv.ParseInt(parts[1]+parts[3], 10, 64)
+		return Zone{standard: hours*3600 + minutes*60}, nil
+	}
+	name := id
+	if full, ok := abbreviations[id]; ok {
+		name = full
+	}
+	rules, err := time.LoadLocation(name)
+	// Go also finds its own name for the machine's zone, and any other file among the zones.
+	if err != nil || id == "Local" || id == "ROC" || id[:1] != strings.ToUpper(id[:1]) {
+		return Zone{}, fmt.Errorf("the time zone %q is not known", id)
+	}
+	_, january := time.Date(2036, time.January, 15, 0, 0, 0, 0, rules).Zone()
+	_, july := time.Date(2036, time.July, 15, 0, 0, 0, 0, rules).Zone()
+	zone := Zone{rules: rules, standard: int64(min(january, july))}
+	loadedZones.Store(id, zone)
+	return zone, nil
+}
+
+// Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
+func (z *Zone) Offset(second int64) int64 {
+	if z.rules == nil || second < year1900 {
+		return z.standard
+	}
+	if second < z.from || second >= z.until {
+		z.lookUp(second)
+	}
+	return z.offset
+}
+
+func (z *Zone) lookUp(second int64) {
+	instant := time.Unix(second, 0).In(z.rules)
+	_, offset := instant.Zone()
+	from, until := instant.ZoneBounds()
+	z.from, z.until, z.offset = from.Unix(), until.Unix(), int64(offset)
+	if until.IsZero() {
+		z.until = math.MaxInt64
+	}
+}
