@@ -1,0 +1,118 @@
+package orc
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
+	"github.com/tezling/tezling/internal/wire/pb/orcpb"
+)
+
+// Request says what a scan wants. The zero values of its options are Hive's defaults.
+type Request struct {
+	// Start and Length are the split, which owns the stripes whose first byte lies in it.
+	Start, Length int64
+	// Fields that the file lacks are NULL.
+	Fields     []columnar.Field
+	Conditions []columnar.Condition
+
+	// ByName is the opposite of orc.force.positional.evolution. A file whose columns are all called
+	// _col and a number is read by position in any case.
+	ByName bool
+	// IgnoreCase is the opposite of orc.schema.evolution.case.sensitive.
+	IgnoreCase bool
+	// ProlepticByDefault is orc.proleptic.gregorian.default, for files that name no calendar.
+	ProlepticByDefault bool
+	// Zone is the id of the JVM's time zone, for stripes that name none. Empty is UTC.
+	Zone string
+
+	// AsStored switches off what is Hive's and not the format's. Days keep their numbers whatever the
+	// calendar, the columns of a transactional file are like any others, and a file whose rows are not
+	// structs has one column. A timestamp is still what its writer's clock showed.
+	AsStored bool
+}
+
+// Check returns an *ipo.Unsupported if only Java can serve a request as Hive would.
+func (f *File) Check(r Request) error {
+	_, err := f.match(r)
+	return err
+}
+
+// match returns the column of each field, or nil where the file has none.
+func (f *File) match(r Request) ([]*Column, error) {
+	switch {
+	case f.refusal != nil:
+		return nil, f.refusal
+	case r.AsStored:
+	case holdsEvents(f.columns):
+		return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "an ORC file has the layout of a transactional (ACID) table")
+	case len(f.columns) == 1 && f.columns[0].id == 0:
+		return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "the rows of an ORC file are not structs")
+	}
+	byName := r.ByName && hasRealNames(f.columns)
+	columns := make([]*Column, len(r.Fields))
+	for i, field := range r.Fields {
+		if byName {
+			columns[i] = f.named(field.Name, r.IgnoreCase)
+		} else if field.Position >= 0 && field.Position < len(f.columns) {
+			columns[i] = &f.columns[field.Position]
+		}
+		if err := f.checkField(field, columns[i], r.Zone); err != nil {
+			return nil, err
+		}
+	}
+	return columns, nil
+}
+
+// named returns the last column of a name, as Java does.
+func (f *File) named(name string, ignoreCase bool) *Column {
+	for i := len(f.columns) - 1; i >= 0; i-- {
+		if c := &f.columns[i]; c.Name == name || ignoreCase && strings.EqualFold(c.Name, name) {
+			return c
+		}
+	}
+	return nil
+}
+
+func (f *File) checkField(field columnar.Field, c *Column, zone string) error {
+	switch {
+	case c == nil:
+		return nil
+	case c.Unsupported != "":
+		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s has the type %s in an ORC file", field.Name, c.Unsupported)
+	case family(c.Type.Kind) != family(field.Type.Kind):
+		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s is %v in the table, but %v in an ORC file", field.Name, field.Type, c.Type)
+	case c.Type.Kind != columnar.Timestamp:
+		return nil
+	}
+	if _, err := convert.LoadZone(cmp.Or(f.firstZone, zone)); err != nil {
+		return ipo.Unsupportedf(ipo.ReasonHiveType, "the timestamps of the column %s in an ORC file: %v", field.Name, err)
+	}
+	return nil
+}
+
+// family returns one kind for all those that are converted into each other.
+func family(k columnar.Kind) columnar.Kind {
+	switch {
+	case k.IsInteger():
+		return columnar.BigInt
+	case k == columnar.Float:
+		return columnar.Double
+	case k == columnar.Char || k == columnar.Varchar:
+		return columnar.String
+	}
+	return k
+}
+
+// isHybrid reports whether the file's days must be brought to the proleptic calendar.
+func (f *File) isHybrid(r Request) bool {
+	switch {
+	case r.AsStored:
+		return false
+	case f.footer == nil || f.footer.Calendar == nil:
+		return !r.ProlepticByDefault
+	}
+	return f.footer.GetCalendar() != orcpb.Footer_PROLEPTIC_GREGORIAN
+}
