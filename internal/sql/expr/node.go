@@ -1,4 +1,9 @@
 // Package expr evaluates Hive's expressions on batches, with Hive's nulls, overflow and rounding.
+//
+// A function is a kernel: a loop over rows whose arguments are not NULL. The executors in call.go and
+// predicate.go handle NULLs, constants and dictionaries for all of them. To add a function, write its
+// signatures and its kernel in a file, give it a line in table.go and a script in testdata, and run
+// go generate for the hook's allow-list.
 package expr
 
 import "github.com/tezling/tezling/internal/columnar"
@@ -22,6 +27,10 @@ type Mode struct {
 type Expr interface {
 	// Eval returns a vector that is filled at least for rows, which are some of the batch's. It
 	// lasts until the next call, and may be one of the batch's own.
+	//
+	// Hive's vectorized engine computes every integer in 64 bits and every FLOAT as a DOUBLE, and
+	// narrows them only when they leave the vertex. So in that mode a value may lie outside its
+	// type, and whoever writes it out must narrow it, as a Go conversion does.
 	Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error)
 }
 

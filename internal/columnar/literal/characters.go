@@ -1,0 +1,71 @@
+package literal
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tezling/tezling/internal/columnar"
+)
+
+// Length counts the bytes that start a character. For valid UTF-8, those are the code points.
+func Length(text string) (n int) {
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+// Offset returns where the character after the first n starts, counted as by [Length], or the end.
+func Offset(text string, n int) int {
+	for i := range len(text) {
+		if utf8.RuneStart(text[i]) {
+			if n == 0 {
+				return i
+			}
+			n--
+		}
+	}
+	return len(text)
+}
+
+// Cut fits a text to a CHAR or a VARCHAR, and leaves it alone for other types.
+func Cut(text string, t columnar.Type) string {
+	if t.Length > 0 && len(text) > t.Length {
+		text = text[:Offset(text, t.Length)]
+	}
+	if t.Kind == columnar.Char {
+		return strings.TrimRight(text, " ")
+	}
+	return text
+}
+
+// AppendRepaired appends a text as it is after a trip through a Java string: with U+FFFD for each
+// run of bytes that begins a character and does not finish it, and for each stray byte.
+func AppendRepaired(dst []byte, text string) []byte {
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			size = malformedLength(text)
+		}
+		dst = utf8.AppendRune(dst, r)
+		text = text[size:]
+	}
+	return dst
+}
+
+func malformedLength(text string) int {
+	// Java reads an encoded surrogate to its end before it turns it down.
+	if len(text) > 1 && text[0] == 0xed && !utf8.RuneStart(text[1]) {
+		if len(text) > 2 && !utf8.RuneStart(text[2]) {
+			return 3
+		}
+		return 2
+	}
+	n := 1
+	for n < len(text) && !utf8.FullRuneInString(text[:n+1]) {
+		n++
+	}
+	return n
+}

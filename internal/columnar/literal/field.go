@@ -1,0 +1,62 @@
+package literal
+
+import (
+	"strings"
+
+	"github.com/tezling/tezling/internal/columnar"
+)
+
+// shortestDate is the length below which Hive does not try to parse a field as a date.
+const shortestDate = 8
+
+// CanParse reports whether [Parse] takes a kind.
+func CanParse(kind columnar.Kind) bool {
+	return kind != columnar.Binary && kind != columnar.DayTime && kind != columnar.YearMonth
+}
+
+// Parse sets a row to what LazySimpleSerDe reads in a field, after unescaping. A field that
+// is no value of the vector's type is NULL. A string is not copied.
+func Parse(v *columnar.Vector, row columnar.Row, field string) {
+	ok := false
+	switch kind := v.Type.Kind; kind {
+	case columnar.Boolean:
+		v.Ints[row], ok = parseBoolean(field)
+	case columnar.TinyInt, columnar.SmallInt, columnar.Int, columnar.BigInt:
+		v.Ints[row], ok = ParseInteger(field, kind)
+		ok = ok && MayBeNumber(field)
+	case columnar.Float:
+		v.Floats[row], ok = parseFloat(field)
+		ok = ok && MayBeNumber(field)
+	case columnar.Double:
+		v.Floats[row], ok = ParseDouble(field)
+		ok = ok && MayBeNumber(field)
+	case columnar.Decimal:
+		digits, fits := ParseDecimal(field, v.Type)
+		ok = fits
+		if ok {
+			v.SetInt128(row, digits)
+		}
+	case columnar.String, columnar.Varchar, columnar.Char:
+		v.Strings[row], ok = Cut(field, v.Type), true
+	case columnar.Date:
+		v.Ints[row], ok = ParseDate(field)
+		ok = ok && len(field) >= shortestDate
+	case columnar.Timestamp:
+		nanos, valid := parseTimestamp(field)
+		ok = valid
+		if ok {
+			v.SetInt128(row, nanos)
+		}
+	}
+	if !ok {
+		v.SetNull(row)
+	}
+}
+
+// parseBoolean checks the length, since Go would also fold the long s of Unicode.
+func parseBoolean(field string) (int64, bool) {
+	if strings.EqualFold(field, "true") {
+		return 1, true
+	}
+	return 0, len(field) == len("false") && strings.EqualFold(field, "false")
+}

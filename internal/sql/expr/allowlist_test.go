@@ -1,0 +1,112 @@
+package expr_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/sql/expr"
+)
+
+var update = flag.Bool("update", false, "write the hook's allow-list")
+
+const (
+	allowListFile = "../../../java/hive/io/github/tezling/hive/Twins.java"
+	allowListHead = `// Code generated from the table in internal/sql/expr. DO NOT EDIT.
+
+package io.github.tezling.hive;
+
+import java.util.HashMap;
+import java.util.Map;
+
+/** The types and the calls that have twins in Go. */
+final class Twins {
+  /** A kind's place in this list is its bit in a set of kinds. */
+  static final String[] KINDS = {%s};
+
+  /** By the name of the Java class. */
+  static final Map<String, Twin> FUNCTIONS = new HashMap<>();
+
+  private Twins() {}
+
+  private static Twin add(String javaClass, String name) {
+    Twin twin = new Twin(name);
+    FUNCTIONS.put(javaClass, twin);
+    return twin;
+  }
+
+  private static Twin.Param kinds(int kinds) {
+    return new Twin.Param(kinds);
+  }
+
+  static {
+`
+)
+
+func javaParams(method string, params []expr.Param) string {
+	var list []string
+	for _, p := range params {
+		text := fmt.Sprintf("kinds(%#x)", uint32(p.Kinds))
+		if p.AsResult {
+			text += ".asResult()"
+		}
+		if p.Null {
+			text += ".orNull()"
+		}
+		if p.Constant {
+			text += ".constant()"
+		}
+		if p.Variable {
+			text += ".variable()"
+		}
+		if p.Unsigned {
+			text += ".unsigned()"
+		}
+		for _, number := range p.Among {
+			text += fmt.Sprintf(".among(%v)", number)
+		}
+		if p.Without != "" {
+			text += fmt.Sprintf(".without(%+q)", p.Without)
+		}
+		list = append(list, text)
+	}
+	if list == nil {
+		return ""
+	}
+	return "." + method + "(" + strings.Join(list, ", ") + ")"
+}
+
+func allowList() string {
+	var kinds []string
+	for _, kind := range columnar.Kinds() {
+		kinds = append(kinds, fmt.Sprintf("%q", kind))
+	}
+	text := fmt.Sprintf(allowListHead, strings.Join(kinds, ", "))
+	text += "    Twin twin;\n"
+	engines := map[expr.Engines]string{expr.RowEngine: ".onlyIfVectorized(false)", expr.VectorizedEngine: ".onlyIfVectorized(true)"}
+	for _, f := range expr.Functions() {
+		text += fmt.Sprintf("\n    twin = add(%q, %q);\n", f.Class, f.Name)
+		for _, s := range f.Signatures {
+			params := javaParams("args", s.Args) + javaParams("more", s.More) + javaParams("last", s.Last)
+			text += fmt.Sprintf("    twin.returning(%#x)%s%s;\n", uint32(s.Result), params, engines[s.Engines])
+		}
+	}
+	return text + "  }\n}\n"
+}
+
+func TestAllowList(t *testing.T) {
+	want := allowList()
+	if *update {
+		err := os.WriteFile(allowListFile, []byte(want), 0o644)
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	got, err := os.ReadFile(allowListFile)
+	if err != nil || string(got) != want {
+		t.Fatalf("%s is stale (%v): run go generate ./internal/sql/expr", allowListFile, err)
+	}
+}

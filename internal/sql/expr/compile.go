@@ -1,0 +1,169 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tezling/tezling/internal/columnar"
+)
+
+// NoTwinError says why an expression cannot run in Go. It holds no value from the query.
+type NoTwinError struct {
+	Function string // the name in SQL, or the Java class if the function has no twin at all
+	Args     []columnar.Type
+	// TypesAtFault says that the function has a twin, but not for such arguments in this mode.
+	TypesAtFault bool
+}
+
+func (e *NoTwinError) Error() string {
+	names := make([]string, 0, len(e.Args))
+	for _, t := range e.Args {
+		names = append(names, t.String())
+	}
+	// The list of an IN may have thousands of one type.
+	if len(names) > 4 {
+		names = slices.Compact(names)
+	}
+	return fmt.Sprintf("the function %s has no twin for (%s)", e.Function, strings.Join(names, ", "))
+}
+
+// Compile prepares an expression. Its error is a [*NoTwinError].
+func Compile(node Node, mode Mode, store *columnar.Store) (Expr, error) {
+	compiled, err := compiler{mode, store}.compile(node)
+	return compiled.Expr, err
+}
+
+// CompileFilter prepares a condition. Its error is a [*NoTwinError].
+func CompileFilter(node Node, mode Mode, store *columnar.Store) (Filter, error) {
+	if node.Type.Kind != columnar.Boolean && node.Type.Kind != columnar.Void {
+		return nil, &NoTwinError{Function: "where", Args: []columnar.Type{node.Type}, TypesAtFault: true}
+	}
+	c := compiler{mode, store}
+	var terms filter
+	for _, term := range conjuncts(node) {
+		compiled, err := c.compile(term)
+		if err != nil {
+			return nil, err
+		}
+		terms = append(terms, c.picker(compiled))
+	}
+	return terms, nil
+}
+
+func conjuncts(node Node) (terms []Node) {
+	if node.Function != generic+"OPAnd" || !connective(nil)[0].fits(node, Mode{}) {
+		return []Node{node}
+	}
+	for _, arg := range node.Args {
+		terms = append(terms, conjuncts(arg)...)
+	}
+	return terms
+}
+
+type filter []picker
+
+func (f filter) Apply(batch *columnar.Batch) error {
+	for _, term := range f {
+		if len(batch.Rows) == 0 {
+			break
+		}
+		rows, err := term.pick(batch, batch.Rows)
+		if err != nil {
+			return err
+		}
+		batch.Rows = rows
+	}
+	return nil
+}
+
+type compiler struct {
+	Mode
+	store *columnar.Store
+}
+
+// operand is a compiled argument.
+type operand struct {
+	Expr
+	columnar.Type
+	value *columnar.Value // of a constant
+}
+
+func (c compiler) compile(node Node) (operand, error) {
+	if node.isConstant() {
+		return c.constant(node.Type, *node.Constant), nil
+	}
+	if node.isColumn() {
+		return operand{Expr: column(node.Column), Type: node.Type}, nil
+	}
+	signature, err := resolve(node, c.Mode)
+	if err != nil {
+		return operand{}, err
+	}
+	args := make([]operand, len(node.Args))
+	for i, arg := range node.Args {
+		args[i], err = c.compile(arg)
+		if err != nil {
+			return operand{}, err
+		}
+	}
+	return operand{Expr: signature.build(c, node.Type, args), Type: node.Type}, nil
+}
+
+func resolve(call Node, mode Mode) (Signature, error) {
+	refusal := &NoTwinError{Function: call.Function}
+	index := slices.IndexFunc(table, func(f Function) bool { return f.Class == call.Function })
+	if index >= 0 {
+		for _, signature := range table[index].Signatures {
+			if signature.fits(call, mode) {
+				return signature, nil
+			}
+		}
+		refusal.Function, refusal.TypesAtFault = table[index].Name, true
+	}
+	for _, arg := range call.Args {
+		refusal.Args = append(refusal.Args, arg.Type)
+	}
+	return Signature{}, refusal
+}
+
+// byRows builds a call for which the vectorized engine has no code of its own. It narrows the
+// arguments to their types, and asks the row engine.
+func byRows(build builder) builder {
+	return func(c compiler, result columnar.Type, args []operand) Expr {
+		if c.Vectorized {
+			args = slices.Clone(args)
+			for i, arg := range args {
+				args[i] = c.narrow(arg)
+			}
+		}
+		c.Vectorized = false
+		return build(c, result, args)
+	}
+}
+
+type column int
+
+func (c column) Eval(batch *columnar.Batch, _ []columnar.Row) (*columnar.Vector, error) {
+	return batch.Vector(int(c)), nil
+}
+
+// constant makes its vector when it is first asked, which the members of an IN never are.
+type constant struct {
+	store  *columnar.Store
+	t      columnar.Type
+	value  columnar.Value
+	vector *columnar.Vector
+}
+
+func (c compiler) constant(t columnar.Type, value columnar.Value) operand {
+	return operand{Expr: &constant{store: c.store, t: t, value: value}, Type: t, value: &value}
+}
+
+func (c *constant) Eval(*columnar.Batch, []columnar.Row) (*columnar.Vector, error) {
+	if c.vector == nil {
+		c.vector = c.store.Vector(c.t)
+		c.vector.Fill(c.value)
+	}
+	return c.vector, nil
+}

@@ -1,0 +1,114 @@
+package expr
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/transform"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/literal"
+)
+
+var stringType = columnar.Type{Kind: columnar.String}
+
+func castToText(result Kinds) []Signature {
+	return []Signature{takes(newCast, result, booleans|numbers|texts|dates|timestamps)}
+}
+
+func (c compiler) toText(x operand, to columnar.Type) operand {
+	switch {
+	case !texts.Has(x.Kind):
+		x = c.derive(stringType, c.printing(x.Kind), x)
+	case !c.Vectorized && to.Kind != columnar.String:
+		x = c.repair(x)
+	}
+	if x.Type == to {
+		return x
+	}
+	return c.derive(to, unary(stringSlot, stringSlot, func(s string) (string, bool) { return literal.Cut(s, to), true }), x)
+}
+
+func (c compiler) printing(kind columnar.Kind) kernel {
+	var loose columnar.Vector
+	return c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
+		switch {
+		case kind == columnar.Boolean && in[0].Ints[row] != 0:
+			return append(dst, "TRUE"...)
+		case kind == columnar.Boolean:
+			return append(dst, "FALSE"...)
+		case kind.IsInteger():
+			loose.Type, loose.Ints = bigIntType, in[0].Ints
+			return literal.Append(dst, &loose, row)
+		}
+		return literal.Append(dst, in[0], row)
+	})
+}
+
+// repair replaces invalid UTF-8, as happens to a text that Hive turns into a Java string.
+func (c compiler) repair(x operand) operand {
+	rewrite := c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
+		return literal.AppendRepaired(dst, in[0].Strings[row])
+	})
+	return c.derive(x.Type, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
+		for _, row := range rows {
+			if !utf8.ValidString(in[0].Strings[row]) {
+				return rewrite(out, in, rows)
+			}
+		}
+		return copyKernel(out, in, rows)
+	}, x)
+}
+
+var concatForms = []Signature{takes(newConcat, texts).andMore(Param{Kinds: texts})}
+
+func newConcat(c compiler, result columnar.Type, args []operand) Expr {
+	// The vectorized engine joins two arguments itself, as bytes.
+	if !c.Vectorized || len(args) != 2 {
+		for i, arg := range args {
+			args[i] = c.repair(arg)
+		}
+	}
+	return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
+		for _, v := range in {
+			dst = append(dst, v.Strings[row]...)
+		}
+		return dst
+	}), args...)
+}
+
+// letterCase is how upper or lower changes a text.
+type letterCase struct {
+	first, last byte // the ASCII letters that change
+	caser       func(language.Tag, ...cases.Option) cases.Caser
+}
+
+var (
+	upper = letterCase{'a', 'z', cases.Upper}
+	lower = letterCase{'A', 'Z', cases.Lower}
+)
+
+func caseMapping(to letterCase) []Signature { return []Signature{takes(to.build, texts, texts)} }
+
+func (l letterCase) build(c compiler, result columnar.Type, args []operand) Expr {
+	caser := l.caser(language.Und)
+	return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
+		text := in[0].Strings[row]
+		if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+			dst, _, _ = transform.Append(caser, dst, columnar.Bytes(text))
+			if !c.Vectorized {
+				dst = dst[:len(literal.Cut(columnar.Borrow(dst), result))]
+			}
+			return dst
+		}
+		dst = append(dst, text...)
+		for i, b := range dst {
+			if l.first <= b && b <= l.last {
+				dst[i] ^= 'a' - 'A'
+			}
+		}
+		return dst
+	}), c.repair(args[0]))
+}
