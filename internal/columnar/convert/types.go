@@ -36,6 +36,9 @@ func Decimal(x decimal.Int128, scale int, to columnar.Type) (decimal.Int128, boo
 // Decimals brings rows, each of which has its own scale, to the vector's type. Those that do not
 // fit become NULL.
 func Decimals(v *columnar.Vector, scales []int64, rows []columnar.Row) {
+	if !v.Wide && haveType(v, scales, rows) {
+		return
+	}
 	// A value that lacks some digits of scale, and is below the limit for so many, needs only a product.
 	var steps [32]struct{ factor, limit int64 }
 	digits := min(v.Type.Precision, decimal.NarrowPrecision)
@@ -61,6 +64,18 @@ func Decimals(v *columnar.Vector, scales []int64, rows []columnar.Row) {
 			v.SetNull(row)
 		}
 	}
+}
+
+// haveType reports true if the rows have the vector's scale and are well within its precision,
+// as they mostly are. It has no branch for a row.
+func haveType(v *columnar.Vector, scales []int64, rows []columnar.Row) bool {
+	ints, scale := v.Ints[:len(scales)], int64(v.Type.Scale)
+	var otherScales, magnitudes int64
+	for _, row := range rows {
+		otherScales |= scales[row] ^ scale
+		magnitudes |= ints[row] ^ ints[row]>>63 // one too small for a negative number
+	}
+	return otherScales == 0 && magnitudes < int64(decimal.Pow10[min(v.Type.Precision, decimal.NarrowPrecision)].Lo)-1
 }
 
 // Text cuts a string to the length of a CHAR or a VARCHAR, and takes a CHAR's spaces off its end.

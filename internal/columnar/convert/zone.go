@@ -1,9 +1,11 @@
 package convert
 
 import (
+	_ "embed"
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,15 +25,20 @@ type Zone struct {
 	from, until, offset int64
 }
 
-// abbreviations are the names that Java has and the zone database lacks.
-var abbreviations = map[string]string{
-	"ACT": "Australia/Darwin", "AET": "Australia/Sydney", "AGT": "America/Argentina/Buenos_Aires",
-	"ART": "Africa/Cairo", "AST": "America/Anchorage", "BET": "America/Sao_Paulo", "BST": "Asia/Dhaka",
-	"CAT": "Africa/Harare", "CNT": "America/St_Johns", "CST": "America/Chicago", "CTT": "Asia/Shanghai",
-	"EAT": "Africa/Addis_Ababa", "ECT": "Europe/Paris", "IET": "America/Indiana/Indianapolis",
-	"IST": "Asia/Kolkata", "JST": "Asia/Tokyo", "MIT": "Pacific/Apia", "NET": "Asia/Yerevan",
-	"NST": "Pacific/Auckland", "PLT": "Asia/Karachi", "PNT": "America/Phoenix", "PRT": "America/Puerto_Rico",
-	"PST": "America/Los_Angeles", "SST": "Pacific/Guadalcanal", "VST": "Asia/Ho_Chi_Minh",
+//go:embed aliases.txt
+var aliases string
+
+// irregular lists the zones whose rules java.util.TimeZone bends, as it cannot hold them.
+var irregular = []string{"Africa/Casablanca", "Africa/El_Aaiun", "Africa/Windhoek", "Asia/Gaza", "Asia/Hebron"}
+
+// rulesName returns the name under which Go has the rules that Java has for an id.
+func rulesName(id string) string {
+	for line := range strings.Lines(aliases) {
+		if names := strings.Fields(line); names[0] != "#" && slices.Contains(names, id) {
+			return names[0]
+		}
+	}
+	return id
 }
 
 var (
@@ -54,11 +61,10 @@ func LoadZone(id string) (Zone, error) {
 		minutes, _ := strconv.ParseInt(parts[1]+parts[3], 10, 64)
 		return Zone{standard: hours*3600 + minutes*60}, nil
 	}
-	name := id
-	if full, ok := abbreviations[id]; ok {
-		name = full
+	if slices.Contains(irregular, id) {
+		return Zone{}, fmt.Errorf("the time zone %s has rules of its own in Java", id)
 	}
-	rules, err := time.LoadLocation(name)
+	rules, err := time.LoadLocation(rulesName(id))
 	// Go also finds its own name for the machine's zone, and any other file among the zones.
 	if err != nil || id == "Local" || id == "ROC" || id[:1] != strings.ToUpper(id[:1]) {
 		return Zone{}, fmt.Errorf("the time zone %q is not known", id)
