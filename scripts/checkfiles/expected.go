@@ -101,7 +101,7 @@ func equal(t columnar.Type, got columnar.Value, want any) bool {
 	case columnar.Char:
 		return got.String == strings.TrimRight(text, " ")
 	case columnar.Binary:
-		return fmt.Sprint([]byte(got.String)) == text
+		return fmt.Sprintf("%d", []byte(got.String)) == text
 	case columnar.Date:
 		day, err := time.Parse(time.DateOnly, text)
 		return err == nil && got.Int == decimal.From(day.Unix()/convert.SecondsPerDay)

@@ -1,5 +1,7 @@
 package orc
 
+import "encoding/binary"
+
 // The runs of integers, in version 1:
 //
 //	0..127:   count-3 | step, 1 byte | first, varint
@@ -44,8 +46,13 @@ func (r *intRuns) seek(p *positions) error {
 
 func (r *intRuns) read(dst []int64) error {
 	for {
-		n := copy(dst, r.left)
-		dst, r.left = dst[n:], r.left[n:]
+		if len(r.left) > 0 {
+			n := copy(dst, r.left)
+			dst, r.left = dst[n:], r.left[n:]
+		}
+		if r.version2 {
+			dst = r.readCommonRuns(dst)
+		}
 		if len(dst) == 0 {
 			return nil
 		}
@@ -62,6 +69,43 @@ func (r *intRuns) read(dst []int64) error {
 		if err != nil {
 			return err
 		}
+	}
+}
+
+// readCommonRuns decodes repeats and narrow direct runs while it is far from the end of both data
+// and dst, and returns the rest of dst. Columns of few values are thousands of such runs, mostly
+// short. So it writes more values than a run has, since a loop of the exact length is mispredicted.
+func (r *intRuns) readCommonRuns(dst []int64) []int64 {
+	const longestRepeat, margin = 10, 32
+	data := r.data
+	for len(data) >= margin && len(dst) >= longestRepeat {
+		first := data[0]
+		if first>>6 == repeatRun {
+			size := first>>3 + 1
+			value := r.value(binary.BigEndian.Uint64(data[1:]) >> ((64 - 8*size) & 63))
+			dst[0], dst[1], dst[2], dst[3], dst[4] = value, value, value, value, value
+			dst[5], dst[6], dst[7], dst[8], dst[9] = value, value, value, value, value
+			data, dst = data[1+size:], dst[first&7+3:]
+			continue
+		}
+		count, width := int(first&1)<<8+int(data[1])+1, widths[first>>1&31]
+		size, rounded := packedSize(count, width), (count+7)&^7
+		if first>>6 != directRun || width > 16 || rounded > len(dst) || size+margin > len(data) {
+			break
+		}
+		unpack(dst[:rounded], data[2:size+margin-wordSlack], width)
+		if r.signed {
+			unzigzagAll(dst[:count])
+		}
+		data, dst = data[2+size:], dst[count:]
+	}
+	r.data = data
+	return dst
+}
+
+func unzigzagAll(values []int64) {
+	for i, stored := range values {
+		values[i] = unzigzag(uint64(stored))
 	}
 }
 
@@ -162,6 +206,10 @@ func (r *intRuns) decodeVersion1(dst []int64) error {
 }
 
 func fillSteps(dst []int64, value, step int64) {
+	for ; step == 0 && len(dst) >= 8; dst = dst[8:] {
+		dst[0], dst[1], dst[2], dst[3] = value, value, value, value
+		dst[4], dst[5], dst[6], dst[7] = value, value, value, value
+	}
 	for i := range dst {
 		dst[i] = value
 		value += step
@@ -201,9 +249,7 @@ func (r *intRuns) unpack(dst []int64, width uint) error {
 func (r *intRuns) decodeDirect(dst []int64, width uint) error {
 	err := r.unpack(dst, width)
 	if r.signed {
-		for i, stored := range dst {
-			dst[i] = unzigzag(uint64(stored))
-		}
+		unzigzagAll(dst)
 	}
 	return err
 }

@@ -185,16 +185,24 @@ func (d *texts) readCodes(b batch) error {
 	}
 	spread(codes, b)
 	b.Dictionary = d.dictionary
-	entries, dst, dstCodes := d.entries, b.Strings, b.Codes
-	for _, row := range b.wanted {
-		code := uint64(codes[row])
-		if code < uint64(len(entries)) {
-			dst[row], dstCodes[row] = entries[code], uint32(code)
-		} else if !b.IsNull(row) {
-			return damaged("a string's code is not in its dictionary")
-		}
+	if !lookUp(b.Vector, b.wanted, (*[columnar.BatchSize]int64)(codes), d.entries) {
+		return damaged("a string's code is not in its dictionary")
 	}
 	return nil
+}
+
+// lookUp fills rows from their codes, and reports whether all have an entry. Arrays need one bounds
+// check for the three slices.
+func lookUp(v *columnar.Vector, rows []columnar.Row, stored *[columnar.BatchSize]int64, entries []string) bool {
+	values, codes := (*[columnar.BatchSize]string)(v.Strings), (*[columnar.BatchSize]uint32)(v.Codes)
+	for _, row := range rows {
+		if code := uint64(stored[row]); code < uint64(len(entries)) {
+			values[row], codes[row] = entries[code], uint32(code)
+		} else if !v.IsNull(row) {
+			return false
+		}
+	}
+	return true
 }
 
 func (d *texts) loadDictionary() error {

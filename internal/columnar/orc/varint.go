@@ -2,6 +2,7 @@ package orc
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/tezling/tezling/internal/columnar/decimal"
@@ -41,35 +42,84 @@ func (s *stream) wideZigzag() (decimal.Int128, error) {
 }
 
 // shortZigzags fills dst with signed numbers, and returns how many. It stops before one of more than
-// eight bytes, and near the end of what is ready.
+// eight bytes, and near the end of what is ready. It first finds all ends in a block of bytes, so
+// that no number waits for the length of the one before.
 func (s *stream) shortZigzags(dst []int64) int {
-	data, at, i := s.data, 0, 0
-	for i < len(dst) && at+8 <= len(data) {
-		word := binary.LittleEndian.Uint64(data[at : at+8 : at+8])
-		ends := ^word & moreBits
-		if ends == moreBits && i+8 <= len(dst) {
-			for k := range (*[8]int64)(dst[i:]) {
-				dst[i+k] = unzigzag(word & 0x7f)
-				word >>= 8
+	data, i := s.data, 0
+	for i < len(dst) && len(data) >= varintBlock+wordSlack {
+		block := (*[varintBlock + wordSlack]byte)(data)
+		ends := endsIn(block)
+		if ends == math.MaxUint64 && len(dst)-i >= varintBlock {
+			values := (*[varintBlock]int64)(dst[i:])
+			for k := 0; k < varintBlock; k += 4 {
+				values[k], values[k+1] = int64(tinyZigzags[block[k]]), int64(tinyZigzags[block[k+1]])
+				values[k+2], values[k+3] = int64(tinyZigzags[block[k+2]]), int64(tinyZigzags[block[k+3]])
 			}
-			at, i = at+8, i+8
+			data, i = data[varintBlock:], i+varintBlock
 			continue
 		}
-		if ends == 0 {
+		var count int
+		var size uint
+		if more := ^ends; more&(more>>1)&(more>>2)&(more>>3) == 0 && len(dst)-i >= varintBlock {
+			count, size = decodeSmall((*[varintBlock]int64)(dst[i:]), block, ends)
+		} else {
+			count, size = decodeBlock(dst[i:], block, ends)
+		}
+		if count == 0 {
 			break
 		}
-		// One load serves every number that ends in it, so none waits for the length of the last.
-		packed, used := squeeze(word), uint(0)
-		for ; ends != 0 && i < len(dst); i++ {
-			through := uint(bits.TrailingZeros64(ends))/8 + 1
-			dst[i] = unzigzag(packed & (1<<(7*through&63) - 1) >> (7 * used & 63))
-			used = through
-			ends &= ends - 1
-		}
-		at += int(used)
+		data, i = data[size:], i+count
 	}
-	s.data = data[at:]
+	s.data = data
 	return i
+}
+
+const varintBlock = 64
+
+var tinyZigzags = func() (values [256]int8) {
+	for b := range values {
+		values[b] = int8(unzigzag(uint64(b)))
+	}
+	return values
+}()
+
+// endsIn returns a bit for each byte of a block, which is set if the byte ends a number.
+func endsIn(block *[varintBlock + wordSlack]byte) (ends uint64) {
+	for at := 0; at < varintBlock; at += 8 {
+		// The product gathers the top bit of each byte in the highest byte.
+		gathered := (^binary.LittleEndian.Uint64(block[at:]) & moreBits) * 0x0002040810204081
+		ends = ends>>8 | gathered&(0xff<<56)
+	}
+	return ends
+}
+
+// decodeBlock returns how many numbers it wrote, and how many bytes they had.
+func decodeBlock(dst []int64, block *[varintBlock + wordSlack]byte, ends uint64) (count int, size uint) {
+	for ; ends != 0 && count < len(dst); ends &= ends - 1 {
+		word := binary.LittleEndian.Uint64(block[size%varintBlock:])
+		stops := ^word & moreBits
+		if stops == 0 {
+			break
+		}
+		// The mask reaches from the lowest bit to the first stop.
+		dst[count] = unzigzag(squeeze(word & (stops ^ (stops - 1))))
+		count, size = count+1, uint(bits.TrailingZeros64(ends))+1
+	}
+	return count, size
+}
+
+// decodeSmall is decodeBlock for numbers of up to four bytes, which prices and quantities are.
+func decodeSmall(dst *[varintBlock]int64, block *[varintBlock + wordSlack]byte, ends uint64) (count int, size uint) {
+	for ; ends != 0; ends &= ends - 1 {
+		word := binary.LittleEndian.Uint32(block[size%varintBlock:])
+		stops := ^word & 0x80808080
+		word &= stops ^ (stops - 1)
+		word = word&0x007f007f | word&0x7f007f00>>1
+		word = word&0x3fff | word>>16<<14
+		dst[uint(count)%varintBlock] = unzigzag(uint64(word))
+		count, size = count+1, uint(bits.TrailingZeros64(ends))+1
+	}
+	return count, size
 }
 
 // squeeze joins the low seven bits of each byte: in pairs, then in fours, then all.
