@@ -70,6 +70,7 @@ func (c *container) newAttempt(ctx context.Context, spec *umbilical.Task) *attem
 	for key, value := range spec.Config {
 		settings.Set(key, value)
 	}
+	takeChoices(settings, spec.Processor.Payload)
 	task := c.Task
 	task.Attempt, task.DAGName, task.VertexName = spec.Attempt, spec.DAGName, spec.VertexName
 	task.Parallelism, task.Config = spec.Parallelism, settings

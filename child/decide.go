@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -63,6 +64,20 @@ func (a *attempt) decide(ctx context.Context) error {
 	}
 	a.end(system, obstacle)
 	return nil
+}
+
+// takeChoices lets a processor's own settings, if its payload is such, choose between Go and the JVM.
+// What a user sets for one query of Hive reaches a task only there.
+func takeChoices(settings *conf.Conf, payload []byte) {
+	own, err := conf.WithPayload(nil, payload)
+	if err != nil {
+		return
+	}
+	for _, key := range []string{"tezling.enabled", "tezling.strict", "tezling.jvm.vertices", maxNativeKey} {
+		if value, ok := own.Lookup(key); ok {
+			settings.Set(key, value)
+		}
+	}
 }
 
 func (a *attempt) strict() bool { return a.settings.Bool("tezling.strict", false) }

@@ -84,7 +84,8 @@ type input struct {
 	grouped bool // the split names the format
 	byEvent bool // else the split is in the job's local files
 
-	inspected bool // so the files' headers need not be fetched again
+	inspected bool           // so the files' headers need not be fetched again
+	kept      formats.Reader // the reader that has inspected the task's only split, and knows its files
 	ready     chan struct{}
 	event     chan ipo.InputData
 	events    int // how many have come
@@ -138,6 +139,9 @@ func (in *input) inspect(ctx context.Context, preview ipo.Preview, all ...splits
 		return err
 	}
 	in.inspected = true
+	if len(readers) == 1 {
+		in.kept = readers[0]
+	}
 	for _, reader := range readers {
 		preview.Inputs[in.Name] = reader.Schema()
 	}
@@ -243,6 +247,9 @@ func (in *input) openSplit(ctx context.Context) (*splitReader, error) {
 	reader, ranges, err := in.plan(split, in.Counters)
 	if err != nil {
 		return nil, err
+	}
+	if in.kept != nil {
+		reader, in.kept = in.kept, nil
 	}
 	for i := 0; i < len(ranges) && !in.inspected; i++ {
 		if err := reader.Inspect(ctx, ranges[i]); err != nil {

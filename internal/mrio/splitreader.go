@@ -25,6 +25,13 @@ type SplitRecords interface {
 	DescribeSplit() string
 }
 
+// FormatRecords is records whose format has more to say than their bytes.
+type FormatRecords interface {
+	ipo.Reader
+	// Format returns the format's reader, which must not be moved or closed.
+	Format() formats.Reader
+}
+
 // CountedRecords is records that their input counts.
 type CountedRecords interface {
 	// StopCounting keeps the records out of INPUT_RECORDS_PROCESSED, as when Java
@@ -50,6 +57,8 @@ type splitReader struct {
 }
 
 func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
+
+func (s *splitReader) Format() formats.Reader { return s.format }
 
 func (s *splitReader) Err() error { return s.err }
 

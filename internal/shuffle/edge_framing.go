@@ -19,8 +19,10 @@ func (Serialization) Kind() string { return "serialization" }
 
 // BareBytes is the twin of TezBytesWritableSerialization.
 var BareBytes = Serialization{
-	accepts: func(class string) bool { return class == writable.Bytes.Class || class == writable.TypedBytes.Class },
-	bare:    true,
+	accepts: func(class string) bool {
+		return class == writable.Bytes.Class || class == writable.TypedBytes.Class || class == writable.HiveKey.Class
+	},
+	bare: true,
 }
 
 // lengthSize is what a BytesWritable has before its bytes.

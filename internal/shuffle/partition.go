@@ -46,6 +46,9 @@ var Hash Partitioner = func(p Partitioning) (PartitionRule, error) {
 	if p.Partitions == 1 {
 		return onePartition, nil
 	}
+	if p.Key.Hash == nil {
+		return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "the hash of %s is not in its bytes", p.Key.Class)
+	}
 	hash, n := p.Key.Hash, uint32(p.Partitions)
 	of := func(key, _ []byte) int { return int(uint32(hash(key)&math.MaxInt32) % n) }
 	return PartitionRule{Of: of, ByKey: true}, nil

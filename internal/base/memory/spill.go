@@ -46,6 +46,13 @@ func (a *Account) Spillable(purpose Purpose) *Holder {
 // room, spilling its other buffers may make some.
 func (h *Holder) Alloc(n int) (*Buffer, error) { return h.account.alloc(h.purpose, n, h) }
 
+// Held returns the bytes of the holder's buffers.
+func (h *Holder) Held() int64 {
+	h.account.ledger.mu.Lock()
+	defer h.account.ledger.mu.Unlock()
+	return h.held
+}
+
 // Asked reports whether the holder must spill now. It takes no lock.
 func (h *Holder) Asked() bool {
 	h.quiet.Store(0)

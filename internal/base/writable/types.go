@@ -141,3 +141,6 @@ func rankIEEE(bits uint64) uint64 {
 	}
 	return bits | signBit
 }
+
+// HiveKey is the BytesWritable on Hive's edges. Its hash is not in its bytes, so the writer must choose each partition.
+var HiveKey = Type{Class: "org.apache.hadoop.hive.ql.io.HiveKey", Order: Bytes.Order}

@@ -10,6 +10,7 @@ import (
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/filesys"
+	"github.com/tezling/tezling/internal/hive"
 	"github.com/tezling/tezling/internal/mrio"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/shuffle/keyfield"
@@ -116,6 +117,9 @@ func Catalog(systems *filesys.Set, service shuffle.Service) *ipo.Catalog {
 		catalog.Add(class, twin)
 	}
 	for class, twin := range mrio.Formats() {
+		catalog.Add(class, twin)
+	}
+	for class, twin := range hive.Twins(systems) {
 		catalog.Add(class, twin)
 	}
 	for _, t := range writable.Types {

@@ -1,0 +1,172 @@
+package hive
+
+import (
+	"errors"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/hive/plan"
+	"github.com/tezling/tezling/internal/hive/serde"
+	"github.com/tezling/tezling/internal/sql/aggregate"
+	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/sql/expr"
+	"github.com/tezling/tezling/internal/wire/pb/hivepb"
+)
+
+// root builds a vertex's operators, and returns the function that feeds them.
+func (t *task) root(operator *hivepb.Operator) (run func() error, err error) {
+	switch kind := operator.GetKind().(type) {
+	case *hivepb.Operator_Scan:
+		run, err = t.scan(operator, kind.Scan)
+	case *hivepb.Operator_Receive:
+		run, err = t.receive(operator, kind.Receive)
+	case *hivepb.Operator_MergeJoin:
+		run, err = t.mergeJoin(operator, kind.MergeJoin)
+	default:
+		err = errors.New("it does not start with a source of rows")
+	}
+	return run, withReason(err)
+}
+
+// withReason gives every fault of a plan a reason code, since Java has its own plan to run.
+func withReason(err error) error {
+	if _, known := errors.AsType[*ipo.Unsupported](err); known || err == nil {
+		return err
+	}
+	if noTwin, ok := errors.AsType[*expr.NoTwinError](err); ok {
+		if noTwin.TypesAtFault {
+			return ipo.Unsupportedf(ipo.ReasonHiveType, "%v", err)
+		}
+		return ipo.Unsupportedf(ipo.ReasonHiveFunction, "%v", err)
+	}
+	return plan.Invalidf("the exported plan cannot be used: %v", err)
+}
+
+// children builds what takes an operator's rows, which have the given types.
+func (t *task) children(operator *hivepb.Operator, types []columnar.Type) (*exec.Branches, error) {
+	branches := &exec.Branches{Check: t.tick}
+	t.countRowsOf(operator, &branches.Rows)
+	for _, child := range operator.GetChildren() {
+		built, err := t.operator(child, types)
+		if err != nil {
+			return nil, err
+		}
+		branches.Add(built)
+	}
+	return branches, nil
+}
+
+func (t *task) countRowsOf(operator *hivepb.Operator, rows *int64) {
+	if operator.GetId() != "" {
+		t.count("RECORDS_OUT_OPERATOR_"+operator.GetId(), rows)
+	}
+}
+
+func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.Operator, error) {
+	switch kind := operator.GetKind().(type) {
+	case *hivepb.Operator_Filter:
+		return t.filter(operator, kind.Filter, input)
+	case *hivepb.Operator_Select:
+		return t.selection(operator, kind.Select, input)
+	case *hivepb.Operator_GroupBy:
+		return t.groupBy(operator, kind.GroupBy, input)
+	case *hivepb.Operator_TopN:
+		return t.topN(operator, kind.TopN, input)
+	case *hivepb.Operator_Limit:
+		return t.limit(operator, kind.Limit, input)
+	case *hivepb.Operator_MapJoin:
+		return t.mapJoin(operator, kind.MapJoin, input)
+	case *hivepb.Operator_Send:
+		return t.send(operator, kind.Send, input)
+	case *hivepb.Operator_Results:
+		return t.results(operator, kind.Results, input)
+	}
+	return nil, errors.New("an operator below the first takes no rows")
+}
+
+func (t *task) filter(operator *hivepb.Operator, condition *hivepb.Expression, input []columnar.Type) (exec.Operator, error) {
+	nodes, err := plan.Nodes(input, condition)
+	if err != nil {
+		return nil, err
+	}
+	next, err := t.children(operator, input)
+	if err != nil {
+		return nil, err
+	}
+	return t.Filter(nodes[0], next)
+}
+
+func (t *task) selection(operator *hivepb.Operator, selection *hivepb.Select, input []columnar.Type) (exec.Operator, error) {
+	if selection.GetAll() {
+		return t.children(operator, input)
+	}
+	nodes, err := plan.Nodes(input, selection.GetColumns()...)
+	if err != nil {
+		return nil, err
+	}
+	next, err := t.children(operator, exec.Types(nodes))
+	if err != nil {
+		return nil, err
+	}
+	return t.Select(nodes, next)
+}
+
+func (t *task) groupBy(operator *hivepb.Operator, groupBy *hivepb.GroupBy, input []columnar.Type) (exec.Operator, error) {
+	keys, err := plan.Nodes(input, groupBy.GetKeys()...)
+	if err != nil {
+		return nil, err
+	}
+	spec := exec.GroupBy{Partial: groupBy.GetPartial(), Keys: keys}
+	for _, exported := range groupBy.GetAggregates() {
+		call := aggregate.Call{Function: exported.GetFunction(), Merges: exported.GetMerges()}
+		call.Args, err = plan.Nodes(input, exported.GetArgs()...)
+		if err != nil {
+			return nil, err
+		}
+		call.Type, err = columnar.ParseType(exported.GetType())
+		if err != nil {
+			return nil, err
+		}
+		spec.Aggregates = append(spec.Aggregates, call)
+	}
+	next, err := t.children(operator, spec.Types())
+	if err != nil {
+		return nil, err
+	}
+	return t.GroupBy(spec, next)
+}
+
+func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []columnar.Type) (exec.Operator, error) {
+	keys, err := plan.Nodes(input, topN.GetKeys()...)
+	if err != nil {
+		return nil, err
+	}
+	layout, err := keyLayout(exec.Types(keys), topN.GetOrders())
+	if err != nil {
+		return nil, err
+	}
+	next, err := t.children(operator, input)
+	if err != nil {
+		return nil, err
+	}
+	return t.TopN(int(topN.GetN()), keys, layout.Append, next)
+}
+
+func keyLayout(types []columnar.Type, exported []*hivepb.Order) (serde.Key, error) {
+	if len(exported) != len(types) {
+		return serde.Key{}, errors.New("a key has not one order for each column")
+	}
+	var orders []serde.Order
+	for _, order := range exported {
+		orders = append(orders, serde.Order{Descending: order.GetDescending(), NullsLast: order.GetNullsLast()})
+	}
+	return serde.NewKey(types, orders), nil
+}
+
+func (t *task) limit(operator *hivepb.Operator, limit *hivepb.Limit, input []columnar.Type) (exec.Operator, error) {
+	if limit.GetOffset() < 0 || limit.GetCount() < 0 {
+		return nil, errors.New("a limit is negative")
+	}
+	next, err := t.children(operator, input)
+	return exec.Limit(int(limit.GetOffset()), int(limit.GetCount()), next), err
+}

@@ -1,0 +1,120 @@
+package hive
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/hive/plan"
+	"github.com/tezling/tezling/internal/hive/serde"
+	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/wire/pb/hivepb"
+)
+
+var edgeSchema = ipo.Schema{Key: writable.HiveKey.Class, Value: writable.Bytes.Class}
+
+// sender is the twin of ReduceSinkOperator.
+type sender struct {
+	edge
+	columns *exec.Projection // the key's, the value's, and those that are hashed
+	spread  hivepb.Send_Spread
+	open    func() error
+	writer  shuffle.BareWriter
+	record  []byte
+	rows    int64
+}
+
+func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []columnar.Type) (exec.Operator, error) {
+	e, err := newEdge(send.GetEdge())
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := plan.Nodes(input, slices.Concat(send.GetKeys(), send.GetValues(), send.GetPartitionColumns())...)
+	if err != nil {
+		return nil, err
+	}
+	types := exec.Types(nodes)
+	sent, hashed := types[:len(types)-len(send.GetPartitionColumns())], types[len(types)-len(send.GetPartitionColumns()):]
+	_, knownSpread := hivepb.Send_Spread_name[int32(send.GetSpread())]
+	if !slices.Equal(sent, e.types) || !knownSpread || slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
+		return nil, errors.New("an output's columns do not fit its edge")
+	}
+	s := &sender{edge: e, spread: send.GetSpread()}
+	s.columns, err = t.Project(nodes)
+	t.countRowsOf(operator, &s.rows)
+	t.countOfVertex("RECORDS_OUT_INTERMEDIATE", &s.rows)
+	t.inspections = append(t.inspections, func(preview ipo.Preview) error {
+		if _, ok := preview.Outputs[s.name]; !ok {
+			return plan.Invalidf("the task has no output to %s", s.name)
+		}
+		return nil
+	})
+	s.open = func() error { return s.openIn(t.edges) }
+	return s, err
+}
+
+func (s *sender) openIn(edges *ipo.Edges) error {
+	output, err := edges.Output(s.name)
+	if err != nil {
+		return err
+	}
+	framed, err := output.Open(edgeSchema)
+	if err != nil {
+		return err
+	}
+	s.writer, err = shuffle.WriteBare(framed)
+	return err
+}
+
+func (s *sender) Push(batch *columnar.Batch) error {
+	// An output that gets no row needs no buffers.
+	if s.rows == 0 {
+		err := s.open()
+		if err != nil {
+			return err
+		}
+	}
+	vectors, err := s.columns.Vectors(batch)
+	if err != nil {
+		return err
+	}
+	keys, values, hashed := vectors[:len(s.keyTypes)], vectors[len(s.keyTypes):len(s.types)], vectors[len(s.types):]
+	partitions := uint32(s.writer.Partitions())
+	for _, row := range batch.Rows {
+		record := s.key.Append(s.record[:0], keys, row)
+		var partition uint32
+		if partitions > 1 {
+			partition = uint32(s.hash(record, hashed, row)&math.MaxInt32) % partitions
+		}
+		record = append(record, s.tag...)
+		keySize := len(record)
+		s.record = serde.AppendValue(record, values, row)
+		err := s.writer.Write(int(partition), s.record[:keySize], s.record[keySize:])
+		if err != nil {
+			return err
+		}
+		s.rows++
+	}
+	return nil
+}
+
+func (s *sender) hash(key []byte, columns []*columnar.Vector, row columnar.Row) int32 {
+	switch {
+	case s.spread == hivepb.Send_BY_KEY:
+		return serde.HashKey(key)
+	case s.spread == hivepb.Send_BY_COLUMNS:
+		return serde.HashColumns(columns, row)
+	case len(key) == 0:
+		return 0
+	}
+	// Hive draws lots, so any spread will do.
+	return int32(s.rows)
+}
+
+func (*sender) Finish() error { return nil }
+
+func (*sender) Conditions() []columnar.Condition { return nil }

@@ -1,0 +1,75 @@
+// Package serde holds the bytes of Hive's edges: keys that sort as their rows do, compact values, and
+// the hashes that choose a reducer. A key is its columns, each a marker and then, unless it is NULL:
+//
+//	boolean          1 or 2
+//	integer, date    big-endian, sign bit flipped; a date has 4 bytes
+//	float, double    the bits, all flipped if negative, and else the sign bit
+//	string           bytes, with 00 as 01 01 and 01 as 01 02, then 00
+//	decimal          sign + 1, int exponent, ASCII digits, 00; a negative one has digits and end inverted
+//	timestamp        7 bytes of seconds, sign bit flipped, then 4 of nanoseconds
+//
+// A descending column is inverted whole. A value has a byte of presence bits, low bit first, before each
+// eight columns, and then for each column that is not NULL:
+//
+//	boolean, tinyint, smallint, float, double    1, 1, 2, 4 and 8 bytes, big-endian
+//	int, bigint, date                            VInt
+//	string                                       VInt length, bytes
+//	decimal                                      VInt scale, VInt length, two's complement
+//	timestamp                                    see appendTimestamp
+//
+// Decimals lose the zeros at the end of their fraction everywhere. Integers are cut to their type's width
+// and FLOATs rounded, since the vectorized engine computes with more.
+package serde
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/tezling/tezling/internal/columnar/decimal"
+)
+
+var errDamaged = errors.New("a record on the edge does not have the columns that the plan gives it")
+
+const nanosPerSecond = uint64(time.Second)
+
+// splitInterval returns seconds and nanoseconds of the same sign.
+func splitInterval(x decimal.Int128) (seconds, nanos int64) {
+	quotient, remainder := x.QuoRem(nanosPerSecond)
+	if x.Hi < 0 {
+		return int64(quotient.Lo), -int64(remainder)
+	}
+	return int64(quotient.Lo), int64(remainder)
+}
+
+// splitTimestamp returns seconds, and nanoseconds that are not negative.
+func splitTimestamp(x decimal.Int128) (seconds, nanos int64) {
+	seconds, nanos = splitInterval(x)
+	if nanos < 0 {
+		return seconds - 1, nanos + int64(nanosPerSecond)
+	}
+	return seconds, nanos
+}
+
+// doubleBits and floatBits make all NaNs one, as Java does.
+func doubleBits(f float64) uint64 {
+	if math.IsNaN(f) {
+		return 0x7ff8 << 48
+	}
+	return math.Float64bits(f)
+}
+
+func floatBits(f float64) uint32 {
+	if math.IsNaN(f) {
+		return 0x7fc0 << 16
+	}
+	return math.Float32bits(float32(f))
+}
+
+// bigEndian reads up to eight bytes.
+func bigEndian(b string) (n uint64) {
+	for i := range len(b) {
+		n = n<<8 | uint64(b[i])
+	}
+	return n
+}

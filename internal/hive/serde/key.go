@@ -1,0 +1,135 @@
+package serde
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/decimal"
+)
+
+// Order is how a column of a key sorts.
+type Order struct{ Descending, NullsLast bool }
+
+// Key is the layout of BinarySortableSerDe for some columns.
+type Key struct{ columns []keyColumn }
+
+type keyColumn struct {
+	columnar.Type
+	null   byte // the marker of NULL, before it is inverted; a value's is the other of 0 and 1
+	invert byte // 0xff if the column descends
+	size   int  // of a value, or 0 if that varies
+}
+
+var keySizes = map[columnar.Kind]int{
+	columnar.Boolean: 1, columnar.TinyInt: 1, columnar.SmallInt: 2, columnar.Int: 4, columnar.BigInt: 8,
+	columnar.Float: 4, columnar.Double: 8, columnar.Date: 4, columnar.Timestamp: 11,
+	columnar.DayTime: 12, columnar.YearMonth: 4,
+}
+
+// NewKey returns the layout of columns that each have a type and an order.
+func NewKey(types []columnar.Type, orders []Order) Key {
+	var k Key
+	for i, t := range types {
+		c := keyColumn{Type: t, size: keySizes[t.Kind]}
+		if orders[i].Descending != orders[i].NullsLast {
+			c.null = 1
+		}
+		if orders[i].Descending {
+			c.invert = 0xff
+		}
+		k.columns = append(k.columns, c)
+	}
+	return k
+}
+
+// Append appends the key of one row.
+func (k Key) Append(dst []byte, vectors []*columnar.Vector, row columnar.Row) []byte {
+	for i := range k.columns {
+		c, v, start := &k.columns[i], vectors[i], len(dst)
+		switch {
+		case v.IsNull(row):
+			dst = append(dst, c.null)
+		case c.Kind == columnar.BigInt:
+			dst = binary.BigEndian.AppendUint64(append(dst, c.null^1), uint64(v.Ints[row])^1<<63)
+		default:
+			dst = c.appendValue(append(dst, c.null^1), v, row)
+		}
+		if c.invert != 0 {
+			invert(dst[start:])
+		}
+	}
+	return dst
+}
+
+func invert(b []byte) {
+	for i := range b {
+		b[i] = ^b[i]
+	}
+}
+
+func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
+	switch c.Kind {
+	case columnar.Boolean:
+		return append(dst, byte(v.Ints[row])+1)
+	case columnar.Float:
+		return appendSortableFloat(dst, uint64(floatBits(v.Floats[row])), c.size)
+	case columnar.Double:
+		return appendSortableFloat(dst, doubleBits(v.Floats[row]), c.size)
+	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
+		return appendTerminated(dst, v.Strings[row])
+	case columnar.Decimal:
+		return appendSortableDecimal(dst, v.Int128(row), c.Scale)
+	case columnar.Timestamp:
+		seconds, nanos := splitTimestamp(v.Int128(row))
+		return binary.BigEndian.AppendUint32(appendSortableInt(dst, seconds, 7), uint32(nanos))
+	case columnar.DayTime:
+		seconds, nanos := splitInterval(v.Int128(row))
+		return appendSortableInt(appendSortableInt(dst, seconds, 8), nanos, 4)
+	}
+	return appendSortableInt(dst, v.Ints[row], c.size)
+}
+
+func appendSortableInt(dst []byte, n int64, size int) []byte {
+	// The number goes to the top of a word, whose unused bytes are then cut off.
+	dst = binary.BigEndian.AppendUint64(dst, uint64(n)<<(64-8*size)^1<<63)
+	return dst[:len(dst)-8+size]
+}
+
+func appendSortableFloat(dst []byte, bits uint64, size int) []byte {
+	if sign := uint64(1) << (8*size - 1); bits&sign != 0 {
+		bits ^= sign - 1
+	}
+	return appendSortableInt(dst, int64(bits), size)
+}
+
+func appendTerminated(dst []byte, text string) []byte {
+	if strings.IndexByte(text, 0) < 0 && strings.IndexByte(text, 1) < 0 {
+		return append(append(dst, text...), 0)
+	}
+	for _, b := range columnar.Bytes(text) {
+		if b <= 1 {
+			dst = append(dst, 1)
+			b++
+		}
+		dst = append(dst, b)
+	}
+	return append(dst, 0)
+}
+
+func appendSortableDecimal(dst []byte, x decimal.Int128, scale int) []byte {
+	x, scale = x.Trim(scale)
+	var room [decimal.MaxPrecision + 1]byte
+	digits := x.AppendDigits(room[:0])
+	sign, exponent := x.Cmp(decimal.Int128{}), len(digits)-scale
+	if sign <= 0 {
+		exponent = -exponent
+	}
+	dst = appendSortableInt(append(dst, byte(sign+1)), int64(exponent), 4)
+	start := len(dst)
+	dst = append(append(dst, digits...), 0)
+	if sign < 0 {
+		invert(dst[start:])
+	}
+	return dst
+}

@@ -1,0 +1,122 @@
+package serde
+
+import (
+	"math"
+	"strings"
+
+	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
+	"github.com/tezling/tezling/internal/columnar/decimal"
+)
+
+// ReadValues fills some rows of a vector for each column from values[row], which it uses up. Strings
+// are borrowed from the values.
+func ReadValues(values []string, rows []columnar.Row, into []*columnar.Vector) error {
+	var presence [columnar.BatchSize]byte
+	var room [columnar.BatchSize]columnar.Row
+	for i, v := range into {
+		v.Reset()
+		present := room[:0]
+		for _, row := range rows {
+			if i%8 == 0 {
+				if values[row] == "" {
+					return errDamaged
+				}
+				presence[row], values[row] = values[row][0], values[row][1:]
+			}
+			if presence[row]>>(i%8)&1 == 0 {
+				v.SetNull(row)
+			} else {
+				present = append(present, row)
+			}
+		}
+		err := readColumn(values, present, v)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cursor reads one value. Once it has run out of bytes it is damaged, and yields zeros.
+type cursor struct {
+	rest    string
+	damaged bool
+}
+
+func (c *cursor) take(n int64) string {
+	if uint64(n) > uint64(len(c.rest)) {
+		c.damaged = true
+		return ""
+	}
+	taken := c.rest[:n]
+	c.rest = c.rest[n:]
+	return taken
+}
+
+func (c *cursor) vint() int64 {
+	n, size := writable.VInt(columnar.Bytes(c.rest))
+	c.damaged = c.damaged || size == 0
+	c.rest = c.rest[size:]
+	return n
+}
+
+func readColumn(values []string, rows []columnar.Row, v *columnar.Vector) error {
+	for _, row := range rows {
+		c := cursor{rest: values[row]}
+		switch v.Type.Kind {
+		case columnar.Int, columnar.BigInt, columnar.Date, columnar.YearMonth:
+			v.Ints[row] = c.vint()
+		case columnar.Decimal:
+			c.readDecimal(v, row)
+		case columnar.String, columnar.Varchar, columnar.Binary:
+			v.Strings[row] = c.take(c.vint())
+		case columnar.Char:
+			// Hive's row engine sends the padding.
+			v.Strings[row] = strings.TrimRight(c.take(c.vint()), " ")
+		case columnar.Boolean:
+			v.Ints[row] = int64(bigEndian(c.take(1)) & 1)
+		case columnar.TinyInt:
+			v.Ints[row] = int64(int8(bigEndian(c.take(1))))
+		case columnar.SmallInt:
+			v.Ints[row] = int64(int16(bigEndian(c.take(2))))
+		case columnar.Float:
+			v.Floats[row] = float64(math.Float32frombits(uint32(bigEndian(c.take(4)))))
+		case columnar.Double:
+			v.Floats[row] = math.Float64frombits(bigEndian(c.take(8)))
+		case columnar.Timestamp:
+			v.SetInt128(row, c.timestamp())
+		case columnar.DayTime:
+			v.SetInt128(row, convert.Timestamp(c.vint(), c.vint()))
+		case columnar.Void:
+			v.SetNull(row)
+		}
+		if c.damaged {
+			return errDamaged
+		}
+		values[row] = c.rest
+	}
+	return nil
+}
+
+func (c *cursor) readDecimal(v *columnar.Vector, row columnar.Row) {
+	scale := c.vint()
+	x, ok := decimal.FromBytes(columnar.Bytes(c.take(c.vint())))
+	err := setDecimal(v, row, x, scale)
+	c.damaged = c.damaged || !ok || err != nil
+}
+
+func (c *cursor) timestamp() decimal.Int128 {
+	first := int64(bigEndian(c.take(4)))
+	seconds := first & math.MaxInt32
+	if first == seconds {
+		return convert.Timestamp(seconds, 0)
+	}
+	reversed := c.vint()
+	if reversed < 0 {
+		reversed = ^reversed
+		seconds |= c.vint() << 31
+	}
+	return convert.Timestamp(seconds, reverseNanos(reversed))
+}

@@ -1,0 +1,103 @@
+package hive
+
+import (
+	"context"
+	"sync"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/orc"
+	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
+	"github.com/tezling/tezling/internal/wire/pb/hivepb"
+)
+
+// fileFormat is one way to read the files of a table.
+type fileFormat interface {
+	// inspect returns an *ipo.Unsupported if only Java can read a file. It may run for several at once.
+	inspect(ctx context.Context, r formats.Range) error
+	scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error)
+}
+
+func (t *tableReader) fileFormat(exported *hivepb.Format, r formats.Range) (fileFormat, error) {
+	detail, _ := r.Detail.(splitDetail)
+	switch {
+	case exported.GetOrc() != nil && detail.format == ql+"io.orc.OrcInputFormat":
+		return orcFormat{t, exported.GetOrc()}, nil
+	}
+	return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "the input format %s has no Go twin for this partition", detail.format)
+}
+
+type textScanner struct{ columnar.Scanner }
+
+// maxFooters is how many footers a task keeps from its inspection for its run.
+const maxFooters = 64
+
+// footers spares a task the second reading of its files' ends. It is safe for concurrent use.
+type footers struct {
+	mu     sync.Mutex
+	byPath map[vfs.Path]any
+}
+
+// footerOf returns a file's footer, and reads it unless it was kept. File may be nil.
+func footerOf[F any](ctx context.Context, kept *footers, r formats.Range, file vfs.Reader, read func(vfs.Reader) (F, error)) (footer F, err error) {
+	kept.mu.Lock()
+	footer, ok := kept.byPath[r.Path].(F)
+	kept.mu.Unlock()
+	if ok {
+		return footer, nil
+	}
+	if file == nil {
+		file, err = r.FS.Open(ctx, r.Path, 0, 0)
+		if err != nil {
+			return footer, err
+		}
+		defer func() { _ = file.Close() }()
+	}
+	footer, err = read(file)
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	if err == nil && len(kept.byPath) < maxFooters {
+		kept.byPath[r.Path] = footer
+	}
+	return footer, err
+}
+
+type orcFormat struct {
+	*tableReader
+	options *hivepb.Orc
+}
+
+func (o orcFormat) footer(ctx context.Context, r formats.Range, file vfs.Reader) (*orc.File, error) {
+	return footerOf(ctx, &o.footers, r, file, func(file vfs.Reader) (*orc.File, error) {
+		length := file.Size()
+		if detail, _ := r.Detail.(splitDetail); detail.fileLength > 0 {
+			length = min(length, detail.fileLength)
+		}
+		return orc.Open(o.job.Account, file, length)
+	})
+}
+
+func (o orcFormat) request(r formats.Range) orc.Request {
+	return orc.Request{
+		Start: r.Start, Length: r.Length, Fields: o.fields, Conditions: o.conditions,
+		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
+		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.zone,
+	}
+}
+
+func (o orcFormat) inspect(ctx context.Context, r formats.Range) error {
+	footer, err := o.footer(ctx, r, nil)
+	if err != nil {
+		return err
+	}
+	return footer.Check(o.request(r))
+}
+
+func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
+	footer, err := o.footer(ctx, r, file)
+	if err != nil {
+		return nil, err
+	}
+	return footer.Scan(o.job.Account, file, o.request(r))
+}

@@ -1,0 +1,160 @@
+package hive
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/formats"
+	"github.com/tezling/tezling/internal/wire/pb/hivepb"
+)
+
+// tableReader is the twin of HiveInputFormat. As in Hive's vectorized engine, each of its records
+// stands for a batch, which the processor takes from it directly.
+type tableReader struct {
+	tableColumns
+	job         formats.Job
+	formats     []*hivepb.Format
+	directories directories
+	zone        string
+	footers     footers
+	conditions  []columnar.Condition
+
+	store   *columnar.Store // nil until a file is opened
+	columns []columnar.Lazy
+	batch   columnar.Batch
+
+	// The present range. Its scanner is made by the first Next, when the conditions are known.
+	at      formats.Range
+	begin   func() (columnar.Scanner, error)
+	scanner columnar.Scanner
+	lines   formats.Reader // nil until a text file is opened
+	err     error
+}
+
+func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
+	vertex, err := c.plans.Load(job.Conf)
+	if err != nil {
+		return nil, err
+	}
+	scan := vertex.GetRoot().GetScan()
+	t := &tableReader{job: job, formats: scan.GetFormats(), zone: jvmZone(job.Conf)}
+	t.footers.byPath = make(map[vfs.Path]any)
+	t.tableColumns, err = newTableColumns(scan)
+	if err != nil {
+		return nil, withReason(err)
+	}
+	t.directories, err = newDirectories(scan)
+	return t, withReason(err)
+}
+
+// skipBy gives the conditions, by column, that a row must meet to be of use.
+func (t *tableReader) skipBy(conditions []columnar.Condition) { t.conditions = t.onFields(conditions) }
+
+func (*tableReader) Schema() ipo.Schema { return ipo.Schema{} }
+
+func (t *tableReader) Err() error { return t.err }
+
+func (t *tableReader) Inspect(ctx context.Context, r formats.Range) error {
+	p, err := t.partitionOf(r.Path)
+	if err != nil {
+		return err
+	}
+	format, err := t.fileFormat(p.format, r)
+	if err != nil {
+		return err
+	}
+	return format.inspect(ctx, r)
+}
+
+func (t *tableReader) Open(ctx context.Context, r formats.Range, file vfs.Reader) error {
+	t.closeScanner()
+	p, err := t.partitionOf(r.Path)
+	if err != nil {
+		return err
+	}
+	format, err := t.fileFormat(p.format, r)
+	if err != nil {
+		return err
+	}
+	if t.store == nil {
+		t.makeColumns()
+	}
+	for i, value := range p.values {
+		t.columns[t.partitionAt[i]].Filled.Fill(value)
+	}
+	t.at = r
+	t.begin = func() (columnar.Scanner, error) { return format.scan(ctx, r, file) }
+	return nil
+}
+
+func (t *tableReader) makeColumns() {
+	t.store = columnar.NewStore(t.job.Account)
+	t.columns = make([]columnar.Lazy, len(t.types))
+	for field, column := range t.fieldAt {
+		t.columns[column].Fill = func(rows []columnar.Row) *columnar.Vector { return t.decode(field, rows) }
+	}
+	for _, column := range t.partitionAt {
+		t.columns[column].Filled = t.store.Vector(t.types[column])
+	}
+	for i := range t.columns {
+		t.batch.Columns = append(t.batch.Columns, &t.columns[i])
+	}
+}
+
+// decode yields NULLs for a damaged column. The error fails the task before any result is published.
+func (t *tableReader) decode(field int, rows []columnar.Row) *columnar.Vector {
+	if t.err == nil {
+		v, err := t.scanner.Column(field, rows)
+		if err == nil {
+			return v
+		}
+		t.err = t.at.Path.Error("reading", fmt.Errorf("the column %s: %w", t.fields[field].Name, err))
+	}
+	nulls := t.store.Vector(t.fields[field].Type)
+	nulls.Fill(columnar.Value{Null: true})
+	return nulls
+}
+
+func (t *tableReader) Next() (key, value []byte, ok bool) {
+	if t.scanner == nil && t.err == nil {
+		t.scanner, t.err = t.begin()
+	}
+	if t.err != nil {
+		return nil, nil, false
+	}
+	var n int
+	n, t.err = t.scanner.Next()
+	for _, column := range t.fieldAt {
+		t.columns[column].Filled = nil
+	}
+	t.batch.Rows = columnar.FirstRows(n)
+	return nil, nil, n > 0 && t.err == nil
+}
+
+// Consumed is known only for text. The progress of other formats goes by whole ranges.
+func (t *tableReader) Consumed() int64 {
+	if _, ok := t.scanner.(textScanner); ok {
+		return t.lines.Consumed()
+	}
+	return 0
+}
+
+func (t *tableReader) closeScanner() {
+	if t.scanner != nil {
+		t.scanner.Close()
+		t.scanner = nil
+	}
+}
+
+func (t *tableReader) Close() {
+	t.closeScanner()
+	if t.lines != nil {
+		t.lines.Close()
+	}
+	if t.store != nil {
+		t.store.Close()
+	}
+}

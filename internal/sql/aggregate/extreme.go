@@ -1,0 +1,123 @@
+package aggregate
+
+import (
+	"math"
+	"strings"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/sql/hold"
+)
+
+// newExtreme makes max with a sign of 1, and min with -1.
+func newExtreme(sign int) func(setup) States {
+	return func(s setup) States {
+		switch s.Type.Kind.Layout() {
+		case columnar.InStrings:
+			return &stringExtreme{cells: cells[stringCell]{alloc: s.alloc}, sign: sign}
+		case columnar.InFloats:
+			return &floatExtreme{cells[float64]{alloc: s.alloc}, float64(sign), !s.mode.Vectorized}
+		}
+		return &numberExtreme{cells[decimal.Int128]{alloc: s.alloc}, sign}
+	}
+}
+
+type numberExtreme struct {
+	cells[decimal.Int128]
+	sign int
+}
+
+func (e *numberExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	best, seen := e.values.Items, e.seen.Items
+	for _, row := range rows {
+		id, x := ids[row], v.Int128(row)
+		if !seen[id] || x.Cmp(best[id]) == e.sign {
+			best[id], seen[id] = x, true
+		}
+	}
+}
+
+func (e *numberExtreme) Results(first, n int, into *columnar.Vector) {
+	e.results(first, n, into, into.SetInt128)
+}
+
+type floatExtreme struct {
+	cells[float64]
+	sign float64
+	// Hive's row engine puts NaN above all numbers. In its vectorized one, a NaN stays if it came first
+	// and is ignored otherwise.
+	nanIsLargest bool
+}
+
+func (e *floatExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	best, seen := e.values.Items, e.seen.Items
+	for _, row := range rows {
+		id, x := ids[row], v.Floats[row]
+		if !seen[id] || e.beats(x, best[id]) {
+			best[id], seen[id] = x, true
+		}
+	}
+}
+
+func (e *floatExtreme) beats(x, best float64) bool {
+	if e.nanIsLargest && math.IsNaN(x) != math.IsNaN(best) {
+		return math.IsNaN(x) == (e.sign > 0)
+	}
+	return x*e.sign > best*e.sign
+}
+
+func (e *floatExtreme) Results(first, n int, into *columnar.Vector) {
+	e.results(first, n, into, func(row columnar.Row, x float64) { into.Floats[row] = x })
+}
+
+// stringCell is a place in the text of a stringExtreme.
+type stringCell struct{ start, length, room int }
+
+type stringExtreme struct {
+	cells[stringCell]
+	sign int
+	text hold.Array[byte]
+}
+
+func (e *stringExtreme) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) error {
+	err := e.cells.Reserve(groups, v, rows)
+	if err != nil {
+		return err
+	}
+	return e.text.Reserve(e.alloc, 2*hold.TextSize(v, rows))
+}
+
+func (e *stringExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	for _, row := range rows {
+		id, x := ids[row], v.Strings[row]
+		cell := &e.values.Items[id]
+		if e.seen.Items[id] && strings.Compare(x, e.at(*cell)) != e.sign {
+			continue
+		}
+		if len(x) > cell.room {
+			// Doubling bounds the places that a group leaves behind.
+			cell.start, cell.room = len(e.text.Items), max(len(x), 2*cell.room)
+			e.text.Items = e.text.Items[:cell.start+cell.room]
+		}
+		cell.length = copy(e.text.Items[cell.start:], x)
+		e.seen.Items[id] = true
+	}
+}
+
+func (e *stringExtreme) at(cell stringCell) string {
+	return columnar.Borrow(e.text.Items[cell.start:][:cell.length])
+}
+
+func (e *stringExtreme) Results(first, n int, into *columnar.Vector) {
+	e.results(first, n, into, func(row columnar.Row, cell stringCell) { into.Strings[row] = e.at(cell) })
+}
+
+func (e *stringExtreme) Reset() {
+	e.cells.Reset()
+	e.text.Reset()
+}
+
+func (e *stringExtreme) Free() {
+	e.cells.Free()
+	e.text.Free()
+}

@@ -1,0 +1,63 @@
+package hold
+
+import (
+	"math/bits"
+
+	"github.com/tezling/tezling/internal/columnar"
+)
+
+// ranks numbers a fixed set of whole numbers that lie close together, as the keys of dimension
+// tables do. It is a bitmap of their range, in which a key's number is the count of bits before its
+// own. So a lookup is one load, and a range of millions still fits the cache.
+type ranks struct {
+	low    int64
+	blocks Array[rankBlock]
+	count  int
+}
+
+type rankBlock struct {
+	bits   uint64
+	before int64
+}
+
+// worthRanking reports whether the bitmap is small, or no larger than a hash table would be.
+func worthRanking(low, high int64, keys int) bool {
+	const alwaysBlocks, blocksPerKey = 128 << 10, 2
+	return uint64(high-low)/64 < uint64(max(alwaysBlocks, blocksPerKey*keys))
+}
+
+func (r *ranks) fill(alloc Alloc, low, high int64, keys []int64) error {
+	// A new buffer is zeroed already.
+	blocks, err := r.blocks.Extend(alloc, int(uint64(high-low)/64)+1)
+	if err != nil {
+		return err
+	}
+	r.low = low
+	for _, key := range keys {
+		offset := uint64(key - low)
+		blocks[offset/64].bits |= 1 << (offset % 64)
+	}
+	for i := range blocks {
+		blocks[i].before = int64(r.count)
+		r.count += bits.OnesCount64(blocks[i].bits)
+	}
+	return nil
+}
+
+// number is that of [wordTable], for keys of one word.
+func (r *ranks) number(words []int64, rows []columnar.Row, ids []int32) {
+	blocks, low := r.blocks.Items, r.low
+	for i, row := range rows {
+		offset := uint64(words[i] - low)
+		if offset/64 >= uint64(len(blocks)) {
+			ids[row] = None
+			continue
+		}
+		block := blocks[offset/64]
+		// The key's own bit is now the highest, and only the earlier ones are left beside it.
+		upTo := block.bits << (63 - offset%64)
+		id := block.before + int64(bits.OnesCount64(upTo)) - 1
+		// Without that bit, the mask is all ones, which is None. This saves a branch that is hard to predict.
+		ids[row] = int32(id | ^(int64(upTo) >> 63))
+	}
+}

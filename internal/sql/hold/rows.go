@@ -1,0 +1,199 @@
+package hold
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tezling/tezling/internal/columnar"
+)
+
+// None stands where the number of a row or a key would, if there were one.
+const None int32 = -1
+
+var errTooMany = errors.New("more than two billion rows or keys would be held in memory")
+
+// Rows holds copies of rows, numbered from 0, by column.
+type Rows struct {
+	alloc   Alloc
+	columns []column
+	count   int
+}
+
+type column struct {
+	words Array[int64] // numbers, the bits of floats, or where each string ends in text
+	high  Array[int64] // empty until a value is wide
+	nulls Array[bool]  // empty until a value is NULL
+	text  Array[byte]
+}
+
+// NewRows returns room for rows of some columns. It must be freed.
+func NewRows(alloc Alloc, columns int) *Rows {
+	return &Rows{alloc: alloc, columns: make([]column, columns)}
+}
+
+// Len returns the number of rows.
+func (r *Rows) Len() int { return r.count }
+
+// Append copies some rows of a vector for each column. After an error, only Free may be called.
+func (r *Rows) Append(vectors []*columnar.Vector, rows []columnar.Row) error {
+	if r.count+len(rows) > math.MaxInt32 {
+		return errTooMany
+	}
+	for i, v := range vectors {
+		err := r.columns[i].append(r.alloc, v, rows)
+		if err != nil {
+			return err
+		}
+	}
+	r.count += len(rows)
+	return nil
+}
+
+func (c *column) append(alloc Alloc, v *columnar.Vector, rows []columnar.Row) error {
+	start := len(c.words.Items)
+	words, err := c.words.Extend(alloc, len(rows))
+	if err != nil {
+		return err
+	}
+	err = c.appendNulls(alloc, start, v, rows)
+	if err != nil {
+		return err
+	}
+	switch {
+	case v.Strings != nil:
+		return c.appendStrings(alloc, words, v, rows)
+	case v.Floats != nil:
+		for i, row := range rows {
+			words[i] = int64(math.Float64bits(v.Floats[row]))
+		}
+		return nil
+	}
+	for i, row := range rows {
+		words[i] = v.Ints[row]
+	}
+	return c.appendHigh(alloc, start, v, rows)
+}
+
+func (c *column) appendNulls(alloc Alloc, start int, v *columnar.Vector, rows []columnar.Row) error {
+	if !v.HasNulls && len(c.nulls.Items) == 0 {
+		return nil
+	}
+	err := c.nulls.Pad(alloc, start+len(rows))
+	if err != nil {
+		return err
+	}
+	for i, row := range rows {
+		c.nulls.Items[start+i] = v.IsNull(row)
+	}
+	return nil
+}
+
+func (c *column) appendHigh(alloc Alloc, start int, v *columnar.Vector, rows []columnar.Row) error {
+	known := len(c.high.Items)
+	if !v.Wide && known == 0 {
+		return nil
+	}
+	err := c.high.Pad(alloc, start+len(rows))
+	if err != nil {
+		return err
+	}
+	for i := known; i < start; i++ {
+		c.high.Items[i] = c.words.Items[i] >> 63
+	}
+	for i, row := range rows {
+		c.high.Items[start+i] = v.Int128(row).Hi
+	}
+	return nil
+}
+
+func (c *column) appendStrings(alloc Alloc, ends []int64, v *columnar.Vector, rows []columnar.Row) error {
+	err := c.text.Reserve(alloc, TextSize(v, rows))
+	if err != nil {
+		return err
+	}
+	text := c.text.Items
+	for i, row := range rows {
+		if !v.IsNull(row) {
+			text = append(text, v.Strings[row]...)
+		}
+		ends[i] = int64(len(text))
+	}
+	c.text.Items = text
+	return nil
+}
+
+// TextSize returns how many bytes the strings of some rows have.
+func TextSize(v *columnar.Vector, rows []columnar.Row) (size int) {
+	for _, row := range rows {
+		if !v.IsNull(row) {
+			size += len(v.Strings[row])
+		}
+	}
+	return size
+}
+
+// Gather fills each of some rows of a vector with a column's value in the held row at[row], or with
+// NULL where that is [None]. Strings are borrowed until the rows next change.
+func (r *Rows) Gather(index int, at []int32, rows []columnar.Row, into *columnar.Vector) {
+	c := &r.columns[index]
+	into.Reset()
+	into.Wide = len(c.high.Items) > 0
+	words := c.words.Items
+	for _, row := range rows {
+		held := at[row]
+		switch {
+		case held < 0 || len(c.nulls.Items) > 0 && c.nulls.Items[held]:
+			into.SetNull(row)
+		case into.Wide:
+			into.Ints[row], into.High[row] = words[held], c.high.Items[held]
+		case into.Ints != nil:
+			into.Ints[row] = words[held]
+		case into.Floats != nil:
+			into.Floats[row] = math.Float64frombits(uint64(words[held]))
+		default:
+			into.Strings[row] = cut(c.text.Items, words, held)
+		}
+	}
+}
+
+// cut returns one of the strings that lie end to end in text.
+func cut(text []byte, ends []int64, i int32) string {
+	var start int64
+	if i > 0 {
+		start = ends[i-1]
+	}
+	return columnar.Borrow(text[start:ends[i]])
+}
+
+// DropFirst forgets n rows, and numbers the rest from 0.
+func (r *Rows) DropFirst(n int) {
+	if n == 0 {
+		return
+	}
+	for i := range r.columns {
+		c := &r.columns[i]
+		if len(c.text.Items) > 0 {
+			dropped := c.words.Items[n-1]
+			c.text.dropFirst(int(dropped))
+			for j := n; j < r.count; j++ {
+				c.words.Items[j] -= dropped
+			}
+		}
+		c.words.dropFirst(n)
+		c.high.dropFirst(n)
+		c.nulls.dropFirst(n)
+	}
+	r.count -= n
+}
+
+// Free gives all memory back.
+func (r *Rows) Free() {
+	for i := range r.columns {
+		c := &r.columns[i]
+		c.words.Free()
+		c.high.Free()
+		c.nulls.Free()
+		c.text.Free()
+	}
+	r.count = 0
+}

@@ -1,0 +1,90 @@
+package io.github.tezling.hive;
+
+import java.lang.ref.SoftReference;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.tez.TezTask;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
+import org.apache.tez.common.counters.TezCounters;
+
+/**
+ * Keeps the containers that become JVMs away from native queries. Tez reuses a container only for
+ * tasks that ask for its environment, so a variable there names its pool. Hive has one environment
+ * for a query's map vertices and one for its reducers.
+ */
+final class Pools {
+  private static final String VARIABLE = "TEZLING_POOL";
+  private static final int MAX_WATCHED = 64;
+
+  /** The DAGs that were given only the Go pool, and have not been seen to end. */
+  private static final Deque<SoftReference<TezTask>> WATCHED = new ArrayDeque<>();
+
+  /** Counts the Go pools that a hand-over has spoiled. Sessions share it, as they may share AMs. */
+  private static int generation;
+
+  private final HiveConf conf;
+  private boolean mapsNative;
+  private boolean reducersNative;
+
+  Pools(HiveConf conf) {
+    this.conf = conf;
+    mapsNative = conf.getBoolean("tezling.enabled", true);
+    reducersNative = mapsNative;
+  }
+
+  void add(BaseWork work, boolean exported) {
+    if (exported && !conf.getTrimmedStringCollection("tezling.jvm.vertices").contains(work.getName())) {
+      return;
+    }
+    BaseWork main = work instanceof MergeJoinWork ? ((MergeJoinWork) work).getMainWork() : work;
+    if (main instanceof MapWork) {
+      mapsNative = false;
+    } else {
+      reducersNative = false;
+    }
+  }
+
+  void choose(List<TezTask> tasks) {
+    String go = goPool(tasks, mapsNative && reducersNative);
+    join("mapreduce.map.env", mapsNative ? go : "jvm");
+    join("mapreduce.reduce.env", reducersNative ? go : "jvm");
+  }
+
+  private void join(String key, String pool) {
+    String others = conf.get(key, conf.get("mapred.child.env", "")).replaceAll(",?" + VARIABLE + "=[\\w-]+$", "");
+    conf.set(key, (others.trim().isEmpty() ? "" : others + ",") + VARIABLE + "=" + pool);
+  }
+
+  /** A task can still be handed over, as for a file's footer. Later queries then get a new pool. */
+  private static synchronized String goPool(List<TezTask> tasks, boolean watch) {
+    for (Iterator<SoftReference<TezTask>> earlier = WATCHED.iterator(); earlier.hasNext(); ) {
+      TezTask task = earlier.next().get();
+      TezCounters counters = task == null ? null : task.getTezCounters();
+      if (counters != null && handedOver(counters)) {
+        generation++;
+      }
+      if (task == null || counters != null || WATCHED.size() > MAX_WATCHED) {
+        earlier.remove();
+      }
+    }
+    if (watch) {
+      tasks.forEach(task -> WATCHED.add(new SoftReference<>(task)));
+    }
+    return "go-" + generation;
+  }
+
+  /** Looking a counter up would create it. */
+  private static boolean handedOver(TezCounters counters) {
+    for (String group : counters.getGroupNames()) {
+      if (group.equals("tezling")) {
+        return counters.getGroup(group).findCounter("JVM_TASKS", false) != null;
+      }
+    }
+    return false;
+  }
+}

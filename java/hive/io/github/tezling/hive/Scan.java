@@ -1,0 +1,113 @@
+package io.github.tezling.hive;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
+import org.apache.hadoop.hive.ql.plan.MapWork;
+import org.apache.hadoop.hive.ql.plan.PartitionDesc;
+import org.apache.hadoop.hive.ql.plan.TableDesc;
+import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
+import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/** Exports the scan of a map vertex. As a row it has the table's columns, numbered as they are first used. */
+final class Scan extends Row {
+  private final Vertex vertex;
+  private final MapWork work;
+  private final List<Integer> used = new ArrayList<>();
+  private final List<String> partitionColumns = new ArrayList<>();
+  private int inFiles;
+
+  Scan(Vertex vertex, MapWork work) {
+    this.vertex = vertex;
+    this.work = work;
+  }
+
+  @Override
+  public int position(ExprNodeColumnDesc column) throws Refusal {
+    int index = super.position(column);
+    if (!used.contains(index)) {
+      used.add(index);
+    }
+    return used.indexOf(index);
+  }
+
+  Message export() throws Refusal {
+    Vertex.refuseIf(work.getDummyTableScan(), "a query without a table");
+    Vertex.refuseIf(work.getAliasToWork().size() != 1, "a vertex that scans several tables");
+    String alias = work.getAliasToWork().keySet().iterator().next();
+    Operator<?> operator = work.getAliasToWork().get(alias);
+    Vertex.refuseIf(operator.getClass() != TableScanOperator.class, "the operator " + operator.getClass().getSimpleName());
+    TableScanDesc desc = (TableScanDesc) operator.getConf();
+    Vertex.refuseIf(desc.isTranscationalTable(), "reading a transactional table");
+    Vertex.refuseIf(desc.getRowLimit() >= 0, "TABLESAMPLE by rows");
+    Fields.check(desc);
+    TableDesc table = work.getAliasToPartnInfo().get(alias).getTableDesc();
+    addColumns(table);
+    Message message = new Operators(vertex).children(operator, this);
+
+    Message scan = new Message().put("input", alias);
+    for (int index : used) {
+      scan.put("columns", new Message()
+          .put("name", column(index).getColumn())
+          .put("type", Expressions.type(column(index).getTypeInfo()))
+          .put("position", index < inFiles ? index : index - inFiles)
+          .put("of_partition", index >= inFiles));
+    }
+    putDirectories(scan, table);
+    return message.put("scan", scan);
+  }
+
+  private void addColumns(TableDesc table) {
+    Tables.addColumns(this, "", table);
+    inFiles = size();
+    Properties properties = table.getProperties();
+    String names = properties.getProperty("partition_columns", "").trim();
+    if (names.isEmpty()) {
+      return;
+    }
+    List<TypeInfo> types = TypeInfoUtils.getTypeInfosFromTypeString(properties.getProperty("partition_columns.types"));
+    for (String name : names.split("/")) {
+      add(name, types.get(partitionColumns.size()));
+      partitionColumns.add(name);
+    }
+  }
+
+  private void putDirectories(Message scan, TableDesc table) throws Refusal {
+    List<String> formats = new ArrayList<>();
+    for (Path path : work.getPathToAliases().keySet()) {
+      PartitionDesc partition = work.getPathToPartitionInfo().get(path);
+      Message format = Formats.export(vertex.conf, table, partition);
+      Fields.check(partition);
+      Fields.check(partition.getTableDesc());
+      if (!formats.contains(format.toString())) {
+        formats.add(format.toString());
+        scan.put("formats", format);
+      }
+      Message directory = new Message().put("path", path.toString()).put("format", formats.indexOf(format.toString()));
+      for (int index : used) {
+        if (index >= inFiles) {
+          directory.put("values", value(partition.getPartSpec(), index));
+        }
+      }
+      scan.put("directories", directory);
+    }
+  }
+
+  /** Converts a partition's value as Hive's map operator does. */
+  private Message value(Map<String, String> spec, int index) throws Refusal {
+    TypeInfo type = column(index).getTypeInfo();
+    Object value = ObjectInspectorConverters.getConverter(
+        PrimitiveObjectInspectorFactory.javaStringObjectInspector,
+        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(type))
+        .convert(spec == null ? null : spec.get(partitionColumns.get(index - inFiles)));
+    return vertex.expressions.constant(type, value);
+  }
+}
