@@ -17,8 +17,8 @@ usage: minicluster.sh COMMAND ...
   lint                        compile cluster/src with all warnings as errors
 
 A CLASS under cluster/src is compiled when needed. TEZ_VERSION picks the Tez release,
-JAVA_HOME the JDK, and JAVA_OPTS adds options to the JVM of "run" and "java". For "run",
-TEZ_JARS names a directory with another Tez, and EXTRA_CLASSPATH ends the class path.
+and JAVA_HOME the JDK. For "run" and "java", JAVA_OPTS adds options to the JVM, and
+EXTRA_CLASSPATH ends the class path. For "run", TEZ_JARS names a directory with another Tez.
 END
 	exit 2
 }
@@ -254,7 +254,7 @@ run)
 	fi
 	run_class "$(client_classpath "$dir")" INFO "$@"
 	;;
-java) run_class "$(local_classpath)" WARN "$@" ;;
+java) run_class "$(local_classpath)${EXTRA_CLASSPATH:+:$EXTRA_CLASSPATH}" WARN "$@" ;;
 classpath)
 	fetch_jars
 	if (($#)); then client_classpath "$(realpath "$1")"; else local_classpath; fi

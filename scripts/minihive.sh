@@ -10,7 +10,8 @@ usage: minihive.sh COMMAND ...
   tpch DIR SCALE                        load TPC-H unless it is loaded, and print its WAREHOUSE
   queries                               print the jar that holds the TPC queries
   udf                                   print a jar with the function tezling.udf.Bracket
-  classpath                             print the class path of Hive and of hive/src
+  java CLASS [ARG...]                   run a class of hive/src with Hive's jars, without a cluster
+  classpath                             print the class path that "java" adds to Hadoop's
   lint                                  compile hive/src with all warnings as errors
 
 A session starts with its own copy of a warehouse's metastore; "empty" has no tables. Its input and
@@ -27,6 +28,10 @@ bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 hive=$("$cluster" fetch "$scripts/hive/pom.xml")
 tpc=$("$cluster" fetch "$scripts/hive/tpc.xml")
 libraries="$hive/*:$tpc/tpch-1.2.jar"
+export JAVA_OPTS=${JAVA_OPTS:-}
+for package in lang.reflect net io nio util util.concurrent util.concurrent.atomic util.regex; do
+	JAVA_OPTS+=" --add-opens=java.base/java.$package=ALL-UNNAMED"
+done
 
 # compile prints the directory of the compiled hive/src. The function lies apart, in udf.jar.
 compile() {
@@ -58,7 +63,7 @@ site_file() {
 # session replaces this shell with a Hive client. It keeps its files in a folder of the cluster's
 # directory, and in HDFS under the same name.
 session() {
-	local dir=$1 home=$2 class=$3 remote classes package settings
+	local dir=$1 home=$2 class=$3 remote classes settings
 	shift 3
 	remote=/hive/${home##*/}
 	classes=$(compile)
@@ -85,11 +90,8 @@ session() {
 	)
 	mkdir "$home/conf"
 	site_file "${settings[@]}" >"$home/conf/hive-site.xml"
-	JAVA_OPTS="-Dderby.stream.error.file=$home/derby.log -Dderby.system.durability=test ${JAVA_OPTS:-}"
-	for package in lang.reflect net io nio util util.concurrent util.concurrent.atomic util.regex; do
-		JAVA_OPTS+=" --add-opens=java.base/java.$package=ALL-UNNAMED"
-	done
-	export JAVA_OPTS EXTRA_CLASSPATH=$home/conf:$libraries:$classes${HIVE_AUX_JARS_PATH:+:$HIVE_AUX_JARS_PATH}
+	JAVA_OPTS="-Dderby.stream.error.file=$home/derby.log -Dderby.system.durability=test $JAVA_OPTS"
+	export EXTRA_CLASSPATH=$home/conf:$libraries:$classes${HIVE_AUX_JARS_PATH:+:$HIVE_AUX_JARS_PATH}
 	exec "$cluster" run "$dir" "$class" "$@"
 }
 
@@ -129,6 +131,7 @@ shell | tpch)
 	;;
 queries) echo "$tpc"/spark-sql_*-tests.jar ;;
 udf) echo "$(compile)/udf.jar" ;;
+java) EXTRA_CLASSPATH=$libraries:$(compile) exec "$cluster" "$@" ;;
 classpath) echo "$libraries:$(compile)" ;;
 lint) compile >/dev/null ;;
 *) usage ;;

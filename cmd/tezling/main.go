@@ -42,7 +42,7 @@ type commands struct {
 	Explain   explainCommand   `cmd:"" help:"Show from a job's logs which tasks ran in Go, and why the others did not."`
 	Supported supportedCommand `cmd:"" help:"List the Java classes that have a Go twin."`
 	Bundle    bundleCommand    `cmd:"" help:"Write the bundle to a local file."`
-	Plugin    pluginCommand    `cmd:"" help:"Write the jar for conditional groups to a local file."`
+	Plugin    pluginCommand    `cmd:"" help:"Write the hook for Hive, or the jar for conditional groups, to a local file."`
 	Stream    streamCommand    `cmd:"" help:"Run a Streaming job, on the cluster or on this machine, with no Java client."`
 	Version   versionCommand   `cmd:"" help:"Print the version."`
 }

@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite docs/supported.md")
 
 const supportedPreamble = `# Supported classes
 
-<!-- go generate ./cmd/tezling writes this page from internal/twins/stock/catalog.go. -->
+<!-- go generate ./cmd/tezling writes this page from the tables in internal/twins/stock and internal/sql. -->
 
 These Java classes have a Go twin; ` + "`tezling supported`" + ` prints the same list. A task runs in Go only if every class that it
 names is here, and its settings have twins too. Any other task is [handed over](hand-over.md) to the JVM.
@@ -31,11 +31,23 @@ the reading of bzip2 text files, for which no codec is listed.
 |---|---|
 `
 
+const functionsPreamble = `
+So have these functions, though some not for all types of argument. Their classes are in the package
+org.apache.hadoop.hive.ql.udf. [Hive](hive.md#what-runs-in-go) has the operators and the file formats.
+
+| Function | Class |
+|---|---|
+`
+
 func TestSupportedPage(t *testing.T) {
 	const name = "../../docs/supported.md"
 	want := supportedPreamble
 	for _, twin := range stockTwins().Twins {
 		want += fmt.Sprintf("| %s | `%s` |\n", twin.Kind, twin.Class)
+	}
+	want += "\n## Hive\n\nThese types have twins: `" + strings.Join(stockTwins().HiveTypes, "`, `") + "`.\n" + functionsPreamble
+	for _, f := range stockTwins().HiveFunctions {
+		want += fmt.Sprintf("| `%s` | `%s` |\n", f.Name, strings.TrimPrefix(f.Class, "org.apache.hadoop.hive.ql.udf."))
 	}
 	if *update {
 		if err := os.WriteFile(name, []byte(want), 0o666); err != nil {
@@ -112,6 +124,7 @@ func TestCommands(t *testing.T) {
 		{append(onYARN, "--input", "viewfs://cluster/in", "--output", "viewfs://cluster/out"), "", exitUnsupported, "only Java"},
 		{append(onYARN, "--input", "file:"+site+"/missing", "--output", "file:"+site+"/none"), "", exitInput, "missing does not exist"},
 		{[]string{"supported"}, "", exitOK, "OrderedWordCount$NoOpSorter"},
+		{[]string{"supported"}, "", exitOK, "GenericUDFOPPlus"},
 		{[]string{"supported", "--json"}, "", exitOK, `"kind": "processor"`},
 	} {
 		var stdout, stderr strings.Builder
@@ -128,5 +141,20 @@ func TestCommands(t *testing.T) {
 func TestKilledJobIsAFinding(t *testing.T) {
 	if err := jobError(t.Context(), fmt.Errorf("it was %w", plan.ErrKilled)); !errors.As(err, new(finding)) {
 		t.Errorf("got the %T %[1]v", err)
+	}
+}
+
+func TestPluginWritesTheJarThatIsAskedFor(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "out.jar")
+	for class, command := range map[string]pluginCommand{
+		"io/github/tezling/hive/Hook.class":                    {Jar: name, Hive: true},
+		"io/github/tezling/conditional/ConditionalGroup.class": {Jar: name},
+	} {
+		if err := command.Run(); err != nil {
+			t.Fatal(err)
+		}
+		if jar, err := os.ReadFile(name); err != nil || !strings.Contains(string(jar), class) {
+			t.Errorf("%+v wrote no %s: %v", command, class, err)
+		}
 	}
 }

@@ -2,10 +2,14 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/sql/aggregate"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/twins/stock"
 )
 
@@ -19,6 +23,7 @@ func (supportedCommand) Help() string {
 Examples:
 
     tezling supported | grep InputFormat
+    tezling supported | grep "Hive function"
     tezling supported --json`
 }
 
@@ -30,14 +35,31 @@ type twin struct {
 }
 
 type twinList struct {
-	Twins []twin `json:"twins"`
+	Twins         []twin         `json:"twins"`
+	HiveTypes     []string       `json:"hive_types"`
+	HiveFunctions []hiveFunction `json:"hive_functions"`
 }
 
-// stockTwins lists the catalog that containers use, by kind and class.
+type hiveFunction struct {
+	Name  string `json:"name"`
+	Class string `json:"class"`
+}
+
+// stockTwins lists the catalog that containers use, by kind and class, and what the engine for Hive knows.
 func stockTwins() (list twinList) {
 	for class, t := range stock.Catalog(filesys.New(""), shuffle.Service{}).All() {
 		list.Twins = append(list.Twins, twin{t.Kind(), class})
 	}
+	for _, kind := range columnar.Kinds() {
+		list.HiveTypes = append(list.HiveTypes, kind.String())
+	}
+	for _, f := range expr.Functions() {
+		list.HiveFunctions = append(list.HiveFunctions, hiveFunction{f.Name, f.Class})
+	}
+	for _, f := range aggregate.Functions {
+		list.HiveFunctions = append(list.HiveFunctions, hiveFunction{f.Name, f.Class})
+	}
+	slices.SortStableFunc(list.HiveFunctions, func(a, b hiveFunction) int { return strings.Compare(a.Name, b.Name) })
 	return list
 }
 
@@ -49,6 +71,12 @@ func (l twinList) String() string {
 	var out strings.Builder
 	for _, t := range l.Twins {
 		fmt.Fprintf(&out, "%-*s  %s\n", width, t.Kind, t.Class)
+	}
+	for _, name := range l.HiveTypes {
+		fmt.Fprintf(&out, "%-*s  %s\n", width, "Hive type", name)
+	}
+	for _, f := range l.HiveFunctions {
+		fmt.Fprintf(&out, "%-*s  %s (%s)\n", width, "Hive function", f.Name, f.Class)
 	}
 	return out.String()
 }

@@ -23,10 +23,10 @@ var ownKeys = []string{
 	"tezling.threads",
 }
 
-// payloadKeys are those by which tezling's client instructs its tasks.
+// payloadKeys are those by which tezling's client, or its hook in Hive, instructs its tasks.
 var payloadKeys = []string{
 	"tezling.combiner.parameters",
-	"tezling.mapreduce.own-client",
+	"tezling.hive.plan.",
 	"tezling.mapreduce.own-client",
 	"tezling.partitioner.parameters",
 	"tezling.partitioner.shape",

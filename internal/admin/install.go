@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/submit/bundles"
 	"github.com/tezling/tezling/internal/submit/findings"
 	"github.com/tezling/tezling/internal/submit/sites"
@@ -136,6 +137,13 @@ func (s *store) upload(ctx context.Context, dir, name string, content []byte) er
 	return s.Rename(ctx, s.Config, temporary, name)
 }
 
+const hiveAdvice = `
+To run Hive's queries in Go, also write its hook, and put that jar on Hive's class path (or ADD JAR it):
+  tezling plugin --hive tezling-hive.jar
+Then add the hook to any that Hive has, in hive-site.xml or with SET:
+  hive.exec.pre.hooks=%s
+`
+
 // String returns the report of the install command.
 func (i *Installation) String() string {
 	var out strings.Builder
@@ -159,6 +167,7 @@ func (i *Installation) String() string {
 		_ = xml.EscapeText(&out, []byte(s.Value)) // a Builder cannot fail
 		out.WriteString("</value>\n  </property>\n")
 	}
+	fmt.Fprintf(&out, hiveAdvice, plan.Hook)
 	if len(i.Warnings) > 0 {
 		out.WriteString("\n" + findings.Format(i.Warnings))
 	}

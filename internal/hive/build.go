@@ -141,7 +141,7 @@ func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []column
 	if err != nil {
 		return nil, err
 	}
-	layout, err := keyLayout(exec.Types(keys), topN.GetOrders())
+	layout, err := t.keyLayout(exec.Types(keys), topN.GetOrders())
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +152,7 @@ func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []column
 	return t.TopN(int(topN.GetN()), keys, layout.Append, next)
 }
 
-func keyLayout(types []columnar.Type, exported []*hivepb.Order) (serde.Key, error) {
+func (t *task) keyLayout(types []columnar.Type, exported []*hivepb.Order) (serde.Key, error) {
 	if len(exported) != len(types) {
 		return serde.Key{}, errors.New("a key has not one order for each column")
 	}
@@ -160,7 +160,7 @@ func keyLayout(types []columnar.Type, exported []*hivepb.Order) (serde.Key, erro
 	for _, order := range exported {
 		orders = append(orders, serde.Order{Descending: order.GetDescending(), NullsLast: order.GetNullsLast()})
 	}
-	return serde.NewKey(types, orders), nil
+	return serde.NewKey(types, orders, t.Mode.Vectorized), nil
 }
 
 func (t *task) limit(operator *hivepb.Operator, limit *hivepb.Limit, input []columnar.Type) (exec.Operator, error) {

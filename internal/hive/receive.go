@@ -26,13 +26,13 @@ type edge struct {
 	types    []columnar.Type // of the key's columns, then the value's
 }
 
-func newEdge(exported *hivepb.Edge) (edge, error) {
+func (t *task) edge(exported *hivepb.Edge) (edge, error) {
 	types, err := plan.Types(slices.Concat(exported.GetKeyTypes(), exported.GetValueTypes()))
 	if err != nil {
 		return edge{}, err
 	}
 	e := edge{name: exported.GetVertex(), tag: exported.GetTag(), keyTypes: types[:len(exported.GetKeyTypes())], types: types}
-	e.key, err = keyLayout(e.keyTypes, exported.GetOrders())
+	e.key, err = t.keyLayout(e.keyTypes, exported.GetOrders())
 	return e, err
 }
 
@@ -68,7 +68,7 @@ type receiver struct {
 }
 
 func (t *task) receiver(exported *hivepb.Edge) (*receiver, error) {
-	e, err := newEdge(exported)
+	e, err := t.edge(exported)
 	if err != nil {
 		return nil, err
 	}

@@ -20,16 +20,17 @@ var edgeSchema = ipo.Schema{Key: writable.HiveKey.Class, Value: writable.Bytes.C
 // sender is the twin of ReduceSinkOperator.
 type sender struct {
 	edge
-	columns *exec.Projection // the key's, the value's, and those that are hashed
-	spread  hivepb.Send_Spread
-	open    func() error
-	writer  shuffle.BareWriter
-	record  []byte
-	rows    int64
+	columns    *exec.Projection // the key's, the value's, and those that are hashed
+	vectorized bool
+	spread     hivepb.Send_Spread
+	open       func() error
+	writer     shuffle.BareWriter
+	record     []byte
+	rows       int64
 }
 
 func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []columnar.Type) (exec.Operator, error) {
-	e, err := newEdge(send.GetEdge())
+	e, err := t.edge(send.GetEdge())
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	if !slices.Equal(sent, e.types) || !knownSpread || slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
-	s := &sender{edge: e, spread: send.GetSpread()}
+	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized}
 	s.columns, err = t.Project(nodes)
 	t.countRowsOf(operator, &s.rows)
 	t.countOfVertex("RECORDS_OUT_INTERMEDIATE", &s.rows)
@@ -107,7 +108,7 @@ func (s *sender) hash(key []byte, columns []*columnar.Vector, row columnar.Row) 
 	case s.spread == hivepb.Send_BY_KEY:
 		return serde.HashKey(key)
 	case s.spread == hivepb.Send_BY_COLUMNS:
-		return serde.HashColumns(columns, row)
+		return serde.HashColumns(columns, row, s.vectorized)
 	case len(key) == 0:
 		return 0
 	}

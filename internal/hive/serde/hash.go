@@ -3,8 +3,10 @@ package serde
 import (
 	"encoding/binary"
 	"math/bits"
+	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 const columnSeed = 104729
@@ -17,18 +19,18 @@ func CanHash(kind columnar.Kind) bool {
 	return kind != columnar.Binary && kind != columnar.DayTime && kind != columnar.YearMonth
 }
 
-// HashColumns returns the hash of one row under bucketing version 2.
-func HashColumns(vectors []*columnar.Vector, row columnar.Row) (hash int32) {
+// HashColumns returns the hash of one row under bucketing version 2, in one of Hive's engines.
+func HashColumns(vectors []*columnar.Vector, row columnar.Row, vectorized bool) (hash int32) {
 	for _, v := range vectors {
 		hash *= 31
 		if !v.IsNull(row) {
-			hash += hashColumn(v, row)
+			hash += hashColumn(v, row, vectorized)
 		}
 	}
 	return hash
 }
 
-func hashColumn(v *columnar.Vector, row columnar.Row) int32 {
+func hashColumn(v *columnar.Vector, row columnar.Row, vectorized bool) int32 {
 	var room [24]byte
 	b := room[:0]
 	switch v.Type.Kind {
@@ -51,9 +53,20 @@ func hashColumn(v *columnar.Vector, row columnar.Row) int32 {
 	case columnar.Timestamp:
 		b = appendTimestamp(b, v.Int128(row))
 	default:
-		b = columnar.Bytes(v.Strings[row])
+		b = columnar.Bytes(hashedText(v.Strings[row], v.Type, vectorized))
 	}
 	return murmur3(b, columnSeed)
+}
+
+func hashedText(text string, t columnar.Type, vectorized bool) string {
+	// The vectorized engine makes a Java string of these first.
+	if vectorized && t.Kind != columnar.String && !utf8.ValidString(text) {
+		text = string(literal.AppendRepaired(nil, text))
+	}
+	if t.Kind == columnar.Char {
+		return unpadded(text, t.Length)
+	}
+	return text
 }
 
 // murmur3 is the 32-bit hash, except that Hive takes the last one to three bytes as signed.

@@ -18,6 +18,7 @@ type keyColumn struct {
 	columnar.Type
 	null   byte // the marker of NULL, before it is inverted; a value's is the other of 0 and 1
 	invert byte // 0xff if the column descends
+	padded bool // it is a CHAR in Hive's row engine
 	size   int  // of a value, or 0 if that varies
 }
 
@@ -27,11 +28,11 @@ var keySizes = map[columnar.Kind]int{
 	columnar.DayTime: 12, columnar.YearMonth: 4,
 }
 
-// NewKey returns the layout of columns that each have a type and an order.
-func NewKey(types []columnar.Type, orders []Order) Key {
+// NewKey returns the layout of columns that each have a type and an order, as one of Hive's engines writes it.
+func NewKey(types []columnar.Type, orders []Order, vectorized bool) Key {
 	var k Key
 	for i, t := range types {
-		c := keyColumn{Type: t, size: keySizes[t.Kind]}
+		c := keyColumn{Type: t, size: keySizes[t.Kind], padded: t.Kind == columnar.Char && !vectorized}
 		if orders[i].Descending != orders[i].NullsLast {
 			c.null = 1
 		}
@@ -77,6 +78,9 @@ func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row
 	case columnar.Double:
 		return appendSortableFloat(dst, doubleBits(v.Floats[row]), c.size)
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
+		if c.padded {
+			return appendTerminated(dst, unpadded(v.Strings[row], c.Length))
+		}
 		return appendTerminated(dst, v.Strings[row])
 	case columnar.Decimal:
 		return appendSortableDecimal(dst, v.Int128(row), c.Scale)

@@ -27,6 +27,17 @@ const javaTimeout = 10 * time.Minute
 // when needed. The test fails if the class does, and is skipped under -short.
 func Java(t testing.TB, stdin []byte, class string, args ...string) []byte {
 	t.Helper()
+	return runJava(t, script, stdin, class, args)
+}
+
+// HiveJava is [Java] for a class under scripts/hive/src, with Hive's jars too.
+func HiveJava(t testing.TB, stdin []byte, class string, args ...string) []byte {
+	t.Helper()
+	return runJava(t, hiveScript, stdin, class, args)
+}
+
+func runJava(t testing.TB, script func(context.Context, ...string) *exec.Cmd, stdin []byte, class string, args []string) []byte {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("needs Java")
 	}

@@ -41,9 +41,10 @@ final class Edges {
   Input shuffled(ReduceWork reduce, int tag) throws Refusal {
     BaseWork parent = parent(reduce.getTagToInput().get(tag));
     EdgeType type = dag.getEdgeType(parent, work);
-    boolean unsortedWillDo = reduce.getTagToInput().size() == 1 && type == EdgeType.CUSTOM_SIMPLE_EDGE;
-    Vertex.refuseIf(type != EdgeType.SIMPLE_EDGE && !unsortedWillDo, "a reducer's input over a " + type);
     ReduceSinkDesc writer = writer(parent);
+    boolean merged = reduce.getTagToInput().size() > 1 && !writer.getKeyCols().isEmpty();
+    Vertex.refuseIf(type != EdgeType.SIMPLE_EDGE && (merged || type != EdgeType.CUSTOM_SIMPLE_EDGE),
+        "a reducer's input over a " + type);
     Vertex.refuseIf(!Tables.types(reduce.getKeyDesc()).equals(Tables.types(writer.getKeySerializeInfo()))
         && reduce.getTagToInput().size() == 1, "an edge whose ends disagree on its key");
     return input(parent, writer, reduce.getTagToValueDesc().get(tag));
