@@ -35,7 +35,8 @@ type table struct {
 
 // formats has, for each extension, what opens all the columns that Go can read.
 var formats = map[string]func(*memory.Account, vfs.Reader) (table, error){
-	".orc": openORC,
+	".orc":     openORC,
+	".parquet": openParquet,
 }
 
 func main() {

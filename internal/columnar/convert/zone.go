@@ -78,13 +78,10 @@ func LoadZone(id string) (Zone, error) {
 
 // Offset returns how many seconds the zone's clock is ahead of UTC at an instant.
 func (z *Zone) Offset(second int64) int64 {
-	if z.rules == nil || second < year1900 {
+	if second < year1900 {
 		return z.standard
 	}
-	if second < z.from || second >= z.until {
-		z.lookUp(second)
-	}
-	return z.offset
+	return z.HistoricOffset(second)
 }
 
 func (z *Zone) lookUp(second int64) {
@@ -92,7 +89,21 @@ func (z *Zone) lookUp(second int64) {
 	_, offset := instant.Zone()
 	from, until := instant.ZoneBounds()
 	z.from, z.until, z.offset = from.Unix(), until.Unix(), int64(offset)
+	if from.IsZero() {
+		z.from = math.MinInt64
+	}
 	if until.IsZero() {
 		z.until = math.MaxInt64
 	}
+}
+
+// HistoricOffset is [Zone.Offset] as java.time has it, which also knows the time before 1900.
+func (z *Zone) HistoricOffset(second int64) int64 {
+	if z.rules == nil {
+		return z.standard
+	}
+	if second < z.from || second >= z.until {
+		z.lookUp(second)
+	}
+	return z.offset
 }

@@ -1,5 +1,5 @@
 // Package chunk decompresses the pieces in which columnar files are stored. A piece is whole in
-// memory, has no framing of Hadoop's, and has a known largest size.
+// memory, and has a known largest size.
 package chunk
 
 import (

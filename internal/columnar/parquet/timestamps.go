@@ -1,0 +1,87 @@
+package parquet
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
+)
+
+const (
+	secondsPerDay   = convert.SecondsPerDay
+	nanosPerDay     = secondsPerDay * 1e9
+	julianDayOf1970 = 2440588
+
+	// These days are counted from 1970 in the hybrid calendar.
+	firstDayOfYear1     = -719164
+	firstDayOfYear10000 = 2932897
+)
+
+func (c *conversion) timestamps(v *columnar.Vector, data []byte, s *selection) error {
+	if c.physical == int64s {
+		perSecond := 1e9 / c.unit
+		for i, row := range s.rows {
+			second, part := floorDivMod(loadInteger(data, 8, s.index(i)), perSecond)
+			v.SetInt128(row, convert.Timestamp(second+c.zone.HistoricOffset(second), part*c.unit))
+		}
+		return nil
+	}
+	for i, row := range s.rows {
+		stored := data[12*s.index(i):]
+		day, nanos := floorDivMod(int64(binary.LittleEndian.Uint64(stored)), nanosPerDay)
+		day += int64(int32(binary.LittleEndian.Uint32(stored[8:]))) - julianDayOf1970
+		second, ok := c.clock(day, nanos/1e9)
+		if !ok {
+			return fmt.Errorf("a timestamp on the Julian day %d is not one that Hive is known to read", day+julianDayOf1970)
+		}
+		v.SetInt128(row, convert.Timestamp(second, nanos%1e9))
+	}
+	return nil
+}
+
+func floorDivMod(n, divisor int64) (quotient, remainder int64) {
+	quotient, remainder = n/divisor, n%divisor
+	if remainder < 0 {
+		return quotient - 1, remainder + divisor
+	}
+	return quotient, remainder
+}
+
+// clock returns the second that Hive shows for an INT96. Its day is always of the hybrid calendar.
+func (c *conversion) clock(day, secondOfDay int64) (int64, bool) {
+	second := day*secondsPerDay + secondOfDay
+	switch {
+	case c.asStored:
+		return second, true
+	case c.legacy:
+		return c.legacyClock(day, second)
+	case day < firstDayOfYear1-1 || day > firstDayOfYear10000 || isJulianLeapDay(day):
+		return 0, false
+	case day < firstDayOfYear1:
+		second += 2 * secondsPerDay // by which the calendars differ then
+	default:
+		second = convert.ProlepticSecond(second)
+	}
+	return second + c.zone.HistoricOffset(second), true
+}
+
+// legacyClock shifts first, and changes the calendar then. Where it meets a February 29 that the
+// proleptic calendar lacks, Hive steps two days aside, converts, and steps back.
+func (c *conversion) legacyClock(day, second int64) (int64, bool) {
+	second += c.zone.Offset(second)
+	shifted, _ := floorDivMod(second, secondsPerDay)
+	if min(day, shifted) < firstDayOfYear1 || max(day, shifted) >= firstDayOfYear10000 {
+		return 0, false
+	}
+	var aside int64
+	if isJulianLeapDay(day) || isJulianLeapDay(shifted) && shifted < day {
+		aside = 2 * secondsPerDay
+	}
+	return convert.ProlepticSecond(second+aside) - aside, true
+}
+
+// isJulianLeapDay reports whether a day is a February 29 that only the Julian calendar has.
+func isJulianLeapDay(day int64) bool {
+	return day < convert.FirstGregorianDay && convert.ProlepticDay(day) == convert.ProlepticDay(day+1)
+}
