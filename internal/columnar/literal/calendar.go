@@ -22,7 +22,16 @@ func Civil(days int64) (year int, month time.Month, day int) {
 
 // Days is the inverse of [Civil]. A month or a day out of range carries over.
 func Days(year int, month time.Month, day int) int64 {
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+	if year < 1 || month < time.January || month > time.December {
+		return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+	}
+	// In years that start in March, the leap day comes last, and every five months have 153 days.
+	const march0000 = -719468
+	years, months := uint64(year), uint64(month)-3
+	if month < time.March {
+		years, months = years-1, months+12
+	}
+	return march0000 + int64(years*365+years/4-years/100+years/400+(153*months+2)/5) + int64(day) - 1
 }
 
 // SplitDays returns a timestamp's date and time of day.
@@ -118,9 +127,35 @@ func (c *cursor) clock(iso bool) time.Duration {
 
 // ParseDate is Hive's Date.valueOf, which ignores what follows the day unless that is a digit.
 func ParseDate(text string) (days int64, ok bool) {
+	days, ok = parseUsualDate(text)
+	if ok {
+		return days, true
+	}
 	c := trimmed(text)
 	days = c.date(4, 1)
 	return days, !c.bad && !c.atDigit()
+}
+
+// parseUsualDate reads YYYY-MM-DD, and leaves February 29 and all that is odd to its caller.
+func parseUsualDate(text string) (days int64, ok bool) {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return 0, false
+	}
+	century, year, month, day := twoDigits(text), twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:])
+	if century|year < 0 || month < 1 || month > 12 || day < 1 || day > monthLengths[month-1] {
+		return 0, false
+	}
+	return Days(century*100+year, time.Month(month), day), true
+}
+
+var monthLengths = [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// twoDigits returns -1 unless a text starts with two digits.
+func twoDigits(text string) int {
+	if !isDigit(text[0]) || !isDigit(text[1]) {
+		return -1
+	}
+	return int(text[0]-'0')*10 + int(text[1]-'0')
 }
 
 // parseTimestamp is Hive's Timestamp.valueOf, which needs a time of day and takes no zone.

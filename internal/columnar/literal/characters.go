@@ -1,7 +1,6 @@
 package literal
 
 import (
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -35,8 +34,8 @@ func Cut(text string, t columnar.Type) string {
 	if t.Length > 0 && len(text) > t.Length {
 		text = text[:Offset(text, t.Length)]
 	}
-	if t.Kind == columnar.Char {
-		return strings.TrimRight(text, " ")
+	for t.Kind == columnar.Char && text != "" && text[len(text)-1] == ' ' {
+		text = text[:len(text)-1]
 	}
 	return text
 }

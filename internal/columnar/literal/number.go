@@ -73,6 +73,9 @@ func parseFloat(text string) (float64, bool) {
 // ParseDecimal reads a decimal, rounds it half up to a type's scale, and reports whether it fits.
 func ParseDecimal(text string, t columnar.Type) (decimal.Int128, bool) {
 	x, scale, ok := parseShortDecimal(text)
+	if ok && scale == t.Scale && len(text) <= t.Precision {
+		return x, true
+	}
 	if !ok {
 		x, scale, ok = parseLongDecimal(text)
 	}
@@ -105,8 +108,8 @@ func parseShortDecimal(text string) (x decimal.Int128, scale int, ok bool) {
 }
 
 const (
-	decimalBlanks = " \t\n\v\f\r"
-	maxExponent   = 99
+	decimalBlanks     = " \t\v\f"
+	maxExponentDigits = 2
 )
 
 func cutDigits(text string) (digits, rest string) {
@@ -116,7 +119,7 @@ func cutDigits(text string) (digits, rest string) {
 
 // parseLongDecimal rounds to 38 digits before it looks at the exponent, as Hive does.
 func parseLongDecimal(text string) (x decimal.Int128, scale int, ok bool) {
-	rest, negative := cutSign(strings.Trim(text, decimalBlanks))
+	rest, negative := cutSign(strings.TrimLeft(text, decimalBlanks))
 	whole, rest := cutDigits(rest)
 	fraction, rest := cutDigits(strings.TrimPrefix(rest, "."))
 	exponent, ok := parseExponent(rest)
@@ -148,13 +151,20 @@ func pushDigits(x decimal.Int128, digits string) decimal.Int128 {
 	return x
 }
 
-func parseExponent(text string) (int, bool) {
-	if text == "" {
-		return 0, true
+// parseExponent reads the end of a decimal. A blank may stand in for the exponent's digits.
+func parseExponent(text string) (exponent int, ok bool) {
+	if text == "" || text[0] != 'e' && text[0] != 'E' {
+		return 0, strings.TrimLeft(text, decimalBlanks) == ""
 	}
-	if text[0] != 'e' && text[0] != 'E' {
+	unsigned, negative := cutSign(text[1:])
+	digits, rest := cutDigits(unsigned)
+	digits = strings.TrimLeft(digits, "0")
+	if unsigned == "" || len(digits) > maxExponentDigits || strings.TrimLeft(rest, decimalBlanks) != "" {
 		return 0, false
 	}
-	exponent, err := strconv.Atoi(text[1:])
-	return exponent, err == nil && -maxExponent <= exponent && exponent <= maxExponent
+	exponent = int(pushDigits(decimal.Int128{}, digits).Lo)
+	if negative {
+		return -exponent, true
+	}
+	return exponent, true
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
@@ -23,16 +24,13 @@ func Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 		return javalang.AppendDouble(dst, v.Floats[row])
 	case columnar.Decimal:
 		return v.Int128(row).Append(dst, v.Type.Scale)
-	case columnar.String, columnar.Varchar, columnar.Binary:
+	case columnar.String, columnar.Binary:
 		return append(dst, v.Strings[row]...)
-	case columnar.Char:
-		dst = append(dst, v.Strings[row]...)
-		for range v.Type.Length - Length(v.Strings[row]) {
-			dst = append(dst, ' ')
-		}
-		return dst
+	case columnar.Varchar, columnar.Char:
+		return appendBounded(dst, v.Strings[row], v.Type)
 	case columnar.Date:
-		return appendDate(dst, v.Ints[row])
+		year, month, day := Civil(v.Ints[row])
+		return appendDate(dst, year, month, day)
 	case columnar.Timestamp:
 		return appendTimestamp(dst, v.Int128(row))
 	case columnar.DayTime:
@@ -64,15 +62,36 @@ func appendPadded(dst []byte, n int64, width int) []byte {
 	return strconv.AppendInt(dst, n, 10)
 }
 
-func appendDate(dst []byte, days int64) []byte {
-	year, month, day := Civil(days)
+// appendBounded appends a CHAR or a VARCHAR, which Hive writes through a Java string.
+func appendBounded(dst []byte, text string, t columnar.Type) []byte {
+	start := len(dst)
+	if utf8.ValidString(text) {
+		dst = append(dst, text...)
+	} else {
+		dst = AppendRepaired(dst, text)
+	}
+	text = Cut(columnar.Borrow(dst[start:]), t)
+	dst = dst[:start+len(text)]
+	if t.Kind == columnar.Char {
+		for range t.Length - Length(text) {
+			dst = append(dst, ' ')
+		}
+	}
+	return dst
+}
+
+func appendDate(dst []byte, year int, month time.Month, day int) []byte {
 	switch {
 	case year < 0:
 		dst = append(dst, '-')
 	case year > 9999:
 		dst = append(dst, '+')
 	}
-	dst = appendPadded(dst, int64(max(year, -year)), 4)
+	return appendUnsignedDate(dst, max(year, -year), month, day)
+}
+
+func appendUnsignedDate(dst []byte, year int, month time.Month, day int) []byte {
+	dst = appendPadded(dst, int64(year), 4)
 	dst = appendPadded(append(dst, '-'), int64(month), 2)
 	return appendPadded(append(dst, '-'), int64(day), 2)
 }
@@ -87,7 +106,34 @@ func appendClock(dst []byte, clock time.Duration) []byte {
 
 func appendTimestamp(dst []byte, nanos decimal.Int128) []byte {
 	days, clock := SplitDays(nanos)
-	dst = appendClock(appendDate(dst, days), clock)
+	year, month, day := Civil(days)
+	if clock%time.Second != 0 {
+		return trimFraction(appendClock(appendDate(dst, year, month, day), clock))
+	}
+	// For whole seconds, Hive prints the year of the era, and then repeats what the usual text has
+	// beyond 19 bytes. So years outside 1 to 9999 come out garbled.
+	var room [64]byte
+	usual := trimFraction(appendClock(appendDate(room[:0], year, month, day), clock))
+	return append(AppendTimestampOfEra(dst, nanos), usual[len(time.DateTime):]...)
+}
+
+// AppendTimestampOfEra appends a timestamp with the year that [YearOfEra] gives.
+func AppendTimestampOfEra(dst []byte, nanos decimal.Int128) []byte {
+	days, clock := SplitDays(nanos)
+	year, month, day := Civil(days)
+	return trimFraction(appendClock(appendDate(dst, YearOfEra(year), month, day), clock))
+}
+
+// AppendDateOfEra appends a date with the year that [YearOfEra] gives, and never a sign.
+func AppendDateOfEra(dst []byte, days int64) []byte {
+	year, month, day := Civil(days)
+	return appendUnsignedDate(dst, YearOfEra(year), month, day)
+}
+
+// YearOfEra counts years before 1 backwards, as Java's calendars do: the year 0 is 1 BC.
+func YearOfEra(year int) int { return max(year, 1-year) }
+
+func trimFraction(dst []byte) []byte {
 	short := strings.TrimSuffix(strings.TrimRight(columnar.Borrow(dst), "0"), ".")
 	return dst[:len(short)]
 }

@@ -87,10 +87,14 @@ func allowList() string {
 	text := fmt.Sprintf(allowListHead, strings.Join(kinds, ", "))
 	text += "    Twin twin;\n"
 	engines := map[expr.Engines]string{expr.RowEngine: ".onlyIfVectorized(false)", expr.VectorizedEngine: ".onlyIfVectorized(true)"}
+	uses := map[expr.ShortUse]string{expr.Compares: "COMPARES", expr.Computes: "COMPUTES", expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS"}
 	for _, f := range expr.Functions() {
 		text += fmt.Sprintf("\n    twin = add(%q, %q);\n", f.Class, f.Name)
 		for _, s := range f.Signatures {
 			params := javaParams("args", s.Args) + javaParams("more", s.More) + javaParams("last", s.Last)
+			if s.Short != expr.NoShortUse {
+				params += ".onShort(ShortDecimals." + uses[s.Short] + ")"
+			}
 			text += fmt.Sprintf("    twin.returning(%#x)%s%s;\n", uint32(s.Result), params, engines[s.Engines])
 		}
 	}

@@ -21,7 +21,7 @@ var (
 	minusForms = append(arithmetic(subtract), shifts(subtract)...)
 
 	divideForms = []Signature{
-		takes(divide.onDecimals, decimals, exacts, exacts),
+		takes(divide.onDecimals, decimals, exacts, exacts).onShort(Divides),
 		takes(newDoubleDivision, doubles, numbers, numbers),
 	}
 )
@@ -29,7 +29,7 @@ var (
 func arithmetic(op operator) []Signature {
 	return []Signature{
 		takes(op.onIntegers, integers, integers, integers),
-		takes(op.onDecimals, decimals, exacts, exacts),
+		takes(op.onDecimals, decimals, exacts, exacts).onShort(Computes),
 		takes(op.onFloats, doubles, numbers, numbers),
 		takes(op.onFloats, floats, integers|floats, integers|floats),
 	}

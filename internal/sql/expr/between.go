@@ -8,7 +8,7 @@ import (
 // The first argument says whether it is NOT BETWEEN.
 var betweenForms = func() (forms []Signature) {
 	for _, family := range []Kinds{exacts, floats | doubles, texts, dates, timestamps} {
-		form := takes(newBetween, booleans).andConstant(booleans)
+		form := takes(newBetween, booleans).andConstant(booleans).onShort(Compares)
 		form.Last = []Param{{Kinds: family}, {Kinds: family}, {Kinds: family}}
 		forms = append(forms, form)
 	}
@@ -30,10 +30,11 @@ func newBetween(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		from, to := low.value.Float, high.value.Float
 		return c.predicate(matching(floatSlot, func(f float64) bool {
-			if negated {
-				return f < from || to < f
+			// NaN is outside for Hive's filters, and inside for its projections.
+			if c.filtering {
+				return (from <= f && f <= to) != negated
 			}
-			return from <= f && f <= to
+			return (f < from || to < f) == negated
 		}), x)
 	}
 	if x.Kind != low.Kind || x.Kind != high.Kind {
@@ -42,7 +43,7 @@ func newBetween(c compiler, result columnar.Type, args []operand) Expr {
 		}
 	}
 	span := bounds{ceilingAt(low.value.Int, low.Scale, x.Scale), floorAt(high.value.Int, high.Scale, x.Scale), negated}
-	return c.predicate(span.matcher(), x)
+	return c.within(span, x)
 }
 
 // floorAt returns the greatest number of another scale that is not above n.

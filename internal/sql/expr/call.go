@@ -75,7 +75,7 @@ func (c compiler) derive(result columnar.Type, k kernel, arg operand) operand {
 	if arg.value == nil {
 		return operand{Expr: c.strict(result, k, arg), Type: result}
 	}
-	passing := compiler{c.Mode, columnar.NewStore(memory.Unlimited())}
+	passing := compiler{Mode: c.Mode, store: columnar.NewStore(memory.Unlimited())}
 	v, err := passing.strict(result, k, passing.constant(arg.Type, *arg.value)).Eval(nil, columnar.FirstRows(1))
 	if err != nil {
 		// The error belongs to the first row that needs the value.

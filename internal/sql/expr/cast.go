@@ -15,18 +15,28 @@ import (
 var (
 	bigIntType = columnar.Type{Kind: columnar.BigInt}
 	doubleType = columnar.Type{Kind: columnar.Double}
+	// bridgeDecimal is the type in which the row engine hands any decimal to a function of the old UDF interface.
+	bridgeDecimal = decimalType(38, 18)
 
-	castToFloatForms   = []Signature{takes(newCast, floats, integers|floats|doubles)}
-	castToDoubleForms  = []Signature{takes(newCast, doubles, numbers|texts)}
-	castToDecimalForms = []Signature{takes(newCast, decimals, numbers|texts)}
+	castToFloatForms   = []Signature{casting(floats, integers|floats|doubles)}
+	castToDoubleForms  = []Signature{casting(doubles, numbers|texts)}
+	castToDecimalForms = []Signature{casting(decimals, numbers|texts)}
 )
 
 func castToInteger(result Kinds) []Signature {
-	return []Signature{takes(newCast, result, booleans|numbers|texts)}
+	return []Signature{casting(result, booleans|numbers|texts)}
+}
+
+func casting(result, from Kinds) Signature {
+	return Signature{Result: result, Args: []Param{{Kinds: from, Null: true}}, build: newCast}
 }
 
 func newCast(c compiler, result columnar.Type, args []operand) Expr {
-	return c.convert(args[0], result).Expr
+	x := args[0]
+	if !c.Vectorized && x.Kind == columnar.Decimal && (integers | doubles).Has(result.Kind) {
+		x = c.convert(x, bridgeDecimal)
+	}
+	return c.convert(x, result).Expr
 }
 
 // convert casts an operand. The signatures see to it that only verified pairs of types arrive here.
@@ -36,6 +46,8 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 		return x
 	case x.value != nil && x.value.Null:
 		return c.constant(to, *x.value)
+	case x.value == nil && c.keepsBits(x.Type, to):
+		return operand{Expr: &retyped{from: x.Expr, to: to}, Type: to}
 	case texts.Has(to.Kind):
 		return c.toText(x, to)
 	case to.Kind == columnar.Decimal:
@@ -44,8 +56,38 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 		return c.derive(to, c.toInteger(x.Type, to.Kind), x)
 	case to.Kind.Layout() == columnar.InFloats:
 		return c.derive(to, c.toFloat(x.Type, to.Kind), x)
+	case to.Kind == columnar.Timestamp:
+		return c.toTimestamp(x)
 	}
-	return c.derive(to, toTemporal(x.Kind, to.Kind), x)
+	return c.derive(to, toDate(x.Kind), x)
+}
+
+// keepsBits reports whether a cast leaves a vector's slices as they are.
+func (c compiler) keepsBits(from, to columnar.Type) bool {
+	switch {
+	case from.Kind.IsInteger() && to.Kind.IsInteger():
+		return c.Vectorized || from.Kind < to.Kind
+	case from.Kind == columnar.Decimal && to.Kind == columnar.Decimal:
+		return from.Scale == to.Scale && from.Precision < to.Precision
+	}
+	return texts.Has(from.Kind) && to.Kind == columnar.String || from.Kind == columnar.Float && to.Kind == columnar.Double
+}
+
+// retyped shares its argument's slices and hints.
+type retyped struct {
+	from Expr
+	to   columnar.Type
+	out  columnar.Vector
+}
+
+func (r *retyped) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error) {
+	v, err := r.from.Eval(batch, rows)
+	if err != nil {
+		return nil, err
+	}
+	r.out = *v
+	r.out.Type = r.to
+	return &r.out, nil
 }
 
 // narrow brings a value that was computed in 64 bits into the range of its type.

@@ -9,7 +9,7 @@ func choosing(build builder, arrange func(s *Signature, branch Param)) (forms []
 	for _, way := range []struct{ result, others Kinds }{
 		{anyKind, 0}, {integers, integers}, {decimals, integers}, {doubles, integers}, {plainTexts, texts},
 	} {
-		form := Signature{Result: way.result, build: build}
+		form := Signature{Result: way.result, Short: Computes, build: build}
 		arrange(&form, Param{Kinds: way.others, AsResult: true, Null: true})
 		forms = append(forms, form)
 	}

@@ -2,7 +2,6 @@ package expr
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
@@ -30,7 +29,7 @@ func comparison(r relation) []Signature {
 	build := func(c compiler, _ columnar.Type, args []operand) Expr { return c.compare(r, args[0], args[1]) }
 	var forms []Signature
 	for _, family := range families {
-		forms = append(forms, takes(build, booleans, family, family))
+		forms = append(forms, takes(build, booleans, family, family).onShort(Compares))
 	}
 	return append(forms, takes(build, booleans, doubles, exacts), takes(build, booleans, exacts, doubles))
 }
@@ -52,7 +51,7 @@ func (c compiler) compare(r relation, x, y operand) *predicate {
 		return c.compareStrings(r, x, y)
 	}
 	if y.value != nil && !y.value.Null {
-		return c.predicate(boundsOf(r, y.value.Int).matcher(), x)
+		return c.within(boundsOf(r, y.value.Int), x)
 	}
 	wide := ordering(r, wideSlot, decimal.Int128.Cmp)
 	return c.predicate(func(out []columnar.Row, in []*columnar.Vector, rows []columnar.Row) []columnar.Row {
@@ -89,7 +88,7 @@ func (c compiler) align(x, y operand) (operand, operand) {
 		return x, y
 	}
 	scale := max(x.Scale, y.Scale)
-	whole := max(precisionOf(x.Type)-x.Scale, precisionOf(y.Type)-y.Scale)
+	whole := max(wholeDigits(x.Type), wholeDigits(y.Type))
 	if !c.Vectorized && x.Kind != y.Kind && whole+scale > decimal.MaxPrecision {
 		// The row engine gives up digits of the fraction to make room for the integer.
 		common := decimalType(decimal.MaxPrecision, decimal.MaxPrecision-whole)
@@ -155,75 +154,6 @@ func pickRelated[T cmp.Ordered](out []columnar.Row, r relation, x, y []T, rows [
 			out[n] = row
 			n += count((x[row] == y[row]) == want)
 		}
-	}
-	return out[:n]
-}
-
-// bounds holds the integers from low to high, or else those outside.
-type bounds struct {
-	low, high decimal.Int128
-	outside   bool
-}
-
-func boundsOf(r relation, pivot decimal.Int128) bounds {
-	// A strict relation is the complement of one that includes the pivot.
-	b := bounds{pivot, pivot, r&equal == 0}
-	if b.outside {
-		r = ^r
-	}
-	if r&below != 0 {
-		b.low = decimal.Int128{Hi: math.MinInt64}
-	}
-	if r&above != 0 {
-		b.high = decimal.Int128{Hi: math.MaxInt64}
-	}
-	return b
-}
-
-func (b bounds) matcher() matcher {
-	wide := matching(wideSlot, func(x decimal.Int128) bool {
-		return (b.low.Cmp(x) <= 0 && x.Cmp(b.high) <= 0) != b.outside
-	})
-	narrow := b.narrow()
-	return func(out []columnar.Row, in []*columnar.Vector, rows []columnar.Row) []columnar.Row {
-		if in[0].Wide {
-			return wide(out, in, rows)
-		}
-		return narrow.pick(out, in[0].Ints, rows)
-	}
-}
-
-func (b bounds) narrow() interval {
-	low, high := decimal.From(math.MinInt64), decimal.From(math.MaxInt64)
-	if b.low.Cmp(low) > 0 {
-		low = b.low
-	}
-	if b.high.Cmp(high) < 0 {
-		high = b.high
-	}
-	if low.Cmp(high) > 0 {
-		return interval{math.MinInt64, math.MaxInt64, !b.outside}
-	}
-	return interval{int64(low.Lo), int64(high.Lo), b.outside}
-}
-
-// interval is [bounds] in 64 bits. It is never empty.
-type interval struct {
-	low, high int64
-	outside   bool
-}
-
-func (i interval) match(out []columnar.Row, in []*columnar.Vector, rows []columnar.Row) []columnar.Row {
-	return i.pick(out, in[0].Ints, rows)
-}
-
-func (i interval) pick(out []columnar.Row, values []int64, rows []columnar.Row) []columnar.Row {
-	// Unsigned, the distance from low is huge for a value below it: one comparison tests both ends.
-	low, width, flip := i.low, uint64(i.high-i.low), count(i.outside)
-	n := 0
-	for _, row := range rows {
-		out[n] = row
-		n += count(uint64(values[row]-low) <= width) ^ flip
 	}
 	return out[:n]
 }

@@ -30,7 +30,7 @@ func (e *NoTwinError) Error() string {
 
 // Compile prepares an expression. Its error is a [*NoTwinError].
 func Compile(node Node, mode Mode, store *columnar.Store) (Expr, error) {
-	compiled, err := compiler{mode, store}.compile(node)
+	compiled, err := compiler{Mode: mode, store: store}.compile(node)
 	return compiled.Expr, err
 }
 
@@ -39,9 +39,9 @@ func CompileFilter(node Node, mode Mode, store *columnar.Store) (Filter, error) 
 	if node.Type.Kind != columnar.Boolean && node.Type.Kind != columnar.Void {
 		return nil, &NoTwinError{Function: "where", Args: []columnar.Type{node.Type}, TypesAtFault: true}
 	}
-	c := compiler{mode, store}
+	c := compiler{Mode: mode, store: store, filtering: true}
 	var terms filter
-	for _, term := range conjuncts(node) {
+	for _, term := range nullTestsLast(conjuncts(node)) {
 		compiled, err := c.compile(term)
 		if err != nil {
 			return nil, err
@@ -59,6 +59,21 @@ func conjuncts(node Node) (terms []Node) {
 		terms = append(terms, conjuncts(arg)...)
 	}
 	return terms
+}
+
+// nullTestsLast delays the tests that Hive adds for the keys of joins. They seldom drop a row, and
+// would have their columns decoded for rows that other terms drop.
+func nullTestsLast(terms []Node) []Node {
+	if slices.ContainsFunc(terms, mayFail) {
+		return terms
+	}
+	isNullTest := func(term Node) int { return count(term.Function == generic+"OPNotNull") }
+	slices.SortStableFunc(terms, func(a, b Node) int { return isNullTest(a) - isNullTest(b) })
+	return terms
+}
+
+func mayFail(node Node) bool {
+	return node.Function == generic+"SQCountCheck" || slices.ContainsFunc(node.Args, mayFail)
 }
 
 type filter []picker
@@ -80,6 +95,8 @@ func (f filter) Apply(batch *columnar.Batch) error {
 type compiler struct {
 	Mode
 	store *columnar.Store
+	// filtering says that only AND and OR lie between a call and the top of a filter.
+	filtering bool
 }
 
 // operand is a compiled argument.
@@ -100,9 +117,11 @@ func (c compiler) compile(node Node) (operand, error) {
 	if err != nil {
 		return operand{}, err
 	}
+	inner := c
+	inner.filtering = c.filtering && (node.Function == generic+"OPAnd" || node.Function == generic+"OPOr")
 	args := make([]operand, len(node.Args))
 	for i, arg := range node.Args {
-		args[i], err = c.compile(arg)
+		args[i], err = inner.compile(arg)
 		if err != nil {
 			return operand{}, err
 		}

@@ -120,14 +120,51 @@ func (d *decimalOperation) row(x, y decimal.Int128) (decimal.Int128, bool) {
 	if ok && exact.Fits(decimal.MaxPrecision) && d.scale <= decimal.MaxPrecision {
 		return fit(exact, d.scale, d.result)
 	}
-	x.Big(&d.x)
-	y.Big(&d.y)
 	if d.op == multiply {
-		d.x.Mul(&d.x, &d.y)
-	} else {
-		d.x.Add(d.shift(&d.x, d.scale-d.xScale), d.shift(&d.y, d.scale-d.yScale))
+		return d.longProduct(x, y)
 	}
+	d.x.Add(d.shift(x.Big(&d.x), d.scale-d.xScale), d.shift(y.Big(&d.y), d.scale-d.yScale))
 	return d.fitBig(d.scale)
+}
+
+// longProduct is NULL unless the exact product has at most 38 digits and 38 places, zeros aside.
+func (d *decimalOperation) longProduct(x, y decimal.Int128) (decimal.Int128, bool) {
+	if x.IsZero() || y.IsZero() {
+		return decimal.Int128{}, true
+	}
+	x, xZeros := withoutZeros(x)
+	y, yZeros := withoutZeros(y)
+	// Hive multiplies in words of eight digits, and has room for five of them.
+	if (digitsOf(x)-1)/8+(digitsOf(y)-1)/8 >= 5 {
+		return x, false
+	}
+	scale := d.scale - xZeros - yZeros
+	d.power.Mul(x.Big(&d.x), y.Big(&d.y))
+	for {
+		d.x.QuoRem(&d.power, bigPowers[1], &d.remainder)
+		if d.remainder.Sign() != 0 {
+			break
+		}
+		d.power.Set(&d.x)
+		scale--
+	}
+	product, ok := decimal.FromBig(&d.power)
+	if !ok || !product.Fits(decimal.MaxPrecision) || scale > decimal.MaxPrecision {
+		return x, false
+	}
+	return fit(product, scale, d.result)
+}
+
+func withoutZeros(x decimal.Int128) (_ decimal.Int128, zeros int) {
+	x, left := x.Trim(decimal.MaxPrecision)
+	return x, decimal.MaxPrecision - left
+}
+
+func digitsOf(x decimal.Int128) (digits int) {
+	for digits < decimal.MaxPrecision && !x.Fits(digits) {
+		digits++
+	}
+	return digits
 }
 
 func (d *decimalOperation) sum(x, y decimal.Int128) (decimal.Int128, bool) {

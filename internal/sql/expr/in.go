@@ -12,7 +12,7 @@ import (
 
 var inForms = func() (forms []Signature) {
 	for _, family := range []Kinds{integers, decimals, floats, doubles, texts, dates, timestamps} {
-		form := takes(newIn, booleans, family)
+		form := takes(newIn, booleans, family).onShort(Compares)
 		forms = append(forms,
 			form.andMore(Param{Kinds: family, Constant: true}),
 			form.andMore(Param{Kinds: family, Constant: true, Null: true}).only(RowEngine))

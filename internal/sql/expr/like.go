@@ -6,9 +6,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
-// Hive has five ways to match, which disagree about backslashes and about U+FFFD.
+// Hive has several matchers, which disagree about backslashes and about U+FFFD.
 var likeForms = []Signature{{
 	Result: booleans, build: newLike,
 	Args: []Param{{Kinds: texts}, {Kinds: plainTexts, Constant: true, Without: "\\\uFFFD"}},
@@ -17,7 +18,17 @@ var likeForms = []Signature{{
 func newLike(c compiler, _ columnar.Type, args []operand) Expr {
 	pattern := args[1].value.String
 	if strings.Contains(pattern, "_") {
-		return c.predicate(matching(stringSlot, func(text string) bool { return matchWildcards(text, pattern) }), c.repair(args[0]))
+		var repaired []byte
+		return c.predicate(matching(stringSlot, func(text string) bool {
+			if !utf8.ValidString(text) {
+				repaired = literal.AppendRepaired(repaired[:0], text)
+				text = columnar.Borrow(repaired)
+			}
+			if c.Vectorized {
+				return matchLine(text, pattern)
+			}
+			return matchWildcards(text, pattern, "")
+		}), args[0])
 	}
 	parts := strings.Split(pattern, "%")
 	if len(parts) == 1 {
@@ -61,8 +72,28 @@ func (c *chain) matches(text string) bool {
 	return true
 }
 
-// matchWildcards takes valid UTF-8. After a mismatch, only the last percent sign needs to take more.
-func matchWildcards(text, pattern string) bool {
+const lineEnds = "\n\r\u0085\u2028\u2029"
+
+// matchLine follows a regular expression of Java's with no flags: no wildcard takes the end of a
+// line, and the text may have one more at its end.
+func matchLine(text, pattern string) bool {
+	if matchWildcards(text, pattern, lineEnds) {
+		return true
+	}
+	last, size := utf8.DecodeLastRuneInString(text)
+	if strings.HasSuffix(text, "\r\n") {
+		size = 2
+	}
+	return strings.ContainsRune(lineEnds, last) && matchWildcards(text[:len(text)-size], pattern, lineEnds)
+}
+
+// matchWildcards takes valid UTF-8, in which no wildcard stands for a character of barred. After a
+// mismatch, only the last percent sign needs to take more.
+func matchWildcards(text, pattern, barred string) bool {
+	isFree := func(text string) bool {
+		first, _ := utf8.DecodeRuneInString(text)
+		return first >= ' ' && first < utf8.RuneSelf || !strings.ContainsRune(barred, first)
+	}
 	var retryText, retryPattern string
 	canRetry := false
 	for text != "" {
@@ -70,11 +101,11 @@ func matchWildcards(text, pattern string) bool {
 		case strings.HasPrefix(pattern, "%"):
 			pattern = pattern[1:]
 			retryText, retryPattern, canRetry = text, pattern, true
-		case strings.HasPrefix(pattern, "_"):
+		case strings.HasPrefix(pattern, "_") && isFree(text):
 			text, pattern = afterRune(text), pattern[1:]
 		case pattern != "" && pattern[0] == text[0]:
 			text, pattern = text[1:], pattern[1:]
-		case canRetry:
+		case canRetry && isFree(retryText):
 			retryText = afterRune(retryText)
 			text, pattern = retryText, retryPattern
 		default:

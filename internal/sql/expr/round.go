@@ -11,8 +11,8 @@ import (
 )
 
 var roundForms = []Signature{
-	takes(newDecimalRound, decimals, decimals),
-	takes(newDecimalRound, decimals, decimals).andConstant(ints),
+	takes(newDecimalRound, decimals, decimals).onShort(Rounds),
+	takes(newDecimalRound, decimals, decimals).andConstant(ints).onShort(Rounds),
 	takes(newQuickRound, doubles, doubles).only(VectorizedEngine),
 	takes(newDoubleRound, doubles, doubles),
 	takes(newDoubleRound, doubles, doubles).andConstant(ints),
@@ -48,7 +48,7 @@ func newDoubleRound(c compiler, result columnar.Type, args []operand) Expr {
 	var text []byte
 	return c.strict(result, unary(floatSlot, floatSlot, func(x float64) (float64, bool) {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
-			return x, true
+			return x, !c.Vectorized || !math.IsNaN(x)
 		}
 		text = javalang.AppendDouble(text[:0], math.Abs(x))
 		digits, scale := printedDigits(columnar.Borrow(text))

@@ -19,6 +19,7 @@ type Signature struct {
 	Engines          Engines
 	Result           Kinds
 	Args, More, Last []Param
+	Short            ShortUse
 
 	build builder
 }
@@ -111,6 +112,11 @@ func (s Signature) andMore(group ...Param) Signature {
 	return s
 }
 
+func (s Signature) onShort(use ShortUse) Signature {
+	s.Short = use
+	return s
+}
+
 func (s Signature) only(engines Engines) Signature {
 	s.Engines = engines
 	return s
@@ -127,7 +133,7 @@ func (s Signature) fits(call Node, mode Mode) bool {
 	params := slices.Concat(s.Args, slices.Repeat(s.More, repeats), s.Last)
 	return s.Result.Has(call.Type.Kind) && slices.EqualFunc(params, call.Args, func(p Param, arg Node) bool {
 		return p.fits(arg, call.Type.Kind)
-	})
+	}) && (!mode.Vectorized || !s.Short.goesWrong(call))
 }
 
 func (p Param) fits(arg Node, result columnar.Kind) bool {

@@ -12,16 +12,25 @@ var (
 	dateType      = columnar.Type{Kind: columnar.Date}
 	timestampType = columnar.Type{Kind: columnar.Timestamp}
 
-	castToDateForms      = []Signature{takes(newCast, dates, dates|timestamps), takes(newCast, dates, texts).only(VectorizedEngine)}
-	castToTimestampForms = []Signature{takes(newCast, timestamps, dates|timestamps)}
+	castToDateForms      = []Signature{casting(dates, dates|timestamps), casting(dates, texts).only(VectorizedEngine)}
+	castToTimestampForms = []Signature{casting(timestamps, dates|timestamps)}
 )
 
-func toTemporal(from, to columnar.Kind) kernel {
-	switch {
-	case to == columnar.Timestamp:
-		midnight := func(days int64) (decimal.Int128, bool) { return literal.JoinDays(days, 0), true }
-		return multiplyingBy(literal.NanosPerDay, unary(intSlot, wideSlot, midnight))
-	case from == columnar.Timestamp:
+// midnight is a date that is cast to a timestamp.
+type midnight struct {
+	Expr
+	date operand
+}
+
+func (c compiler) toTimestamp(date operand) operand {
+	wide := unary(intSlot, wideSlot, func(days int64) (decimal.Int128, bool) { return literal.JoinDays(days, 0), true })
+	cast := c.derive(timestampType, multiplyingBy(literal.NanosPerDay, wide), date)
+	cast.Expr = midnight{cast.Expr, date}
+	return cast
+}
+
+func toDate(from columnar.Kind) kernel {
+	if from == columnar.Timestamp {
 		return unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
 			days, _ := literal.SplitDays(nanos)
 			return days, true
@@ -30,7 +39,7 @@ func toTemporal(from, to columnar.Kind) kernel {
 	return unary(stringSlot, intSlot, literal.ParseDate)
 }
 
-func yearOf(year int, _ time.Month, _ int) int   { return year }
+func yearOf(year int, _ time.Month, _ int) int   { return literal.YearOfEra(year) }
 func monthOf(_ int, month time.Month, _ int) int { return int(month) }
 func dayOf(_ int, _ time.Month, day int) int     { return day }
 
@@ -65,9 +74,7 @@ func (op operator) shiftByMonths(c compiler, result columnar.Type, args []operan
 		if op == subtract {
 			months = -months
 		}
-		year, month, day := literal.Civil(days)
-		month += time.Month(months)
-		return min(literal.Days(year, month, day), literal.Days(year, month+1, 0)), true
+		return addMonths(days, months), true
 	}
 	if result.Kind == columnar.Date {
 		return c.strict(result, binary(intSlot, intSlot, intSlot, shift), args...)

@@ -15,7 +15,7 @@ import (
 var stringType = columnar.Type{Kind: columnar.String}
 
 func castToText(result Kinds) []Signature {
-	return []Signature{takes(newCast, result, booleans|numbers|texts|dates|timestamps)}
+	return []Signature{casting(result, booleans|numbers|texts|dates|timestamps)}
 }
 
 func (c compiler) toText(x operand, to columnar.Type) operand {
@@ -39,6 +39,10 @@ func (c compiler) printing(kind columnar.Kind) kernel {
 			return append(dst, "TRUE"...)
 		case kind == columnar.Boolean:
 			return append(dst, "FALSE"...)
+		case kind == columnar.Timestamp && c.Vectorized:
+			return literal.AppendTimestampOfEra(dst, in[0].Int128(row))
+		case kind == columnar.Date && c.Vectorized:
+			return literal.AppendDateOfEra(dst, in[0].Ints[row])
 		case kind.IsInteger():
 			loose.Type, loose.Ints = bigIntType, in[0].Ints
 			return literal.Append(dst, &loose, row)
@@ -62,7 +66,11 @@ func (c compiler) repair(x operand) operand {
 	}, x)
 }
 
-var concatForms = []Signature{takes(newConcat, texts).andMore(Param{Kinds: texts})}
+// The row engine's functions return a CHAR that is neither padded nor cut, which a vector cannot hold.
+var concatForms = []Signature{
+	takes(newConcat, plainTexts|varchars).andMore(Param{Kinds: texts}),
+	takes(newConcat, chars).andMore(Param{Kinds: texts}).only(VectorizedEngine),
+}
 
 func newConcat(c compiler, result columnar.Type, args []operand) Expr {
 	// The vectorized engine joins two arguments itself, as bytes.
@@ -90,7 +98,9 @@ var (
 	lower = letterCase{'A', 'Z', cases.Lower}
 )
 
-func caseMapping(to letterCase) []Signature { return []Signature{takes(to.build, texts, texts)} }
+func caseMapping(to letterCase) []Signature {
+	return []Signature{takes(to.build, plainTexts|varchars, texts), takes(to.build, chars, chars).only(VectorizedEngine)}
+}
 
 func (l letterCase) build(c compiler, result columnar.Type, args []operand) Expr {
 	caser := l.caser(language.Und)

@@ -31,7 +31,7 @@ final class Twin {
   }
 
   boolean takes(TypeInfo result, List<ExprNodeDesc> args, boolean vectorized) {
-    return signatures.stream().anyMatch(signature -> signature.fits(kind(result), args, vectorized));
+    return signatures.stream().anyMatch(signature -> signature.fits(result, args, vectorized));
   }
 
   /** A form of call: some arguments, then a group at least once, then the last ones. */
@@ -41,6 +41,7 @@ final class Twin {
     private List<Param> more = Collections.emptyList();
     private List<Param> last = Collections.emptyList();
     private Boolean engine;
+    private ShortDecimals use = ShortDecimals.NO_USE;
 
     private Signature(int results) {
       this.results = results;
@@ -61,11 +62,17 @@ final class Twin {
       return this;
     }
 
+    Signature onShort(ShortDecimals use) {
+      this.use = use;
+      return this;
+    }
+
     void onlyIfVectorized(boolean vectorized) {
       engine = vectorized;
     }
 
-    private boolean fits(int result, List<ExprNodeDesc> given, boolean vectorized) {
+    private boolean fits(TypeInfo type, List<ExprNodeDesc> given, boolean vectorized) {
+      int result = kind(type);
       List<Param> params = new ArrayList<>(args);
       do {
         params.addAll(more);
@@ -79,7 +86,7 @@ final class Twin {
           return false;
         }
       }
-      return true;
+      return !(vectorized && use.goesWrong(type, given));
     }
   }
 

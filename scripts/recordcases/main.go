@@ -1,0 +1,119 @@
+// Command recordcases records stock Hive's answers in scripts of cases, which package hivecases
+// describes. Run it in the repository's root, with TEZLING_CLUSTER set.
+//
+//	go run ./scripts/recordcases [-zone ZONE] SCRIPT...
+//
+// Each case runs in both engines, with and without the cost-based optimizer, which adds most casts.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tezling/tezling/internal/testkit/hivecases"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+)
+
+func main() {
+	zone := flag.String("zone", "UTC", "the time zone of Hive's JVMs, which must change no answer")
+	flag.Parse()
+	err := run(context.Background(), *zone, flag.Args())
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, zone string, files []string) error {
+	files = slices.DeleteFunc(files, func(file string) bool { return filepath.Base(file) == hivecases.TableFile })
+	dir, err := os.MkdirTemp("", "recordcases-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	hive, err := startHive(ctx, dir, zone)
+	if err != nil {
+		return err
+	}
+	for len(files) > 0 && err == nil {
+		folder := filepath.Dir(files[0])
+		inFolder := func(file string) bool { return filepath.Dir(file) == folder }
+		these := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !inFolder(file) })
+		files = slices.DeleteFunc(files, inFolder)
+		err = recordFolder(&recorder{ctx: ctx, hive: hive, dir: dir}, folder, these)
+	}
+	_, closeErr := hive.Close()
+	return errors.Join(err, closeErr)
+}
+
+func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error) {
+	classes, err := compileHook(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := minicluster.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return cluster.StartHive(ctx, minicluster.HiveOptions{
+		Runtime: minicluster.JVM,
+		Env:     []string{"HIVE_AUX_JARS_PATH=" + classes, "JAVA_OPTS=-XX:TieredStopAtLevel=1 -Duser.timezone=" + zone},
+		Settings: map[string]string{
+			"hive.exec.pre.hooks":                   "io.github.tezling.hive.Trees",
+			"cases.trees":                           filepath.Join(dir, "trees"),
+			"cases.columns":                         "id",
+			"hive.tez.java.opts":                    "-Xmx800m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=" + zone,
+			"hive.optimize.ppd":                     "false",
+			"hive.strict.checks.type.safety":        "false",
+			"hive.query.reexecution.enabled":        "false",
+			"hive.stats.autogather":                 "false",
+			"hive.vectorized.reuse.scratch.columns": "false",
+			"tez.am.task.max.failed.attempts":       "1",
+		},
+	})
+}
+
+// compileHook compiles Trees.java with the hook's present sources.
+func compileHook(ctx context.Context, dir string) (classes string, err error) {
+	hive, err := minicluster.MiniHive(ctx, "classpath")
+	if err != nil {
+		return "", err
+	}
+	hadoop, err := exec.CommandContext(ctx, "scripts/minicluster.sh", "classpath").Output()
+	if err != nil {
+		return "", fmt.Errorf("finding Hadoop's class path: %w", err)
+	}
+	classes = filepath.Join(dir, "classes")
+	javac := exec.CommandContext(ctx, "javac", "-proc:none", "-nowarn", "-d", classes, "-sourcepath", "java/hive",
+		"-cp", strings.TrimSpace(string(hadoop))+":"+hive, "scripts/recordcases/Trees.java")
+	javac.Stderr = os.Stderr
+	return classes, javac.Run()
+}
+
+func recordFolder(r *recorder, folder string, files []string) (err error) {
+	r.table, err = hivecases.ReadTable(folder)
+	if err != nil {
+		return err
+	}
+	scripts := make([]hivecases.Script, len(files))
+	for i, file := range files {
+		scripts[i], err = hivecases.ReadScript(file)
+		if err != nil {
+			return err
+		}
+	}
+	err = r.record(slices.DeleteFunc(slices.Concat(scripts...), (*hivecases.Case).IsComment))
+	for i, file := range files {
+		if err == nil {
+			err = os.WriteFile(file, []byte(scripts[i].String()), 0o644)
+		}
+	}
+	return err
+}
