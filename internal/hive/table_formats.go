@@ -6,7 +6,6 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/columnar/orc"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
@@ -24,11 +23,13 @@ func (t *tableReader) fileFormat(exported *hivepb.Format, r formats.Range) (file
 	switch {
 	case exported.GetOrc() != nil && detail.format == ql+"io.orc.OrcInputFormat":
 		return orcFormat{t, exported.GetOrc()}, nil
+	case exported.GetParquet() != nil && detail.format == ql+"io.parquet.MapredParquetInputFormat":
+		return parquetFormat{t, exported.GetParquet(), exported.GetByRows()}, nil
+	case exported.GetText() != nil && detail.format == "org.apache.hadoop.mapred.TextInputFormat":
+		return newTextFormat(t, exported)
 	}
 	return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "the input format %s has no Go twin for this partition", detail.format)
 }
-
-type textScanner struct{ columnar.Scanner }
 
 // maxFooters is how many footers a task keeps from its inspection for its run.
 const maxFooters = 64
@@ -61,43 +62,4 @@ func footerOf[F any](ctx context.Context, kept *footers, r formats.Range, file v
 		kept.byPath[r.Path] = footer
 	}
 	return footer, err
-}
-
-type orcFormat struct {
-	*tableReader
-	options *hivepb.Orc
-}
-
-func (o orcFormat) footer(ctx context.Context, r formats.Range, file vfs.Reader) (*orc.File, error) {
-	return footerOf(ctx, &o.footers, r, file, func(file vfs.Reader) (*orc.File, error) {
-		length := file.Size()
-		if detail, _ := r.Detail.(splitDetail); detail.fileLength > 0 {
-			length = min(length, detail.fileLength)
-		}
-		return orc.Open(o.job.Account, file, length)
-	})
-}
-
-func (o orcFormat) request(r formats.Range) orc.Request {
-	return orc.Request{
-		Start: r.Start, Length: r.Length, Fields: o.fields, Conditions: o.conditions,
-		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
-		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.zone,
-	}
-}
-
-func (o orcFormat) inspect(ctx context.Context, r formats.Range) error {
-	footer, err := o.footer(ctx, r, nil)
-	if err != nil {
-		return err
-	}
-	return footer.Check(o.request(r))
-}
-
-func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
-	footer, err := o.footer(ctx, r, file)
-	if err != nil {
-		return nil, err
-	}
-	return footer.Scan(o.job.Account, file, o.request(r))
 }

@@ -3,9 +3,11 @@ package hive
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/text"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
@@ -21,6 +23,9 @@ type tableReader struct {
 	zone        string
 	footers     footers
 	conditions  []columnar.Condition
+	// lines makes the one reader of text files. A table of another format must not depend on its settings.
+	lines     func() (formats.Reader, error)
+	openLines formats.Reader // nil until a text file is opened
 
 	store   *columnar.Store // nil until a file is opened
 	columns []columnar.Lazy
@@ -30,7 +35,6 @@ type tableReader struct {
 	at      formats.Range
 	begin   func() (columnar.Scanner, error)
 	scanner columnar.Scanner
-	lines   formats.Reader // nil until a text file is opened
 	err     error
 }
 
@@ -41,6 +45,7 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 	}
 	scan := vertex.GetRoot().GetScan()
 	t := &tableReader{job: job, formats: scan.GetFormats(), zone: jvmZone(job.Conf)}
+	t.lines = sync.OnceValues(func() (formats.Reader, error) { return formats.TextInput(job) })
 	t.footers.byPath = make(map[vfs.Path]any)
 	t.tableColumns, err = newTableColumns(scan)
 	if err != nil {
@@ -136,8 +141,8 @@ func (t *tableReader) Next() (key, value []byte, ok bool) {
 
 // Consumed is known only for text. The progress of other formats goes by whole ranges.
 func (t *tableReader) Consumed() int64 {
-	if _, ok := t.scanner.(textScanner); ok {
-		return t.lines.Consumed()
+	if _, ok := t.scanner.(*text.Scanner); ok {
+		return t.openLines.Consumed()
 	}
 	return 0
 }
@@ -151,8 +156,8 @@ func (t *tableReader) closeScanner() {
 
 func (t *tableReader) Close() {
 	t.closeScanner()
-	if t.lines != nil {
-		t.lines.Close()
+	if t.openLines != nil {
+		t.openLines.Close()
 	}
 	if t.store != nil {
 		t.store.Close()

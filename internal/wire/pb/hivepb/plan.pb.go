@@ -723,6 +723,7 @@ type Format struct {
 	//	*Format_Parquet
 	//	*Format_Text
 	Kind          isFormat_Kind `protobuf_oneof:"kind"`
+	ByRows        bool          `protobuf:"varint,4,opt,name=by_rows,json=byRows,proto3" json:"by_rows,omitempty"` // Hive would not use the format's vectorized reader
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -789,6 +790,13 @@ func (x *Format) GetText() *Delimited {
 		}
 	}
 	return nil
+}
+
+func (x *Format) GetByRows() bool {
+	if x != nil {
+		return x.ByRows
+	}
+	return false
 }
 
 type isFormat_Kind interface {
@@ -1892,11 +1900,12 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\tDirectory\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\x05R\x06format\x120\n" +
-	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\x99\x01\n" +
+	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xb2\x01\n" +
 	"\x06Format\x12%\n" +
 	"\x03orc\x18\x01 \x01(\v2\x11.tezling.hive.OrcH\x00R\x03orc\x121\n" +
 	"\aparquet\x18\x02 \x01(\v2\x15.tezling.hive.ParquetH\x00R\aparquet\x12-\n" +
-	"\x04text\x18\x03 \x01(\v2\x17.tezling.hive.DelimitedH\x00R\x04textB\x06\n" +
+	"\x04text\x18\x03 \x01(\v2\x17.tezling.hive.DelimitedH\x00R\x04text\x12\x17\n" +
+	"\aby_rows\x18\x04 \x01(\bR\x06byRowsB\x06\n" +
 	"\x04kind\"\x7f\n" +
 	"\x03Orc\x12\x1f\n" +
 	"\vby_position\x18\x01 \x01(\bR\n" +

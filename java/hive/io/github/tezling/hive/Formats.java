@@ -24,8 +24,9 @@ final class Formats {
 
   private Formats() {}
 
-  /** Returns a Format message. */
-  static Message export(HiveConf conf, TableDesc table, PartitionDesc partition) throws Refusal {
+  /** Returns a Format message. The flag says that the vertex uses the last of the columns that Hive would read. */
+  static Message export(HiveConf conf, TableDesc table, PartitionDesc partition, boolean readsLastNeeded)
+      throws Refusal {
     Properties properties = SerDeUtils.createOverlayedProperties(table.getProperties(), partition.getProperties());
     String format = partition.getInputFileFormatClassName();
     String serde = partition.getSerdeClassName();
@@ -37,6 +38,10 @@ final class Formats {
       return new Message().put("parquet", parquet(conf, table, properties));
     }
     if (format.equals("org.apache.hadoop.mapred.TextInputFormat") && serde.equals(TEXT_SERDE)) {
+      // With escapes, Hive's vectorized reader treats the last field that it reads differently.
+      if (!readsLastNeeded && properties.getProperty("escape.delim") != null) {
+        throw new Refusal(Refusal.Code.INPUT_FORMAT, "reading an unused column of text with escapes has no Go twin");
+      }
       return new Message().put("text", text(conf, table, properties));
     }
     throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table of " + format + " with " + serde + " has no Go twin");

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
+import org.apache.hadoop.hive.ql.plan.VectorPartitionDesc.VectorMapOperatorReadType;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -61,7 +62,7 @@ final class Scan extends Row {
           .put("position", index < inFiles ? index : index - inFiles)
           .put("of_partition", index >= inFiles));
     }
-    putDirectories(scan, table);
+    putDirectories(scan, table, last(used) == last(desc.getNeededColumnIDs()));
     return message.put("scan", scan);
   }
 
@@ -80,11 +81,20 @@ final class Scan extends Row {
     }
   }
 
-  private void putDirectories(Message scan, TableDesc table) throws Refusal {
+  private int last(List<Integer> columns) {
+    return columns == null ? inFiles - 1 : columns.stream().filter(i -> i < inFiles).max(Integer::compare).orElse(-1);
+  }
+
+  private boolean byRows(PartitionDesc partition) {
+    return !work.getVectorMode()
+        || partition.getVectorPartitionDesc().getVectorMapOperatorReadType() == VectorMapOperatorReadType.ROW_DESERIALIZE;
+  }
+
+  private void putDirectories(Message scan, TableDesc table, boolean readsLastNeeded) throws Refusal {
     List<String> formats = new ArrayList<>();
     for (Path path : work.getPathToAliases().keySet()) {
       PartitionDesc partition = work.getPathToPartitionInfo().get(path);
-      Message format = Formats.export(vertex.conf, table, partition);
+      Message format = Formats.export(vertex.conf, table, partition, readsLastNeeded).put("by_rows", byRows(partition));
       Fields.check(partition);
       Fields.check(partition.getTableDesc());
       if (!formats.contains(format.toString())) {
