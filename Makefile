@@ -96,7 +96,7 @@ test-versions:
 	go test -tags versions -count=1 -timeout=30m -v ./test/versions
 
 test-hive:
-	go test -tags hive -count=1 -timeout=30m -v ./test/hive
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=90m ./test/hive
 
 generate:
 	go generate ./...

@@ -18,3 +18,6 @@ func Classpath(t testing.TB) string {
 	}
 	return strings.TrimSpace(string(out))
 }
+
+// Root returns the folder of the project's source.
+func Root() string { return moduleRoot() }

@@ -28,25 +28,27 @@ type DAG struct {
 	Counters    map[string]map[string]int64 // by group, then by name
 	Revoked     int64                       // attempts that succeeded, and then lost their output
 	Containers  []string                    // where each attempt started
+	Vertices    []string                    // what each attempt belongs to
 }
 
 // Diagnostics may run over many lines.
 var dagFinished = regexp.MustCompile(
 	`\[Event:DAG_FINISHED\]: dagId=dag_\d+_\d+_(\d+), .*?timeTaken=(-?\d+), status=(\w+), diagnostics=((?s).*?), counters=(.*)`)
 
-var attemptStarted = regexp.MustCompile(`\[Event:TASK_ATTEMPT_STARTED\]: .*?taskAttemptId=attempt_\d+_\d+_(\d+)_\w+, .*?containerId=(\w+)`)
+var attemptStarted = regexp.MustCompile(`\[Event:TASK_ATTEMPT_STARTED\]: vertexName=(.*?), taskAttemptId=attempt_\d+_\d+_(\d+)_\w+, .*?containerId=(\w+)`)
 
 func parseDAGs(amLog string) []DAG {
 	var dags []DAG
 	revoked := countRevoked(amLog)
-	containers := make(map[string][]string)
+	containers, vertices := make(map[string][]string), make(map[string][]string)
 	for _, m := range attemptStarted.FindAllStringSubmatch(amLog, -1) {
-		containers[m[1]] = append(containers[m[1]], m[2])
+		containers[m[2]] = append(containers[m[2]], m[3])
+		vertices[m[2]] = append(vertices[m[2]], m[1])
 	}
 	for _, m := range dagFinished.FindAllStringSubmatch(amLog, -1) {
 		number, _ := strconv.Atoi(m[1])
 		elapsed, _ := time.ParseDuration(m[2] + "ms")
-		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]], containers[m[1]]})
+		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]], containers[m[1]], vertices[m[1]]})
 	}
 	slices.SortFunc(dags, func(a, b DAG) int { return cmp.Compare(a.Number, b.Number) })
 	return dags

@@ -1,0 +1,108 @@
+//go:build hive
+
+package hive
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/testkit/hiverows"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+)
+
+const plainQuery = "SELECT t, count(*), sum(d) FROM a GROUP BY t"
+
+func addBracket(t *testing.T, hive *session) {
+	jar, err := minicluster.MiniHive(t.Context(), "udf")
+	if err != nil {
+		t.Fatal(err)
+	}
+	hive.run(t, "ADD JAR "+jar)
+	hive.run(t, "CREATE TEMPORARY FUNCTION bracket AS 'tezling.udf.Bracket'")
+}
+
+func TestUsersFunction(t *testing.T) {
+	for name, size := range map[string]string{"many containers": "1024", "a full queue": "3072"} {
+		t.Run(name, func(t *testing.T) {
+			hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling, Settings: settings{"hive.tez.container.size": size}})
+			hive.native(t, plainQuery)
+			addBracket(t, hive)
+			const query = "SELECT bracket(s), count(*) FROM a GROUP BY bracket(s)"
+			got := hive.run(t, query)
+			if err := hiverows.DiffInAnyOrder(hive.onJava(t, query).Rows, got.Rows); err != nil {
+				t.Error(err)
+			}
+			if ours := got.DAGs[0].Counters[minicluster.TezlingCounters]; ours["JVM_TASKS"] != 1 || ours["NATIVE_TASKS"] == 0 || got.DAGs[0].LostAttempts() > 0 {
+				t.Errorf("only the scan's task should need Java: %v", ours)
+			}
+			hive.native(t, plainQuery)
+		})
+	}
+}
+
+func TestStrictModeNamesTheObstacle(t *testing.T) {
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
+	addBracket(t, hive)
+	// Another environment keeps the query away from the JVMs that made the tables.
+	hive.use(t, settings{"tezling.strict": "true", "mapreduce.map.env": "NEW=1"})
+	if got, _ := hive.Query(t.Context(), "SELECT bracket(s) FROM a"); !strings.Contains(got.Error, "tezling.udf.Bracket") {
+		t.Errorf("the error does not name the function: %.2000q", got.Error)
+	}
+}
+
+func TestFileThatOnlyJavaReads(t *testing.T) {
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
+	hive.onJava(t, "CREATE EXTERNAL TABLE changed STORED AS ORC AS SELECT id, ts FROM c")
+	hive.run(t, "ALTER TABLE changed CHANGE ts ts string")
+	const query = "SELECT max(ts) FROM changed"
+	got := hive.run(t, query)
+	if err := hiverows.Diff(hive.onJava(t, query).Rows, got.Rows); err != nil {
+		t.Error(err)
+	}
+	if err := ranWith(got, "INPUT_FORMAT"); err != nil {
+		t.Error(err)
+	}
+	// The hook could not foresee that hand-over, so it must leave the containers behind.
+	hive.native(t, plainQuery)
+}
+
+func TestWithoutTheHook(t *testing.T) {
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling, Settings: settings{"hive.exec.pre.hooks": ""}})
+	addBracket(t, hive)
+	for _, query := range []string{plainQuery, "SELECT a.id, bracket(b.s) FROM a JOIN b ON a.k = b.k"} {
+		hive.use(t, settings{"mapreduce.map.env": "NEW=1"})
+		got := hive.run(t, query)
+		if err := hiverows.DiffInAnyOrder(hive.onJava(t, query).Rows, got.Rows); err != nil {
+			t.Error(err)
+		}
+		if err := ranWith(got, "PROCESSOR"); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestDamagedFile(t *testing.T) {
+	cluster := minicluster.Shared(t)
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
+	for _, format := range []string{"orc", "parquet"} {
+		dir := cluster.TempDir(t) + "/table"
+		hive.use(t)
+		hive.onJava(t, "CREATE EXTERNAL TABLE damaged_"+format+" STORED AS "+format+" LOCATION '"+dir+"' AS SELECT * FROM a")
+		files, err := cluster.ReadDir(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		whole := files["000000_0"]
+		damaged := slices.Concat(whole[:100], bytes.Repeat([]byte{0xff}, len(whole)/2), whole[100+len(whole)/2:])
+		if err := cluster.Put(dir+"/000001_0", bytes.NewReader(damaged)); err != nil {
+			t.Fatal(err)
+		}
+		hive.use(t, settings{"tezling.strict": "true"})
+		got, _ := hive.Query(t.Context(), "SELECT * FROM damaged_"+format)
+		if !strings.Contains(got.Error, dir+"/000001_0") || len(got.Rows) > 0 {
+			t.Errorf("%s gave %d rows, and the error %.2000q", format, len(got.Rows), got.Error)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+// Package hive holds Hive on tezling to stock Hive's rows. "make test-hive" adds the long tests.
+package hive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/testkit/hiverows"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+)
+
+func TestMain(m *testing.M) { minicluster.Main(m) }
+
+type settings = map[string]string
+
+// Plans, as the settings that they add to Hive's defaults.
+var (
+	byDefault = settings{}
+	shuffled  = settings{"hive.auto.convert.join": "false", "mapreduce.job.reduces": "3"}
+)
+
+// session is Hive's client in a test.
+type session struct {
+	*minicluster.Hive
+	changed []string
+	result  *minicluster.Result // once it has ended
+}
+
+func start(t *testing.T, options minicluster.HiveOptions) *session {
+	t.Helper()
+	hive, err := minicluster.Shared(t).StartHive(context.WithoutCancel(t.Context()), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &session{Hive: hive}
+	t.Cleanup(func() { s.end(t) })
+	return s
+}
+
+func (s *session) end(t *testing.T) *minicluster.Result {
+	t.Helper()
+	if s.result == nil {
+		s.result = new(minicluster.Result)
+		result, err := s.Close()
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.result = result
+	}
+	return s.result
+}
+
+func (s *session) run(t *testing.T, statement string) minicluster.Answer {
+	t.Helper()
+	answer, err := s.Query(t.Context(), statement)
+	if err != nil {
+		t.Fatalf("%.3000v\nsee %s", err, s.LogFile)
+	}
+	return answer
+}
+
+// use takes back the last call's settings, and makes new ones.
+func (s *session) use(t *testing.T, all ...settings) {
+	t.Helper()
+	if len(s.changed) > 0 {
+		s.run(t, "RESET "+strings.Join(s.changed, " "))
+	}
+	s.changed = nil
+	for _, some := range all {
+		for _, key := range slices.Sorted(maps.Keys(some)) {
+			s.run(t, "SET "+key+"="+some[key])
+			s.changed = append(s.changed, key)
+		}
+	}
+}
+
+// native runs a query that Go must run alone.
+func (s *session) native(t *testing.T, query string) minicluster.Answer {
+	t.Helper()
+	answer := s.run(t, query)
+	if err := ranWith(answer); err != nil {
+		t.Errorf("%v\nsee %s", err, s.LogFile)
+	}
+	return answer
+}
+
+// ranWith returns an error unless a query lost no attempt, and tasks were handed over for just these
+// reasons. With any, the containers that became JVMs may take other tasks too.
+func ranWith(answer minicluster.Answer, reasons ...string) error {
+	if len(answer.DAGs) == 0 {
+		return errors.New("the query ran no DAG")
+	}
+	found := make(map[string]bool)
+	for _, dag := range answer.DAGs {
+		ours, tasks := dag.Counters[minicluster.TezlingCounters], dag.Counters[minicluster.DAGCounters]["NUM_SUCCEEDED_TASKS"]
+		if dag.LostAttempts() > 0 || ours["NATIVE_TASKS"]+ours["JVM_TASKS"] != tasks {
+			return fmt.Errorf("a DAG of %d tasks lost %d attempts, and has the counters %v", tasks, dag.LostAttempts(), ours)
+		}
+		for name := range ours {
+			if reason, ok := strings.CutPrefix(name, "JVM_REASON_"); ok && (reason != "REUSED_CONTAINER" || len(reasons) == 0) {
+				found[reason] = true
+			}
+		}
+	}
+	// A JVM from an earlier query may have taken all the tasks that Go would have refused.
+	if len(found) == 0 && len(reasons) > 0 && counter(answer, minicluster.TezlingCounters, "JVM_TASKS") > 0 {
+		return nil
+	}
+	if got := slices.Sorted(maps.Keys(found)); !slices.Equal(got, reasons) {
+		return fmt.Errorf("tasks were handed over for %v, want %v", got, reasons)
+	}
+	return nil
+}
+
+func counter(answer minicluster.Answer, group, name string) (sum int64) {
+	for _, dag := range answer.DAGs {
+		sum += dag.Counters[group][name]
+	}
+	return sum
+}
+
+// stockAnswers returns what Hive without tezling gives for queries in a database, under its default plans.
+func stockAnswers(t *testing.T, warehouse, database string, queries []string) (answers []minicluster.Answer) {
+	t.Helper()
+	var stock *session
+	for _, query := range queries {
+		answer, err := hiverows.Recorded([]string{warehouse, database, query}, func() (minicluster.Answer, error) {
+			if stock == nil {
+				stock = start(t, minicluster.HiveOptions{Runtime: minicluster.JVM, Warehouse: warehouse})
+				stock.run(t, "USE "+database)
+			}
+			return stock.run(t, query), nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		answers = append(answers, answer)
+	}
+	if stock != nil {
+		if err := stock.end(t).RanOn(minicluster.JVM); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return answers
+}

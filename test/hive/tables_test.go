@@ -1,0 +1,79 @@
+//go:build hive
+
+package hive
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+)
+
+// columns are those of the tables a, b, c and none. The id is unique, and all others have NULLs and repeats.
+const columns = `(id int, k int, g bigint, t tinyint, s string, c char(5), v varchar(8), d decimal(9,2), w decimal(30,8),
+	f double, dt date, ts timestamp, b boolean)`
+
+var tableSizes = []struct {
+	name string
+	rows int
+}{{"a", 3000}, {"b", 400}, {"c", 60}, {"none", 0}}
+
+// tableText is the same in every run. Its doubles are quarters, whose sums are exact in any order.
+func tableText(rows int) string {
+	random := rand.New(rand.NewPCG(uint64(rows), 1))
+	words := []string{"", " ", "a", "a ", "A", "ab", "né", "漢字", "x\x00y", "longer than eight"}
+	var text strings.Builder
+	for id := range rows {
+		fields := []any{
+			random.IntN(500) - 20,
+			int64(random.IntN(7)-3) << (random.IntN(2) * 60),
+			random.IntN(5) - 2,
+			words[random.IntN(len(words))], words[random.IntN(len(words))], words[random.IntN(len(words))],
+			fmt.Sprintf("%d.%02d", random.IntN(200)-50, random.IntN(4)*25),
+			fmt.Sprintf("%d%s.%d", random.IntN(19)-9, strings.Repeat("0", random.IntN(2)*18), random.IntN(3)),
+			float64(random.IntN(80)-20) / 4,
+			fmt.Sprintf("%d-0%d-1%d", 1968+random.IntN(4), 1+random.IntN(3), random.IntN(3)),
+			fmt.Sprintf("%d-03-04 05:06:0%d.%d", 1960+random.IntN(3)*45, random.IntN(3), random.IntN(2)*123456789),
+			random.IntN(2) == 0,
+		}
+		fmt.Fprint(&text, id)
+		for _, field := range fields {
+			if random.IntN(12) == 0 {
+				field = `\N`
+			}
+			fmt.Fprint(&text, "|", field)
+		}
+		text.WriteString("\n")
+	}
+	return text.String()
+}
+
+// withTables starts a session that has each table as text, named like a_text, and as ORC.
+func withTables(t *testing.T, options minicluster.HiveOptions) *session {
+	cluster := minicluster.Shared(t)
+	dir := cluster.TempDir(t)
+	hive := start(t, options)
+	for _, table := range tableSizes {
+		if err := cluster.Put(path.Join(dir, table.name, "rows"), strings.NewReader(tableText(table.rows))); err != nil {
+			t.Fatal(err)
+		}
+		hive.run(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s_text %s ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '%s/%[1]s'", table.name, columns, dir))
+		hive.onJava(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s STORED AS ORC AS SELECT * FROM %[1]s_text", table.name))
+	}
+	return hive
+}
+
+// onJava runs a statement with tezling switched off.
+func (s *session) onJava(t *testing.T, statement string) minicluster.Answer {
+	t.Helper()
+	s.run(t, "SET tezling.enabled=false")
+	defer s.run(t, "SET tezling.enabled=true")
+	answer := s.run(t, statement)
+	if native := counter(answer, minicluster.TezlingCounters, "NATIVE_TASKS"); native > 0 {
+		t.Fatalf("%d tasks ran in Go although it was switched off", native)
+	}
+	return answer
+}

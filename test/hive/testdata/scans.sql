@@ -1,0 +1,25 @@
+SELECT * FROM a;
+SELECT * FROM a_text;
+SELECT count(*), count(k), sum(d), min(s) FROM none;
+SELECT id, s FROM a WHERE k BETWEEN 10 AND 20 AND (c = 'a' OR v LIKE 'l%');
+
+CREATE EXTERNAL TABLE a_parquet STORED AS PARQUET AS SELECT * FROM a;
+SELECT * FROM a_parquet;
+SELECT id FROM a_parquet WHERE dt < DATE '1969-02-11' AND d > 100;
+
+-- Partitions of three formats, with NULL among their values.
+CREATE EXTERNAL TABLE parts (id int, s string, d decimal(9,2)) PARTITIONED BY (t tinyint, dt date) STORED AS ORC;
+INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t < 0 OR t IS NULL;
+ALTER TABLE parts SET FILEFORMAT PARQUET;
+INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t = 0;
+ALTER TABLE parts SET FILEFORMAT TEXTFILE;
+INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t > 0;
+SELECT * FROM parts;
+SELECT dt, count(*) FROM parts WHERE t <> 1 OR t IS NULL GROUP BY dt;
+
+CREATE EXTERNAL TABLE on_disk STORED AS ORC LOCATION '${local}/orc' AS SELECT * FROM b;
+SELECT * FROM on_disk;
+
+CREATE EXTERNAL TABLE avro STORED AS AVRO AS SELECT id, s FROM c;
+-- refused: INPUT_FORMAT
+SELECT * FROM avro;

@@ -1,0 +1,68 @@
+package hive
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/testkit/hiverows"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
+)
+
+// suite is a benchmark's tables, queries, and stock Hive's answers.
+type suite struct {
+	warehouse string
+	queries   []string
+	answers   []minicluster.Answer
+}
+
+func tpch(t *testing.T) (s suite) {
+	var err error
+	s.warehouse, err = minicluster.Shared(t).LoadTPCH(t.Context(), "0.01")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.queries, err = minicluster.TPCHQueries(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.answers = stockAnswers(t, s.warehouse, "tpch_orc", s.queries)
+	return s
+}
+
+func TestTPCH(t *testing.T) {
+	suite := tpch(t)
+	hive := start(t, minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: suite.warehouse, Settings: settings{"tezling.strict": "true"}})
+	for name, plan := range map[string]settings{"default": byDefault, "shuffled": shuffled} {
+		hive.use(t, plan)
+		for _, format := range minicluster.TPCHFormats {
+			hive.run(t, "USE tpch_"+format)
+			for i, query := range suite.queries {
+				t.Run(fmt.Sprintf("%s/%s/%d", name, format, i+1), func(t *testing.T) {
+					got := hive.native(t, query)
+					if err := hiverows.Diff(suite.answers[i].Rows, got.Rows); err != nil {
+						t.Error(err)
+					}
+					if len(plan) == 0 && format == "orc" {
+						compareCounters(t, suite.answers[i], got)
+					}
+				})
+			}
+		}
+	}
+	if err := hive.end(t).RanOn(minicluster.Tezling); err != nil {
+		t.Error(err)
+	}
+}
+
+// compareCounters wants all of Hive's counters. Those of rows on their way may be less or more, since
+// Go skips other rows in a scan, and passes partial results on at other times.
+func compareCounters(t *testing.T, want, got minicluster.Answer) {
+	ours := got.DAGs[0].Counters["HIVE"]
+	for name, value := range want.DAGs[0].Counters["HIVE"] {
+		exact := !strings.HasPrefix(name, "RECORDS_IN_") && !strings.HasPrefix(name, "RECORDS_OUT_OPERATOR_") && !strings.HasPrefix(name, "RECORDS_OUT_INTERMEDIATE_")
+		if have, ok := ours[name]; !ok && value != 0 || exact && have != value {
+			t.Errorf("the counter %s is %d, want %d", name, have, value)
+		}
+	}
+}
