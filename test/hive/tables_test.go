@@ -12,14 +12,14 @@ import (
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
-// columns are those of the tables a, b, c and none. The id is unique, and all others have NULLs and repeats.
+// columns are those of the tables a, b, c and nothing. The id is unique, and all others have NULLs and repeats.
 const columns = `(id int, k int, g bigint, t tinyint, s string, c char(5), v varchar(8), d decimal(9,2), w decimal(30,8),
 	f double, dt date, ts timestamp, b boolean)`
 
 var tableSizes = []struct {
 	name string
 	rows int
-}{{"a", 3000}, {"b", 400}, {"c", 60}, {"none", 0}}
+}{{"a", 3000}, {"b", 400}, {"c", 60}, {"nothing", 0}}
 
 // tableText is the same in every run. Its doubles are quarters, whose sums are exact in any order.
 func tableText(rows int) string {

@@ -4,7 +4,7 @@ SELECT d, w, f, b, count(*) FROM a GROUP BY d, w, f, b;
 SELECT g, t, dt, ts, sum(id) FROM a GROUP BY g, t, dt, ts HAVING count(*) > 1;
 SELECT t, avg(d), avg(k), count(DISTINCT s) FROM a GROUP BY t;
 SELECT DISTINCT c, b FROM a;
-SELECT k, count(*) FROM none GROUP BY k;
+SELECT k, count(*) FROM nothing GROUP BY k;
 -- ordered
 SELECT s, w, ts, id FROM a ORDER BY s DESC NULLS FIRST, w NULLS FIRST, ts DESC, id LIMIT 700;
 -- ordered

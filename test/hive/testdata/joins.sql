@@ -9,6 +9,6 @@ SELECT id FROM a WHERE EXISTS (SELECT 1 FROM b WHERE a.k = b.k AND a.f <> b.f);
 SELECT id FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE a.k = b.k);
 SELECT id FROM a WHERE k NOT IN (SELECT k FROM c WHERE k IS NOT NULL);
 SELECT b.id, c.id FROM b JOIN c ON b.d > c.d + 150;
-SELECT b.id, none.id FROM b LEFT JOIN none ON b.k = none.k;
+SELECT b.id, nothing.id FROM b LEFT JOIN nothing ON b.k = nothing.k;
 SELECT id FROM a WHERE d > (SELECT max(d) FROM c);
 SELECT a.t, c.t, count(*), sum(b.d) FROM a JOIN b ON a.k = b.k JOIN c ON b.dt = c.dt GROUP BY a.t, c.t;

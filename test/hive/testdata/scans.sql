@@ -1,6 +1,6 @@
 SELECT * FROM a;
 SELECT * FROM a_text;
-SELECT count(*), count(k), sum(d), min(s) FROM none;
+SELECT count(*), count(k), sum(d), min(s) FROM nothing;
 SELECT id, s FROM a WHERE k BETWEEN 10 AND 20 AND (c = 'a' OR v LIKE 'l%');
 
 CREATE EXTERNAL TABLE a_parquet STORED AS PARQUET AS SELECT * FROM a;
