@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
@@ -89,11 +90,15 @@ func (t *task) mapJoin(operator *hivepb.Operator, join *hivepb.MapJoin, input []
 		return hashJoin, nil
 	}
 	t.starts = append(t.starts, build.start)
+	var milliseconds int64
+	t.countOfVertex("HASHTABLE_LOAD_TIME_MS", &milliseconds)
 	t.preparations = append(t.preparations, func() error {
+		start := time.Now()
 		table, err := hashJoin.NewTable(memory.Of(t.Account).Lasting(), build.keyTypes, build)
 		if err != nil {
 			return fmt.Errorf("building the table of a map join from %s: %w", build.name, err)
 		}
+		milliseconds = time.Since(start).Milliseconds()
 		hashJoin.Use(table)
 		return t.Objects.Put(ipo.VertexScope, name, table)
 	})

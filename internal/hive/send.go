@@ -25,7 +25,7 @@ type sender struct {
 	spread     hivepb.Send_Spread
 	open       func() error
 	writer     shuffle.BareWriter
-	record     []byte
+	records    *serde.Records
 	rows       int64
 }
 
@@ -44,7 +44,7 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	if !slices.Equal(sent, e.types) || !knownSpread || slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
-	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized}
+	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized, records: serde.NewRecords(t.Store)}
 	s.columns, err = t.Project(nodes)
 	t.countRowsOf(operator, &s.rows)
 	t.countOfVertex("RECORDS_OUT_INTERMEDIATE", &s.rows)
@@ -84,17 +84,29 @@ func (s *sender) Push(batch *columnar.Batch) error {
 		return err
 	}
 	keys, values, hashed := vectors[:len(s.keyTypes)], vectors[len(s.keyTypes):len(s.types)], vectors[len(s.types):]
+	for rows := batch.Rows; len(rows) > 0; {
+		n, err := s.records.Write(s.key, s.tag, keys, values, rows)
+		if err != nil {
+			return err
+		}
+		err = s.write(hashed, rows[:n])
+		if err != nil {
+			return err
+		}
+		rows = rows[n:]
+	}
+	return nil
+}
+
+func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
 	partitions := uint32(s.writer.Partitions())
-	for _, row := range batch.Rows {
-		record := s.key.Append(s.record[:0], keys, row)
+	for i, row := range rows {
+		key, value := s.records.At(i)
 		var partition uint32
 		if partitions > 1 {
-			partition = uint32(s.hash(record, hashed, row)&math.MaxInt32) % partitions
+			partition = uint32(s.hash(key[:len(key)-len(s.tag)], hashed, row)&math.MaxInt32) % partitions
 		}
-		record = append(record, s.tag...)
-		keySize := len(record)
-		s.record = serde.AppendValue(record, values, row)
-		err := s.writer.Write(int(partition), s.record[:keySize], s.record[keySize:])
+		err := s.writer.Write(int(partition), key, value)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package hive
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,13 +56,15 @@ func TestTPCH(t *testing.T) {
 	}
 }
 
-// compareCounters wants all of Hive's counters. Those of rows on their way may be less or more, since
 // Go skips other rows in a scan, and passes partial results on at other times.
+var varyingCounter = regexp.MustCompile(`^(RECORDS_IN|RECORDS_OUT_OPERATOR|RECORDS_OUT_INTERMEDIATE|HASHTABLE_LOAD_TIME_MS)_`)
+
+// compareCounters wants Hive's counters, and the same values where they are fixed. A time can be zero, and so be left out.
 func compareCounters(t *testing.T, want, got minicluster.Answer) {
 	ours := got.DAGs[0].Counters["HIVE"]
 	for name, value := range want.DAGs[0].Counters["HIVE"] {
-		exact := !strings.HasPrefix(name, "RECORDS_IN_") && !strings.HasPrefix(name, "RECORDS_OUT_OPERATOR_") && !strings.HasPrefix(name, "RECORDS_OUT_INTERMEDIATE_")
-		if have, ok := ours[name]; !ok && value != 0 || exact && have != value {
+		varies := varyingCounter.MatchString(name)
+		if have, ok := ours[name]; varies && !ok && value != 0 && !strings.Contains(name, "TIME") || !varies && have != value {
 			t.Errorf("the counter %s is %d, want %d", name, have, value)
 		}
 	}

@@ -47,21 +47,25 @@ func NewKey(types []columnar.Type, orders []Order, vectorized bool) Key {
 // Append appends the key of one row.
 func (k Key) Append(dst []byte, vectors []*columnar.Vector, row columnar.Row) []byte {
 	for i := range k.columns {
-		c, v, start := &k.columns[i], vectors[i], len(dst)
-		switch {
-		case v.IsNull(row):
-			dst = append(dst, c.null)
-		case c.Kind == columnar.BigInt:
-			dst = binary.BigEndian.AppendUint64(append(dst, c.null^1), uint64(v.Ints[row])^1<<63)
-		default:
-			dst = c.appendValue(append(dst, c.null^1), v, row)
-		}
-		if c.invert != 0 {
-			invert(dst[start:])
-		}
+		dst = k.columns[i].append(dst, vectors[i], row)
 	}
 	return dst
 }
+
+func (c *keyColumn) append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
+	start := len(dst)
+	if v.IsNull(row) {
+		dst = append(dst, c.null)
+	} else {
+		dst = c.appendValue(append(dst, c.null^1), v, row)
+	}
+	if c.invert != 0 {
+		invert(dst[start:])
+	}
+	return dst
+}
+
+func (c *keyColumn) isInteger() bool { return c.Kind.IsInteger() || c.Kind == columnar.Date }
 
 func invert(b []byte) {
 	for i := range b {

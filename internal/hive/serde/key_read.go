@@ -1,6 +1,7 @@
 package serde
 
 import (
+	"encoding/binary"
 	"math"
 	"strings"
 
@@ -61,7 +62,7 @@ func (k Key) Read(keys []string, rows []columnar.Row, into []*columnar.Vector, s
 	for i := range k.columns {
 		c, v := &k.columns[i], into[i]
 		v.Reset()
-		for _, row := range rows {
+		for _, row := range c.readIntegers(keys, rows, v) {
 			value, rest, ok := c.cut(keys[row])
 			if !ok {
 				return errDamaged
@@ -72,6 +73,27 @@ func (k Key) Read(keys []string, rows []columnar.Row, into []*columnar.Vector, s
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// readIntegers is the quick way for INT, DATE and BIGINT. It returns the rows from the first that it cannot read.
+func (c *keyColumn) readIntegers(keys []string, rows []columnar.Row, v *columnar.Vector) []columnar.Row {
+	if !c.isInteger() || c.size < 4 {
+		return rows
+	}
+	null, flip := c.null^c.invert, int64(int8(c.invert))
+	for i, row := range rows {
+		key := columnar.Bytes(keys[row])
+		if len(key) <= c.size || key[0] == null {
+			return rows[i:]
+		}
+		if c.size == 8 {
+			v.Ints[row] = int64(binary.BigEndian.Uint64(key[1:])^1<<63) ^ flip
+		} else {
+			v.Ints[row] = int64(int32(binary.BigEndian.Uint32(key[1:])^1<<31)) ^ flip
+		}
+		keys[row] = keys[row][1+c.size:]
 	}
 	return nil
 }

@@ -107,6 +107,32 @@ func tables() (all []table) {
 	return all
 }
 
+func valueOf(vectors []*columnar.Vector, row columnar.Row) []byte {
+	records := serde.NewRecords(columnar.NewStore(memory.Unlimited()))
+	_, _ = records.Write(serde.Key{}, nil, nil, vectors, []columnar.Row{row})
+	_, value := records.At(0)
+	return value
+}
+
+func TestBatchesGiveTheBytesOfSingleRows(t *testing.T) {
+	for i, tb := range tables() {
+		for _, v := range tb.vectors {
+			v.HasNulls = v.HasNulls && i%2 == 0
+		}
+		records := serde.NewRecords(tb.store)
+		n, err := records.Write(tb.key, []byte{7}, tb.vectors, tb.vectors, tb.rows[1:])
+		if n != len(tb.rows)-1 || err != nil {
+			t.Fatal(n, err)
+		}
+		for at, row := range tb.rows[1:] {
+			key, value := records.At(at)
+			if !bytes.Equal(key, append(tb.key.Append(nil, tb.vectors, row), 7)) || !bytes.Equal(value, valueOf(tb.vectors, row)) {
+				t.Fatalf("%v: %q became %x and %x", tb.types, textOf(tb.vectors, row), key, value)
+			}
+		}
+	}
+}
+
 func textOf(vectors []*columnar.Vector, row columnar.Row) string {
 	var fields []string
 	for _, v := range vectors {
@@ -148,7 +174,7 @@ func TestRowsComeBack(t *testing.T) {
 		var keys, values []string
 		for _, row := range tb.rows {
 			keys = append(keys, string(tb.key.Append(nil, tb.vectors, row)))
-			values = append(values, string(serde.AppendValue(nil, tb.vectors, row)))
+			values = append(values, string(valueOf(tb.vectors, row)))
 		}
 		tb.checkReading(t, keys, values)
 	}
@@ -180,7 +206,7 @@ func TestSameBytesAndHashesAsHive(t *testing.T) {
 			answers = answers[1:]
 			key := tb.key.Append(nil, tb.vectors, row)
 			got := []string{
-				hex.EncodeToString(key), hex.EncodeToString(serde.AppendValue(nil, tb.vectors, row)),
+				hex.EncodeToString(key), hex.EncodeToString(valueOf(tb.vectors, row)),
 				hex.EncodeToString([]byte(textOf(tb.vectors, row))), fmt.Sprint(serde.HashKey(key)), want[4],
 			}
 			if slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return t.Kind == columnar.Char }) {
@@ -246,7 +272,7 @@ func FuzzKey(f *testing.F) {
 }
 
 func FuzzValue(f *testing.F) {
-	fuzzReading(f, func(_ table, vectors []*columnar.Vector) []byte { return serde.AppendValue(nil, vectors, 0) },
+	fuzzReading(f, func(_ table, vectors []*columnar.Vector) []byte { return valueOf(vectors, 0) },
 		func(_ table, record string, into []*columnar.Vector) error {
 			return serde.ReadValues([]string{record}, columnar.FirstRows(1), into)
 		})

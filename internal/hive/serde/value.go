@@ -9,26 +9,9 @@ import (
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
-// AppendValue appends one row as LazyBinarySerDe writes it.
-func AppendValue(dst []byte, vectors []*columnar.Vector, row columnar.Row) []byte {
-	var presence int
-	for i, v := range vectors {
-		if i%8 == 0 {
-			presence = len(dst)
-			dst = append(dst, 0)
-		}
-		if !v.IsNull(row) {
-			dst[presence] |= 1 << (i % 8)
-			dst = appendColumn(dst, v, row)
-		}
-	}
-	return dst
-}
-
+// appendColumn appends a value as LazyBinarySerDe writes it. [Records] has its own code for the commonest types.
 func appendColumn(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	switch v.Type.Kind {
-	case columnar.BigInt:
-		return writable.AppendVInt(dst, v.Ints[row])
 	case columnar.Decimal:
 		x, scale := v.Int128(row).Trim(v.Type.Scale)
 		return x.AppendBytes(append(dst, byte(scale), byte(x.ByteLen())))

@@ -101,10 +101,32 @@ func readColumn(values []string, rows []columnar.Row, v *columnar.Vector) error 
 }
 
 func (c *cursor) readDecimal(v *columnar.Vector, row columnar.Row) {
+	if c.readShortDecimal(v, row) {
+		return
+	}
 	scale := c.vint()
 	x, ok := decimal.FromBytes(columnar.Bytes(c.take(c.vint())))
 	err := setDecimal(v, row, x, scale)
 	c.damaged = c.damaged || !ok || err != nil
+}
+
+// readShortDecimal is the quick way for digits that fit the vector's type and 64 bits.
+func (c *cursor) readShortDecimal(v *columnar.Vector, row columnar.Row) bool {
+	if len(c.rest) < 3 || v.Wide {
+		return false
+	}
+	lacking, size := v.Type.Scale-int(c.rest[0]), int(c.rest[1])
+	room := min(v.Type.Precision, decimal.NarrowPrecision) - lacking
+	if lacking < 0 || room < 0 || size < 1 || size > 8 || 2+size > len(c.rest) {
+		return false
+	}
+	unused := uint(64-8*size) % 64
+	digits, limit := int64(bigEndian(c.rest[2:2+size])<<unused)>>unused, int64(decimal.Pow10[room].Lo)
+	if digits >= limit || digits <= -limit {
+		return false
+	}
+	v.Ints[row], c.rest = digits*int64(decimal.Pow10[lacking].Lo), c.rest[2+size:]
+	return true
 }
 
 func (c *cursor) timestamp() decimal.Int128 {

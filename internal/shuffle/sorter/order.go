@@ -35,14 +35,29 @@ type indexSort struct {
 }
 
 func (s *indexSort) run() {
+	depth := firstLevel
+	if s.wastesPrefixes() {
+		depth = s.takePrefixes(s.index, 0)
+	}
 	if n := s.rules.Partitions; n > 1 {
-		s.sortBuckets(0, distribute(s.index, digit{tagMask: partitionMask}, n), firstLevel)
+		s.sortBuckets(0, distribute(s.index, digit{tagMask: partitionMask}, n), depth)
 	} else {
-		s.sort(0, len(s.index), firstLevel)
+		s.sort(0, len(s.index), depth)
 	}
 	if !s.stopped {
 		s.report(len(s.index))
 	}
+}
+
+// wastesPrefixes reports whether all keys start alike, as Hive's small numbers do. It is cheaper to read
+// them again now, in the order in which they lie, than to break ties later.
+func (s *indexSort) wastesPrefixes() bool {
+	const wastedBytes = 3
+	if s.order.Content == nil || s.order.Exact || len(s.index) == 0 {
+		return false
+	}
+	first := s.index[0].prefix
+	return !slices.ContainsFunc(s.index, func(e entry) bool { return (e.prefix^first)>>(64-8*wastedBytes) != 0 })
 }
 
 func (s *indexSort) sortBuckets(base int, ends []uint32, depth int) {
@@ -117,13 +132,18 @@ func (s *indexSort) breakTie(start, end, depth int) {
 	} else {
 		depth += deepBytes
 	}
+	s.sort(start, end, s.takePrefixes(entries, depth))
+}
+
+// takePrefixes sets the prefixes from the first depth, at or after the given one, at which keys differ.
+func (s *indexSort) takePrefixes(entries []entry, depth int) int {
 	depth += s.commonBytes(entries, depth)
 	for i := range entries {
 		s.prefetchAhead(entries, i, keySpan(depth))
 		rest := s.order.Content(s.key(entries[i].at))[depth:]
 		entries[i].prefix = writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
 	}
-	s.sort(start, end, depth)
+	return depth
 }
 
 // rankAgain gives tied entries their ranks at a further level, if all have one.
