@@ -53,6 +53,19 @@ func Parse(v *columnar.Vector, row columnar.Row, field string) {
 	}
 }
 
+// ParseVectorized is [Parse] for Hive's vectorized reader, which differs in doubles.
+func ParseVectorized(v *columnar.Vector, row columnar.Row, field string) {
+	if v.Type.Kind != columnar.Double {
+		Parse(v, row, field)
+		return
+	}
+	x, ok := ParseDoubleVectorized(field)
+	v.Floats[row] = x
+	if !ok || !MayBeNumber(field) {
+		v.SetNull(row)
+	}
+}
+
 // parseBoolean checks the length, since Go would also fold the long s of Unicode.
 func parseBoolean(field string) (int64, bool) {
 	if strings.EqualFold(field, "true") {

@@ -59,6 +59,50 @@ func ParseInteger(text string, kind columnar.Kind) (int64, bool) {
 // ParseDouble is Java's Double.parseDouble.
 func ParseDouble(text string) (float64, bool) { return javalang.ParseDouble(columnar.Bytes(text)) }
 
+// TrimSpace drops from both ends the bytes that Java's Character.isWhitespace accepts.
+func TrimSpace(text string) string {
+	if text == "" || text[0] > ' ' && text[len(text)-1] > ' ' {
+		return text
+	}
+	return strings.Trim(text, " \t\n\v\f\r\x1c\x1d\x1e\x1f")
+}
+
+// ParseDoubleVectorized is the parser of Hive's vectorized engine. In a text of up to 15 digits, a point
+// and a sign, it needs no digit, and stops at a sign that is out of place: 555-1234 is 555. For a blank text,
+// Hive takes the sign of its zero from whatever byte lies behind it; here that zero is positive.
+func ParseDoubleVectorized(text string) (float64, bool) {
+	const maxDigits = 15
+	text = TrimSpace(text)
+	var digits, points, signs, scale int
+	var n int64
+	stopped := false
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == '.':
+			points++
+		case b == '-' || b == '+':
+			signs++
+			stopped = i > 0
+		case !isDigit(b):
+			return ParseDouble(text)
+		case stopped:
+			digits++
+		default:
+			digits++
+			n = n*10 + int64(b-'0')
+			scale += points
+		}
+	}
+	if digits > maxDigits || points > 1 || signs > 1 {
+		return ParseDouble(text)
+	}
+	x := float64(n) / math.Pow10(scale)
+	if strings.HasPrefix(text, "-") {
+		x = -x
+	}
+	return x, true
+}
+
 // parseFloat is Java's Float.parseFloat.
 func parseFloat(text string) (float64, bool) {
 	wide, ok := ParseDouble(text)

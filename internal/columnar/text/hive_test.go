@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,16 @@ import (
 
 func TestMain(m *testing.M) { minicluster.Main(m) }
 
+// startHive returns a function that runs a statement, given as a format, and returns its rows.
+func startHive(t *testing.T) func(format string, args ...any) []string {
+	ctx := context.WithoutCancel(t.Context())
+	hive := must(minicluster.Shared(t).StartHive(ctx, minicluster.HiveOptions{Runtime: minicluster.JVM}))
+	t.Cleanup(func() { must(hive.Close()) })
+	return func(format string, args ...any) []string {
+		return must(hive.Query(t.Context(), fmt.Sprintf(format, args...))).Rows
+	}
+}
+
 func TestLinesAsHiveSplitsThem(t *testing.T) {
 	all := []string{
 		`a,1,x;y,b`, ``, `a`, `a,`, `,,,`, `a,1,`, `a,1,x`, `a,1,x,b,c,d`, `a,1,x,b,`, `\N,\N,\N,\N`, `-,-,-,-`, `\\N,1,,\Nx`,
@@ -24,11 +35,7 @@ func TestLinesAsHiveSplitsThem(t *testing.T) {
 	}
 	file := filepath.Join(t.TempDir(), "lines")
 	must(0, os.WriteFile(file, []byte(strings.Join(all, "\n")+"\n"), 0o644))
-	hive := must(minicluster.Shared(t).StartHive(t.Context(), minicluster.HiveOptions{Runtime: minicluster.JVM}))
-	defer func() { must(hive.Close()) }()
-	query := func(format string, args ...any) []string {
-		return must(hive.Query(t.Context(), fmt.Sprintf(format, args...))).Rows
-	}
+	query := startHive(t)
 	for properties, format := range map[string]text.Format{
 		`'unused'=''`:                    {Null: `\N`},
 		`'escape.delim'='\\'`:            {Null: `\N`, Escaped: true, Escape: '\\'},

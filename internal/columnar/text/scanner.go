@@ -35,7 +35,8 @@ type Format struct {
 	LastTakesRest bool
 	Columns       int
 	// ByRows says that Hive would parse with the SerDe and not with its vectorized reader. That
-	// matters for invalid UTF-8 in a CHAR or a VARCHAR, and for a delimiter at the end of a line.
+	// matters for malformed doubles, for invalid UTF-8 in a CHAR or a VARCHAR, and for a delimiter at
+	// the end of a line.
 	ByRows bool
 }
 
@@ -131,8 +132,12 @@ func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, erro
 			return nil, err
 		}
 	}
+	parse := literal.ParseVectorized
+	if s.format.ByRows {
+		parse = literal.Parse
+	}
 	for _, row := range present {
-		literal.Parse(v, row, s.texts[row])
+		parse(v, row, s.texts[row])
 	}
 	return v, nil
 }

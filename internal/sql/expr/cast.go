@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
-	"strings"
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
@@ -118,7 +117,7 @@ func (c compiler) toInteger(from columnar.Type, to columnar.Kind) kernel {
 		return unary(stringSlot, intSlot, func(text string) (int64, bool) {
 			plausible := literal.MayBeNumber(text)
 			if !c.Vectorized {
-				text = strings.Trim(text, " ")
+				text = literal.TrimSpace(text)
 			}
 			n, ok := literal.ParseInteger(text, to)
 			return n, ok && plausible
@@ -161,8 +160,12 @@ func saturate(x float64) int64 {
 func (c compiler) toFloat(from columnar.Type, to columnar.Kind) kernel {
 	switch {
 	case texts.Has(from.Kind):
+		parse := literal.ParseDouble
+		if c.Vectorized {
+			parse = literal.ParseDoubleVectorized
+		}
 		return unary(stringSlot, floatSlot, func(text string) (float64, bool) {
-			x, ok := literal.ParseDouble(text)
+			x, ok := parse(text)
 			return x, ok && literal.MayBeNumber(text)
 		})
 	case from.Kind == columnar.Decimal:
