@@ -7,6 +7,9 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
+import org.apache.hadoop.hive.ql.exec.vector.VectorFilterOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorSelectOperator;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
@@ -15,6 +18,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
+import org.apache.hadoop.hive.ql.plan.VectorSelectDesc;
 
 /**
  * A hook that writes a line for each sink to the file in cases.trees: the exports of its filter and of
@@ -47,7 +51,8 @@ public final class Trees implements ExecuteWithHookContext {
   private void walk(Operator<?> operator, List<String> outputs, List<ExprNodeDesc> columns, String filter) {
     Object desc = operator.getConf();
     if (desc instanceof FilterDesc) {
-      filter = export(inline(((FilterDesc) desc).getPredicate(), outputs, columns));
+      ExprNodeDesc predicate = inline(((FilterDesc) desc).getPredicate(), outputs, columns);
+      filter = export(predicate, vectorFilter(operator));
     } else if (desc instanceof SelectDesc) {
       List<ExprNodeDesc> selected = new ArrayList<>();
       for (ExprNodeDesc column : ((SelectDesc) desc).getColList()) {
@@ -57,7 +62,10 @@ public final class Trees implements ExecuteWithHookContext {
       columns = selected;
     } else if (desc instanceof FileSinkDesc) {
       StringBuilder line = new StringBuilder(filter);
-      columns.forEach(column -> line.append('\t').append(export(column)));
+      VectorExpression[] vectorized = vectorColumns(operator.getParentOperators().get(0), columns.size());
+      for (int i = 0; i < columns.size(); i++) {
+        line.append('\t').append(export(columns.get(i), vectorized[i]));
+      }
       lines.add(line.toString());
     }
     for (Operator<?> child : operator.getChildOperators()) {
@@ -80,9 +88,32 @@ public final class Trees implements ExecuteWithHookContext {
     return copy;
   }
 
-  private String export(ExprNodeDesc e) {
+  private static VectorExpression vectorFilter(Operator<?> operator) {
+    return operator instanceof VectorFilterOperator ? ((VectorFilterOperator) operator).getPredicateExpression() : null;
+  }
+
+  /** Returns the vector expression of each column of a SELECT, or null where it has none. */
+  private static VectorExpression[] vectorColumns(Operator<?> operator, int count) {
+    VectorExpression[] columns = new VectorExpression[count];
+    if (operator instanceof VectorSelectOperator) {
+      VectorSelectOperator select = (VectorSelectOperator) operator;
+      VectorSelectDesc desc = (VectorSelectDesc) select.getVectorDesc();
+      int firstScratch = select.getInputVectorizationContext().firstOutputColumnIndex();
+      int next = 0;
+      for (int i = 0; i < count; i++) {
+        if (desc.getProjectedOutputColumns()[i] >= firstScratch) {
+          columns[i] = desc.getSelectExpressions()[next++];
+        }
+      }
+    }
+    return columns;
+  }
+
+  private String export(ExprNodeDesc e, VectorExpression vectorized) {
     try {
-      return expressions.export(e, column -> names.indexOf(column.getColumn())).toString();
+      Message exported = expressions.export(e, column -> names.indexOf(column.getColumn()));
+      VectorPlan.check(vectorized);
+      return exported.toString();
     } catch (Refusal refusal) {
       return "!" + refusal.getMessage();
     }

@@ -87,7 +87,10 @@ func allowList() string {
 	text := fmt.Sprintf(allowListHead, strings.Join(kinds, ", "))
 	text += "    Twin twin;\n"
 	engines := map[expr.Engines]string{expr.RowEngine: ".onlyIfVectorized(false)", expr.VectorizedEngine: ".onlyIfVectorized(true)"}
-	uses := map[expr.ShortUse]string{expr.Compares: "COMPARES", expr.Computes: "COMPUTES", expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS"}
+	uses := map[expr.ShortUse]string{
+		expr.Compares: "COMPARES", expr.Computes: "COMPUTES", expr.Multiplies: "MULTIPLIES",
+		expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS", expr.Casts: "CASTS",
+	}
 	for _, f := range expr.Functions() {
 		text += fmt.Sprintf("\n    twin = add(%q, %q);\n", f.Class, f.Name)
 		for _, s := range f.Signatures {

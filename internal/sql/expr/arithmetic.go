@@ -27,9 +27,13 @@ var (
 )
 
 func arithmetic(op operator) []Signature {
+	use := Computes
+	if op == multiply {
+		use = Multiplies
+	}
 	return []Signature{
 		takes(op.onIntegers, integers, integers, integers),
-		takes(op.onDecimals, decimals, exacts, exacts).onShort(Computes),
+		takes(op.onDecimals, decimals, exacts, exacts).onShort(use),
 		takes(op.onFloats, doubles, numbers, numbers),
 		takes(op.onFloats, floats, integers|floats, integers|floats),
 	}

@@ -2,6 +2,7 @@ package io.github.tezling.hive;
 
 import java.math.BigDecimal;
 import java.util.List;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
@@ -16,19 +17,46 @@ enum ShortDecimals {
   NO_USE,
   COMPARES,
   COMPUTES,
+  MULTIPLIES,
   DIVIDES,
-  ROUNDS;
+  ROUNDS,
+  CASTS;
 
   private static final int MAX_DIGITS = 18;
 
   /** Tells whether the vectorized engine may get a call wrong. */
   boolean goesWrong(TypeInfo result, List<ExprNodeDesc> args) {
-    if (this == ROUNDS) {
-      return args.get(0) instanceof ExprNodeGenericFuncDesc && isShort(args.get(0).getTypeInfo());
-    }
-    if (this == NO_USE || this != COMPARES && !isShort(result)) {
+    if (this == NO_USE) {
       return false;
     }
+    ExprNodeDesc first = args.get(0);
+    TypeInfo from = first.getTypeInfo();
+    if (this == ROUNDS) {
+      return first instanceof ExprNodeGenericFuncDesc && isShort(from);
+    }
+    if (this == CASTS) {
+      return first instanceof ExprNodeColumnDesc && isDecimal(first) && isShort(from)
+          && (scale(from) > scale(result) || wholeDigits(from) > wholeDigits(result));
+    }
+    if (this != COMPARES && !isShort(result) || args.stream().anyMatch(ShortDecimals::isLong)) {
+      return false;
+    }
+    if (args.stream().anyMatch(ShortDecimals::isDecimal) && args.stream().anyMatch(ShortDecimals::mayExceedItsType)) {
+      return true;
+    }
+    switch (this) {
+      case COMPARES:
+        return overflowsWhenAligned(args);
+      case MULTIPLIES:
+        return usedScale(first) + usedScale(args.get(1)) != scale(result);
+      case DIVIDES:
+        return !(args.get(1) instanceof ExprNodeConstantDesc) && precision(from) + scale(result) <= MAX_DIGITS;
+      default:
+        return false;
+    }
+  }
+
+  private static boolean overflowsWhenAligned(List<ExprNodeDesc> args) {
     int whole = 0;
     int scale = 0;
     boolean anyDecimal = false;
@@ -38,32 +66,43 @@ enum ShortDecimals {
         continue;
       }
       if (arg instanceof ExprNodeConstantDesc) {
-        whole = Math.max(whole, wholeDigitsOfValue(((ExprNodeConstantDesc) arg).getValue()));
-      } else if (!isShort(type)) {
-        return false;
+        BigDecimal number = value(arg);
+        whole = Math.max(whole, number.signum() == 0 ? 0 : number.precision() - number.scale());
       } else {
         whole = Math.max(whole, wholeDigits(type));
         scale = Math.max(scale, scale(type));
-        anyDecimal |= type instanceof DecimalTypeInfo;
+        anyDecimal |= isDecimal(arg);
       }
     }
-    if (args.stream().anyMatch(ShortDecimals::isNarrowingCast)) {
-      return true;
-    }
-    if (this == COMPARES) {
-      return anyDecimal && whole + scale > MAX_DIGITS;
-    }
-    return this == DIVIDES
-        && !(args.get(1) instanceof ExprNodeConstantDesc)
-        && precision(args.get(0).getTypeInfo()) + scale(result) <= MAX_DIGITS;
+    return anyDecimal && whole + scale > MAX_DIGITS;
   }
 
-  private static boolean isNarrowingCast(ExprNodeDesc e) {
-    if (!(e instanceof ExprNodeGenericFuncDesc && ((ExprNodeGenericFuncDesc) e).getGenericUDF() instanceof GenericUDFToDecimal)) {
+  private static boolean mayExceedItsType(ExprNodeDesc e) {
+    if (!(e instanceof ExprNodeGenericFuncDesc)) {
       return false;
     }
-    TypeInfo from = e.getChildren().get(0).getTypeInfo();
-    return isShort(e.getTypeInfo()) && isExact(from) && wholeDigits(from) > wholeDigits(e.getTypeInfo());
+    if (!(((ExprNodeGenericFuncDesc) e).getGenericUDF() instanceof GenericUDFToDecimal)) {
+      return isInteger(e);
+    }
+    ExprNodeDesc from = e.getChildren().get(0);
+    return isInteger(from)
+        && (from instanceof ExprNodeGenericFuncDesc || wholeDigits(from.getTypeInfo()) > wholeDigits(e.getTypeInfo()));
+  }
+
+  private static int usedScale(ExprNodeDesc e) {
+    return e instanceof ExprNodeConstantDesc ? Math.max(0, value(e).stripTrailingZeros().scale()) : scale(e.getTypeInfo());
+  }
+
+  private static boolean isDecimal(ExprNodeDesc e) {
+    return e.getTypeInfo() instanceof DecimalTypeInfo;
+  }
+
+  private static boolean isInteger(ExprNodeDesc e) {
+    return isExact(e.getTypeInfo()) && !isDecimal(e);
+  }
+
+  private static boolean isLong(ExprNodeDesc e) {
+    return isExact(e.getTypeInfo()) && !(e instanceof ExprNodeConstantDesc) && !isShort(e.getTypeInfo());
   }
 
   private static boolean isExact(TypeInfo type) {
@@ -86,8 +125,8 @@ enum ShortDecimals {
     return precision(type) - scale(type);
   }
 
-  private static int wholeDigitsOfValue(Object value) {
-    BigDecimal number = value == null ? BigDecimal.ZERO : new BigDecimal(value.toString());
-    return number.signum() == 0 ? 0 : number.precision() - number.scale();
+  private static BigDecimal value(ExprNodeDesc constant) {
+    Object value = ((ExprNodeConstantDesc) constant).getValue();
+    return value == null ? BigDecimal.ZERO : new BigDecimal(value.toString());
   }
 }

@@ -184,7 +184,7 @@ final class Twins {
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPMultiply", "*");
     twin.returning(0x3c).args(kinds(0x3c), kinds(0x3c));
-    twin.returning(0x100).args(kinds(0x13c), kinds(0x13c)).onShort(ShortDecimals.COMPUTES);
+    twin.returning(0x100).args(kinds(0x13c), kinds(0x13c)).onShort(ShortDecimals.MULTIPLIES);
     twin.returning(0x80).args(kinds(0x1fc), kinds(0x1fc));
     twin.returning(0x40).args(kinds(0x7c), kinds(0x7c));
 
@@ -270,7 +270,7 @@ final class Twins {
     twin.returning(0x80).args(kinds(0xffc).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDecimal", "cast as decimal");
-    twin.returning(0x100).args(kinds(0xffc).orNull());
+    twin.returning(0x100).args(kinds(0xffc).orNull()).onShort(ShortDecimals.CASTS);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString", "cast as string");
     twin.returning(0x200).args(kinds(0x6ffe).orNull());
