@@ -20,8 +20,9 @@ override INPUT := $(value INPUT)
 export INPUT
 
 PACKAGES ?= ./...
+CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive record-cases generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -97,6 +98,9 @@ test-versions:
 
 test-hive:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=90m ./test/hive
+
+record-cases:
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases $(CASES)
 
 generate:
 	go generate ./...
