@@ -41,13 +41,13 @@ func (d *deltas) nextMiniblock() bool {
 		return false
 	}
 	d.width, d.widths = uint(d.widths[0]), d.widths[1:]
-	d.at, d.inMiniblock = 0, min(d.perMiniblock, d.left)
-	if d.width > 64 || d.inMiniblock*uint64(d.width) > 8*uint64(len(d.data)) {
+	count := min(d.perMiniblock, d.left)
+	if d.width > 64 || count*uint64(d.width) > 8*uint64(len(d.data)) {
 		d.fail(errEnded)
 		return false
 	}
 	packed := d.take(min(d.perMiniblock/8*uint64(d.width), uint64(len(d.data))))
-	d.packed = packed[:len(packed)+slack]
+	d.packed, d.at, d.inMiniblock = packed[:len(packed)+slack], 0, count
 	return true
 }
 

@@ -116,7 +116,7 @@ func (f *File) prepare(c *conversion, r *Request) (err error) {
 	if c.Unsupported != "" {
 		return fmt.Errorf("its type is %s", c.Unsupported)
 	}
-	if !c.converts(c.to.Kind, r.Vectorized) {
+	if !c.converts(c.to, r.Vectorized) {
 		return fmt.Errorf("it is %v in the file, but %v in the table", c.Type, c.to)
 	}
 	c.vectorized, c.asStored = r.Vectorized, r.AsStored
@@ -149,8 +149,9 @@ func (f *File) zoneOf(c *Column, r *Request) string {
 	return r.Zone
 }
 
-// converts reports whether Go knows how Hive reads a column as a kind.
-func (c *Column) converts(to columnar.Kind, vectorized bool) bool {
+// converts reports whether Go knows how Hive reads a column as a type.
+func (c *Column) converts(t columnar.Type, vectorized bool) bool {
+	to := t.Kind
 	isFloat := to == columnar.Float || to == columnar.Double
 	switch from := c.Type.Kind; {
 	case from.IsInteger():
@@ -161,6 +162,9 @@ func (c *Column) converts(to columnar.Kind, vectorized bool) bool {
 		return to.Layout() == columnar.InStrings && (to != columnar.Binary || vectorized)
 	case from == columnar.Binary:
 		return to == columnar.Binary || to == columnar.String
+	// The vectorized reader gives its vector the file's scale, which a cast to a string then shows.
+	case from == columnar.Decimal && vectorized:
+		return to == columnar.Decimal && t.Scale == c.scale
 	}
 	return to == c.Type.Kind
 }

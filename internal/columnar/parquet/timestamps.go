@@ -14,8 +14,8 @@ const (
 	julianDayOf1970 = 2440588
 
 	// These days are counted from 1970 in the hybrid calendar.
-	firstDayOfYear1     = -719164
-	firstDayOfYear10000 = 2932897
+	firstDayOfYear1 = -719164
+	lastKnownDay    = 110_000_000 // later than any microsecond of 64 bits, which is what Spark has
 )
 
 func (c *conversion) timestamps(v *columnar.Vector, data []byte, s *selection) error {
@@ -54,9 +54,11 @@ func (c *conversion) clock(day, secondOfDay int64) (int64, bool) {
 	switch {
 	case c.asStored:
 		return second, true
+	case day < firstDayOfYear1-1 || day > lastKnownDay:
+		return 0, false
 	case c.legacy:
-		return c.legacyClock(day, second)
-	case day < firstDayOfYear1-1 || day > firstDayOfYear10000 || isJulianLeapDay(day):
+		return c.legacyClock(day, second), true
+	case isJulianLeapDay(day):
 		return 0, false
 	case day < firstDayOfYear1:
 		second += 2 * secondsPerDay // by which the calendars differ then
@@ -68,17 +70,14 @@ func (c *conversion) clock(day, secondOfDay int64) (int64, bool) {
 
 // legacyClock shifts first, and changes the calendar then. Where it meets a February 29 that the
 // proleptic calendar lacks, Hive steps two days aside, converts, and steps back.
-func (c *conversion) legacyClock(day, second int64) (int64, bool) {
+func (c *conversion) legacyClock(day, second int64) int64 {
 	second += c.zone.Offset(second)
 	shifted, _ := floorDivMod(second, secondsPerDay)
-	if min(day, shifted) < firstDayOfYear1 || max(day, shifted) >= firstDayOfYear10000 {
-		return 0, false
-	}
 	var aside int64
 	if isJulianLeapDay(day) || isJulianLeapDay(shifted) && shifted < day {
 		aside = 2 * secondsPerDay
 	}
-	return convert.ProlepticSecond(second+aside) - aside, true
+	return convert.ProlepticSecond(second+aside) - aside
 }
 
 // isJulianLeapDay reports whether a day is a February 29 that only the Julian calendar has.
