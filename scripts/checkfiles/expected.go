@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +24,10 @@ import (
 )
 
 // expected yields the rows that a file should have. A nil one accepts any.
-type expected struct{ rows *json.Decoder }
+type expected struct {
+	rows       *json.Decoder
+	byPosition bool // a row is an array of its fields
+}
 
 // bareWord finds strings, to step over them, and the numbers that Python writes although JSON has none such.
 var bareWord = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
@@ -54,9 +58,35 @@ func openExpected(path string) (*expected, error) {
 		})
 		rows := json.NewDecoder(bytes.NewReader(text))
 		rows.UseNumber()
-		return &expected{rows}, nil
+		return &expected{rows: rows}, nil
 	}
-	return nil, nil
+	return openCSV(filepath.Join(filepath.Dir(path), "expected", name+"_expect.csv"))
+}
+
+// openCSV turns each row after the heading into an array of JSON. An empty field is NULL.
+func openCSV(path string) (*expected, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	records, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
+	if err != nil {
+		return nil, err
+	}
+	var lines bytes.Buffer
+	for _, record := range records[min(len(records), 1):] {
+		row := make([]any, len(record))
+		for i, field := range record {
+			if field != "" {
+				row[i] = field
+			}
+		}
+		_ = json.NewEncoder(&lines).Encode(row) // strings always encode
+	}
+	return &expected{json.NewDecoder(&lines), true}, nil
 }
 
 func (e *expected) finish() error {
@@ -78,6 +108,9 @@ func (e *expected) compare(fields []columnar.Field, vectors []*columnar.Vector, 
 		want, found := line, true // a file whose rows are not structs has bare values
 		if object, ok := line.(map[string]any); ok {
 			want, found = object[field.Name]
+		}
+		if array, ok := line.([]any); ok && e.byPosition && field.Position < len(array) {
+			want = array[field.Position]
 		}
 		if got := vectors[i].Value(row); !found || !equal(field.Type, got, want) {
 			return fmt.Errorf("%s, of type %v, is %+v and not %v", field.Name, field.Type, got, want)

@@ -2,9 +2,10 @@
 //
 //	go run ./scripts/checkfiles DIR
 //
-// The rows of NAME.orc are compared with those in expected/NAME.jsn.gz or expected/NAME.pyarrow.jsonl.gz
-// beside it, which hold a line of JSON for each. A file that has neither is read whole, and its rows
-// are counted. Hive's change of calendar is off. The exit status is 1 if any file differs or fails.
+// The rows of NAME.orc or NAME.parquet are compared with those in the folder "expected" beside it:
+// lines of JSON in NAME.jsn.gz or NAME.pyarrow.jsonl.gz, or a table in NAME_expect.csv. A file that
+// has none is read whole, and its rows are counted. Hive's changes of calendar and zone are off.
+// The exit status is 1 if any file differs or fails.
 package main
 
 import (

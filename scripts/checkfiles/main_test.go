@@ -32,3 +32,21 @@ func TestVerdicts(t *testing.T) {
 		t.Errorf("got %v and\n%s", err, &out)
 	}
 }
+
+func TestParquetAgainstCSV(t *testing.T) {
+	content, err := os.ReadFile("../../internal/columnar/parquet/testdata/plain.parquet")
+	vfstest.Must(t, err)
+	dir := t.TempDir()
+	vfstest.Must(t, os.WriteFile(filepath.Join(dir, "a.parquet"), content, 0o644))
+	verdict, err := check(filepath.Join(dir, "a.parquet"))
+	if want := "40 rows counted in 9 flat columns; left to Java by name: nested (nested group)"; verdict != want {
+		t.Errorf("got %q, %v", verdict, err)
+	}
+
+	vfstest.Must(t, os.Mkdir(filepath.Join(dir, "expected"), 0o755))
+	vfstest.Must(t, os.WriteFile(filepath.Join(dir, "expected", "a_expect.csv"), []byte("l,b\n0.5,\n"), 0o644))
+	_, err = check(filepath.Join(dir, "a.parquet"))
+	if err == nil || !strings.Contains(err.Error(), "row 0: l, of type bigint") || !strings.HasSuffix(err.Error(), "not 0.5") {
+		t.Errorf("got %v", err)
+	}
+}
