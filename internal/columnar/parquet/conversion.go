@@ -3,10 +3,13 @@ package parquet
 import (
 	"encoding/binary"
 	"math"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 // selection says which of some stored values go to which rows of a vector.
@@ -80,18 +83,34 @@ func (c *conversion) fromStrings(v *columnar.Vector, texts []string, s *selectio
 			v.Strings[row] = texts[s.index(i)]
 		}
 	}
+	if c.to.Kind == columnar.Char || c.to.Kind == columnar.Varchar {
+		c.fitTexts(v, s.rows)
+	}
+}
+
+func (c *conversion) fitTexts(v *columnar.Vector, rows []columnar.Row) {
 	to := c.to
-	if to.Kind == columnar.Char && c.vectorized {
+	if c.vectorized {
 		to.Kind = columnar.Varchar
 	}
-	if to.Kind != columnar.Char && to.Kind != columnar.Varchar {
-		return
-	}
-	for _, row := range s.rows {
-		if text := v.Strings[row]; len(text) > to.Length || to.Kind == columnar.Char {
-			v.Strings[row] = convert.Text(text, to)
+	for _, row := range rows {
+		text := v.Strings[row]
+		if len(text) <= to.Length && to.Kind == columnar.Varchar {
+			continue
 		}
+		if !c.vectorized && !utf8.ValidString(text) && needsFitting(text, to) {
+			text = string(literal.AppendRepaired(nil, text))
+		}
+		v.Strings[row] = convert.Text(text, to)
 	}
+}
+
+// needsFitting reports whether the row reader cuts or pads a text, which it does in a Java string.
+func needsFitting(text string, to columnar.Type) bool {
+	if to.Kind == columnar.Char {
+		return literal.Length(strings.TrimRight(text, " ")) != to.Length
+	}
+	return literal.Length(text) > to.Length
 }
 
 func (c *conversion) setBytes(v *columnar.Vector, row columnar.Row, stored []byte) {
@@ -132,7 +151,9 @@ func loadIntegers(dst []int64, data []byte, width int, s *selection) {
 	}
 	dst = dst[s.base:][:s.count]
 	if width == 8 {
-		_, _ = binary.Decode(data, binary.LittleEndian, dst) // there are enough bytes
+		for i := range dst {
+			dst[i] = int64(binary.LittleEndian.Uint64(data[8*i : 8*i+8 : 8*i+8]))
+		}
 		return
 	}
 	for i := range dst {

@@ -79,7 +79,7 @@ func TestConversionsAreHives(t *testing.T) {
 	const types = `boolean tinyint smallint int bigint float double decimal(7,2) decimal(20,2) decimal(15,0) decimal(14,9)
 		decimal(38,9) decimal(38,20) string varchar(4) char(4) char(30) binary date timestamp`
 	path := filepath.Join(t.TempDir(), "file")
-	oracle(t, write(path, allColumns, 5000, "stretch=100 page.rows=100 dictionary.bytes=6000"))
+	oracle(t, write(path, allColumns, 5000, "stretch=100 page.rows=100 dictionary.bytes=6000 broken=true"))
 	s := load(t, path)
 	var trials []trial
 	for _, typeName := range strings.Fields(types) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
@@ -66,12 +67,7 @@ func (c *column) trustsBounds(signed bool, createdBy string) bool {
 func (c *column) span(low, high string) columnar.Span {
 	switch c.to.Kind {
 	case columnar.Char, columnar.Varchar:
-		// A value is cut after at least Length bytes, or before a space. It may so fall below the bound.
-		end := 0
-		for end < min(len(low), c.to.Length) && low[end] > ' ' {
-			end++
-		}
-		low = low[:end]
+		low, high = widenTexts(low, high, c.to.Length)
 		fallthrough
 	case columnar.String, columnar.Binary:
 		return columnar.Span{Low: columnar.Value{String: low}, High: columnar.Value{String: high}}
@@ -88,6 +84,19 @@ func (c *column) span(low, high string) columnar.Span {
 		span.High.Int, _ = span.High.Int.Add(margin)
 	}
 	return span
+}
+
+// widenTexts returns bounds that still hold once values are fitted to a length. A value is cut after
+// at least so many bytes, or before a space, and its bytes outside ASCII may be replaced.
+func widenTexts(low, high string, length int) (string, string) {
+	end := 0
+	for end < min(len(low), length) && ' ' < low[end] && low[end] < utf8.RuneSelf {
+		end++
+	}
+	if i := strings.IndexFunc(high, func(r rune) bool { return r >= utf8.RuneSelf }); i >= 0 {
+		high = high[:i] + "\xff"
+	}
+	return low[:end], high
 }
 
 // bound converts a number as any stored value is. It is NULL if that fails.

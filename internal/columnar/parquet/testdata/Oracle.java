@@ -155,8 +155,16 @@ public class Oracle {
       case INT64 -> group.add(c, meaning instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation t
           ? second * (long) Math.pow(1000, t.getUnit().ordinal() + 1) + n % 1000 : n);
       case INT96 -> group.add(c, int96(second, Math.floorMod(n, 1_000_000_000)).toBinary());
-      case FIXED_LEN_BYTE_ARRAY -> group.add(c, Binary.fromConstantByteArray(Arrays.copyOf(text(n), type.getTypeLength())));
-      default -> group.add(c, Binary.fromString(new String(text(n >>> bits / 2), StandardCharsets.UTF_8).repeat(conf.getInt("repeats", 1))));
+      case FIXED_LEN_BYTE_ARRAY ->
+          group.add(c, Binary.fromConstantByteArray(Arrays.copyOf(text(n).getBytes(StandardCharsets.UTF_8), type.getTypeLength())));
+      default -> {
+        byte[] bytes = text(n >>> bits / 2).repeat(conf.getInt("repeats", 1)).getBytes(StandardCharsets.UTF_8);
+        // Hive's row reader fails on a CHAR whose last byte begins a character.
+        if (manner == 6 && bytes.length > 1 && conf.getBoolean("broken", false)) {
+          bytes[random.nextInt(bytes.length - 1)] = (byte) (random.nextInt() | 0x80);
+        }
+        group.add(c, Binary.fromConstantByteArray(bytes));
+      }
     }
   }
 
@@ -167,12 +175,12 @@ public class Oracle {
     return new NanoTime((int) day + JULIAN_DAY_OF_1970 + (mayFail ? 5 : 0), Math.floorMod(second, 86_400) * 1_000_000_000L + nanos);
   }
 
-  static byte[] text(long n) {
+  static String text(long n) {
     StringBuilder text = new StringBuilder();
     for (; n != 0 && text.length() < 12; n /= 10) {
       text.append(PIECES[(int) Math.abs(n % 10)]);
     }
-    return text.toString().getBytes(StandardCharsets.UTF_8);
+    return text.toString();
   }
 
   static void addDecimal(Group group, int c, BigInteger digits) {
