@@ -45,8 +45,7 @@ func TestUsersFunction(t *testing.T) {
 func TestStrictModeNamesTheObstacle(t *testing.T) {
 	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
 	addBracket(t, hive)
-	// Another environment keeps the query away from the JVMs that made the tables.
-	hive.use(t, settings{"tezling.strict": "true", "mapreduce.map.env": "NEW=1"})
+	hive.use(t, settings{"tezling.strict": "true"})
 	if got, _ := hive.Query(t.Context(), "SELECT bracket(s) FROM a"); !strings.Contains(got.Error, "tezling.udf.Bracket") {
 		t.Errorf("the error does not name the function: %.2000q", got.Error)
 	}

@@ -56,6 +56,7 @@ func withTables(t *testing.T, options minicluster.HiveOptions) *session {
 	cluster := minicluster.Shared(t)
 	dir := cluster.TempDir(t)
 	hive := start(t, options)
+	hive.run(t, "SET hive.stats.column.autogather=false")
 	for _, table := range tableSizes {
 		if err := cluster.Put(path.Join(dir, table.name, "rows"), strings.NewReader(tableText(table.rows))); err != nil {
 			t.Fatal(err)

@@ -2,7 +2,8 @@ SELECT k, count(*), count(s), sum(g), sum(d), sum(w), sum(f), min(c), max(v), mi
 SELECT s, c, v, count(*) FROM a GROUP BY s, c, v;
 SELECT d, w, f, b, count(*) FROM a GROUP BY d, w, f, b;
 SELECT g, t, dt, ts, sum(id) FROM a GROUP BY g, t, dt, ts HAVING count(*) > 1;
-SELECT t, avg(d), avg(k), count(DISTINCT s) FROM a GROUP BY t;
+SELECT t, avg(d), avg(k) FROM a GROUP BY t;
+SELECT t, count(DISTINCT s) FROM a GROUP BY t;
 SELECT DISTINCT c, b FROM a;
 SELECT k, count(*) FROM nothing GROUP BY k;
 -- ordered

@@ -8,11 +8,11 @@ SELECT * FROM a_parquet;
 SELECT id FROM a_parquet WHERE dt < DATE '1969-02-11' AND d > 100;
 
 -- Partitions of three formats, with NULL among their values.
-CREATE EXTERNAL TABLE parts (id int, s string, d decimal(9,2)) PARTITIONED BY (t tinyint, dt date) STORED AS ORC;
+CREATE EXTERNAL TABLE parts (id int, s string, d decimal(9,2)) PARTITIONED BY (t tinyint, dt date) STORED AS PARQUET;
 INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t < 0 OR t IS NULL;
-ALTER TABLE parts SET FILEFORMAT PARQUET;
-INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t = 0;
 ALTER TABLE parts SET FILEFORMAT TEXTFILE;
+INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t = 0;
+ALTER TABLE parts SET FILEFORMAT ORC;
 INSERT INTO parts SELECT id, s, d, t, dt FROM c WHERE t > 0;
 SELECT * FROM parts;
 SELECT dt, count(*) FROM parts WHERE t <> 1 OR t IS NULL GROUP BY dt;

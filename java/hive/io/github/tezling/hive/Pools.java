@@ -38,7 +38,9 @@ final class Pools {
   }
 
   void add(BaseWork work, boolean exported) {
-    if (exported && !conf.getTrimmedStringCollection("tezling.jvm.vertices").contains(work.getName())) {
+    // Only a container that is still Go can fail a strict query with the reason.
+    boolean staysInGo = exported || conf.getBoolean("tezling.strict", false);
+    if (staysInGo && !conf.getTrimmedStringCollection("tezling.jvm.vertices").contains(work.getName())) {
       return;
     }
     BaseWork main = work instanceof MergeJoinWork ? ((MergeJoinWork) work).getMainWork() : work;
