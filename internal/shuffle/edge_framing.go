@@ -96,7 +96,7 @@ func (f *framer) frame(b []byte) []byte {
 
 // rule returns a rule for records as they are stored.
 func (f framing) rule(r PartitionRule) PartitionRule {
-	if f == (framing{}) {
+	if f == (framing{}) || r.constant {
 		return r
 	}
 	keys, values := framer{bare: f.key}, framer{bare: f.value && !r.ByKey}

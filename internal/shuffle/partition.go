@@ -39,6 +39,8 @@ type PartitionRule struct {
 	// Load, if set, reads the files that Of needs. It is part of the output's
 	// inspection, so it may still ask for a hand-over.
 	Load func(context.Context) error
+
+	constant bool // Of does not look at the record
 }
 
 // Hash is the twin of the HashPartitioner classes of Tez and Hadoop.
@@ -86,7 +88,7 @@ var MapReduce Partitioner = func(p Partitioning) (PartitionRule, error) {
 // a hash that Java keeps beside the key. The processor must use a [BareWriter].
 var ByWriter Partitioner = func(Partitioning) (PartitionRule, error) { return PartitionRule{Given: true}, nil }
 
-var onePartition = PartitionRule{Of: func(_, _ []byte) int { return 0 }, ByKey: true}
+var onePartition = PartitionRule{Of: func(_, _ []byte) int { return 0 }, ByKey: true, constant: true}
 
 // rule returns the rule of a partitioner class.
 func (p Partitioning) rule(class string) (PartitionRule, error) {
