@@ -17,7 +17,8 @@ METHODS ?= .*
 RUNTIME ?= tezling
 export SUITES METHODS RUNTIME
 override INPUT := $(value INPUT)
-export INPUT
+override SQL := $(value SQL)
+export INPUT SQL
 
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
@@ -54,7 +55,7 @@ lint: $(TOOLS)/apidiff $(TOOLS)/golangci-lint
 	scripts/apidiff.sh $(TOOLS)/apidiff $(RELEASES)
 
 demo:
-	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"}
+	@go run ./scripts/compare demo $${INPUT:+--input="$$INPUT"} $${SQL:+--sql="$$SQL"}
 
 bench:
 	@go run ./scripts/compare bench --scale="$$SCALE" --runs="$$RUNS" --workloads="$$WORKLOADS" --chart="$$CHART" $${COLLECTOR:+--collector="$$COLLECTOR"}

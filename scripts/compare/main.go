@@ -1,6 +1,6 @@
-// Compare runs stock Tez jobs on the JVM and on tezling, checks that their
-// outputs match, and prints what each runtime cost. "make demo" and "make bench"
-// call it. It uses the cluster that TEZLING_CLUSTER names, or else starts one.
+// Compare runs stock Tez jobs and Hive's queries on the JVM and on tezling, checks
+// that their outputs match, and prints what each runtime cost. "make demo" and
+// "make bench" call it. It uses the cluster that TEZLING_CLUSTER names, or else starts one.
 package main
 
 import (
@@ -24,12 +24,8 @@ const defaultCollector = "Parallel"
 
 var collectors = []string{"Parallel", "Serial", "G1"}
 
-type demoCommand struct {
-	Input string `type:"path" help:"A text file, or a directory of them. The default is generated text."`
-}
-
 type selection struct {
-	Scale     float64        `default:"1" help:"Multiplies the size of each input."`
+	Scale     float64        `default:"1" help:"Multiplies the size of each input. For queries, it is the scale factor."`
 	Runs      int            `default:"3" help:"Runs of each workload on each runtime."`
 	Workloads *regexp.Regexp `default:"." help:"Run only the workloads whose names match."`
 }
@@ -44,10 +40,10 @@ type collectorsCommand struct{ selection }
 
 func main() {
 	var cli struct {
-		Demo       demoCommand       `cmd:"" help:"Run OrderedWordCount once on each runtime."`
+		Demo       demoCommand       `cmd:"" help:"Run some TPC-H queries, your statements or a count of your text, once on each runtime."`
 		Bench      benchCommand      `cmd:"" help:"Run the benchmark's workloads."`
 		Collectors collectorsCommand `cmd:"" help:"Run workloads on the JVM under each garbage collector."`
-		Profile    profileCommand    `cmd:"" help:"Run the large workloads on tezling, and collect their tasks' CPU profiles."`
+		Profile    profileCommand    `cmd:"" help:"Run the large workloads and the queries on tezling, and collect their tasks' CPU profiles."`
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	command := kong.Parse(&cli, kong.BindTo(ctx, (*context.Context)(nil)),
@@ -55,26 +51,6 @@ func main() {
 	err := command.Run()
 	stop()
 	command.FatalIfErrorf(err)
-}
-
-// Run runs the demo.
-func (d demoCommand) Run(ctx context.Context) error {
-	input := zipfInput(64 * mb)
-	if d.Input != "" {
-		var err error
-		if input, err = localInput(d.Input); err != nil {
-			return err
-		}
-	}
-	w := orderedWordCount(input)
-	w.dags = plainJob
-	return forEach(ctx, []workload{w}, func(r *rig, w workload) error {
-		o, err := r.measure(ctx, w, bothRuntimes(""), 1)
-		if err == nil {
-			fmt.Print(demoReport(o))
-		}
-		return err
-	})
 }
 
 // Run runs the benchmark.
@@ -88,8 +64,11 @@ func (b benchCommand) Run(ctx context.Context) error {
 	}
 	var done []outcome
 	err = forEach(ctx, chosen, func(r *rig, w workload) error {
-		if len(done) == 0 {
+		if w.name == chosen[0].name {
 			fmt.Printf("%s Task JVMs use the %s collector. %s\n\n", describeMachine(ctx, r.Cluster), b.Collector, describeRuns(b.Runs))
+		}
+		if w.sql != nil {
+			return r.benchQueries(ctx, w, b.Collector, b.Runs)
 		}
 		o, err := r.measure(ctx, w, bothRuntimes(b.Collector), b.Runs)
 		if err != nil {

@@ -87,11 +87,15 @@ func (r *rig) measure(ctx context.Context, w workload, contenders []contender, r
 	return o, nil
 }
 
-func (o *outcome) record(c column, f figures) {
+func (o *outcome) add(c column, f figures) {
 	if o.columns[c] == nil {
 		o.columns[c] = series{}
 	}
 	o.columns[c].add(f)
+}
+
+func (o *outcome) record(c column, f figures) {
+	o.add(c, f)
 	progress("  %s: %s", c, f.list(slices.Concat(o.metrics, []metric{newContainers, amCPU, daemonCPU})...))
 }
 

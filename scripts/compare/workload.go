@@ -35,6 +35,8 @@ type workload struct {
 	toLines converter
 	// javaOnly marks a job with no twins, all of whose tasks tezling hands over.
 	javaOnly bool
+	// sql is set for a workload of Hive's queries, which has no job.
+	sql *querySet
 }
 
 func (w workload) hasWarm() bool { return w.dags > 1 }
@@ -45,7 +47,7 @@ var costs = []metric{dagTime, taskCPU, largestContainer, allContainers, idleMemo
 func workloads(scale float64) []workload {
 	text := zipfInput(int64(scale * 512 * mb))
 	keys := joinInput(int64(scale*512*mb), int64(scale*32*mb))
-	return []workload{
+	jobs := []workload{
 		orderedWordCount(text),
 		teraSort(teraInput(int64(scale * 10_000_000))),
 		join("sort-merge-join", "SortMergeJoinExample", keys, exactOrder, copyLines),
@@ -56,6 +58,7 @@ func workloads(scale float64) []workload {
 		startup(),
 		handOver(pairsInput(int(scale * 1_000_000))),
 	}
+	return append(jobs, queryWorkloads(scale)...)
 }
 
 func orderedWordCount(text input) workload {

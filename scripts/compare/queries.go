@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+)
+
+var (
+	queryMetrics = []metric{taskCPU, dagTime, largestContainer}
+	duckDB       = column{"DuckDB", true}
+)
+
+// queryOutcomes is all that was measured of a set of queries.
+type queryOutcomes struct {
+	workload
+	each       []outcome
+	total      outcome
+	rows       [][]string // stock Hive's, for each query
+	agreements []agreement
+}
+
+func newQueryOutcomes(w workload, statements []statement, stock pass) *queryOutcomes {
+	named := func(name string) outcome {
+		return outcome{workload: workload{name: name}, columns: make(map[column]series)}
+	}
+	q := &queryOutcomes{workload: w, total: named("All"), agreements: make([]agreement, len(statements))}
+	for i, st := range statements {
+		q.each, q.rows = append(q.each, named(st.name)), append(q.rows, stock[i].Rows)
+	}
+	return q
+}
+
+func (q *queryOutcomes) add(c column, passes []pass) {
+	for _, p := range passes {
+		for i, s := range p {
+			q.each[i].add(c, s.figures)
+		}
+		q.total.add(c, total(p))
+	}
+}
+
+func (q *queryOutcomes) checkRows(c column, passes []pass) error {
+	for _, p := range passes {
+		for i, s := range p {
+			how, err := agree(q.rows[i], s.Rows)
+			if err != nil {
+				return fmt.Errorf("%s on %s: %w", q.each[i].name, c, err)
+			}
+			q.agreements[i] = max(q.agreements[i], how)
+		}
+	}
+	return nil
+}
+
+// benchQueries prints a workload's report, even if DuckDB then fails. The sessions run one after
+// another, since each fills the cluster. Fresh containers are the slowest, and no target is about them,
+// so they get one pass.
+func (r *rig) benchQueries(ctx context.Context, w workload, collector string, runs int) error {
+	set, err := r.load(ctx, *w.sql)
+	if err != nil {
+		return err
+	}
+	both := bothRuntimes(collector)
+	native, err := r.runPasses(ctx, set, both[1], true, 1+runs)
+	if err != nil {
+		return err
+	}
+	warm, err := r.runPasses(ctx, set, both[0], true, 1+runs)
+	if err != nil {
+		return err
+	}
+	q := newQueryOutcomes(w, set.statements, warm[0])
+	q.add(tezlingWarm, native[1:])
+	q.add(jvmWarm, warm[1:])
+	if err := q.checkRows(tezlingWarm, native); err != nil {
+		return err
+	}
+	if err := q.checkRows(jvmWarm, warm); err != nil {
+		return err
+	}
+	fresh, err := r.runPasses(ctx, set, both[0], false, 1)
+	if err != nil {
+		return err
+	}
+	q.add(jvmFresh, fresh)
+	if err := q.checkRows(jvmFresh, fresh); err != nil {
+		return err
+	}
+	limit, err := r.runDuckDB(ctx, set, runs, q.rows)
+	q.add(duckDB, limit)
+	fmt.Print(queryReport(q))
+	return err
+}

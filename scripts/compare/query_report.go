@@ -1,0 +1,67 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The targets for a set of queries, as ratios of warm Hive to tezling.
+const queryCPUTarget, queryTimeTarget, queryMemoryTarget = 5, 1, 3
+
+func queryReport(q *queryOutcomes) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## %s, %s\n\n", q.name, q.input.description)
+	fmt.Fprintf(&out, "Hive and tezling have %d containers of %d MB, with heaps of %d MB. Fresh Hive ran once. ", benchContainers, benchContainerMB, benchHeapMB)
+	fmt.Fprintf(&out, "DuckDB %s has one thread, and reads the Parquet tables from local disk.\n\n%s\n\n", duckDBVersion, q.describeAgreement())
+	for _, m := range queryMetrics {
+		rows := [][]string{{m.name, "Hive, fresh", "Hive, warm", "tezling", "DuckDB", "Fresh / tezling", "Warm / tezling", "tezling / DuckDB"}}
+		for _, o := range append(slices.Clone(q.each), q.total) {
+			rows = append(rows, o.queryRow(m))
+		}
+		out.WriteString(markdown(rows))
+	}
+	return out.String() + markdown(q.targetRows())
+}
+
+func (q *queryOutcomes) describeAgreement() string {
+	text := "The rows of Hive and tezling match."
+	for i, how := range q.agreements {
+		if how != identical {
+			text += fmt.Sprintf(" Those of %s %s.", q.each[i].name, how)
+		}
+	}
+	return text
+}
+
+func (o outcome) queryRow(m metric) []string {
+	row := []string{o.name}
+	for _, c := range []column{jvmFresh, jvmWarm, tezlingWarm, duckDB} {
+		row = append(row, o.columns[c].summary(m))
+	}
+	row = append(row, ratio(o.ratio(m, jvmFresh, tezlingWarm)), ratio(o.ratio(m, jvmWarm, tezlingWarm)), "")
+	if o.columns[duckDB] != nil {
+		row[len(row)-1] = ratio(o.ratio(m, tezlingWarm, duckDB))
+	}
+	return row
+}
+
+func (q *queryOutcomes) targetRows() [][]string {
+	rows := [][]string{{"Figure", "Warm Hive / tezling", "Target", "Met"}}
+	check := func(name string, m metric, bound float64, over ...outcome) {
+		var ratios []float64
+		for _, o := range over {
+			ratios = append(ratios, o.ratio(m, jvmWarm, tezlingWarm))
+		}
+		worst := slices.Min(ratios)
+		text := ratio(worst)
+		if len(over) > 1 {
+			text += fmt.Sprintf(" (%s)", over[slices.Index(ratios, worst)].name)
+		}
+		rows = append(rows, []string{name, text, fmt.Sprintf("≥ %g", bound), yesOrNo(worst >= bound)})
+	}
+	check("Task CPU of all queries", taskCPU, queryCPUTarget, q.total)
+	check("DAG time of the worst query", dagTime, queryTimeTarget, q.each...)
+	check("Peak memory over all queries", largestContainer, queryMemoryTarget, q.total)
+	return rows
+}
