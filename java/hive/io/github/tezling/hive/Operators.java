@@ -62,6 +62,7 @@ final class Operators {
   /** Returns an Operator message of a kind, with the children that take its output. */
   Message finish(Operator<?> operator, String kind, Message details, Row output) throws Refusal {
     Fields.check(operator.getConf());
+    VectorPlan.check(operator);
     return children(operator, output).put(kind, details);
   }
 
