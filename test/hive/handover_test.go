@@ -60,7 +60,7 @@ func TestFileThatOnlyJavaReads(t *testing.T) {
 	if err := hiverows.Diff(hive.onJava(t, query).Rows, got.Rows); err != nil {
 		t.Error(err)
 	}
-	if err := ranWith(got, "INPUT_FORMAT"); err != nil {
+	if err := ranWith(got, "HIVE_TYPE"); err != nil {
 		t.Error(err)
 	}
 	// The hook could not foresee that hand-over, so it must leave the containers behind.
