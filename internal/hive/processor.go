@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/memory"
@@ -41,9 +43,13 @@ func (c *container) processor(context *ipo.Context) (ipo.Processor, error) {
 
 // Inspect builds the operators once for nothing, since that is how Go checks a plan.
 func (p *processor) Inspect(ctx context.Context, preview ipo.Preview) error {
+	err := memory.Of(p.Account).Fits(memory.Vectors, p.planSize())
+	if err != nil {
+		return plan.Invalidf("the exported plan is too large: %v", err)
+	}
 	t := p.newTask(ctx, memory.Unlimited())
 	defer t.Close()
-	_, err := t.root(p.vertex.GetRoot())
+	_, err = t.root(p.vertex.GetRoot())
 	if err != nil {
 		return err
 	}
@@ -112,8 +118,14 @@ type tally struct {
 
 func (p *processor) newTask(ctx context.Context, account *memory.Account) *task {
 	query := exec.Query{Store: columnar.NewStore(account), Mode: plan.Mode(p.vertex.GetMode()), GroupMemory: p.Memory / groupShare}
+	size := p.planSize()
+	account.Note(memory.Vectors, size)
+	query.AtClose(func() { account.Note(memory.Vectors, -size) })
 	return &task{processor: p, Query: query, ctx: ctx}
 }
+
+// planSize estimates what the plan takes on Go's heap. It matters with very many partitions.
+func (p *processor) planSize() int64 { return 4 * int64(proto.Size(p.vertex)) }
 
 func (t *task) count(name string, value *int64) { t.tallies = append(t.tallies, tally{name, value}) }
 

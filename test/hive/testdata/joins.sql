@@ -12,3 +12,8 @@ SELECT b.id, c.id FROM b JOIN c ON b.d > c.d + 150;
 SELECT b.id, nothing.id FROM b LEFT JOIN nothing ON b.k = nothing.k;
 SELECT id FROM a WHERE d > (SELECT max(d) FROM c);
 SELECT a.t, c.t, count(*), sum(b.d) FROM a JOIN b ON a.k = b.k JOIN c ON b.dt = c.dt GROUP BY a.t, c.t;
+
+SET hive.auto.convert.join=true;
+SET hive.vectorized.execution.enabled=true;
+-- refused: HIVE_OPERATOR
+SELECT id FROM a WHERE NOT EXISTS (SELECT 1 FROM c WHERE a.s = c.s AND c.id < 5);

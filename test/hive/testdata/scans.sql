@@ -23,3 +23,10 @@ SELECT * FROM on_disk;
 CREATE EXTERNAL TABLE avro STORED AS AVRO AS SELECT id, s FROM c;
 -- refused: INPUT_FORMAT
 SELECT * FROM avro;
+
+CREATE EXTERNAL TABLE delimited (s string) TBLPROPERTIES ('textinputformat.record.delimiter'='a');
+INSERT INTO delimited SELECT s FROM c;
+-- refused: INPUT_FORMAT
+SELECT count(*) FROM delimited;
+
+SELECT id, s FROM b UNION ALL SELECT k, s FROM c;

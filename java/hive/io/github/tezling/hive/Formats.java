@@ -3,6 +3,7 @@ package io.github.tezling.hive;
 import java.io.ByteArrayOutputStream;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
@@ -22,6 +23,15 @@ final class Formats {
     "hive.serialization.decode.binary.as.base64",
   };
 
+  /** Hive copies a table's properties into the settings of its reader. These could change what it reads. */
+  private static final Pattern READER_SETTING =
+      Pattern.compile("(textinputformat|mapreduce|mapred|io|orc|parquet|hive\\.(exec|io|orc|parquet))\\..*");
+
+  private static final Pattern WRITER_SETTING = Pattern.compile(
+      "orc\\.(compress(ion)?(\\..*)?|stripe\\..*|row\\.index\\.stride|create\\.index|bloom\\.filter\\..*|block\\..*"
+      + "|dictionary\\..*|encoding\\.strategy|write\\.format)"
+      + "|parquet\\.(compress(ion)?|(block|page|dictionary\\.page)\\.size|enable\\.dictionary|writer\\.version|bloom\\.filter\\..*)");
+
   private Formats() {}
 
   /** Returns a Format message. The flag says that the vertex uses the last of the columns that Hive would read. */
@@ -31,8 +41,13 @@ final class Formats {
     String format = partition.getInputFileFormatClassName();
     String serde = partition.getSerdeClassName();
     refuseProperties(properties, Refusal.Code.INPUT_FORMAT, "storage_handler");
+    for (String key : properties.stringPropertyNames()) {
+      if (READER_SETTING.matcher(key).matches() && !WRITER_SETTING.matcher(key).matches()) {
+        refuseProperties(properties, Refusal.Code.INPUT_FORMAT, key);
+      }
+    }
     if (format.equals(IO + "orc.OrcInputFormat") && serde.equals(IO + "orc.OrcSerde")) {
-      return new Message().put("orc", orc(conf, properties));
+      return new Message().put("orc", orc(conf));
     }
     if (format.equals(IO + "parquet.MapredParquetInputFormat") && serde.equals(IO + "parquet.serde.ParquetHiveSerDe")) {
       return new Message().put("parquet", parquet(conf, table, properties));
@@ -47,9 +62,7 @@ final class Formats {
     throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table of " + format + " with " + serde + " has no Go twin");
   }
 
-  private static Message orc(HiveConf conf, Properties properties) throws Refusal {
-    refuseProperties(properties, Refusal.Code.INPUT_FORMAT,
-        "orc.force.positional.evolution", "orc.schema.evolution.case.sensitive", "orc.proleptic.gregorian.default");
+  private static Message orc(HiveConf conf) throws Refusal {
     Settings.require(conf, "orc.skip.corrupt.data", "false");
     Settings.require(conf, "hive.exec.orc.skip.corrupt.data", "false");
     Settings.require(conf, "orc.tolerate.missing.schema", "true");
@@ -61,7 +74,6 @@ final class Formats {
   }
 
   private static Message parquet(HiveConf conf, TableDesc table, Properties properties) throws Refusal {
-    refuseProperties(properties, Refusal.Code.INPUT_FORMAT, "parquet.column.index.access");
     checkSameColumns(table, properties);
     return new Message()
         .put("by_position", conf.getBoolean("parquet.column.index.access", false))

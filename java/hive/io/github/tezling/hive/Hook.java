@@ -33,6 +33,9 @@ public final class Hook implements ExecuteWithHookContext {
 
   private static final int VERSION = 1;
 
+  /** Half of what internal/hive/plan reads, which also bounds Hive's own plan. */
+  private static final int MAX_SIZE = 32 << 20;
+
   /** Hive makes the hook by reflection. */
   public Hook() {}
 
@@ -88,7 +91,11 @@ public final class Hook implements ExecuteWithHookContext {
   private static Message describe(HiveConf conf, TezWork dag, BaseWork work) throws Refusal {
     try {
       Settings.check(conf);
-      return new Vertex(conf, dag, work).export();
+      Message vertex = new Vertex(conf, dag, work).export();
+      if (vertex.toString().length() > MAX_SIZE) {
+        throw new Refusal(Refusal.Code.HIVE_PLAN, "the plan has more than " + (MAX_SIZE >> 20) + " MiB");
+      }
+      return vertex;
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       // The message could quote the query, so only Hive's own log gets it.
       LOG.warn("tezling could not export {}", work.getName(), e);

@@ -32,6 +32,8 @@ final class Operators {
   Message export(Operator<?> operator, Row input) throws Refusal {
     Class<?> type = operator.getClass();
     Vertex.refuseIf(!KNOWN.matcher(type.getName()).matches(), "the operator " + type.getSimpleName());
+    // It drops a row whose key is NULL, unless all keys of that row's batch are.
+    Vertex.refuseIf(type.getName().endsWith("AntiJoinStringOperator"), "a vectorized anti join on one string");
     OperatorDesc desc = operator.getConf();
     if (desc instanceof FilterDesc) {
       return finish(operator, "filter", vertex.expressions.export(((FilterDesc) desc).getPredicate(), input), input);

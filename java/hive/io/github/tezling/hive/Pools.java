@@ -52,7 +52,9 @@ final class Pools {
   }
 
   void choose(List<TezTask> tasks) {
-    String go = goPool(tasks, mapsNative && reducersNative);
+    // The counters of a query that needs Java cannot tell whether it has spoiled its Go containers too.
+    boolean wholly = mapsNative && reducersNative;
+    String go = (wholly ? "go-" : "part-") + generation(tasks, wholly);
     join("mapreduce.map.env", mapsNative ? go : "jvm");
     join("mapreduce.reduce.env", reducersNative ? go : "jvm");
   }
@@ -63,7 +65,7 @@ final class Pools {
   }
 
   /** A task can still be handed over, as for a file's footer. Later queries then get a new pool. */
-  private static synchronized String goPool(List<TezTask> tasks, boolean watch) {
+  private static synchronized int generation(List<TezTask> tasks, boolean watch) {
     for (Iterator<SoftReference<TezTask>> earlier = WATCHED.iterator(); earlier.hasNext(); ) {
       TezTask task = earlier.next().get();
       TezCounters counters = task == null ? null : task.getTezCounters();
@@ -77,7 +79,7 @@ final class Pools {
     if (watch) {
       tasks.forEach(task -> WATCHED.add(new SoftReference<>(task)));
     }
-    return "go-" + generation;
+    return generation;
   }
 
   /** Looking a counter up would create it. */

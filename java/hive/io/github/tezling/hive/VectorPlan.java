@@ -2,12 +2,17 @@ package io.github.tezling.hive;
 
 import java.util.Arrays;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.ConvertDecimal64ToDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFAdaptor;
 import org.apache.hadoop.hive.ql.plan.VectorDesc;
 import org.apache.hadoop.hive.ql.plan.VectorFilterDesc;
+import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
+import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
+import org.apache.hadoop.hive.ql.plan.VectorReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.VectorReduceSinkInfo;
 import org.apache.hadoop.hive.ql.plan.VectorSelectDesc;
 import org.apache.hadoop.hive.ql.plan.VectorTopNKeyDesc;
 
@@ -33,11 +38,29 @@ final class VectorPlan {
       check(((VectorSelectDesc) desc).getSelectExpressions());
     } else if (desc instanceof VectorTopNKeyDesc) {
       check(((VectorTopNKeyDesc) desc).getKeyExpressions());
+    } else if (desc instanceof VectorGroupByDesc) {
+      check(((VectorGroupByDesc) desc).getKeyExpressions());
+      for (VectorAggregationDesc aggregate : ((VectorGroupByDesc) desc).getVecAggrDescs()) {
+        check(aggregate.getInputExpression());
+      }
+    } else if (desc instanceof VectorMapJoinDesc) {
+      check(((VectorMapJoinDesc) desc).getAllBigTableKeyExpressions());
+      check(((VectorMapJoinDesc) desc).getAllBigTableValueExpressions());
+    } else if (desc instanceof VectorReduceSinkDesc) {
+      check(((VectorReduceSinkDesc) desc).getVectorReduceSinkInfo());
+    }
+  }
+
+  private static void check(VectorReduceSinkInfo sink) throws Refusal {
+    if (sink != null) {
+      check(sink.getReduceSinkKeyExpressions());
+      check(sink.getReduceSinkValueExpressions());
+      check(sink.getReduceSinkPartitionExpressions());
     }
   }
 
   static void check(VectorExpression... expressions) throws Refusal {
-    for (VectorExpression e : expressions) {
+    for (VectorExpression e : expressions == null ? new VectorExpression[0] : expressions) {
       if (e == null || e.getChildExpressions() == null) {
         continue;
       }
