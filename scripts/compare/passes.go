@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	// Each of the cluster's two nodes has room for one such container, beside the AM.
-	benchContainers, benchContainerMB, benchHeapMB = 2, 2560, 2048
+	// A session gets a container on each of the cluster's two nodes.
+	benchContainers, benchHeapMB = 2, 2048
 	// freshIdle outlasts a container's usual waits within a query.
 	freshIdle = 3 * time.Second
 )
@@ -23,10 +24,14 @@ const (
 type pass []step
 
 // benchSettings are the same for both runtimes. A container is released once it has been idle for so long.
-func benchSettings(c contender, idle time.Duration) map[string]string {
+func (r *rig) benchSettings(c contender, idle time.Duration) map[string]string {
+	site := read(filepath.Join(r.ConfDir(), "yarn-site.xml"))
+	nodeMB, _ := strconv.Atoi(find(`minicluster\.yarn\.nodemanager\.resource\.memory-mb</name><value>(\d+)`, site))
+	// No node has room for two. If the size is wrong all the same, checkContainers says so.
+	containerMB := max(nodeMB/2+1, benchHeapMB*5/4)
 	hold := strconv.FormatInt(idle.Milliseconds(), 10)
 	return map[string]string{
-		"hive.tez.container.size": strconv.Itoa(benchContainerMB),
+		"hive.tez.container.size": strconv.Itoa(containerMB),
 		"hive.tez.java.opts":      fmt.Sprintf("-Xmx%dm %s", benchHeapMB, c.jvmOption()),
 		"tezling.strict":          "true",
 
@@ -48,7 +53,7 @@ func (r *rig) runPasses(ctx context.Context, set loadedSet, c contender, warm bo
 		idle = jobTimeout
 	}
 	syscall.Sync() // or the first queries would pay for the write-back of the tables
-	options := minicluster.HiveOptions{Runtime: c.runtime, Warehouse: set.warehouse, Settings: benchSettings(c, idle)}
+	options := minicluster.HiveOptions{Runtime: c.runtime, Warehouse: set.warehouse, Settings: r.benchSettings(c, idle)}
 	res, err := r.inSession(ctx, options, func(s hiveSession) error {
 		err := s.do(ctx, "USE "+set.database())
 		for i := 0; i < count && err == nil; i++ {

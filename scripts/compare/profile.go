@@ -57,7 +57,7 @@ func (r *rig) profileQueries(ctx context.Context, queries querySet, runs int, di
 	if err != nil {
 		return err
 	}
-	settings := benchSettings(contender{collector: defaultCollector}, jobTimeout)
+	settings := r.benchSettings(contender{collector: defaultCollector}, jobTimeout)
 	settings["tezling.profile"] = "true"
 	options := minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: set.warehouse, Settings: settings}
 	res, err := r.inSession(ctx, options, func(s hiveSession) error {
