@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 )
 
@@ -52,9 +53,8 @@ func (q *queryOutcomes) checkRows(c column, passes []pass) error {
 	return nil
 }
 
-// benchQueries prints a workload's report, even if DuckDB then fails. The sessions run one after
-// another, since each fills the cluster. Fresh containers are the slowest, and no target is about them,
-// so they get one pass.
+// benchQueries runs its sessions one after another, since each fills the cluster. No target is about
+// fresh Hive or DuckDB, so the report is printed even if they fail. Fresh Hive is slow, and gets one pass.
 func (r *rig) benchQueries(ctx context.Context, w workload, collector string, runs int) error {
 	set, err := r.load(ctx, *w.sql)
 	if err != nil {
@@ -78,16 +78,13 @@ func (r *rig) benchQueries(ctx context.Context, w workload, collector string, ru
 	if err := q.checkRows(jvmWarm, warm); err != nil {
 		return err
 	}
-	fresh, err := r.runPasses(ctx, set, both[0], false, 1)
-	if err != nil {
-		return err
-	}
-	q.add(jvmFresh, fresh)
+	fresh, freshErr := r.runPasses(ctx, set, both[0], false, 1)
 	if err := q.checkRows(jvmFresh, fresh); err != nil {
 		return err
 	}
-	limit, err := r.runDuckDB(ctx, set, runs, q.rows)
+	q.add(jvmFresh, fresh)
+	limit, limitErr := r.runDuckDB(ctx, set, runs, q.rows)
 	q.add(duckDB, limit)
 	fmt.Print(queryReport(q))
-	return err
+	return errors.Join(freshErr, limitErr)
 }

@@ -39,9 +39,12 @@ func (o outcome) queryRow(m metric) []string {
 	for _, c := range []column{jvmFresh, jvmWarm, tezlingWarm, duckDB} {
 		row = append(row, o.columns[c].summary(m))
 	}
-	row = append(row, ratio(o.ratio(m, jvmFresh, tezlingWarm)), ratio(o.ratio(m, jvmWarm, tezlingWarm)), "")
-	if o.columns[duckDB] != nil {
-		row[len(row)-1] = ratio(o.ratio(m, tezlingWarm, duckDB))
+	for _, pair := range [][2]column{{jvmFresh, tezlingWarm}, {jvmWarm, tezlingWarm}, {tezlingWarm, duckDB}} {
+		var cell string
+		if o.columns[pair[0]] != nil && o.columns[pair[1]] != nil {
+			cell = ratio(o.ratio(m, pair[0], pair[1]))
+		}
+		row = append(row, cell)
 	}
 	return row
 }
