@@ -28,5 +28,3 @@ CREATE EXTERNAL TABLE delimited (s string) TBLPROPERTIES ('textinputformat.recor
 INSERT INTO delimited SELECT s FROM c;
 -- refused: INPUT_FORMAT
 SELECT count(*) FROM delimited;
-
-SELECT id, s FROM b UNION ALL SELECT k, s FROM c;
