@@ -67,8 +67,12 @@ func (s *session) run(t *testing.T, statement string) minicluster.Answer {
 // use takes back the last call's settings, and makes new ones.
 func (s *session) use(t *testing.T, all ...settings) {
 	t.Helper()
-	if len(s.changed) > 0 {
-		s.run(t, "RESET "+strings.Join(s.changed, " "))
+	for _, key := range s.changed {
+		// RESET leaves a key alone if it has no default.
+		if !strings.HasPrefix(key, "hive.") && key != "mapreduce.job.reduces" {
+			s.run(t, "SET "+key+"=")
+		}
+		s.run(t, "RESET "+key)
 	}
 	s.changed = nil
 	for _, some := range all {

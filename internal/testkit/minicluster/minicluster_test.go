@@ -23,8 +23,8 @@ func TestParseDAGs(t *testing.T) {
 		{2, 3342 * time.Millisecond, Succeeded, "", map[string]map[string]int64{
 			"File System Counters": {"READ": 1, "WRITTEN": 2},
 			TezlingCounters:        {"NATIVE_TASKS": 4},
-		}, 1, []string{"container_17_0001_01_000002"}},
-		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0, nil},
+		}, 1, []string{"container_17_0001_01_000002"}, []string{"A"}},
+		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0, nil, nil},
 	}
 	if diff := cmp.Diff(want, parseDAGs(log)); diff != "" {
 		t.Error(diff)
