@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime/debug"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/limits"
@@ -64,12 +63,14 @@ type container struct {
 // the loop.
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
+	c.ledger.KeepSpares(c.OutOfMemory != nil)
+	defer c.ledger.DropSpare()
 	c.cgroups = limits.ReadCgroups(os.DirFS("/"), c.ContainerID)
 	if c.Task.Objects == nil {
 		c.Task.Objects = new(ipo.Registry)
 	}
 	for {
-		task, err := c.AM.NextTask(ctx)
+		task, err := c.nextTask(ctx)
 		if err == nil {
 			err = c.attend(ctx, task)
 		}
@@ -78,9 +79,6 @@ func Run(ctx context.Context, options Options) error {
 		}
 		if err != nil {
 			return err
-		}
-		if c.OutOfMemory != nil { // a shared process has other tasks running
-			debug.FreeOSMemory()
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	"google.golang.org/protobuf/proto"
@@ -130,10 +131,18 @@ func sizeBuckets(sizes []int64) []byte {
 
 func mebibytes(size int64) int32 { return int32((size + 1<<20 - 1) >> 20) }
 
+// deflaters are kept, since each takes a megabyte.
+var deflaters = sync.Pool{New: func() any {
+	w, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
+	return w
+}}
+
 func deflate(b []byte) []byte {
-	// Neither the level nor writing to memory can fail.
+	// Writing to memory cannot fail.
 	var out bytes.Buffer
-	w, _ := flate.NewWriter(&out, flate.BestSpeed)
+	w := deflaters.Get().(*flate.Writer)
+	defer deflaters.Put(w)
+	w.Reset(&out)
 	_, _ = w.Write(b)
 	_ = w.Close()
 	return out.Bytes()

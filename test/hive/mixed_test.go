@@ -63,7 +63,7 @@ func startHalved(t *testing.T, warehouse string) *session {
 		t.Fatal(err)
 	}
 	return start(t, minicluster.HiveOptions{Runtime: minicluster.JVM, Warehouse: warehouse, Settings: settings{
-		"hive.exec.pre.hooks": "io.github.tezling.hive.Hook", "tez.aux.uris": bundle + "#tezling",
+		"hive.exec.pre.hooks": minicluster.HiveHook, "tez.aux.uris": bundle + "#tezling",
 		"tez.task.launch.env": "BASH_ENV=" + hook, "tez.am.container.reuse.enabled": "false",
 	}})
 }

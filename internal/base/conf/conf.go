@@ -50,6 +50,8 @@ type Conf struct {
 type layer struct {
 	pairs map[string]string
 	below *layer
+	// source keeps a payload in the cache, if the pairs are its.
+	source *decoded
 }
 
 func (l *layer) set(key, value string) {

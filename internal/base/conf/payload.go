@@ -37,6 +37,21 @@ func WithPayload(base Source, payload []byte) (*Conf, error) {
 	if len(payload) == 0 {
 		return c, nil
 	}
+	d, err := decodePayload(payload)
+	if err != nil {
+		return nil, err
+	}
+	if !isSnappy(payload) {
+		c = &Conf{path: c.path, properties: c.properties}
+	}
+	c.top, c.ownsTop = &layer{pairs: d.pairs, below: c.top, source: d}, false
+	return c, nil
+}
+
+func decodePayload(payload []byte) (*decoded, error) {
+	if d := recall(payload); d != nil {
+		return d, nil
+	}
 	message, err := unwrap(payload)
 	if err != nil {
 		return nil, fmt.Errorf("unpacking the user payload as a Tez configuration: %w", err)
@@ -45,11 +60,9 @@ func WithPayload(base Source, payload []byte) (*Conf, error) {
 	if err != nil {
 		return nil, fmt.Errorf("decoding the user payload as a Tez configuration: %w", err)
 	}
-	if !isSnappy(payload) {
-		c = &Conf{path: c.path, properties: c.properties}
-	}
-	c.setAll(pairs)
-	return c, nil
+	var alone Conf
+	alone.setAll(pairs)
+	return remember(payload, alone.top.pairs), nil
 }
 
 // EncodePayload returns pairs as a user payload for Tez 0.10 and later.
@@ -128,7 +141,8 @@ func (c *Conf) setAll(pairs []pair) {
 // decodePairs reads a tezpb.Configuration. All its strings share one allocation.
 func decodePairs(message []byte) ([]pair, error) {
 	text := string(message)
-	var pairs []pair
+	const usualPair = 48
+	pairs := make([]pair, 0, min(len(message)/usualPair, 4096))
 	err := eachField(message, 0, func(field protowire.Number, start, end int) error {
 		if field != pairField {
 			return nil

@@ -46,6 +46,9 @@ type Ledger struct {
 	total   int64
 	held    map[Purpose]int64
 	holders []*Holder
+
+	keepsSpares bool
+	spare       []byte // mapped, and not part of total
 }
 
 // NewLedger returns a ledger that refuses to go beyond limit bytes.
@@ -158,6 +161,9 @@ func (a *Account) charge(purpose Purpose, n int64, holder *Holder) error {
 	a.add(purpose, n)
 	if holder != nil {
 		holder.held += n
+	}
+	if int64(len(l.spare)) > l.limit-l.total {
+		l.dropSpare()
 	}
 	// Sort buffers may be untouched, so only a measurement can tell whether they must shrink.
 	if excess := l.total - l.held[Sort] - l.limit; excess > 0 {

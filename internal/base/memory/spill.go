@@ -87,6 +87,9 @@ func (l *Ledger) SetShortage(shortage int64) {
 	l.pressed.Store(shortage > 0)
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if shortage > 0 {
+		l.dropSpare()
+	}
 	for _, h := range l.holders {
 		h.quiet.Add(1)
 		if shortage <= 0 {

@@ -103,7 +103,7 @@ func New(ctx context.Context, config Config) (*Sorter, error) {
 
 func (s *Sorter) allocate(size int) (err error) {
 	size &^= 2*cacheLine - 1
-	if s.memory, err = s.holder.Alloc(size); err != nil {
+	if s.memory, err = s.holder.Reuse(size); err != nil {
 		return err
 	}
 	scratch := min(size/16, maxScratch) &^ (2*cacheLine - 1)
@@ -237,6 +237,6 @@ func (s *Sorter) Close() {
 	s.fail(errClosed)
 	s.cancel(errClosed)
 	s.awaitSpill()
-	s.memory.Free()
+	s.memory.Recycle()
 	s.holder.Close()
 }

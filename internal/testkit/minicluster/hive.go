@@ -18,8 +18,10 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/container/jars"
-	"github.com/tezling/tezling/internal/hive/plan"
 )
+
+// HiveHook is the class that exports Hive's plans.
+const HiveHook = "io.github.tezling.hive.Hook"
 
 // HiveOptions describe a session of Hive.
 type HiveOptions struct {
@@ -95,7 +97,7 @@ func (c *Cluster) hiveClient(ctx context.Context, dir string, options HiveOption
 	}
 	settings := options.Settings
 	if options.Runtime == Tezling {
-		settings = map[string]string{"hive.exec.pre.hooks": plan.Hook}
+		settings = map[string]string{"hive.exec.pre.hooks": HiveHook}
 		maps.Copy(settings, options.Settings)
 		settings, err = c.switchOn(settings)
 		if err != nil {
