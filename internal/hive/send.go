@@ -1,6 +1,7 @@
 package hive
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"slices"
@@ -100,12 +101,15 @@ func (s *sender) Push(batch *columnar.Batch) error {
 
 func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
 	partitions := uint32(s.writer.Partitions())
+	var partition uint32
+	var last []byte
 	for i, row := range rows {
 		key, value := s.records.At(i)
-		var partition uint32
-		if partitions > 1 {
+		repeats := s.spread == hivepb.Send_BY_KEY && i > 0 && bytes.Equal(key, last)
+		if partitions > 1 && !repeats {
 			partition = uint32(s.hash(key[:len(key)-len(s.tag)], hashed, row)&math.MaxInt32) % partitions
 		}
+		last = key
 		err := s.writer.Write(int(partition), key, value)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/shuffle/merge"
 	"github.com/tezling/tezling/internal/shuffle/sorter"
@@ -65,7 +66,7 @@ func (o *orderedOutput) Start(ctx context.Context, grant int64) error {
 		Order:      o.edge.order,
 		Partitions: o.Physical,
 		Partition:  o.rule.Of,
-		ByKey:      o.rule.ByKey,
+		ByKey:      o.rule.ByKey && o.edge.key.Class != writable.HiveKey.Class, // Hive has grouped what was worth it
 		Memory:     grant,
 		Account:    o.edge.account,
 		Parallel:   o.Threads > 1,

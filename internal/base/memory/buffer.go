@@ -7,14 +7,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// Buffers from this size on are mapped outside Go's heap, where they neither
-	// wait for a collection nor raise the collector's target.
-	mapThreshold = 128 << 10
-	// Beyond this offset a buffer uses huge pages. Its head does not, so that a
-	// large buffer that is barely used stays small.
-	hugePageOffset = 2 << 20
-)
+// Buffers from mapThreshold on are mapped outside Go's heap, where they neither wait for a collection nor
+// raise the collector's target. They ask for no huge pages: in a virtual machine that returns free
+// memory to its host, those took four times as long to touch.
+const mapThreshold = 128 << 10
 
 // Buffer is zeroed memory that is charged to an account. Its pages become
 // resident as they are first written.
@@ -51,11 +47,7 @@ func allocate(n int) ([]byte, error) {
 	if n < mapThreshold {
 		return make([]byte, n, (n+7)&^7)[:n:n], nil // the capacity aligns it for View
 	}
-	b, err := unix.Mmap(-1, 0, n, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err == nil && n >= 2*hugePageOffset {
-		adviseHugePages(b[hugePageOffset:])
-	}
-	return b, err
+	return unix.Mmap(-1, 0, n, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 }
 
 // Free gives the memory back. It does nothing on a nil or freed buffer.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
@@ -40,13 +41,43 @@ func (s *indexSort) run() {
 		depth = s.takePrefixes(s.index, 0)
 	}
 	if n := s.rules.Partitions; n > 1 {
-		s.sortBuckets(0, distribute(s.index, digit{tagMask: partitionMask}, n), depth)
+		s.sortBuckets(0, s.byPartition(n), depth)
 	} else {
 		s.sort(0, len(s.index), depth)
 	}
 	if !s.stopped {
 		s.report(len(s.index))
 	}
+}
+
+// byPartition brings each partition's entries together, and returns where each ends. Entries that came
+// in order stay so if the buffer has room for a copy, which spares them the sort.
+func (s *indexSort) byPartition(partitions int) (ends []uint32) {
+	partition := digit{tagMask: partitionMask}
+	if len(s.index) == 0 || len(s.index)*entrySize > s.high-s.low || !mostlyAscends(s.index) {
+		return distribute(s.index, partition, partitions)
+	}
+	source := memory.View[entry](s.block[s.low:s.high])[:len(s.index)]
+	copy(source, s.index)
+	next := make([]uint32, partitions)
+	bucketStarts(source, partition, next)
+	for i := range source {
+		to := &next[partition.of(&source[i])]
+		s.index[*to] = source[i]
+		*to++
+	}
+	return next
+}
+
+func mostlyAscends(entries []entry) bool {
+	const tolerated = 8
+	descents := 0
+	for i := 1; i < len(entries) && descents <= tolerated; i++ {
+		if entries[i].prefix < entries[i-1].prefix {
+			descents++
+		}
+	}
+	return descents <= tolerated
 }
 
 // wastesPrefixes reports whether all keys start alike, as Hive's small numbers do. It is cheaper to read

@@ -3,6 +3,7 @@ package hold
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
 )
@@ -49,6 +50,11 @@ func (t *wordTable) number(words []int64, rows []columnar.Row, ids []int32, add 
 	mask := uint32(len(items) - 1)
 	for i, hash := range hashes {
 		key := words[i*width:][:width]
+		// Tables are often stored in the order of a key, and joins repeat one.
+		if i > 0 && hash == hashes[i-1] && slices.Equal(key, words[(i-1)*width:][:width]) {
+			ids[rows[i]] = ids[rows[i-1]]
+			continue
+		}
 		at := hash & mask
 		for items[at] != 0 && (uint32(items[at]>>32) != hash || !t.holds(idIn(items[at]), key)) {
 			at = (at + 1) & mask
