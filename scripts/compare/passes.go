@@ -42,6 +42,8 @@ func (r *rig) benchSettings(c contender, idle time.Duration) map[string]string {
 		"tez.am.container.reuse.non-local-fallback.enabled":       "true",
 		// Or tasks could fill both containers before their sources, and be killed to make room.
 		"tez.am.dag.scheduler.class": "org.apache.tez.dag.app.dag.impl.DAGSchedulerNaturalOrderControlled",
+		// A source's next task gets the other container soon, so no waiting task need be killed for it.
+		"tez.am.preemption.percentage": "0",
 	}
 }
 
