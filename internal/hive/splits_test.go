@@ -44,7 +44,7 @@ func TestORCSplits(t *testing.T) {
 		if got, err := decodeSplit(split); err != nil || !reflect.DeepEqual(got.Ranges, want) {
 			t.Errorf("%x gave %+v, %v", split, got, err)
 		}
-		for size := range len(split) {
+		for size := range split {
 			if _, err := decodeSplit(split[:size]); err == nil {
 				t.Errorf("%x was accepted", split[:size])
 			}

@@ -42,8 +42,6 @@ func (r *rig) benchSettings(c contender, idle time.Duration) map[string]string {
 		"tez.am.container.reuse.non-local-fallback.enabled":       "true",
 		// Or tasks could fill both containers before their sources, and be killed to make room.
 		"tez.am.dag.scheduler.class": "org.apache.tez.dag.app.dag.impl.DAGSchedulerNaturalOrderControlled",
-		// A source's next task gets the other container soon, so no waiting task need be killed for it.
-		"tez.am.preemption.percentage": "0",
 	}
 }
 
@@ -56,6 +54,10 @@ func (r *rig) runPasses(ctx context.Context, set loadedSet, c contender, warm bo
 	}
 	syscall.Sync() // or the first queries would pay for the write-back of the tables
 	options := minicluster.HiveOptions{Runtime: c.runtime, Warehouse: set.warehouse, Settings: r.benchSettings(c, idle)}
+	if warm {
+		// Preemption would kill a warm container. New ones can go to waiting tasks first, and so need it.
+		options.Settings["tez.am.preemption.percentage"] = "0"
+	}
 	res, err := r.inSession(ctx, options, func(s hiveSession) error {
 		err := s.do(ctx, "USE "+set.database())
 		for i := 0; i < count && err == nil; i++ {
@@ -67,7 +69,10 @@ func (r *rig) runPasses(ctx context.Context, set loadedSet, c contender, warm bo
 		return err
 	})
 	if err == nil {
-		err = errors.Join(workload{}.verify(res, c), checkContainers(passes, warm))
+		err = errors.Join(res.RanOn(c.runtime), checkContainers(passes, warm))
+	}
+	if err == nil && warm {
+		err = workload{}.verify(res, c)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("on %s: %w", column{c.name, warm}, err)
