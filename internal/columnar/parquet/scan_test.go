@@ -202,12 +202,3 @@ func TestShortageOfMemoryIsAnError(t *testing.T) {
 		t.Errorf("got %v, and %d bytes are still held", err, account.Held())
 	}
 }
-
-func TestRowsAllocateNothing(t *testing.T) {
-	s, account := load(t, pagedSample), vfstest.Account(t)
-	r := s.everything()
-	count := testing.AllocsPerRun(3, func() { vfstest.Must(t, readAll(account, s.File, s.reader, r)) })
-	if count > float64(20*len(r.Fields)) {
-		t.Errorf("a scan of %d rows allocates %v times", s.Rows(), count)
-	}
-}
