@@ -94,7 +94,9 @@ func TestOneVertexInBothRuntimes(t *testing.T) {
 	suite := tpch(t)
 	hive := startHalved(t, suite.warehouse)
 	hive.run(t, "USE tpch_textfile")
-	splits := settings{"mapreduce.input.fileinputformat.split.maxsize": "2000000", "tez.grouping.min-size": "1000000", "tez.grouping.max-size": "2000000", "mapreduce.job.reduces": "3"}
+	// Set once: Hive refuses the empty value that would reset it between queries.
+	hive.run(t, "SET mapreduce.input.fileinputformat.split.maxsize=2000000")
+	splits := settings{"tez.grouping.min-size": "1000000", "tez.grouping.max-size": "2000000", "mapreduce.job.reduces": "3"}
 	for _, number := range mixedQueries {
 		for name, plan := range map[string]settings{"default": byDefault, "shuffled": shuffled} {
 			t.Run(fmt.Sprintf("%d/%s", number, name), func(t *testing.T) {
