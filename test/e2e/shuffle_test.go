@@ -11,6 +11,7 @@ const mb = 1 << 20
 
 // The job as a user submits it: Tez's own client, and an AM of its own.
 func TestOrderedWordCountOnTwoNodes(t *testing.T) {
+	minicluster.Alone(t)
 	compare(t, example{
 		name:     "many splits",
 		class:    minicluster.OrderedWordCount,

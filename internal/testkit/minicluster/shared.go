@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -13,6 +14,7 @@ var shared struct {
 	inMain  bool
 	once    sync.Once
 	cluster *Cluster
+	lease   *os.File // the cluster's directory, which each package that uses it keeps locked
 	err     error
 }
 
@@ -39,11 +41,37 @@ func Shared(t testing.TB) *Cluster {
 	if !shared.inMain {
 		t.Fatal("TestMain must call minicluster.Main, which stops the cluster")
 	}
-	shared.once.Do(func() { shared.cluster, shared.err = Open(context.Background()) })
+	shared.once.Do(func() { shared.err = openShared() })
 	if shared.err != nil {
 		t.Fatal(shared.err)
 	}
 	return shared.cluster
+}
+
+func openShared() (err error) {
+	shared.cluster, err = Open(context.Background())
+	if err != nil {
+		return err
+	}
+	shared.lease, err = os.Open(shared.cluster.Dir)
+	if err != nil {
+		return err
+	}
+	return syscall.Flock(int(shared.lease.Fd()), syscall.LOCK_SH)
+}
+
+// Alone waits until no other package uses the shared cluster, and keeps them out until the test
+// ends. It is for a test that counts on every node having room.
+func Alone(t testing.TB) {
+	t.Helper()
+	Shared(t)
+	lock := func(how int) {
+		if err := syscall.Flock(int(shared.lease.Fd()), how); err != nil {
+			t.Fatal(err)
+		}
+	}
+	lock(syscall.LOCK_EX)
+	t.Cleanup(func() { lock(syscall.LOCK_SH) })
 }
 
 // TempDir makes a new HDFS directory, which is removed if the test passes.
