@@ -109,7 +109,7 @@ func BenchmarkInflate(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			from := s.source(vfstest.Account(b), s.reader)
-			defer from.close()
+			defer from.Close()
 			from.decompress = decompress
 			var all stream
 			var best float64

@@ -8,6 +8,7 @@ import (
 	"github.com/tezling/tezling/internal/base/codec/chunk"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/buffers"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
@@ -56,7 +57,7 @@ func Open(account *memory.Account, file vfs.Reader, length int64) (*File, error)
 		return f, nil
 	}
 	from := f.source(account, file)
-	defer from.close()
+	defer from.Close()
 	var tail stream
 	tail.open(from, extent{max(length-tailGuess, 0), length})
 	whole, err := tail.planWindow()
@@ -89,7 +90,7 @@ func (f *File) Columns() []Column { return f.columns }
 func (f *File) Rows() int64 { return f.rows }
 
 func (f *File) source(account *memory.Account, file vfs.Reader) *source {
-	return &source{file: file, account: account, decompress: f.decompress, blockSize: f.blockSize, readAhead: maxReadAhead}
+	return &source{Set: buffers.Set{Account: account}, file: file, decompress: f.decompress, blockSize: f.blockSize, readAhead: maxReadAhead}
 }
 
 // readPostscript returns where the footer lies.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/buffers"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
@@ -90,8 +91,8 @@ func chunked(t *testing.T, content []byte, size uint8) (*source, extent) {
 	for part := range slices.Chunk(content, int(size)+1) {
 		stored = append(append(stored, byte(len(part)<<1|1), byte(len(part)>>7), 0), part...)
 	}
-	from := &source{file: inMemory(stored), account: vfstest.Account(t), decompress: copyPlain, readAhead: 100}
-	t.Cleanup(from.close)
+	from := &source{Set: buffers.Set{Account: vfstest.Account(t)}, file: inMemory(stored), decompress: copyPlain, readAhead: 100}
+	t.Cleanup(from.Close)
 	return from, extent{0, int64(len(stored))}
 }
 

@@ -212,6 +212,6 @@ func (s *scanner) read(c *column, rows []columnar.Row) error {
 }
 
 func (s *scanner) Close() {
-	s.source.close()
+	s.source.Close()
 	s.store.Close()
 }

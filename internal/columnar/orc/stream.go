@@ -8,6 +8,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/codec/chunk"
 	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/columnar/buffers"
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
@@ -42,7 +43,7 @@ type stream struct {
 	chunk       []byte // the content of the last chunk, with which data ends
 	chunkStart  int64
 
-	stored, content buffer
+	stored, content buffers.Buffer
 }
 
 // open turns to another extent, and keeps the buffers.
@@ -53,7 +54,7 @@ func (s *stream) open(from *source, e extent) {
 
 // planWindow makes room for the whole stream, and returns the range that the caller must then read.
 func (s *stream) planWindow() (vfs.Range, error) {
-	room, err := s.reserve(&s.stored, int(s.size()), nil)
+	room, err := s.Reserve(&s.stored, int(s.size()), nil)
 	if err != nil {
 		return vfs.Range{}, err
 	}
@@ -73,7 +74,7 @@ func (s *stream) fetch(n int) ([]byte, error) {
 	if len(have) < n {
 		size := int(min(int64(max(n+chunkHeader, len(have)+s.readAhead)), s.end-s.next))
 		s.window = nil
-		room, err := s.reserve(&s.stored, size, have)
+		room, err := s.Reserve(&s.stored, size, have)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +133,7 @@ func (s *stream) unpackChunk(stored []byte, size int, decompress chunk.Decompres
 	kept := len(s.data)
 	s.chunk = nil
 	// Room for the longest run that can be kept lets one buffer serve every chunk.
-	room, err := s.reserve(&s.content, max(kept, min(size, maxRunBytes))+size+wordSlack, s.data)
+	room, err := s.Reserve(&s.content, max(kept, min(size, maxRunBytes))+size+wordSlack, s.data)
 	if err != nil {
 		return err
 	}
@@ -184,7 +185,7 @@ func (s *stream) discard(n int64) error {
 
 // appendTo consumes n bytes, and appends them to content in a buffer. That grows only as the bytes
 // arrive, so a false n costs nothing.
-func (s *stream) appendTo(b *buffer, content []byte, n int64) (_ []byte, err error) {
+func (s *stream) appendTo(b *buffers.Buffer, content []byte, n int64) (_ []byte, err error) {
 	for n > 0 {
 		if err = s.need(1); err != nil {
 			return nil, err
@@ -216,7 +217,7 @@ func (s *stream) parse(message proto.Message) error {
 	if err != nil {
 		return err
 	}
-	if err = s.account.Fits(memory.Scan, parsedGrowth*int64(len(content))); err != nil {
+	if err = s.Account.Fits(memory.Scan, parsedGrowth*int64(len(content))); err != nil {
 		return err
 	}
 	if err = unmarshal(content, message); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/buffers"
 	"github.com/tezling/tezling/internal/columnar/convert"
 )
 
@@ -17,7 +18,7 @@ type texts struct {
 	bytes   stream  // of the values, or of the dictionary's entries
 	lengths intRuns // likewise
 	codes   intRuns
-	copies  buffer // for a batch that does not lie in one chunk
+	copies  buffers.Buffer // for a batch that does not lie in one chunk
 
 	byDictionary bool
 	entryCount   int
@@ -243,10 +244,10 @@ func (d *texts) growEntries(n int) error {
 	}
 	const entrySize = int64(unsafe.Sizeof(""))
 	size := min(2*len(d.entries)+n, d.entryCount)
-	if err := d.bytes.account.Fits(memory.Scan, int64(size)*entrySize); err != nil {
+	if err := d.bytes.Account.Fits(memory.Scan, int64(size)*entrySize); err != nil {
 		return err
 	}
-	d.bytes.note(int64(size-cap(d.entries)) * entrySize)
+	d.bytes.Note(int64(size-cap(d.entries)) * entrySize)
 	d.entries = append(make([]string, 0, size), d.entries...)
 	return nil
 }
