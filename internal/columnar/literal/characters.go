@@ -1,6 +1,7 @@
 package literal
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -67,4 +68,12 @@ func malformedLength(text string) int {
 		n++
 	}
 	return n
+}
+
+// Unpadded returns a CHAR as it is once Hive has padded and stripped it, which takes zero bytes off its end too.
+func Unpadded(text string, length int) string {
+	if strings.HasSuffix(text, "\x00") && Length(text) < length {
+		return strings.TrimRight(text, " \x00")
+	}
+	return text
 }

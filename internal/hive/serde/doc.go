@@ -23,12 +23,9 @@ package serde
 
 import (
 	"errors"
-	"math"
-	"strings"
 	"time"
 
 	"github.com/tezling/tezling/internal/columnar/decimal"
-	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 var errDamaged = errors.New("a record on the edge does not have the columns that the plan gives it")
@@ -51,29 +48,6 @@ func splitTimestamp(x decimal.Int128) (seconds, nanos int64) {
 		return seconds - 1, nanos + int64(nanosPerSecond)
 	}
 	return seconds, nanos
-}
-
-// doubleBits and floatBits make all NaNs one, as Java does.
-func doubleBits(f float64) uint64 {
-	if math.IsNaN(f) {
-		return 0x7ff8 << 48
-	}
-	return math.Float64bits(f)
-}
-
-func floatBits(f float64) uint32 {
-	if math.IsNaN(f) {
-		return 0x7fc0 << 16
-	}
-	return math.Float32bits(float32(f))
-}
-
-// unpadded returns a CHAR as it is once Hive has padded and stripped it, which takes zero bytes off its end too.
-func unpadded(text string, length int) string {
-	if strings.HasSuffix(text, "\x00") && literal.Length(text) < length {
-		return strings.TrimRight(text, " \x00")
-	}
-	return text
 }
 
 // bigEndian reads up to eight bytes.

@@ -4,8 +4,10 @@ import (
 	"encoding/binary"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 // Order is how a column of a key sorts.
@@ -44,6 +46,9 @@ func NewKey(types []columnar.Type, orders []Order, vectorized bool) Key {
 	return k
 }
 
+// First returns the layout of at most n of the first columns.
+func (k Key) First(n int) Key { return Key{k.columns[:min(n, len(k.columns))]} }
+
 // Append appends the key of one row.
 func (k Key) Append(dst []byte, vectors []*columnar.Vector, row columnar.Row) []byte {
 	for i := range k.columns {
@@ -78,12 +83,12 @@ func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row
 	case columnar.Boolean:
 		return append(dst, byte(v.Ints[row])+1)
 	case columnar.Float:
-		return appendSortableFloat(dst, uint64(floatBits(v.Floats[row])), c.size)
+		return appendSortableFloat(dst, uint64(javalang.FloatBits(v.Floats[row])), c.size)
 	case columnar.Double:
-		return appendSortableFloat(dst, doubleBits(v.Floats[row]), c.size)
+		return appendSortableFloat(dst, javalang.DoubleBits(v.Floats[row]), c.size)
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
 		if c.padded {
-			return appendTerminated(dst, unpadded(v.Strings[row], c.Length))
+			return appendTerminated(dst, literal.Unpadded(v.Strings[row], c.Length))
 		}
 		return appendTerminated(dst, v.Strings[row])
 	case columnar.Decimal:

@@ -44,12 +44,12 @@ func (c *keyColumn) digitMask(value string) byte {
 	return c.invert
 }
 
-// HasNull reports whether a column of a key is NULL, or cannot be read.
-func (k Key) HasNull(key string) bool {
+// HasNull reports whether a column of a key is NULL, or cannot be read. It passes over those that are flagged.
+func (k Key) HasNull(key string, except []bool) bool {
 	for i := range k.columns {
 		var value string
 		value, key, _ = k.columns[i].cut(key)
-		if value == "" {
+		if value == "" && (i >= len(except) || !except[i]) {
 			return true
 		}
 	}

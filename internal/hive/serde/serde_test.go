@@ -17,6 +17,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/hive/serde"
+	"github.com/tezling/tezling/internal/sql/hashes"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -151,7 +152,7 @@ func textOf(vectors []*columnar.Vector, row columnar.Row) string {
 func (tb table) checkReading(t *testing.T, keys, values []string) {
 	t.Helper()
 	for _, row := range tb.rows {
-		if got := tb.key.HasNull(keys[row]); got != slices.ContainsFunc(tb.vectors, func(v *columnar.Vector) bool { return v.IsNull(row) }) {
+		if got := tb.key.HasNull(keys[row], nil); got != slices.ContainsFunc(tb.vectors, func(v *columnar.Vector) bool { return v.IsNull(row) }) {
 			t.Fatalf("%v: HasNull(%x) is %v", tb.types, keys[row], got)
 		}
 	}
@@ -191,6 +192,17 @@ func (tb table) layout() string {
 	return strings.Join(names, ":") + " " + directions + " " + nulls
 }
 
+func bloomOf(v *columnar.Vector, row columnar.Row) string {
+	if v.Type.Kind >= columnar.DayTime {
+		return ""
+	}
+	filter := hashes.NewBloom(make([]byte, hashes.BloomSize(20)), 20)
+	if !v.IsNull(row) {
+		filter.Add(v, row)
+	}
+	return hex.EncodeToString(filter)
+}
+
 func TestSameBytesAndHashesAsHive(t *testing.T) {
 	var questions bytes.Buffer
 	for _, tb := range tables() {
@@ -207,10 +219,13 @@ func TestSameBytesAndHashesAsHive(t *testing.T) {
 			key := tb.key.Append(nil, tb.vectors, row)
 			got := []string{
 				hex.EncodeToString(key), hex.EncodeToString(valueOf(tb.vectors, row)),
-				hex.EncodeToString([]byte(textOf(tb.vectors, row))), fmt.Sprint(serde.HashKey(key)), want[4],
+				hex.EncodeToString([]byte(textOf(tb.vectors, row))), fmt.Sprint(serde.HashKey(key)), want[4], want[5], bloomOf(tb.vectors[0], row),
 			}
 			if slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return t.Kind == columnar.Char }) {
 				got[1] = want[1] // this SerDe pads, and the vectorized one does not
+			}
+			if hashes.HasOldColumn(tb.types[0].Kind) && len(tb.types) == 1 {
+				got[5] = fmt.Sprint(serde.HashOldColumns(tb.vectors, row))
 			}
 			if !slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
 				got[4] = fmt.Sprint(serde.HashColumns(tb.vectors, row, false))
@@ -266,7 +281,7 @@ func fuzzReading(f *testing.F, write func(table, []*columnar.Vector) []byte, rea
 func FuzzKey(f *testing.F) {
 	fuzzReading(f, func(tb table, vectors []*columnar.Vector) []byte { return tb.key.Append(nil, vectors, 0) },
 		func(tb table, record string, into []*columnar.Vector) error {
-			tb.key.HasNull(record)
+			tb.key.HasNull(record, nil)
 			return tb.key.Read([]string{record}, columnar.FirstRows(1), into, tb.store.Scratch())
 		})
 }

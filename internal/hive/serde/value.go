@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
@@ -20,9 +21,9 @@ func appendColumn(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	case columnar.SmallInt:
 		return binary.BigEndian.AppendUint16(dst, uint16(v.Ints[row]))
 	case columnar.Float:
-		return binary.BigEndian.AppendUint32(dst, floatBits(v.Floats[row]))
+		return binary.BigEndian.AppendUint32(dst, javalang.FloatBits(v.Floats[row]))
 	case columnar.Double:
-		return binary.BigEndian.AppendUint64(dst, doubleBits(v.Floats[row]))
+		return binary.BigEndian.AppendUint64(dst, javalang.DoubleBits(v.Floats[row]))
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
 		return writable.AppendText(dst, v.Strings[row])
 	case columnar.Timestamp:

@@ -16,6 +16,10 @@ type Call struct {
 	Merges   bool   // its argument is a partial result
 	Args     []expr.Node
 	Type     columnar.Type
+	Distinct bool  // it leaves out repeated arguments, which must come together
+	Entries  int64 // how many values a Bloom filter is made for
+	// When, unless it is nil, leaves out the rows in which it is NULL.
+	When *expr.Node
 }
 
 // States is one aggregate of groups that are numbered from 0. Its caller leaves NULLs out.
@@ -56,6 +60,7 @@ var integers = []columnar.Kind{columnar.TinyInt, columnar.SmallInt, columnar.Int
 
 // Functions lists the aggregates. The hook's allow-list is made from it.
 var Functions = []Function{
+	{generic + "BloomFilter$GenericUDAFBloomFilterEvaluator", "bloom_filter", columnar.Kinds()[columnar.Boolean:columnar.DayTime], false, newBloom},
 	{generic + "Count$GenericUDAFCountEvaluator", "count", columnar.Kinds(), true, newCount},
 	{generic + "Max$GenericUDAFMaxEvaluator", "max", columnar.Kinds(), false, newExtreme(1)},
 	{generic + "Min$GenericUDAFMinEvaluator", "min", columnar.Kinds(), false, newExtreme(-1)},
@@ -82,12 +87,19 @@ func (f Function) accepts(call Call) bool {
 	if f.Name == "count" && call.Type.Kind != columnar.BigInt {
 		return false
 	}
+	if f.Name == "count" && call.Distinct {
+		return len(call.Args) > 0 && !call.Merges
+	}
 	if len(call.Args) != 1 {
 		return len(call.Args) == 0 && f.MayLackArg && !call.Merges
 	}
 	arg := call.Args[0].Type
 	if f.Name == "count" {
 		return !call.Merges || arg.Kind == columnar.BigInt
+	}
+	if f.Name == "bloom_filter" {
+		sized := call.Entries > 0 && call.Entries < maxBloomEntries && call.Type.Kind == columnar.Binary
+		return sized && slices.Contains(f.Kinds, arg.Kind) && (!call.Merges || arg.Kind == columnar.Binary)
 	}
 	return slices.Contains(f.Kinds, arg.Kind) && arg.Kind.Layout() == call.Type.Kind.Layout() && arg.Scale == call.Type.Scale
 }

@@ -89,7 +89,7 @@ func allowList() string {
 	engines := map[expr.Engines]string{expr.RowEngine: ".onlyIfVectorized(false)", expr.VectorizedEngine: ".onlyIfVectorized(true)"}
 	uses := map[expr.ShortUse]string{
 		expr.Compares: "COMPARES", expr.Computes: "COMPUTES", expr.Multiplies: "MULTIPLIES",
-		expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS", expr.Casts: "CASTS",
+		expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS",
 	}
 	for _, f := range expr.Functions() {
 		text += fmt.Sprintf("\n    twin = add(%q, %q);\n", f.Class, f.Name)

@@ -19,7 +19,7 @@ var (
 
 	castToFloatForms   = []Signature{casting(floats, integers|floats|doubles)}
 	castToDoubleForms  = []Signature{casting(doubles, numbers|texts)}
-	castToDecimalForms = []Signature{casting(decimals, numbers|texts).onShort(Casts)}
+	castToDecimalForms = []Signature{casting(decimals, numbers|texts)}
 )
 
 func castToInteger(result Kinds) []Signature {

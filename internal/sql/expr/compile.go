@@ -113,6 +113,9 @@ func (c compiler) compile(node Node) (operand, error) {
 	if node.isColumn() {
 		return operand{Expr: column(node.Column), Type: node.Type}, nil
 	}
+	if node.Function == Within || node.Function == InBloom {
+		return c.semijoin(node)
+	}
 	signature, err := resolve(node, c.Mode)
 	if err != nil {
 		return operand{}, err

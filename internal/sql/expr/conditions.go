@@ -15,6 +15,9 @@ func Conditions(node Node, mode Mode) []columnar.Condition {
 	if node.Function == "" {
 		return nil
 	}
+	if node.Function == Within {
+		return withinCondition(node.Args)
+	}
 	_, err := resolve(node, mode)
 	if err != nil {
 		return nil

@@ -20,7 +20,6 @@ const (
 	Multiplies
 	Divides
 	Rounds
-	Casts
 )
 
 func (use ShortUse) goesWrong(call Node) bool {
@@ -30,11 +29,6 @@ func (use ShortUse) goesWrong(call Node) bool {
 	case Rounds:
 		// It would turn the result of a call into 0.
 		return call.Args[0].Function != "" && isShort(call.Args[0].Type)
-	case Casts:
-		// It would neither round a column nor check it for overflow.
-		from := call.Args[0]
-		loses := from.Type.Scale > call.Type.Scale || wholeDigits(from.Type) > wholeDigits(call.Type)
-		return from.isColumn() && isDecimal(from) && isShort(from.Type) && loses
 	}
 	if use != Compares && !isShort(call.Type) || slices.ContainsFunc(call.Args, isLong) {
 		return false
@@ -76,10 +70,17 @@ func overflowsWhenAligned(args []Node) bool {
 // cast of any integer.
 func mayExceedItsType(n Node) bool {
 	if n.Function != generic+"ToDecimal" || len(n.Args) != 1 {
-		return n.Function != "" && n.Type.Kind.IsInteger()
+		return n.Type.Kind.IsInteger() && mayGrow(n)
 	}
 	from := n.Args[0]
-	return from.Type.Kind.IsInteger() && (from.Function != "" || wholeDigits(from.Type) > wholeDigits(n.Type))
+	return from.Type.Kind.IsInteger() && (mayGrow(from) || wholeDigits(from.Type) > wholeDigits(n.Type))
+}
+
+// mayGrow reports whether an integer may have more digits than its type. The sum of two plain ones does not.
+func mayGrow(n Node) bool {
+	isCall := func(n Node) bool { return n.Function != "" }
+	isSum := n.Function == generic+"OPPlus" || n.Function == generic+"OPMinus"
+	return isCall(n) && (!isSum || slices.ContainsFunc(n.Args, isCall))
 }
 
 // usedScale does not count the zeros at the end of a constant.

@@ -51,6 +51,7 @@ var table = []Function{
 	{udf + "DayOfMonth", "day", datePart(dayOf)},
 
 	{generic + "Grouping", "grouping", groupingForms},
+	{generic + "MurmurHash", "murmur_hash", murmurForms},
 	{generic + "SQCountCheck", "sq_count_check", countCheckForms},
 
 	{udf + "ToByte", "cast as tinyint", castToInteger(tinyInts)},

@@ -21,7 +21,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Expression is a column, a constant or a call.
+// Expression is a column, a constant, a call, or a value that another vertex computes.
 type Expression struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Type  string                 `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"` // as Hive names it, such as decimal(12,2)
@@ -30,6 +30,7 @@ type Expression struct {
 	//	*Expression_Column
 	//	*Expression_Constant
 	//	*Expression_Call
+	//	*Expression_Awaited
 	Kind          isExpression_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -106,6 +107,15 @@ func (x *Expression) GetCall() *Call {
 	return nil
 }
 
+func (x *Expression) GetAwaited() int32 {
+	if x != nil {
+		if x, ok := x.Kind.(*Expression_Awaited); ok {
+			return x.Awaited
+		}
+	}
+	return 0
+}
+
 type isExpression_Kind interface {
 	isExpression_Kind()
 }
@@ -122,11 +132,17 @@ type Expression_Call struct {
 	Call *Call `protobuf:"bytes,4,opt,name=call,proto3,oneof"`
 }
 
+type Expression_Awaited struct {
+	Awaited int32 `protobuf:"varint,5,opt,name=awaited,proto3,oneof"` // a position among the columns of the vertex's awaited edges
+}
+
 func (*Expression_Column) isExpression_Kind() {}
 
 func (*Expression_Constant) isExpression_Kind() {}
 
 func (*Expression_Call) isExpression_Kind() {}
+
+func (*Expression_Awaited) isExpression_Kind() {}
 
 // Constant is NULL if it has no value.
 type Constant struct {
@@ -345,13 +361,14 @@ var File_hivepb_expression_proto protoreflect.FileDescriptor
 
 const file_hivepb_expression_proto_rawDesc = "" +
 	"\n" +
-	"\x17hivepb/expression.proto\x12\ftezling.hive\"\xa2\x01\n" +
+	"\x17hivepb/expression.proto\x12\ftezling.hive\"\xbe\x01\n" +
 	"\n" +
 	"Expression\x12\x12\n" +
 	"\x04type\x18\x01 \x01(\tR\x04type\x12\x18\n" +
 	"\x06column\x18\x02 \x01(\x05H\x00R\x06column\x124\n" +
 	"\bconstant\x18\x03 \x01(\v2\x16.tezling.hive.ConstantH\x00R\bconstant\x12(\n" +
-	"\x04call\x18\x04 \x01(\v2\x12.tezling.hive.CallH\x00R\x04callB\x06\n" +
+	"\x04call\x18\x04 \x01(\v2\x12.tezling.hive.CallH\x00R\x04call\x12\x1a\n" +
+	"\aawaited\x18\x05 \x01(\x05H\x00R\aawaitedB\x06\n" +
 	"\x04kind\"\x80\x01\n" +
 	"\bConstant\x12\x1a\n" +
 	"\ainteger\x18\x01 \x01(\x12H\x00R\ainteger\x12\x1f\n" +
@@ -407,6 +424,7 @@ func file_hivepb_expression_proto_init() {
 		(*Expression_Column)(nil),
 		(*Expression_Constant)(nil),
 		(*Expression_Call)(nil),
+		(*Expression_Awaited)(nil),
 	}
 	file_hivepb_expression_proto_msgTypes[1].OneofWrappers = []any{
 		(*Constant_Integer)(nil),

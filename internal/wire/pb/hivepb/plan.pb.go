@@ -25,9 +25,10 @@ const (
 type Send_Spread int32
 
 const (
-	Send_ANY        Send_Spread = 0
-	Send_BY_KEY     Send_Spread = 1 // Murmur3 of the key's bytes
-	Send_BY_COLUMNS Send_Spread = 2 // the hash of bucketing version 2
+	Send_ANY            Send_Spread = 0
+	Send_BY_KEY         Send_Spread = 1 // Murmur3 of the key's bytes
+	Send_BY_COLUMNS     Send_Spread = 2 // the hash of bucketing version 2
+	Send_BY_OLD_COLUMNS Send_Spread = 3 // that of version 1
 )
 
 // Enum value maps for Send_Spread.
@@ -36,11 +37,13 @@ var (
 		0: "ANY",
 		1: "BY_KEY",
 		2: "BY_COLUMNS",
+		3: "BY_OLD_COLUMNS",
 	}
 	Send_Spread_value = map[string]int32{
-		"ANY":        0,
-		"BY_KEY":     1,
-		"BY_COLUMNS": 2,
+		"ANY":            0,
+		"BY_KEY":         1,
+		"BY_COLUMNS":     2,
+		"BY_OLD_COLUMNS": 3,
 	}
 )
 
@@ -68,7 +71,7 @@ func (x Send_Spread) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Send_Spread.Descriptor instead.
 func (Send_Spread) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{17, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{20, 0}
 }
 
 // Kind says what becomes of a probe row.
@@ -79,6 +82,8 @@ const (
 	Join_OUTER Join_Kind = 1 // without a match, it is kept with NULLs
 	Join_SEMI  Join_Kind = 2
 	Join_ANTI  Join_Kind = 3
+	Join_RIGHT Join_Kind = 4 // as INNER, and a build row without a match is kept with NULLs
+	Join_FULL  Join_Kind = 5 // as OUTER and RIGHT together
 )
 
 // Enum value maps for Join_Kind.
@@ -88,12 +93,16 @@ var (
 		1: "OUTER",
 		2: "SEMI",
 		3: "ANTI",
+		4: "RIGHT",
+		5: "FULL",
 	}
 	Join_Kind_value = map[string]int32{
 		"INNER": 0,
 		"OUTER": 1,
 		"SEMI":  2,
 		"ANTI":  3,
+		"RIGHT": 4,
+		"FULL":  5,
 	}
 )
 
@@ -121,7 +130,7 @@ func (x Join_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Join_Kind.Descriptor instead.
 func (Join_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
 }
 
 // Vertex is what the hook says of one vertex: why it needs Java, or how to run it.
@@ -134,6 +143,7 @@ type Vertex struct {
 	Mode          *Mode                  `protobuf:"bytes,5,opt,name=mode,proto3" json:"mode,omitempty"`
 	CounterGroup  string                 `protobuf:"bytes,6,opt,name=counter_group,json=counterGroup,proto3" json:"counter_group,omitempty"`
 	Root          *Operator              `protobuf:"bytes,7,opt,name=root,proto3" json:"root,omitempty"`
+	Awaited       []*Edge                `protobuf:"bytes,8,rep,name=awaited,proto3" json:"awaited,omitempty"` // each brings at most one row, for semijoin filters
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -217,6 +227,13 @@ func (x *Vertex) GetRoot() *Operator {
 	return nil
 }
 
+func (x *Vertex) GetAwaited() []*Edge {
+	if x != nil {
+		return x.Awaited
+	}
+	return nil
+}
+
 // Refusal is an obstacle, with its reason code.
 type Refusal struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -273,7 +290,7 @@ func (x *Refusal) GetReason() string {
 // Operator is a step of a vertex. Each child gets all of its rows.
 type Operator struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
-	Id       string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"` // Hive's, such as FIL_12; empty for a Receive, which is no operator there
+	Id       string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"` // Hive's, such as FIL_12; empty for a step that is no operator there
 	Children []*Operator            `protobuf:"bytes,2,rep,name=children,proto3" json:"children,omitempty"`
 	// Types that are valid to be assigned to Kind:
 	//
@@ -285,9 +302,12 @@ type Operator struct {
 	//	*Operator_GroupBy
 	//	*Operator_TopN
 	//	*Operator_Limit
-	//	*Operator_MapJoin
+	//	*Operator_HashJoin
+	//	*Operator_Window
 	//	*Operator_Send
 	//	*Operator_Results
+	//	*Operator_Prune
+	//	*Operator_Table
 	Kind          isOperator_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -416,10 +436,19 @@ func (x *Operator) GetLimit() *Limit {
 	return nil
 }
 
-func (x *Operator) GetMapJoin() *MapJoin {
+func (x *Operator) GetHashJoin() *HashJoin {
 	if x != nil {
-		if x, ok := x.Kind.(*Operator_MapJoin); ok {
-			return x.MapJoin
+		if x, ok := x.Kind.(*Operator_HashJoin); ok {
+			return x.HashJoin
+		}
+	}
+	return nil
+}
+
+func (x *Operator) GetWindow() *Window {
+	if x != nil {
+		if x, ok := x.Kind.(*Operator_Window); ok {
+			return x.Window
 		}
 	}
 	return nil
@@ -441,6 +470,24 @@ func (x *Operator) GetResults() *Results {
 		}
 	}
 	return nil
+}
+
+func (x *Operator) GetPrune() *Prune {
+	if x != nil {
+		if x, ok := x.Kind.(*Operator_Prune); ok {
+			return x.Prune
+		}
+	}
+	return nil
+}
+
+func (x *Operator) GetTable() bool {
+	if x != nil {
+		if x, ok := x.Kind.(*Operator_Table); ok {
+			return x.Table
+		}
+	}
+	return false
 }
 
 type isOperator_Kind interface {
@@ -480,8 +527,12 @@ type Operator_Limit struct {
 	Limit *Limit `protobuf:"bytes,10,opt,name=limit,proto3,oneof"`
 }
 
-type Operator_MapJoin struct {
-	MapJoin *MapJoin `protobuf:"bytes,11,opt,name=map_join,json=mapJoin,proto3,oneof"`
+type Operator_HashJoin struct {
+	HashJoin *HashJoin `protobuf:"bytes,11,opt,name=hash_join,json=hashJoin,proto3,oneof"`
+}
+
+type Operator_Window struct {
+	Window *Window `protobuf:"bytes,14,opt,name=window,proto3,oneof"`
 }
 
 type Operator_Send struct {
@@ -491,6 +542,14 @@ type Operator_Send struct {
 
 type Operator_Results struct {
 	Results *Results `protobuf:"bytes,13,opt,name=results,proto3,oneof"`
+}
+
+type Operator_Prune struct {
+	Prune *Prune `protobuf:"bytes,15,opt,name=prune,proto3,oneof"`
+}
+
+type Operator_Table struct {
+	Table bool `protobuf:"varint,16,opt,name=table,proto3,oneof"` // its rows are the build side of a hash join
 }
 
 func (*Operator_Scan) isOperator_Kind() {}
@@ -509,11 +568,17 @@ func (*Operator_TopN) isOperator_Kind() {}
 
 func (*Operator_Limit) isOperator_Kind() {}
 
-func (*Operator_MapJoin) isOperator_Kind() {}
+func (*Operator_HashJoin) isOperator_Kind() {}
+
+func (*Operator_Window) isOperator_Kind() {}
 
 func (*Operator_Send) isOperator_Kind() {}
 
 func (*Operator_Results) isOperator_Kind() {}
+
+func (*Operator_Prune) isOperator_Kind() {}
+
+func (*Operator_Table) isOperator_Kind() {}
 
 // Scan reads a table. Its rows have only the columns that the vertex uses.
 type Scan struct {
@@ -1095,6 +1160,7 @@ type GroupBy struct {
 	Partial       bool                   `protobuf:"varint,1,opt,name=partial,proto3" json:"partial,omitempty"` // rows come in any order, and a key may be yielded more than once
 	Keys          []*Expression          `protobuf:"bytes,2,rep,name=keys,proto3" json:"keys,omitempty"`
 	Aggregates    []*Aggregate           `protobuf:"bytes,3,rep,name=aggregates,proto3" json:"aggregates,omitempty"`
+	Sets          *GroupingSets          `protobuf:"bytes,4,opt,name=sets,proto3" json:"sets,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1150,6 +1216,74 @@ func (x *GroupBy) GetAggregates() []*Aggregate {
 	return nil
 }
 
+func (x *GroupBy) GetSets() *GroupingSets {
+	if x != nil {
+		return x.Sets
+	}
+	return nil
+}
+
+// GroupingSets has each row added once for each id.
+type GroupingSets struct {
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	Position       int32                  `protobuf:"varint,1,opt,name=position,proto3" json:"position,omitempty"`                                     // of the key that holds the id
+	Ids            []int64                `protobuf:"varint,2,rep,packed,name=ids,proto3" json:"ids,omitempty"`                                        // a bit for each key before that one, set if the key is left out
+	TotalOfNothing bool                   `protobuf:"varint,3,opt,name=total_of_nothing,json=totalOfNothing,proto3" json:"total_of_nothing,omitempty"` // without input, the set of no keys still yields its row
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *GroupingSets) Reset() {
+	*x = GroupingSets{}
+	mi := &file_hivepb_plan_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GroupingSets) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GroupingSets) ProtoMessage() {}
+
+func (x *GroupingSets) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GroupingSets.ProtoReflect.Descriptor instead.
+func (*GroupingSets) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *GroupingSets) GetPosition() int32 {
+	if x != nil {
+		return x.Position
+	}
+	return 0
+}
+
+func (x *GroupingSets) GetIds() []int64 {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+func (x *GroupingSets) GetTotalOfNothing() bool {
+	if x != nil {
+		return x.TotalOfNothing
+	}
+	return false
+}
+
 // Aggregate is a function of a group.
 type Aggregate struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1157,13 +1291,16 @@ type Aggregate struct {
 	Merges        bool                   `protobuf:"varint,2,opt,name=merges,proto3" json:"merges,omitempty"`    // its argument is a partial result
 	Args          []*Expression          `protobuf:"bytes,3,rep,name=args,proto3" json:"args,omitempty"`
 	Type          string                 `protobuf:"bytes,4,opt,name=type,proto3" json:"type,omitempty"`
+	Distinct      bool                   `protobuf:"varint,5,opt,name=distinct,proto3" json:"distinct,omitempty"`
+	Entries       int64                  `protobuf:"varint,6,opt,name=entries,proto3" json:"entries,omitempty"` // what a Bloom filter is made for
+	When          *Expression            `protobuf:"bytes,7,opt,name=when,proto3" json:"when,omitempty"`        // if there is one, a row counts only where it is not NULL
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Aggregate) Reset() {
 	*x = Aggregate{}
-	mi := &file_hivepb_plan_proto_msgTypes[12]
+	mi := &file_hivepb_plan_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1175,7 +1312,7 @@ func (x *Aggregate) String() string {
 func (*Aggregate) ProtoMessage() {}
 
 func (x *Aggregate) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[12]
+	mi := &file_hivepb_plan_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1188,7 +1325,7 @@ func (x *Aggregate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Aggregate.ProtoReflect.Descriptor instead.
 func (*Aggregate) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{12}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Aggregate) GetFunction() string {
@@ -1219,6 +1356,205 @@ func (x *Aggregate) GetType() string {
 	return ""
 }
 
+func (x *Aggregate) GetDistinct() bool {
+	if x != nil {
+		return x.Distinct
+	}
+	return false
+}
+
+func (x *Aggregate) GetEntries() int64 {
+	if x != nil {
+		return x.Entries
+	}
+	return 0
+}
+
+func (x *Aggregate) GetWhen() *Expression {
+	if x != nil {
+		return x.When
+	}
+	return nil
+}
+
+// Window yields the results of its calls, then its input's columns.
+type Window struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Partition     []*Expression          `protobuf:"bytes,1,rep,name=partition,proto3" json:"partition,omitempty"`
+	Order         []*Expression          `protobuf:"bytes,2,rep,name=order,proto3" json:"order,omitempty"`
+	Calls         []*WindowCall          `protobuf:"bytes,3,rep,name=calls,proto3" json:"calls,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Window) Reset() {
+	*x = Window{}
+	mi := &file_hivepb_plan_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Window) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Window) ProtoMessage() {}
+
+func (x *Window) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Window.ProtoReflect.Descriptor instead.
+func (*Window) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Window) GetPartition() []*Expression {
+	if x != nil {
+		return x.Partition
+	}
+	return nil
+}
+
+func (x *Window) GetOrder() []*Expression {
+	if x != nil {
+		return x.Order
+	}
+	return nil
+}
+
+func (x *Window) GetCalls() []*WindowCall {
+	if x != nil {
+		return x.Calls
+	}
+	return nil
+}
+
+// WindowCall is a function of the rows around a row.
+type WindowCall struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Function      string                 `protobuf:"bytes,1,opt,name=function,proto3" json:"function,omitempty"` // its name in SQL
+	Args          []*Expression          `protobuf:"bytes,2,rep,name=args,proto3" json:"args,omitempty"`
+	Type          string                 `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	Range         bool                   `protobuf:"varint,4,opt,name=range,proto3" json:"range,omitempty"` // offsets are distances in the order, and not numbers of rows
+	Descending    bool                   `protobuf:"varint,5,opt,name=descending,proto3" json:"descending,omitempty"`
+	Start         *WindowCall_Bound      `protobuf:"bytes,6,opt,name=start,proto3" json:"start,omitempty"`
+	End           *WindowCall_Bound      `protobuf:"bytes,7,opt,name=end,proto3" json:"end,omitempty"`
+	Count         int64                  `protobuf:"varint,8,opt,name=count,proto3" json:"count,omitempty"` // the distance of lead and lag, or the tiles of ntile
+	SkipNulls     bool                   `protobuf:"varint,9,opt,name=skip_nulls,json=skipNulls,proto3" json:"skip_nulls,omitempty"`
+	Streams       bool                   `protobuf:"varint,10,opt,name=streams,proto3" json:"streams,omitempty"` // Hive would use its evaluator for streams
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WindowCall) Reset() {
+	*x = WindowCall{}
+	mi := &file_hivepb_plan_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WindowCall) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WindowCall) ProtoMessage() {}
+
+func (x *WindowCall) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WindowCall.ProtoReflect.Descriptor instead.
+func (*WindowCall) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *WindowCall) GetFunction() string {
+	if x != nil {
+		return x.Function
+	}
+	return ""
+}
+
+func (x *WindowCall) GetArgs() []*Expression {
+	if x != nil {
+		return x.Args
+	}
+	return nil
+}
+
+func (x *WindowCall) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *WindowCall) GetRange() bool {
+	if x != nil {
+		return x.Range
+	}
+	return false
+}
+
+func (x *WindowCall) GetDescending() bool {
+	if x != nil {
+		return x.Descending
+	}
+	return false
+}
+
+func (x *WindowCall) GetStart() *WindowCall_Bound {
+	if x != nil {
+		return x.Start
+	}
+	return nil
+}
+
+func (x *WindowCall) GetEnd() *WindowCall_Bound {
+	if x != nil {
+		return x.End
+	}
+	return nil
+}
+
+func (x *WindowCall) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *WindowCall) GetSkipNulls() bool {
+	if x != nil {
+		return x.SkipNulls
+	}
+	return false
+}
+
+func (x *WindowCall) GetStreams() bool {
+	if x != nil {
+		return x.Streams
+	}
+	return false
+}
+
 // Order is how a column of a key sorts.
 type Order struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1230,7 +1566,7 @@ type Order struct {
 
 func (x *Order) Reset() {
 	*x = Order{}
-	mi := &file_hivepb_plan_proto_msgTypes[13]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1242,7 +1578,7 @@ func (x *Order) String() string {
 func (*Order) ProtoMessage() {}
 
 func (x *Order) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[13]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1255,7 +1591,7 @@ func (x *Order) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Order.ProtoReflect.Descriptor instead.
 func (*Order) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{13}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Order) GetDescending() bool {
@@ -1278,13 +1614,14 @@ type TopN struct {
 	N             int32                  `protobuf:"varint,1,opt,name=n,proto3" json:"n,omitempty"`
 	Keys          []*Expression          `protobuf:"bytes,2,rep,name=keys,proto3" json:"keys,omitempty"`
 	Orders        []*Order               `protobuf:"bytes,3,rep,name=orders,proto3" json:"orders,omitempty"`
+	PartitionKeys int32                  `protobuf:"varint,4,opt,name=partition_keys,json=partitionKeys,proto3" json:"partition_keys,omitempty"` // so many of the first keys make a partition, which has its own n
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TopN) Reset() {
 	*x = TopN{}
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1296,7 +1633,7 @@ func (x *TopN) String() string {
 func (*TopN) ProtoMessage() {}
 
 func (x *TopN) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1309,7 +1646,7 @@ func (x *TopN) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TopN.ProtoReflect.Descriptor instead.
 func (*TopN) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *TopN) GetN() int32 {
@@ -1333,6 +1670,13 @@ func (x *TopN) GetOrders() []*Order {
 	return nil
 }
 
+func (x *TopN) GetPartitionKeys() int32 {
+	if x != nil {
+		return x.PartitionKeys
+	}
+	return 0
+}
+
 // Limit passes count rows, after it has dropped offset rows.
 type Limit struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1344,7 +1688,7 @@ type Limit struct {
 
 func (x *Limit) Reset() {
 	*x = Limit{}
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1356,7 +1700,7 @@ func (x *Limit) String() string {
 func (*Limit) ProtoMessage() {}
 
 func (x *Limit) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1369,7 +1713,7 @@ func (x *Limit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limit.ProtoReflect.Descriptor instead.
 func (*Limit) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Limit) GetOffset() int32 {
@@ -1386,22 +1730,24 @@ func (x *Limit) GetCount() int32 {
 	return 0
 }
 
-// Edge describes the records between two vertices. As a row, a record is its key's columns and then
-// its value's.
+// Edge describes the records between two vertices. As a row, a record is its key's columns, its
+// value's, those of each variant, and then the key's bytes if they are asked for.
 type Edge struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Vertex        string                 `protobuf:"bytes,1,opt,name=vertex,proto3" json:"vertex,omitempty"` // the one at the other end
+	Vertex        string                 `protobuf:"bytes,1,opt,name=vertex,proto3" json:"vertex,omitempty"` // the vertex or the vertex group at the other end
 	KeyTypes      []string               `protobuf:"bytes,2,rep,name=key_types,json=keyTypes,proto3" json:"key_types,omitempty"`
 	Orders        []*Order               `protobuf:"bytes,3,rep,name=orders,proto3" json:"orders,omitempty"`
 	ValueTypes    []string               `protobuf:"bytes,4,rep,name=value_types,json=valueTypes,proto3" json:"value_types,omitempty"`
-	Tag           []byte                 `protobuf:"bytes,5,opt,name=tag,proto3" json:"tag,omitempty"` // what follows the key: one byte or none
+	Tag           []byte                 `protobuf:"bytes,5,opt,name=tag,proto3" json:"tag,omitempty"`           // what follows the key: one byte or none
+	Variants      []*Edge_Variant        `protobuf:"bytes,6,rep,name=variants,proto3" json:"variants,omitempty"` // their columns sort as the last common one does
+	KeyBytes      bool                   `protobuf:"varint,7,opt,name=key_bytes,json=keyBytes,proto3" json:"key_bytes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Edge) Reset() {
 	*x = Edge{}
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1413,7 +1759,7 @@ func (x *Edge) String() string {
 func (*Edge) ProtoMessage() {}
 
 func (x *Edge) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1426,7 +1772,7 @@ func (x *Edge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge.ProtoReflect.Descriptor instead.
 func (*Edge) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Edge) GetVertex() string {
@@ -1464,6 +1810,20 @@ func (x *Edge) GetTag() []byte {
 	return nil
 }
 
+func (x *Edge) GetVariants() []*Edge_Variant {
+	if x != nil {
+		return x.Variants
+	}
+	return nil
+}
+
+func (x *Edge) GetKeyBytes() bool {
+	if x != nil {
+		return x.KeyBytes
+	}
+	return false
+}
+
 // Send writes rows to an edge.
 type Send struct {
 	state            protoimpl.MessageState `protogen:"open.v1"`
@@ -1478,7 +1838,7 @@ type Send struct {
 
 func (x *Send) Reset() {
 	*x = Send{}
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1490,7 +1850,7 @@ func (x *Send) String() string {
 func (*Send) ProtoMessage() {}
 
 func (x *Send) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1503,7 +1863,7 @@ func (x *Send) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Send.ProtoReflect.Descriptor instead.
 func (*Send) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Send) GetEdge() *Edge {
@@ -1556,7 +1916,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1568,7 +1928,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1581,7 +1941,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Results) GetColumns() []*Expression {
@@ -1626,20 +1986,101 @@ func (x *Results) GetCounters() []string {
 	return nil
 }
 
-// Join matches each row of a probe side with rows of a build side.
+// Prune tells the AM which partitions of a table can have a match.
+type Prune struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Vertex        string                 `protobuf:"bytes,1,opt,name=vertex,proto3" json:"vertex,omitempty"`
+	Input         string                 `protobuf:"bytes,2,opt,name=input,proto3" json:"input,omitempty"`
+	Header        []byte                 `protobuf:"bytes,3,opt,name=header,proto3" json:"header,omitempty"`
+	Columns       []*Expression          `protobuf:"bytes,4,rep,name=columns,proto3" json:"columns,omitempty"`
+	MaxSize       int64                  `protobuf:"varint,5,opt,name=max_size,json=maxSize,proto3" json:"max_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Prune) Reset() {
+	*x = Prune{}
+	mi := &file_hivepb_plan_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Prune) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Prune) ProtoMessage() {}
+
+func (x *Prune) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Prune.ProtoReflect.Descriptor instead.
+func (*Prune) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Prune) GetVertex() string {
+	if x != nil {
+		return x.Vertex
+	}
+	return ""
+}
+
+func (x *Prune) GetInput() string {
+	if x != nil {
+		return x.Input
+	}
+	return ""
+}
+
+func (x *Prune) GetHeader() []byte {
+	if x != nil {
+		return x.Header
+	}
+	return nil
+}
+
+func (x *Prune) GetColumns() []*Expression {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *Prune) GetMaxSize() int64 {
+	if x != nil {
+		return x.MaxSize
+	}
+	return 0
+}
+
+// Join matches each row of its input, the probe side, with rows of a build side.
 type Join struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Kind          Join_Kind              `protobuf:"varint,1,opt,name=kind,proto3,enum=tezling.hive.Join_Kind" json:"kind,omitempty"`
-	Build         *Edge                  `protobuf:"bytes,2,opt,name=build,proto3" json:"build,omitempty"`
 	Outputs       []*Join_Output         `protobuf:"bytes,3,rep,name=outputs,proto3" json:"outputs,omitempty"`
-	Residuals     []*Expression          `protobuf:"bytes,4,rep,name=residuals,proto3" json:"residuals,omitempty"` // on the outputs; a pair matches only if all hold
+	Residuals     []*Expression          `protobuf:"bytes,4,rep,name=residuals,proto3" json:"residuals,omitempty"`                        // on the outputs; a pair matches only if all hold
+	ProbeFilter   *Expression            `protobuf:"bytes,5,opt,name=probe_filter,json=probeFilter,proto3" json:"probe_filter,omitempty"` // a row that fails its side's filter matches nothing
+	BuildFilter   *Expression            `protobuf:"bytes,6,opt,name=build_filter,json=buildFilter,proto3" json:"build_filter,omitempty"`
+	ProbeKeys     []*Expression          `protobuf:"bytes,7,rep,name=probe_keys,json=probeKeys,proto3" json:"probe_keys,omitempty"`
+	BuildKeys     []*Expression          `protobuf:"bytes,8,rep,name=build_keys,json=buildKeys,proto3" json:"build_keys,omitempty"`
+	NullSafe      []bool                 `protobuf:"varint,9,rep,packed,name=null_safe,json=nullSafe,proto3" json:"null_safe,omitempty"` // for each column of the key, or empty
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1651,7 +2092,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1664,7 +2105,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Join) GetKind() Join_Kind {
@@ -1672,13 +2113,6 @@ func (x *Join) GetKind() Join_Kind {
 		return x.Kind
 	}
 	return Join_INNER
-}
-
-func (x *Join) GetBuild() *Edge {
-	if x != nil {
-		return x.Build
-	}
-	return nil
 }
 
 func (x *Join) GetOutputs() []*Join_Output {
@@ -1695,30 +2129,66 @@ func (x *Join) GetResiduals() []*Expression {
 	return nil
 }
 
-// MapJoin probes a table of all the build side's rows with its input.
-type MapJoin struct {
+func (x *Join) GetProbeFilter() *Expression {
+	if x != nil {
+		return x.ProbeFilter
+	}
+	return nil
+}
+
+func (x *Join) GetBuildFilter() *Expression {
+	if x != nil {
+		return x.BuildFilter
+	}
+	return nil
+}
+
+func (x *Join) GetProbeKeys() []*Expression {
+	if x != nil {
+		return x.ProbeKeys
+	}
+	return nil
+}
+
+func (x *Join) GetBuildKeys() []*Expression {
+	if x != nil {
+		return x.BuildKeys
+	}
+	return nil
+}
+
+func (x *Join) GetNullSafe() []bool {
+	if x != nil {
+		return x.NullSafe
+	}
+	return nil
+}
+
+// HashJoin probes a table of all the build side's rows.
+type HashJoin struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Join          *Join                  `protobuf:"bytes,1,opt,name=join,proto3" json:"join,omitempty"`
-	Keys          []*Expression          `protobuf:"bytes,2,rep,name=keys,proto3" json:"keys,omitempty"`
+	Build         *Operator              `protobuf:"bytes,2,opt,name=build,proto3" json:"build,omitempty"`    // a root, with one leaf that is a table
+	Shared        bool                   `protobuf:"varint,3,opt,name=shared,proto3" json:"shared,omitempty"` // all tasks of the vertex have the same table
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *MapJoin) Reset() {
-	*x = MapJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+func (x *HashJoin) Reset() {
+	*x = HashJoin{}
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *MapJoin) String() string {
+func (x *HashJoin) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*MapJoin) ProtoMessage() {}
+func (*HashJoin) ProtoMessage() {}
 
-func (x *MapJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+func (x *HashJoin) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1729,37 +2199,44 @@ func (x *MapJoin) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use MapJoin.ProtoReflect.Descriptor instead.
-func (*MapJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
+// Deprecated: Use HashJoin.ProtoReflect.Descriptor instead.
+func (*HashJoin) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{24}
 }
 
-func (x *MapJoin) GetJoin() *Join {
+func (x *HashJoin) GetJoin() *Join {
 	if x != nil {
 		return x.Join
 	}
 	return nil
 }
 
-func (x *MapJoin) GetKeys() []*Expression {
+func (x *HashJoin) GetBuild() *Operator {
 	if x != nil {
-		return x.Keys
+		return x.Build
 	}
 	return nil
 }
 
-// MergeJoin joins two sorted edges on their keys.
+func (x *HashJoin) GetShared() bool {
+	if x != nil {
+		return x.Shared
+	}
+	return false
+}
+
+// MergeJoin joins its input with a sorted edge. Each side's one key is the bytes of its edge's key.
 type MergeJoin struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Join          *Join                  `protobuf:"bytes,1,opt,name=join,proto3" json:"join,omitempty"`
-	Probe         *Edge                  `protobuf:"bytes,2,opt,name=probe,proto3" json:"probe,omitempty"`
+	Build         *Edge                  `protobuf:"bytes,2,opt,name=build,proto3" json:"build,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *MergeJoin) Reset() {
 	*x = MergeJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1771,7 +2248,7 @@ func (x *MergeJoin) String() string {
 func (*MergeJoin) ProtoMessage() {}
 
 func (x *MergeJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1784,7 +2261,7 @@ func (x *MergeJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MergeJoin.ProtoReflect.Descriptor instead.
 func (*MergeJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *MergeJoin) GetJoin() *Join {
@@ -1794,9 +2271,116 @@ func (x *MergeJoin) GetJoin() *Join {
 	return nil
 }
 
-func (x *MergeJoin) GetProbe() *Edge {
+func (x *MergeJoin) GetBuild() *Edge {
 	if x != nil {
-		return x.Probe
+		return x.Build
+	}
+	return nil
+}
+
+// Bound is an end of the frame.
+type WindowCall_Bound struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Unbounded     bool                   `protobuf:"varint,1,opt,name=unbounded,proto3" json:"unbounded,omitempty"`
+	Offset        int64                  `protobuf:"zigzag64,2,opt,name=offset,proto3" json:"offset,omitempty"` // negative for PRECEDING
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WindowCall_Bound) Reset() {
+	*x = WindowCall_Bound{}
+	mi := &file_hivepb_plan_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WindowCall_Bound) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WindowCall_Bound) ProtoMessage() {}
+
+func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WindowCall_Bound.ProtoReflect.Descriptor instead.
+func (*WindowCall_Bound) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{15, 0}
+}
+
+func (x *WindowCall_Bound) GetUnbounded() bool {
+	if x != nil {
+		return x.Unbounded
+	}
+	return false
+}
+
+func (x *WindowCall_Bound) GetOffset() int64 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+// Variant is one way in which a key goes on, for DISTINCT aggregates. Its columns are a boolean
+// and then its types. All are NULL in the rows of other variants.
+type Edge_Variant struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Label         int32                  `protobuf:"zigzag32,1,opt,name=label,proto3" json:"label,omitempty"` // what the key's last common column, a smallint, holds
+	Types         []string               `protobuf:"bytes,2,rep,name=types,proto3" json:"types,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Edge_Variant) Reset() {
+	*x = Edge_Variant{}
+	mi := &file_hivepb_plan_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Edge_Variant) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Edge_Variant) ProtoMessage() {}
+
+func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Edge_Variant.ProtoReflect.Descriptor instead.
+func (*Edge_Variant) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{19, 0}
+}
+
+func (x *Edge_Variant) GetLabel() int32 {
+	if x != nil {
+		return x.Label
+	}
+	return 0
+}
+
+func (x *Edge_Variant) GetTypes() []string {
+	if x != nil {
+		return x.Types
 	}
 	return nil
 }
@@ -1812,7 +2396,7 @@ type Join_Output struct {
 
 func (x *Join_Output) Reset() {
 	*x = Join_Output{}
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1824,7 +2408,7 @@ func (x *Join_Output) String() string {
 func (*Join_Output) ProtoMessage() {}
 
 func (x *Join_Output) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1837,7 +2421,7 @@ func (x *Join_Output) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join_Output.ProtoReflect.Descriptor instead.
 func (*Join_Output) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
 }
 
 func (x *Join_Output) GetOfBuild() bool {
@@ -1858,7 +2442,7 @@ var File_hivepb_plan_proto protoreflect.FileDescriptor
 
 const file_hivepb_plan_proto_rawDesc = "" +
 	"\n" +
-	"\x11hivepb/plan.proto\x12\ftezling.hive\x1a\x17hivepb/expression.proto\"\xfb\x01\n" +
+	"\x11hivepb/plan.proto\x12\ftezling.hive\x1a\x17hivepb/expression.proto\"\xa9\x02\n" +
 	"\x06Vertex\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x19\n" +
 	"\bquery_id\x18\x02 \x01(\tR\aqueryId\x12\x12\n" +
@@ -1866,10 +2450,11 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\arefusal\x18\x04 \x01(\v2\x15.tezling.hive.RefusalR\arefusal\x12&\n" +
 	"\x04mode\x18\x05 \x01(\v2\x12.tezling.hive.ModeR\x04mode\x12#\n" +
 	"\rcounter_group\x18\x06 \x01(\tR\fcounterGroup\x12*\n" +
-	"\x04root\x18\a \x01(\v2\x16.tezling.hive.OperatorR\x04root\"5\n" +
+	"\x04root\x18\a \x01(\v2\x16.tezling.hive.OperatorR\x04root\x12,\n" +
+	"\aawaited\x18\b \x03(\v2\x12.tezling.hive.EdgeR\aawaited\"5\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xeb\x04\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xe3\x05\n" +
 	"\bOperator\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x122\n" +
 	"\bchildren\x18\x02 \x03(\v2\x16.tezling.hive.OperatorR\bchildren\x12(\n" +
@@ -1882,10 +2467,13 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\bgroup_by\x18\b \x01(\v2\x15.tezling.hive.GroupByH\x00R\agroupBy\x12)\n" +
 	"\x05top_n\x18\t \x01(\v2\x12.tezling.hive.TopNH\x00R\x04topN\x12+\n" +
 	"\x05limit\x18\n" +
-	" \x01(\v2\x13.tezling.hive.LimitH\x00R\x05limit\x122\n" +
-	"\bmap_join\x18\v \x01(\v2\x15.tezling.hive.MapJoinH\x00R\amapJoin\x12(\n" +
+	" \x01(\v2\x13.tezling.hive.LimitH\x00R\x05limit\x125\n" +
+	"\thash_join\x18\v \x01(\v2\x16.tezling.hive.HashJoinH\x00R\bhashJoin\x12.\n" +
+	"\x06window\x18\x0e \x01(\v2\x14.tezling.hive.WindowH\x00R\x06window\x12(\n" +
 	"\x04send\x18\f \x01(\v2\x12.tezling.hive.SendH\x00R\x04send\x121\n" +
-	"\aresults\x18\r \x01(\v2\x15.tezling.hive.ResultsH\x00R\aresultsB\x06\n" +
+	"\aresults\x18\r \x01(\v2\x15.tezling.hive.ResultsH\x00R\aresults\x12+\n" +
+	"\x05prune\x18\x0f \x01(\v2\x13.tezling.hive.PruneH\x00R\x05prune\x12\x16\n" +
+	"\x05table\x18\x10 \x01(\bH\x00R\x05tableB\x06\n" +
 	"\x04kind\"\xb7\x01\n" +
 	"\x04Scan\x12\x14\n" +
 	"\x05input\x18\x01 \x01(\tR\x05input\x12.\n" +
@@ -1927,50 +2515,88 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\acolumns\x18\x06 \x01(\x05R\acolumns\"N\n" +
 	"\x06Select\x122\n" +
 	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x10\n" +
-	"\x03all\x18\x02 \x01(\bR\x03all\"\x8a\x01\n" +
+	"\x03all\x18\x02 \x01(\bR\x03all\"\xba\x01\n" +
 	"\aGroupBy\x12\x18\n" +
 	"\apartial\x18\x01 \x01(\bR\apartial\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x127\n" +
 	"\n" +
 	"aggregates\x18\x03 \x03(\v2\x17.tezling.hive.AggregateR\n" +
-	"aggregates\"\x81\x01\n" +
+	"aggregates\x12.\n" +
+	"\x04sets\x18\x04 \x01(\v2\x1a.tezling.hive.GroupingSetsR\x04sets\"f\n" +
+	"\fGroupingSets\x12\x1a\n" +
+	"\bposition\x18\x01 \x01(\x05R\bposition\x12\x10\n" +
+	"\x03ids\x18\x02 \x03(\x03R\x03ids\x12(\n" +
+	"\x10total_of_nothing\x18\x03 \x01(\bR\x0etotalOfNothing\"\xe5\x01\n" +
 	"\tAggregate\x12\x1a\n" +
 	"\bfunction\x18\x01 \x01(\tR\bfunction\x12\x16\n" +
 	"\x06merges\x18\x02 \x01(\bR\x06merges\x12,\n" +
 	"\x04args\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\x12\x12\n" +
-	"\x04type\x18\x04 \x01(\tR\x04type\"F\n" +
+	"\x04type\x18\x04 \x01(\tR\x04type\x12\x1a\n" +
+	"\bdistinct\x18\x05 \x01(\bR\bdistinct\x12\x18\n" +
+	"\aentries\x18\x06 \x01(\x03R\aentries\x12,\n" +
+	"\x04when\x18\a \x01(\v2\x18.tezling.hive.ExpressionR\x04when\"\xa0\x01\n" +
+	"\x06Window\x126\n" +
+	"\tpartition\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\tpartition\x12.\n" +
+	"\x05order\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x05order\x12.\n" +
+	"\x05calls\x18\x03 \x03(\v2\x18.tezling.hive.WindowCallR\x05calls\"\x96\x03\n" +
+	"\n" +
+	"WindowCall\x12\x1a\n" +
+	"\bfunction\x18\x01 \x01(\tR\bfunction\x12,\n" +
+	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\x12\x12\n" +
+	"\x04type\x18\x03 \x01(\tR\x04type\x12\x14\n" +
+	"\x05range\x18\x04 \x01(\bR\x05range\x12\x1e\n" +
+	"\n" +
+	"descending\x18\x05 \x01(\bR\n" +
+	"descending\x124\n" +
+	"\x05start\x18\x06 \x01(\v2\x1e.tezling.hive.WindowCall.BoundR\x05start\x120\n" +
+	"\x03end\x18\a \x01(\v2\x1e.tezling.hive.WindowCall.BoundR\x03end\x12\x14\n" +
+	"\x05count\x18\b \x01(\x03R\x05count\x12\x1d\n" +
+	"\n" +
+	"skip_nulls\x18\t \x01(\bR\tskipNulls\x12\x18\n" +
+	"\astreams\x18\n" +
+	" \x01(\bR\astreams\x1a=\n" +
+	"\x05Bound\x12\x1c\n" +
+	"\tunbounded\x18\x01 \x01(\bR\tunbounded\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\x12R\x06offset\"F\n" +
 	"\x05Order\x12\x1e\n" +
 	"\n" +
 	"descending\x18\x01 \x01(\bR\n" +
 	"descending\x12\x1d\n" +
 	"\n" +
-	"nulls_last\x18\x02 \x01(\bR\tnullsLast\"o\n" +
+	"nulls_last\x18\x02 \x01(\bR\tnullsLast\"\x96\x01\n" +
 	"\x04TopN\x12\f\n" +
 	"\x01n\x18\x01 \x01(\x05R\x01n\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x12+\n" +
-	"\x06orders\x18\x03 \x03(\v2\x13.tezling.hive.OrderR\x06orders\"5\n" +
+	"\x06orders\x18\x03 \x03(\v2\x13.tezling.hive.OrderR\x06orders\x12%\n" +
+	"\x0epartition_keys\x18\x04 \x01(\x05R\rpartitionKeys\"5\n" +
 	"\x05Limit\x12\x16\n" +
 	"\x06offset\x18\x01 \x01(\x05R\x06offset\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x05R\x05count\"\x9b\x01\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count\"\xa7\x02\n" +
 	"\x04Edge\x12\x16\n" +
 	"\x06vertex\x18\x01 \x01(\tR\x06vertex\x12\x1b\n" +
 	"\tkey_types\x18\x02 \x03(\tR\bkeyTypes\x12+\n" +
 	"\x06orders\x18\x03 \x03(\v2\x13.tezling.hive.OrderR\x06orders\x12\x1f\n" +
 	"\vvalue_types\x18\x04 \x03(\tR\n" +
 	"valueTypes\x12\x10\n" +
-	"\x03tag\x18\x05 \x01(\fR\x03tag\"\xb7\x02\n" +
+	"\x03tag\x18\x05 \x01(\fR\x03tag\x126\n" +
+	"\bvariants\x18\x06 \x03(\v2\x1a.tezling.hive.Edge.VariantR\bvariants\x12\x1b\n" +
+	"\tkey_bytes\x18\a \x01(\bR\bkeyBytes\x1a5\n" +
+	"\aVariant\x12\x14\n" +
+	"\x05label\x18\x01 \x01(\x11R\x05label\x12\x14\n" +
+	"\x05types\x18\x02 \x03(\tR\x05types\"\xcb\x02\n" +
 	"\x04Send\x12&\n" +
 	"\x04edge\x18\x01 \x01(\v2\x12.tezling.hive.EdgeR\x04edge\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x120\n" +
 	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\x121\n" +
 	"\x06spread\x18\x04 \x01(\x0e2\x19.tezling.hive.Send.SpreadR\x06spread\x12E\n" +
-	"\x11partition_columns\x18\x05 \x03(\v2\x18.tezling.hive.ExpressionR\x10partitionColumns\"-\n" +
+	"\x11partition_columns\x18\x05 \x03(\v2\x18.tezling.hive.ExpressionR\x10partitionColumns\"A\n" +
 	"\x06Spread\x12\a\n" +
 	"\x03ANY\x10\x00\x12\n" +
 	"\n" +
 	"\x06BY_KEY\x10\x01\x12\x0e\n" +
 	"\n" +
-	"BY_COLUMNS\x10\x02\"\xef\x01\n" +
+	"BY_COLUMNS\x10\x02\x12\x12\n" +
+	"\x0eBY_OLD_COLUMNS\x10\x03\"\xef\x01\n" +
 	"\aResults\x122\n" +
 	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12+\n" +
 	"\x04text\x18\x02 \x01(\v2\x17.tezling.hive.DelimitedR\x04text\x12#\n" +
@@ -1978,26 +2604,41 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\vwork_prefix\x18\x04 \x01(\tR\n" +
 	"workPrefix\x12!\n" +
 	"\ffinal_prefix\x18\x05 \x01(\tR\vfinalPrefix\x12\x1a\n" +
-	"\bcounters\x18\x06 \x03(\tR\bcounters\"\xd1\x02\n" +
+	"\bcounters\x18\x06 \x03(\tR\bcounters\"\x9c\x01\n" +
+	"\x05Prune\x12\x16\n" +
+	"\x06vertex\x18\x01 \x01(\tR\x06vertex\x12\x14\n" +
+	"\x05input\x18\x02 \x01(\tR\x05input\x12\x16\n" +
+	"\x06header\x18\x03 \x01(\fR\x06header\x122\n" +
+	"\acolumns\x18\x04 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x19\n" +
+	"\bmax_size\x18\x05 \x01(\x03R\amaxSize\"\xc5\x04\n" +
 	"\x04Join\x12+\n" +
-	"\x04kind\x18\x01 \x01(\x0e2\x17.tezling.hive.Join.KindR\x04kind\x12(\n" +
-	"\x05build\x18\x02 \x01(\v2\x12.tezling.hive.EdgeR\x05build\x123\n" +
+	"\x04kind\x18\x01 \x01(\x0e2\x17.tezling.hive.Join.KindR\x04kind\x123\n" +
 	"\aoutputs\x18\x03 \x03(\v2\x19.tezling.hive.Join.OutputR\aoutputs\x126\n" +
-	"\tresiduals\x18\x04 \x03(\v2\x18.tezling.hive.ExpressionR\tresiduals\x1aS\n" +
+	"\tresiduals\x18\x04 \x03(\v2\x18.tezling.hive.ExpressionR\tresiduals\x12;\n" +
+	"\fprobe_filter\x18\x05 \x01(\v2\x18.tezling.hive.ExpressionR\vprobeFilter\x12;\n" +
+	"\fbuild_filter\x18\x06 \x01(\v2\x18.tezling.hive.ExpressionR\vbuildFilter\x127\n" +
+	"\n" +
+	"probe_keys\x18\a \x03(\v2\x18.tezling.hive.ExpressionR\tprobeKeys\x127\n" +
+	"\n" +
+	"build_keys\x18\b \x03(\v2\x18.tezling.hive.ExpressionR\tbuildKeys\x12\x1b\n" +
+	"\tnull_safe\x18\t \x03(\bR\bnullSafe\x1aS\n" +
 	"\x06Output\x12\x19\n" +
 	"\bof_build\x18\x01 \x01(\bR\aofBuild\x12.\n" +
-	"\x05value\x18\x02 \x01(\v2\x18.tezling.hive.ExpressionR\x05value\"0\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.tezling.hive.ExpressionR\x05value\"E\n" +
 	"\x04Kind\x12\t\n" +
 	"\x05INNER\x10\x00\x12\t\n" +
 	"\x05OUTER\x10\x01\x12\b\n" +
 	"\x04SEMI\x10\x02\x12\b\n" +
-	"\x04ANTI\x10\x03\"_\n" +
-	"\aMapJoin\x12&\n" +
+	"\x04ANTI\x10\x03\x12\t\n" +
+	"\x05RIGHT\x10\x04\x12\b\n" +
+	"\x04FULL\x10\x05\"x\n" +
+	"\bHashJoin\x12&\n" +
 	"\x04join\x18\x01 \x01(\v2\x12.tezling.hive.JoinR\x04join\x12,\n" +
-	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\"]\n" +
+	"\x05build\x18\x02 \x01(\v2\x16.tezling.hive.OperatorR\x05build\x12\x16\n" +
+	"\x06shared\x18\x03 \x01(\bR\x06shared\"]\n" +
 	"\tMergeJoin\x12&\n" +
 	"\x04join\x18\x01 \x01(\v2\x12.tezling.hive.JoinR\x04join\x12(\n" +
-	"\x05probe\x18\x02 \x01(\v2\x12.tezling.hive.EdgeR\x05probeB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
+	"\x05build\x18\x02 \x01(\v2\x12.tezling.hive.EdgeR\x05buildB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
 
 var (
 	file_hivepb_plan_proto_rawDescOnce sync.Once
@@ -2012,87 +2653,109 @@ func file_hivepb_plan_proto_rawDescGZIP() []byte {
 }
 
 var file_hivepb_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
 var file_hivepb_plan_proto_goTypes = []any{
-	(Send_Spread)(0),    // 0: tezling.hive.Send.Spread
-	(Join_Kind)(0),      // 1: tezling.hive.Join.Kind
-	(*Vertex)(nil),      // 2: tezling.hive.Vertex
-	(*Refusal)(nil),     // 3: tezling.hive.Refusal
-	(*Operator)(nil),    // 4: tezling.hive.Operator
-	(*Scan)(nil),        // 5: tezling.hive.Scan
-	(*Column)(nil),      // 6: tezling.hive.Column
-	(*Directory)(nil),   // 7: tezling.hive.Directory
-	(*Format)(nil),      // 8: tezling.hive.Format
-	(*Orc)(nil),         // 9: tezling.hive.Orc
-	(*Parquet)(nil),     // 10: tezling.hive.Parquet
-	(*Delimited)(nil),   // 11: tezling.hive.Delimited
-	(*Select)(nil),      // 12: tezling.hive.Select
-	(*GroupBy)(nil),     // 13: tezling.hive.GroupBy
-	(*Aggregate)(nil),   // 14: tezling.hive.Aggregate
-	(*Order)(nil),       // 15: tezling.hive.Order
-	(*TopN)(nil),        // 16: tezling.hive.TopN
-	(*Limit)(nil),       // 17: tezling.hive.Limit
-	(*Edge)(nil),        // 18: tezling.hive.Edge
-	(*Send)(nil),        // 19: tezling.hive.Send
-	(*Results)(nil),     // 20: tezling.hive.Results
-	(*Join)(nil),        // 21: tezling.hive.Join
-	(*MapJoin)(nil),     // 22: tezling.hive.MapJoin
-	(*MergeJoin)(nil),   // 23: tezling.hive.MergeJoin
-	(*Join_Output)(nil), // 24: tezling.hive.Join.Output
-	(*Mode)(nil),        // 25: tezling.hive.Mode
-	(*Expression)(nil),  // 26: tezling.hive.Expression
+	(Send_Spread)(0),         // 0: tezling.hive.Send.Spread
+	(Join_Kind)(0),           // 1: tezling.hive.Join.Kind
+	(*Vertex)(nil),           // 2: tezling.hive.Vertex
+	(*Refusal)(nil),          // 3: tezling.hive.Refusal
+	(*Operator)(nil),         // 4: tezling.hive.Operator
+	(*Scan)(nil),             // 5: tezling.hive.Scan
+	(*Column)(nil),           // 6: tezling.hive.Column
+	(*Directory)(nil),        // 7: tezling.hive.Directory
+	(*Format)(nil),           // 8: tezling.hive.Format
+	(*Orc)(nil),              // 9: tezling.hive.Orc
+	(*Parquet)(nil),          // 10: tezling.hive.Parquet
+	(*Delimited)(nil),        // 11: tezling.hive.Delimited
+	(*Select)(nil),           // 12: tezling.hive.Select
+	(*GroupBy)(nil),          // 13: tezling.hive.GroupBy
+	(*GroupingSets)(nil),     // 14: tezling.hive.GroupingSets
+	(*Aggregate)(nil),        // 15: tezling.hive.Aggregate
+	(*Window)(nil),           // 16: tezling.hive.Window
+	(*WindowCall)(nil),       // 17: tezling.hive.WindowCall
+	(*Order)(nil),            // 18: tezling.hive.Order
+	(*TopN)(nil),             // 19: tezling.hive.TopN
+	(*Limit)(nil),            // 20: tezling.hive.Limit
+	(*Edge)(nil),             // 21: tezling.hive.Edge
+	(*Send)(nil),             // 22: tezling.hive.Send
+	(*Results)(nil),          // 23: tezling.hive.Results
+	(*Prune)(nil),            // 24: tezling.hive.Prune
+	(*Join)(nil),             // 25: tezling.hive.Join
+	(*HashJoin)(nil),         // 26: tezling.hive.HashJoin
+	(*MergeJoin)(nil),        // 27: tezling.hive.MergeJoin
+	(*WindowCall_Bound)(nil), // 28: tezling.hive.WindowCall.Bound
+	(*Edge_Variant)(nil),     // 29: tezling.hive.Edge.Variant
+	(*Join_Output)(nil),      // 30: tezling.hive.Join.Output
+	(*Mode)(nil),             // 31: tezling.hive.Mode
+	(*Expression)(nil),       // 32: tezling.hive.Expression
 }
 var file_hivepb_plan_proto_depIdxs = []int32{
 	3,  // 0: tezling.hive.Vertex.refusal:type_name -> tezling.hive.Refusal
-	25, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
+	31, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
 	4,  // 2: tezling.hive.Vertex.root:type_name -> tezling.hive.Operator
-	4,  // 3: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
-	5,  // 4: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
-	18, // 5: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
-	23, // 6: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
-	26, // 7: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
-	12, // 8: tezling.hive.Operator.select:type_name -> tezling.hive.Select
-	13, // 9: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
-	16, // 10: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
-	17, // 11: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
-	22, // 12: tezling.hive.Operator.map_join:type_name -> tezling.hive.MapJoin
-	19, // 13: tezling.hive.Operator.send:type_name -> tezling.hive.Send
-	20, // 14: tezling.hive.Operator.results:type_name -> tezling.hive.Results
-	6,  // 15: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
-	8,  // 16: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
-	7,  // 17: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
-	26, // 18: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
-	9,  // 19: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
-	10, // 20: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
-	11, // 21: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
-	26, // 22: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
-	26, // 23: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
-	14, // 24: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
-	26, // 25: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
-	26, // 26: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
-	15, // 27: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
-	15, // 28: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
-	18, // 29: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
-	26, // 30: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
-	26, // 31: tezling.hive.Send.values:type_name -> tezling.hive.Expression
-	0,  // 32: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
-	26, // 33: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
-	26, // 34: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
-	11, // 35: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
-	1,  // 36: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
-	18, // 37: tezling.hive.Join.build:type_name -> tezling.hive.Edge
-	24, // 38: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
-	26, // 39: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
-	21, // 40: tezling.hive.MapJoin.join:type_name -> tezling.hive.Join
-	26, // 41: tezling.hive.MapJoin.keys:type_name -> tezling.hive.Expression
-	21, // 42: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
-	18, // 43: tezling.hive.MergeJoin.probe:type_name -> tezling.hive.Edge
-	26, // 44: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
-	45, // [45:45] is the sub-list for method output_type
-	45, // [45:45] is the sub-list for method input_type
-	45, // [45:45] is the sub-list for extension type_name
-	45, // [45:45] is the sub-list for extension extendee
-	0,  // [0:45] is the sub-list for field type_name
+	21, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
+	4,  // 4: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
+	5,  // 5: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
+	21, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
+	27, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
+	32, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
+	12, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
+	13, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
+	19, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
+	20, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
+	26, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
+	16, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
+	22, // 15: tezling.hive.Operator.send:type_name -> tezling.hive.Send
+	23, // 16: tezling.hive.Operator.results:type_name -> tezling.hive.Results
+	24, // 17: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
+	6,  // 18: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
+	8,  // 19: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
+	7,  // 20: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
+	32, // 21: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
+	9,  // 22: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
+	10, // 23: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
+	11, // 24: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
+	32, // 25: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
+	32, // 26: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
+	15, // 27: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
+	14, // 28: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
+	32, // 29: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
+	32, // 30: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
+	32, // 31: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
+	32, // 32: tezling.hive.Window.order:type_name -> tezling.hive.Expression
+	17, // 33: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
+	32, // 34: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
+	28, // 35: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
+	28, // 36: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
+	32, // 37: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
+	18, // 38: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
+	18, // 39: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
+	29, // 40: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
+	21, // 41: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
+	32, // 42: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
+	32, // 43: tezling.hive.Send.values:type_name -> tezling.hive.Expression
+	0,  // 44: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
+	32, // 45: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
+	32, // 46: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
+	11, // 47: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
+	32, // 48: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
+	1,  // 49: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
+	30, // 50: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
+	32, // 51: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
+	32, // 52: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
+	32, // 53: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
+	32, // 54: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
+	32, // 55: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
+	25, // 56: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
+	4,  // 57: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
+	25, // 58: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
+	21, // 59: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
+	32, // 60: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
+	61, // [61:61] is the sub-list for method output_type
+	61, // [61:61] is the sub-list for method input_type
+	61, // [61:61] is the sub-list for extension type_name
+	61, // [61:61] is the sub-list for extension extendee
+	0,  // [0:61] is the sub-list for field type_name
 }
 
 func init() { file_hivepb_plan_proto_init() }
@@ -2110,9 +2773,12 @@ func file_hivepb_plan_proto_init() {
 		(*Operator_GroupBy)(nil),
 		(*Operator_TopN)(nil),
 		(*Operator_Limit)(nil),
-		(*Operator_MapJoin)(nil),
+		(*Operator_HashJoin)(nil),
+		(*Operator_Window)(nil),
 		(*Operator_Send)(nil),
 		(*Operator_Results)(nil),
+		(*Operator_Prune)(nil),
+		(*Operator_Table)(nil),
 	}
 	file_hivepb_plan_proto_msgTypes[6].OneofWrappers = []any{
 		(*Format_Orc)(nil),
@@ -2125,7 +2791,7 @@ func file_hivepb_plan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hivepb_plan_proto_rawDesc), len(file_hivepb_plan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   23,
+			NumMessages:   29,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

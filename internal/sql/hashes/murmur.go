@@ -1,0 +1,57 @@
+// Package hashes holds the hashes that Go and Java must agree on: those of Hive's buckets and of its
+// Bloom filters.
+package hashes
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Seed is that of columns and of Bloom filters.
+const Seed = 104729
+
+// Murmur32 is the 32-bit Murmur3, except that Hive takes the last one to three bytes as signed.
+func Murmur32(data []byte, hash uint32) int32 {
+	scramble := func(k uint32) uint32 { return bits.RotateLeft32(k*0xcc9e2d51, 15) * 0x1b873593 }
+	length := uint32(len(data))
+	for ; len(data) >= 4; data = data[4:] {
+		hash = bits.RotateLeft32(hash^scramble(binary.LittleEndian.Uint32(data)), 13)*5 + 0xe6546b64
+	}
+	var tail uint32
+	for i, b := range data {
+		tail ^= uint32(int32(int8(b)) << (8 * i))
+	}
+	hash ^= scramble(tail) ^ length
+	hash = (hash ^ hash>>16) * 0x85ebca6b
+	hash = (hash ^ hash>>13) * 0xc2b2ae35
+	return int32(hash ^ hash>>16)
+}
+
+// murmur64 is one lane of the 128-bit Murmur3, which is not half of its result.
+func murmur64(data []byte) uint64 {
+	hash, length := uint64(Seed), len(data)
+	for ; len(data) >= 8; data = data[8:] {
+		hash = absorb(hash, binary.LittleEndian.Uint64(data))
+	}
+	var tail uint64
+	for i, b := range data {
+		tail |= uint64(b) << (8 * i)
+	}
+	return finish(hash^scramble64(tail), length)
+}
+
+// murmur64Of is murmur64 of a number's big-endian bytes.
+func murmur64Of(n uint64) uint64 { return finish(absorb(Seed, bits.ReverseBytes64(n)), 8) }
+
+func scramble64(k uint64) uint64 {
+	return bits.RotateLeft64(k*0x87c37b91114253d5, 31) * 0x4cf5ad432745937f
+}
+
+func absorb(hash, k uint64) uint64 { return bits.RotateLeft64(hash^scramble64(k), 27)*5 + 0x52dce729 }
+
+func finish(hash uint64, length int) uint64 {
+	hash ^= uint64(length)
+	hash = (hash ^ hash>>33) * 0xff51afd7ed558ccd
+	hash = (hash ^ hash>>33) * 0xc4ceb9fe1a85ec53
+	return hash ^ hash>>33
+}
