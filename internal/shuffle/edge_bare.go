@@ -57,8 +57,11 @@ func (w BareWriter) Write(partition int, key, value []byte) error {
 }
 
 // BareGroups returns a reader of an ordered input's records with no length before them.
-// It takes the place of the given one.
+// It takes the place of the given one, which may be a vertex group's.
 func BareGroups(r ipo.GroupReader) (ipo.GroupReader, error) {
+	if merged, ok := r.(*mergedGroups); ok {
+		return merged, merged.bare()
+	}
 	framed, ok := r.(*framedGroups)
 	if !ok || !framed.keyFramer.bare || !framed.valueFramer.bare {
 		return nil, errNotBare
@@ -66,8 +69,37 @@ func BareGroups(r ipo.GroupReader) (ipo.GroupReader, error) {
 	return framed.GroupReader, nil
 }
 
+func (m *mergedGroups) bare() error {
+	for _, h := range m.heads {
+		groups, err := BareGroups(h.groups)
+		if err != nil {
+			return err
+		}
+		h.groups = groups.(sortedGroups)
+	}
+	m.first = m.heads[0].groups
+	return nil
+}
+
+func (c *concatenatedPairs) bare() (err error) {
+	c.open = func(member *ipo.Source) (ipo.Reader, error) {
+		pairs, err := member.Pairs()
+		if err != nil {
+			return nil, err
+		}
+		return BarePairs(pairs)
+	}
+	if c.reading {
+		c.current, err = BarePairs(c.current)
+	}
+	return err
+}
+
 // BarePairs is [BareGroups] for an unordered input.
 func BarePairs(r ipo.Reader) (ipo.Reader, error) {
+	if concatenated, ok := r.(*concatenatedPairs); ok {
+		return concatenated, concatenated.bare()
+	}
 	pairs, ok := r.(*inputPairs)
 	if !ok || pairs.in.edge.bare != allBare {
 		return nil, errNotBare

@@ -48,6 +48,9 @@ var Hash Partitioner = func(p Partitioning) (PartitionRule, error) {
 	if p.Partitions == 1 {
 		return onePartition, nil
 	}
+	if p.Key.Class == writable.HiveKey.Class {
+		return ByWriter(p)
+	}
 	if p.Key.Hash == nil {
 		return PartitionRule{}, ipo.Unsupportedf(ipo.ReasonPartitioner, "the hash of %s is not in its bytes", p.Key.Class)
 	}

@@ -67,6 +67,16 @@ func (d *Dirs) Create(name string, size int64) (*File, error) {
 	return f, nil
 }
 
+// CreateNameless is [Dirs.Create] for a file that leaves its directory at once. So it is gone when it
+// is closed, or when the process is killed.
+func (d *Dirs) CreateNameless(name string) (*File, error) {
+	f := &File{dirs: d, name: name, nameless: true}
+	if err := f.place(0); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
 // WriteFile creates a file with the given content.
 func (d *Dirs) WriteFile(name string, data []byte) error {
 	f, err := d.Create(name, int64(len(data)))

@@ -132,3 +132,28 @@ func TestAClosedFileKeepsNoSpareRoom(t *testing.T) {
 		t.Errorf("a file of %d bytes has the size %d and takes %d", size, stat.Size, stat.Blocks*512)
 	}
 }
+
+func TestNamelessFileMovesAndLeavesNothing(t *testing.T) {
+	roots := []string{t.TempDir(), t.TempDir()}
+	d := New(roots, new(ipo.Counters))
+	f, err := d.CreateNameless("rows")
+	must(t, err)
+	_, err = f.Write([]byte("ab"))
+	must(t, err)
+	full := f.Path()
+	d.Fault = func(op Op, path string) error {
+		if op == OpWrite && path == full {
+			return syscall.ENOSPC
+		}
+		return nil
+	}
+	_, err = f.Write([]byte("cd"))
+	must(t, err)
+	b := make([]byte, 4)
+	_, err = f.ReadAt(b, 0)
+	must(t, err)
+	if _, err := d.Open("rows"); string(b) != "abcd" || !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("read %q, and looking for the file gave %v", b, err)
+	}
+	must(t, f.Close())
+}

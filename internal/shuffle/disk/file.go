@@ -15,6 +15,7 @@ type File struct {
 	path       string // of root and name
 	dirs       *Dirs
 	root, name string
+	nameless   bool
 	file       *os.File
 	size       int64
 	reserved   int64 // how far the disk was asked for room
@@ -78,6 +79,9 @@ func (f *File) place(size int64) error {
 			continue
 		}
 		file, err := f.dirs.create(root, f.name, size)
+		if err == nil && f.nameless {
+			err = unlink(file)
+		}
 		if err == nil && f.file != nil {
 			err = f.moveTo(file)
 		}
@@ -92,6 +96,14 @@ func (f *File) place(size int64) error {
 	}
 	return fmt.Errorf("no local directory can hold %s (%d bytes); free space on this node or add to yarn.nodemanager.local-dirs: %w",
 		f.name, size, errors.Join(f.causes...))
+}
+
+// unlink takes an open file's name away, or else closes it.
+func unlink(file *os.File) error {
+	if err := os.Remove(file.Name()); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return nil
 }
 
 func (f *File) moveTo(file *os.File) error {

@@ -138,18 +138,22 @@ func (e *encoder) encodeWide(v *columnar.Vector, rows []columnar.Row, out []int6
 	}
 }
 
-// encodeFloats keeps 0.0 and -0.0 apart and makes all NaNs one, as the keys on Hive's edges do.
 func (e *encoder) encodeFloats(v *columnar.Vector, rows []columnar.Row, out []int64) {
 	for i, row := range rows {
-		f := v.Floats[row]
-		if v.Type.Kind == columnar.Float {
-			f = float64(float32(f))
-		}
-		if math.IsNaN(f) {
-			f = math.NaN()
-		}
-		out[i*e.width] = ^int64(math.Float64bits(f))
+		out[i*e.width] = floatWord(v, row)
 	}
+}
+
+// floatWord keeps 0.0 and -0.0 apart and makes all NaNs one, as the keys on Hive's edges do.
+func floatWord(v *columnar.Vector, row columnar.Row) int64 {
+	f := v.Floats[row]
+	if v.Type.Kind == columnar.Float {
+		f = float64(float32(f))
+	}
+	if math.IsNaN(f) {
+		f = math.NaN()
+	}
+	return ^int64(math.Float64bits(f))
 }
 
 func (e *encoder) encodeStrings(cache *codeCache, set *stringSet, v *columnar.Vector, rows []columnar.Row, out []int64, add bool) error {

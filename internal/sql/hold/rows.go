@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
 // None stands where the number of a row or a key would, if there were one.
@@ -33,6 +34,40 @@ func NewRows(alloc Alloc, columns int) *Rows {
 
 // Len returns the number of rows.
 func (r *Rows) Len() int { return r.count }
+
+// Size returns the bytes that the rows fill.
+func (r *Rows) Size() (size int64) {
+	for i := range r.columns {
+		c := &r.columns[i]
+		size += int64(8*len(c.words.Items) + 8*len(c.high.Items) + len(c.nulls.Items) + len(c.text.Items))
+	}
+	return size
+}
+
+// TextSize returns the bytes of the rows' strings.
+func (r *Rows) TextSize() (size int64) {
+	for i := range r.columns {
+		size += int64(len(r.columns[i].text.Items))
+	}
+	return size
+}
+
+// Value returns one value, whose string is borrowed until the rows next change.
+func (r *Rows) Value(index, row int, layout columnar.Layout) columnar.Value {
+	c := &r.columns[index]
+	word := c.words.Items[row]
+	switch {
+	case len(c.nulls.Items) > 0 && c.nulls.Items[row]:
+		return columnar.Value{Null: true}
+	case layout == columnar.InStrings:
+		return columnar.Value{String: cut(c.text.Items, c.words.Items, int32(row))}
+	case layout == columnar.InFloats:
+		return columnar.Value{Float: math.Float64frombits(uint64(word))}
+	case len(c.high.Items) > 0:
+		return columnar.Value{Int: decimal.Int128{Hi: c.high.Items[row], Lo: uint64(word)}}
+	}
+	return columnar.Value{Int: decimal.From(word)}
+}
 
 // Append copies some rows of a vector for each column. After an error, only Free may be called.
 func (r *Rows) Append(vectors []*columnar.Vector, rows []columnar.Row) error {

@@ -8,7 +8,7 @@ import (
 )
 
 // Table is the build side of a hash join: rows by their keys. It is filled with Add, then sealed,
-// and from then on only read. No key has a NULL.
+// and from then on only read.
 type Table struct {
 	Rows *Rows
 
@@ -24,12 +24,23 @@ type Table struct {
 	next   Array[int32] // for each row, another of its key; empty if keys are unique
 }
 
-// NewTable returns an empty table that must be closed.
-func NewTable(alloc Alloc, keys []columnar.Type, columns int) *Table {
-	s := newShape(keys, false, func(t columnar.Type) bool {
-		return t.Kind.Layout() == columnar.InWide && (t.Kind != columnar.Decimal || t.Precision > decimal.NarrowPrecision)
+// NewTable returns an empty table that must be closed. Its keys may have NULLs only if it is told so.
+func NewTable(alloc Alloc, keys []columnar.Type, columns int, nulls bool) *Table {
+	s := newShape(keys, nulls, func(t columnar.Type) bool {
+		return nulls || t.Kind.Layout() == columnar.InWide && (t.Kind != columnar.Decimal || t.Precision > decimal.NarrowPrecision)
 	})
 	return &Table{Rows: NewRows(alloc, columns), alloc: alloc, encoder: newEncoder(alloc, s), hashed: wordTable{width: s.width}}
+}
+
+// Reserve makes room for so many rows, apart from their strings.
+func (t *Table) Reserve(rows int) error {
+	for i := range t.Rows.columns {
+		err := t.Rows.columns[i].words.Reserve(t.alloc, rows)
+		if err != nil {
+			return err
+		}
+	}
+	return t.pending.Reserve(t.alloc, rows*t.hashed.width)
 }
 
 // Add copies some rows.
