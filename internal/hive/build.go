@@ -7,25 +7,37 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/hive/serde"
-	"github.com/tezling/tezling/internal/sql/aggregate"
 	"github.com/tezling/tezling/internal/sql/exec"
 	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
-// root builds a vertex's operators, and returns the function that feeds them.
-func (t *task) root(operator *hivepb.Operator) (run func() error, err error) {
+// pipeline is a source of rows with the operators below it.
+type pipeline struct {
+	start func() error // has the source fetch its input, and does not wait
+	run   func() error
+}
+
+// build makes all of the vertex's operators, and returns the function that feeds them.
+func (t *task) build() (run func() error, err error) {
+	main, err := t.root(t.vertex.GetRoot())
+	t.starts = append(t.starts, main.start)
+	return main.run, withReason(err)
+}
+
+func (t *task) root(operator *hivepb.Operator) (pipeline, error) {
 	switch kind := operator.GetKind().(type) {
 	case *hivepb.Operator_Scan:
-		run, err = t.scan(operator, kind.Scan)
+		return t.scan(operator, kind.Scan)
 	case *hivepb.Operator_Receive:
-		run, err = t.receive(operator, kind.Receive)
-	case *hivepb.Operator_MergeJoin:
-		run, err = t.mergeJoin(operator, kind.MergeJoin)
-	default:
-		err = errors.New("it does not start with a source of rows")
+		return t.receive(operator, kind.Receive)
 	}
-	return run, withReason(err)
+	return pipeline{}, errors.New("it does not start with a source of rows")
+}
+
+// batches honours the setting with which Hive's own tests try small batches.
+func (t *task) batches(source exec.Source) exec.Source {
+	return exec.InParts(source, t.settings.Int("hive.vectorized.testing.reducer.batch.size", 0))
 }
 
 // withReason gives every fault of a plan a reason code, since Java has its own plan to run.
@@ -74,8 +86,16 @@ func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.
 		return t.topN(operator, kind.TopN, input)
 	case *hivepb.Operator_Limit:
 		return t.limit(operator, kind.Limit, input)
-	case *hivepb.Operator_MapJoin:
-		return t.mapJoin(operator, kind.MapJoin, input)
+	case *hivepb.Operator_Window:
+		return t.window(operator, kind.Window, input)
+	case *hivepb.Operator_MergeJoin:
+		return t.mergeJoin(operator, kind.MergeJoin, input)
+	case *hivepb.Operator_HashJoin:
+		return t.hashJoin(operator, kind.HashJoin, input)
+	case *hivepb.Operator_Table:
+		return t.buildSide.claim(input)
+	case *hivepb.Operator_Prune:
+		return t.prune(operator, kind.Prune, input)
 	case *hivepb.Operator_Send:
 		return t.send(operator, kind.Send, input)
 	case *hivepb.Operator_Results:
@@ -86,6 +106,10 @@ func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.
 
 func (t *task) filter(operator *hivepb.Operator, condition *hivepb.Expression, input []columnar.Type) (exec.Operator, error) {
 	nodes, err := plan.Nodes(input, condition)
+	if err != nil {
+		return nil, err
+	}
+	err = t.fillInAwaited(&nodes[0])
 	if err != nil {
 		return nil, err
 	}
@@ -111,31 +135,6 @@ func (t *task) selection(operator *hivepb.Operator, selection *hivepb.Select, in
 	return t.Select(nodes, next)
 }
 
-func (t *task) groupBy(operator *hivepb.Operator, groupBy *hivepb.GroupBy, input []columnar.Type) (exec.Operator, error) {
-	keys, err := plan.Nodes(input, groupBy.GetKeys()...)
-	if err != nil {
-		return nil, err
-	}
-	spec := exec.GroupBy{Partial: groupBy.GetPartial(), Keys: keys}
-	for _, exported := range groupBy.GetAggregates() {
-		call := aggregate.Call{Function: exported.GetFunction(), Merges: exported.GetMerges()}
-		call.Args, err = plan.Nodes(input, exported.GetArgs()...)
-		if err != nil {
-			return nil, err
-		}
-		call.Type, err = columnar.ParseType(exported.GetType())
-		if err != nil {
-			return nil, err
-		}
-		spec.Aggregates = append(spec.Aggregates, call)
-	}
-	next, err := t.children(operator, spec.Types())
-	if err != nil {
-		return nil, err
-	}
-	return t.GroupBy(spec, next)
-}
-
 func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []columnar.Type) (exec.Operator, error) {
 	keys, err := plan.Nodes(input, topN.GetKeys()...)
 	if err != nil {
@@ -145,11 +144,15 @@ func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []column
 	if err != nil {
 		return nil, err
 	}
+	spec := exec.TopN{N: int(topN.GetN()), Keys: keys, SortKey: layout.Append}
+	if n := int(topN.GetPartitionKeys()); n > 0 {
+		spec.Partition = layout.First(n).Append
+	}
 	next, err := t.children(operator, input)
 	if err != nil {
 		return nil, err
 	}
-	return t.TopN(int(topN.GetN()), keys, layout.Append, next)
+	return t.TopN(spec, next)
 }
 
 func (t *task) keyLayout(types []columnar.Type, exported []*hivepb.Order) (serde.Key, error) {

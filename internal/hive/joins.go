@@ -7,100 +7,184 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/sql/hold"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
 var joinKinds = map[hivepb.Join_Kind]exec.JoinKind{
 	hivepb.Join_INNER: exec.Inner, hivepb.Join_OUTER: exec.Outer, hivepb.Join_SEMI: exec.Semi, hivepb.Join_ANTI: exec.Anti,
+	hivepb.Join_RIGHT: exec.Right, hivepb.Join_FULL: exec.Full,
 }
 
-// join converts a join, and builds what takes its rows.
-func (t *task) join(operator *hivepb.Operator, join *hivepb.Join, probe, probeKey []columnar.Type, build *receiver) (exec.Join, exec.Operator, error) {
+// joinSpec converts a join of sides with the given columns. Its name is for messages.
+func joinSpec(name string, join *hivepb.Join, probe, build []columnar.Type) (exec.Join, error) {
 	kind, known := joinKinds[join.GetKind()]
-	spec := exec.Join{Kind: kind}
-	alike := func(a, b columnar.Type) bool { return a.Kind == b.Kind && a.Scale == b.Scale }
-	if !known || !slices.EqualFunc(probeKey, build.keyTypes, alike) {
-		return spec, nil, errors.New("a join is of an unknown kind, or its keys differ")
+	spec := exec.Join{Name: name, Kind: kind}
+	if !known {
+		return spec, errors.New("a join is of an unknown kind")
 	}
 	for _, output := range join.GetOutputs() {
 		side := probe
 		if output.GetOfBuild() {
-			side = build.types
+			side = build
 		}
 		nodes, err := plan.Nodes(side, output.GetValue())
 		if err != nil {
-			return spec, nil, err
+			return spec, err
 		}
 		spec.Outputs = append(spec.Outputs, exec.JoinOutput{OfBuild: output.GetOfBuild(), Value: nodes[0]})
 	}
-	var err error
-	spec.Residuals, err = plan.Nodes(spec.Types(), join.GetResiduals()...)
+	var probeErr, buildErr, residualErr error
+	spec.ProbeFilter, probeErr = plan.Optional(probe, join.GetProbeFilter())
+	spec.BuildFilter, buildErr = plan.Optional(build, join.GetBuildFilter())
+	spec.Residuals, residualErr = plan.Nodes(spec.Types(), join.GetResiduals()...)
+	return spec, errors.Join(probeErr, buildErr, residualErr)
+}
+
+func joinKeys(join *hivepb.Join, probe, build []columnar.Type) (keys exec.Keys, err error) {
+	keys.Probe, err = plan.Nodes(probe, join.GetProbeKeys()...)
 	if err != nil {
-		return spec, nil, err
+		return keys, err
+	}
+	keys.Build, err = plan.Nodes(build, join.GetBuildKeys()...)
+	if err != nil {
+		return keys, err
+	}
+	keys.NullSafe = join.GetNullSafe()
+	alike := func(a, b expr.Node) bool { return a.Type.Kind == b.Type.Kind && a.Type.Scale == b.Type.Scale }
+	if !slices.EqualFunc(keys.Probe, keys.Build, alike) {
+		return keys, errors.New("the sides of a join have different keys")
+	}
+	return keys, nil
+}
+
+func (t *task) mergeJoin(operator *hivepb.Operator, join *hivepb.MergeJoin, input []columnar.Type) (exec.Operator, error) {
+	build, err := t.receiver(join.GetBuild())
+	if err != nil {
+		return nil, err
+	}
+	spec, err := joinSpec("with "+build.name, join.GetJoin(), input, build.row())
+	if err != nil {
+		return nil, err
+	}
+	keys, err := joinKeys(join.GetJoin(), input, build.row())
+	if err != nil {
+		return nil, err
+	}
+	isKeyBytes := func(n expr.Node) bool { return n.Function == "" && n.Constant == nil && n.Type.Kind == columnar.Binary }
+	if len(keys.Probe) != 1 || !isKeyBytes(keys.Probe[0]) || !isKeyBytes(keys.Build[0]) {
+		return nil, errors.New("a merge join does not go by the bytes of its keys")
 	}
 	next, err := t.children(operator, spec.Types())
-	return spec, next, err
-}
-
-func (t *task) mergeJoin(operator *hivepb.Operator, join *hivepb.MergeJoin) (func() error, error) {
-	probe, err := t.receiver(join.GetProbe())
 	if err != nil {
 		return nil, err
-	}
-	build, err := t.receiver(join.GetJoin().GetBuild())
-	if err != nil {
-		return nil, err
-	}
-	spec, next, err := t.join(operator, join.GetJoin(), probe.types, probe.keyTypes, build)
-	if err != nil {
-		return nil, err
-	}
-	merge, err := t.MergeJoin(spec, next)
-	t.starts = append(t.starts, probe.start, build.start)
-	return func() error { return merge.Run(probe, build) }, err
-}
-
-// mapJoin builds its table once for the container's tasks of the vertex.
-func (t *task) mapJoin(operator *hivepb.Operator, join *hivepb.MapJoin, input []columnar.Type) (exec.Operator, error) {
-	keys, err := plan.Nodes(input, join.GetKeys()...)
-	if err != nil {
-		return nil, err
-	}
-	build, err := t.receiver(join.GetJoin().GetBuild())
-	if err != nil {
-		return nil, err
-	}
-	spec, next, err := t.join(operator, join.GetJoin(), input, exec.Types(keys), build)
-	if err != nil {
-		return nil, err
-	}
-	hashJoin, err := t.HashJoin(spec, keys, next)
-	if err != nil {
-		return nil, err
-	}
-	name := fmt.Sprintf("the table of %s in vertex %d of DAG %d", operator.GetId(), t.Attempt.Vertex, t.Attempt.DAG)
-	table, built := t.Objects.Get(name).(*hold.Table)
-	if built {
-		hashJoin.Use(table)
-		return hashJoin, nil
 	}
 	t.starts = append(t.starts, build.start)
+	merge := exec.Merge{Build: t.batches(build), ProbeKey: keys.Probe[0].Column, BuildKey: keys.Build[0].Column}
+	merge.MatchesNothing = func(key string) bool { return build.key.HasNull(key, keys.NullSafe) }
+	return t.MergeJoin(spec, merge, next)
+}
+
+// buildSide is the leaf that gives a hash join its table's rows. It learns their types before the join exists.
+type buildSide struct {
+	exec.Operator
+	types   []columnar.Type
+	claimed bool
+}
+
+func (b *buildSide) claim(types []columnar.Type) (exec.Operator, error) {
+	if b == nil || b.claimed {
+		return nil, errors.New("a table belongs to no join")
+	}
+	b.types, b.claimed = types, true
+	return b, nil
+}
+
+func (t *task) rootOfTable(root *hivepb.Operator) (pipeline, *buildSide, error) {
+	outer, side := t.buildSide, new(buildSide)
+	t.buildSide = side
+	defer func() { t.buildSide = outer }()
+	source, err := t.root(root)
+	if err == nil && !side.claimed {
+		err = errors.New("a join has no table")
+	}
+	return source, side, err
+}
+
+func (t *task) hashJoin(operator *hivepb.Operator, exported *hivepb.HashJoin, input []columnar.Type) (exec.Operator, error) {
+	source, side, err := t.rootOfTable(exported.GetBuild())
+	if err != nil {
+		return nil, err
+	}
+	from := exported.GetBuild().GetReceive().GetVertex() + exported.GetBuild().GetScan().GetInput()
+	spec, err := joinSpec("with "+from, exported.GetJoin(), input, side.types)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := joinKeys(exported.GetJoin(), input, side.types)
+	if err != nil {
+		return nil, err
+	}
+	next, err := t.children(operator, spec.Types())
+	if err != nil {
+		return nil, err
+	}
+	join, err := t.HashJoin(spec, keys, next)
+	if err != nil {
+		return nil, err
+	}
+	t.provideTable(tableOrder{join, source, side, from, exported.GetShared()})
+	return join, nil
+}
+
+// tableOrder says where a hash join's table comes from.
+type tableOrder struct {
+	join   *exec.HashJoin
+	source pipeline
+	side   *buildSide
+	from   string
+	shared bool
+}
+
+// provideTable has a table built. One that all tasks of the vertex share is built once for a container, if it fits.
+func (t *task) provideTable(order tableOrder) {
+	name := fmt.Sprintf("the table from %s in vertex %d of DAG %d", order.from, t.Attempt.Vertex, t.Attempt.DAG)
+	table, built := t.Objects.Get(name).(*hold.Table)
+	if built {
+		order.join.Use(table)
+		return
+	}
+	t.starts = append(t.starts, order.source.start)
 	var milliseconds int64
 	t.countOfVertex("HASHTABLE_LOAD_TIME_MS", &milliseconds)
 	t.preparations = append(t.preparations, func() error {
 		start := time.Now()
-		table, err := hashJoin.NewTable(memory.Of(t.Account).Lasting(), build.keyTypes, build)
+		err := order.fill(t)
 		if err != nil {
-			return fmt.Errorf("building the table of a map join from %s: %w", build.name, err)
+			return fmt.Errorf("building the table of a map join from %s: %w", order.from, err)
 		}
 		milliseconds = time.Since(start).Milliseconds()
-		hashJoin.Use(table)
-		return t.Objects.Put(ipo.VertexScope, name, table)
+		if !order.shared || !order.join.InMemory() {
+			return nil
+		}
+		return t.Objects.Put(ipo.VertexScope, name, order.join.Keep())
 	})
-	return hashJoin, nil
+}
+
+func (o tableOrder) fill(t *task) error {
+	account := t.Store.Account()
+	if o.shared {
+		account = account.Lasting()
+	}
+	o.side.Operator = o.join.Builder(account)
+	err := o.source.run()
+	if err != nil {
+		return err
+	}
+	// Rows that were decoded wrongly must not outlive this task.
+	return each(t.verdicts)
 }

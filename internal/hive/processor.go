@@ -15,11 +15,12 @@ import (
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
-// groupShare is the part of a task's memory that one GROUP BY may hold.
-const groupShare = 4
+// What part of a task's memory goes to each GROUP BY, to all hash joins, and to each operator that keeps rows in order.
+const groupShare, tableShare, rowShare = 4, 2, 8
 
 // processor is the twin of MapTezProcessor and ReduceTezProcessor.
 type processor struct {
@@ -49,7 +50,11 @@ func (p *processor) Inspect(ctx context.Context, preview ipo.Preview) error {
 	}
 	t := p.newTask(ctx, memory.Unlimited())
 	defer t.Close()
-	_, err = t.root(p.vertex.GetRoot())
+	_, err = t.awaitedEdges()
+	if err != nil {
+		return withReason(err)
+	}
+	_, err = t.build()
 	if err != nil {
 		return err
 	}
@@ -66,7 +71,11 @@ func (p *processor) Run(ctx context.Context, edges *ipo.Edges) error {
 	t := p.newTask(ctx, memory.Of(p.Account))
 	defer t.Close()
 	t.edges = edges
-	run, err := t.root(p.vertex.GetRoot())
+	err := t.await()
+	if err != nil {
+		return err
+	}
+	run, err := t.build()
 	if err != nil {
 		return err
 	}
@@ -102,6 +111,9 @@ type task struct {
 	ctx   context.Context
 	edges *ipo.Edges // nil unless the task runs
 
+	awaited   []expr.Node // constants, which are NULL unless the task runs
+	buildSide *buildSide  // of the hash join that is being built
+
 	inspections  []func(ipo.Preview) error // in place of the run
 	starts       []func() error            // first, so that all inputs fetch at once
 	preparations []func() error            // before the first row
@@ -117,11 +129,18 @@ type tally struct {
 }
 
 func (p *processor) newTask(ctx context.Context, account *memory.Account) *task {
-	query := exec.Query{Store: columnar.NewStore(account), Mode: plan.Mode(p.vertex.GetMode()), GroupMemory: p.Memory / groupShare}
+	t := &task{processor: p, ctx: ctx}
+	t.Query = exec.Query{
+		Store:  columnar.NewStore(account),
+		Mode:   plan.Mode(p.vertex.GetMode()),
+		Budget: exec.Budget{Groups: p.Memory / groupShare, Tables: p.Memory / tableShare, Rows: p.Memory / rowShare},
+		Spills: p.spills(),
+		Check:  t.tick,
+	}
 	size := p.planSize()
 	account.Note(memory.Vectors, size)
-	query.AtClose(func() { account.Note(memory.Vectors, -size) })
-	return &task{processor: p, Query: query, ctx: ctx}
+	t.AtClose(func() { account.Note(memory.Vectors, -size) })
+	return t
 }
 
 // planSize estimates what the plan takes on Go's heap. It matters with very many partitions.

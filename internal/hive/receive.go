@@ -36,17 +36,16 @@ func (t *task) edge(exported *hivepb.Edge) (edge, error) {
 	return e, err
 }
 
-func (t *task) receive(operator *hivepb.Operator, exported *hivepb.Edge) (func() error, error) {
+func (t *task) receive(operator *hivepb.Operator, exported *hivepb.Edge) (pipeline, error) {
 	source, err := t.receiver(exported)
 	if err != nil {
-		return nil, err
+		return pipeline{}, err
 	}
-	next, err := t.children(operator, source.types)
-	t.starts = append(t.starts, source.start)
-	return func() error { return exec.Drain(source, next) }, err
+	next, err := t.children(operator, source.row())
+	return pipeline{source.start, func() error { return exec.Drain(t.batches(source), next) }}, err
 }
 
-// receiver is the [exec.SortedSource] of an input. It copies a batch's records, and decodes their keys
+// receiver is the [exec.Source] of an input. It copies a batch's records, and decodes their keys
 // and their values when a column of each is first needed.
 type receiver struct {
 	edge
@@ -61,8 +60,9 @@ type receiver struct {
 	scratch      *columnar.Scratch
 	keys, values []string
 	unread       []string // a copy of keys, for decoding to use up
+	variants     []variant
 	vectors      []*columnar.Vector
-	columns      []columnar.Lazy
+	columns      []columnar.Lazy // all but the key's bytes, which need no decoding
 	batch        columnar.Batch
 	err          error // of decoding
 }
@@ -72,15 +72,35 @@ func (t *task) receiver(exported *hivepb.Edge) (*receiver, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &receiver{edge: e, task: t, scratch: t.Store.Scratch(), columns: make([]columnar.Lazy, len(e.types))}
-	r.keys, r.values, r.unread = columnar.Slice[string](t.Store), columnar.Slice[string](t.Store), columnar.Slice[string](t.Store)
-	for i, columnType := range e.types {
+	r := &receiver{edge: e, task: t, scratch: t.Store.Scratch()}
+	keyBytes := t.Store.Vector(columnar.Type{Kind: columnar.Binary})
+	r.keys, r.values, r.unread = keyBytes.Strings, columnar.Slice[string](t.Store), columnar.Slice[string](t.Store)
+	for _, columnType := range e.types {
 		r.vectors = append(r.vectors, t.Store.Vector(columnType))
+	}
+	err = r.addVariants(exported)
+	if err != nil {
+		return nil, err
+	}
+	r.columns = make([]columnar.Lazy, len(r.vectors))
+	for i := range r.columns {
 		r.columns[i].Fill = func(rows []columnar.Row) *columnar.Vector { return r.decode(i, rows) }
 		r.batch.Columns = append(r.batch.Columns, &r.columns[i])
 	}
+	if exported.GetKeyBytes() {
+		r.vectors = append(r.vectors, keyBytes)
+		r.batch.Columns = append(r.batch.Columns, &columnar.Lazy{Filled: keyBytes})
+	}
 	t.verdicts = append(t.verdicts, func() error { return r.err })
 	return r, nil
+}
+
+// row returns the types of a batch's columns.
+func (r *receiver) row() (types []columnar.Type) {
+	for _, v := range r.vectors {
+		types = append(types, v.Type)
+	}
+	return types
 }
 
 func (r *receiver) start() (err error) {
@@ -106,10 +126,6 @@ func (r *receiver) open() error {
 	}
 	return err
 }
-
-func (r *receiver) Keys() []string { return r.keys }
-
-func (r *receiver) HasNull(key string) bool { return r.key.HasNull(key) }
 
 func (r *receiver) Next() (*columnar.Batch, error) {
 	if r.err != nil {
@@ -186,19 +202,20 @@ func (r *receiver) inputError() error {
 	return r.groups.Err()
 }
 
-// decode fills the key's columns or the value's, whichever has the column. Damage makes them NULL, and
-// fails the task before any result is published.
+// decode fills the value's columns or all the others, whichever include the column. Damage makes them
+// NULL, and fails the task before any result is published.
 func (r *receiver) decode(column int, rows []columnar.Row) *columnar.Vector {
-	first, end := 0, len(r.keyTypes)
+	inValue := func(i int) bool { return len(r.keyTypes) <= i && i < len(r.types) }
 	var err error
-	if column < end {
-		copy(r.unread, r.keys)
-		err = r.key.Read(r.unread, rows, r.vectors[:end], r.scratch)
+	if inValue(column) {
+		err = serde.ReadValues(r.values, rows, r.vectors[len(r.keyTypes):len(r.types)])
 	} else {
-		first, end = end, len(r.types)
-		err = serde.ReadValues(r.values, rows, r.vectors[first:])
+		err = r.decodeKeys(rows)
 	}
-	for i := first; i < end; i++ {
+	for i := range r.columns {
+		if inValue(i) != inValue(column) {
+			continue
+		}
 		r.columns[i].Filled = r.vectors[i]
 		if err != nil {
 			r.vectors[i].Fill(columnar.Value{Null: true})
@@ -206,4 +223,13 @@ func (r *receiver) decode(column int, rows []columnar.Row) *columnar.Vector {
 		}
 	}
 	return r.vectors[column]
+}
+
+func (r *receiver) decodeKeys(rows []columnar.Row) error {
+	copy(r.unread, r.keys)
+	err := r.key.Read(r.unread, rows, r.vectors[:len(r.keyTypes)], r.scratch)
+	for i := 0; i < len(r.variants) && err == nil; i++ {
+		err = r.decodeVariant(&r.variants[i], rows)
+	}
+	return err
 }

@@ -3,66 +3,89 @@ package hive
 import (
 	"errors"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/mrio"
 	"github.com/tezling/tezling/internal/sql/exec"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
-func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (func() error, error) {
+func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, error) {
 	columns, err := newTableColumns(scan)
 	if err != nil {
-		return nil, err
+		return pipeline{}, err
 	}
 	next, err := t.children(operator, columns.types)
 	if err != nil {
-		return nil, err
+		return pipeline{}, err
 	}
 	t.countOfVertex("RECORDS_IN", &next.Rows)
 	t.count("DESERIALIZE_ERRORS", new(int64))
-	return func() error {
+	run := func() error {
 		source, err := t.openScan(scan.GetInput())
 		if err != nil {
 			return err
 		}
-		if source.table != nil {
-			source.table.skipBy(next.Conditions())
-			t.verdicts = append(t.verdicts, source.table.Err)
+		for _, split := range source.splits {
+			split.table.skipBy(next.Conditions())
+			t.verdicts = append(t.verdicts, split.table.Err)
 		}
-		return exec.Drain(source, next)
-	}, nil
+		return exec.Drain(t.batches(source), next)
+	}
+	return pipeline{start: func() error { return nil }, run: run}, nil
 }
 
-// scanSource is the batches of a task's split.
-type scanSource struct {
+// scanSource is the batches of a task's splits. Only a sort-merge bucket join has more than one.
+type scanSource struct{ splits []splitRows }
+
+type splitRows struct {
 	records mrio.FormatRecords
-	table   *tableReader // nil if the task has no split
+	table   *tableReader
 }
 
-func (t *task) openScan(name string) (scanSource, error) {
+func (t *task) openScan(name string) (*scanSource, error) {
+	source := new(scanSource)
 	input, err := t.edges.Input(name)
 	if err != nil || input.Physical == 0 {
-		return scanSource{}, err
+		return source, err
 	}
-	opened, err := input.Open()
+	readers, err := splitReaders(input)
 	if err != nil {
-		return scanSource{}, err
+		return nil, err
 	}
-	if records, ok := opened.(mrio.FormatRecords); ok {
-		if table, ok := records.Format().(*tableReader); ok {
-			return scanSource{records, table}, nil
+	for _, reader := range readers {
+		split := splitRows{}
+		if records, ok := reader.(mrio.FormatRecords); ok {
+			split.records = records
+			split.table, _ = records.Format().(*tableReader)
 		}
+		if split.table == nil {
+			return nil, errors.New("the table is not read by HiveInputFormat")
+		}
+		source.splits = append(source.splits, split)
 	}
-	return scanSource{}, errors.New("the table is not read by HiveInputFormat")
+	return source, nil
 }
 
-func (s scanSource) Next() (*columnar.Batch, error) {
-	if s.table == nil {
-		return nil, nil
+func splitReaders(input *ipo.Source) ([]ipo.Reader, error) {
+	reader, err := input.Pairs()
+	if several, ok := reader.(interface{ Readers() []ipo.Reader }); ok {
+		return several.Readers(), err
 	}
-	_, _, ok := s.records.Next()
-	if !ok {
-		return nil, s.records.Err()
+	return []ipo.Reader{reader}, err
+}
+
+func (s *scanSource) Next() (*columnar.Batch, error) {
+	for ; len(s.splits) > 0; s.splits = s.splits[1:] {
+		split := s.splits[0]
+		_, _, ok := split.records.Next()
+		if ok {
+			return &split.table.batch, nil
+		}
+		err := split.records.Err()
+		if err != nil {
+			return nil, err
+		}
 	}
-	return &s.table.batch, nil
+	return nil, nil
 }

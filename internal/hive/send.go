@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/hive/serde"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/sql/hashes"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
@@ -27,6 +28,7 @@ type sender struct {
 	open       func() error
 	writer     shuffle.BareWriter
 	records    *serde.Records
+	lots       hashes.Lots
 	rows       int64
 }
 
@@ -41,11 +43,10 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	}
 	types := exec.Types(nodes)
 	sent, hashed := types[:len(types)-len(send.GetPartitionColumns())], types[len(types)-len(send.GetPartitionColumns()):]
-	_, knownSpread := hivepb.Send_Spread_name[int32(send.GetSpread())]
-	if !slices.Equal(sent, e.types) || !knownSpread || slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
+	if !slices.Equal(sent, e.types) || !canSpread(send.GetSpread(), hashed) {
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
-	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized, records: serde.NewRecords(t.Store)}
+	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized, lots: hashes.NewLots(), records: serde.NewRecords(t.Store)}
 	s.columns, err = t.Project(nodes)
 	t.countRowsOf(operator, &s.rows)
 	t.countOfVertex("RECORDS_OUT_INTERMEDIATE", &s.rows)
@@ -57,6 +58,15 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	})
 	s.open = func() error { return s.openIn(t.edges) }
 	return s, err
+}
+
+func canSpread(spread hivepb.Send_Spread, hashed []columnar.Type) bool {
+	hashable := serde.CanHash
+	if spread == hivepb.Send_BY_OLD_COLUMNS {
+		hashable = hashes.HasOldColumn
+	}
+	_, known := hivepb.Send_Spread_name[int32(spread)]
+	return known && !slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !hashable(t.Kind) })
 }
 
 func (s *sender) openIn(edges *ipo.Edges) error {
@@ -125,11 +135,12 @@ func (s *sender) hash(key []byte, columns []*columnar.Vector, row columnar.Row) 
 		return serde.HashKey(key)
 	case s.spread == hivepb.Send_BY_COLUMNS:
 		return serde.HashColumns(columns, row, s.vectorized)
-	case len(key) == 0:
+	case s.spread == hivepb.Send_BY_OLD_COLUMNS:
+		return serde.HashOldColumns(columns, row)
+	case len(key) == 0 && s.vectorized:
 		return 0
 	}
-	// Hive draws lots, so any spread will do.
-	return int32(s.rows)
+	return s.lots.Next()
 }
 
 func (*sender) Finish() error { return nil }

@@ -22,9 +22,13 @@ func readHiveSplit(r *splits.Reader) []splits.Range {
 		detail, _ := ranges[i].Detail.(splitDetail)
 		detail.format = format
 		ranges[i].Detail = detail
+		// Hive adds such a split for a table without files, if its operators have a row to give even so.
+		ranges[i].NoFile = format == ql+"io.ZeroRowsInputFormat"
 	}
 	return ranges
 }
+
+func readDummySplit(r *splits.Reader) []splits.Range { return r.Ranges(splits.OldFile) }
 
 // The flags of an OrcSplit.
 const (

@@ -11,6 +11,19 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
+// sideScan returns the scan of an input that is the build side of a sort-merge bucket join, or nil.
+func sideScan(operator *hivepb.Operator, input string) *hivepb.Scan {
+	if scan := operator.GetHashJoin().GetBuild().GetScan(); scan != nil && scan.GetInput() == input {
+		return scan
+	}
+	for _, child := range operator.GetChildren() {
+		if scan := sideScan(child, input); scan != nil {
+			return scan
+		}
+	}
+	return nil
+}
+
 // tableColumns says where the columns of a scan come from.
 type tableColumns struct {
 	types       []columnar.Type

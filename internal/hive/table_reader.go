@@ -1,6 +1,7 @@
 package hive
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -43,7 +44,7 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	scan := vertex.GetRoot().GetScan()
+	scan := cmp.Or(sideScan(vertex.GetRoot(), job.Conf.Get("iocontext.input.name", "")), vertex.GetRoot().GetScan())
 	t := &tableReader{job: job, formats: scan.GetFormats(), zone: jvmZone(job.Conf)}
 	t.lines = sync.OnceValues(func() (formats.Reader, error) { return formats.TextInput(job) })
 	t.footers.byPath = make(map[vfs.Path]any)

@@ -188,13 +188,16 @@ func (in *input) plan(split splits.Split, counters *ipo.Counters) (formats.Reade
 	if err != nil {
 		return nil, nil, err
 	}
-	ranges := make([]formats.Range, len(split.Ranges))
-	for i, r := range split.Ranges {
+	ranges := make([]formats.Range, 0, len(split.Ranges))
+	for _, r := range split.Ranges {
+		if r.NoFile {
+			continue
+		}
 		fsys, path, err := in.systems.Resolve(in.caller(counters), r.Path)
 		if err != nil {
 			return nil, nil, err
 		}
-		ranges[i] = formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length, Detail: r.Detail}
+		ranges = append(ranges, formats.Range{FS: fsys, Path: path, Start: r.Start, Length: r.Length, Detail: r.Detail})
 	}
 	return reader, ranges, nil
 }

@@ -15,6 +15,9 @@ import (
 // maxExpressionDepth is also the limit of the hook's Expressions.
 const maxExpressionDepth = 200
 
+// Awaited is the function of a node that stands for a value from another vertex. Its Column says which.
+const Awaited = "awaited value"
+
 // Mode converts an exported mode.
 func Mode(mode *hivepb.Mode) expr.Mode { return expr.Mode{Vectorized: mode.GetVectorized()} }
 
@@ -35,6 +38,9 @@ func nodeAt(e *hivepb.Expression, depth int) (node expr.Node, err error) {
 		if node.Column >= 0 {
 			return node, nil
 		}
+	case *hivepb.Expression_Awaited:
+		node.Function, node.Column = Awaited, int(kind.Awaited)
+		return node, nil
 	case *hivepb.Expression_Constant:
 		value, ok := constantValue(kind.Constant, node.Type)
 		if !ok {

@@ -38,6 +38,18 @@ func Nodes(row []columnar.Type, exported ...*hivepb.Expression) ([]expr.Node, er
 	return nodes, nil
 }
 
+// Optional is [Nodes] for one expression, which may be nil.
+func Optional(row []columnar.Type, exported *hivepb.Expression) (*expr.Node, error) {
+	if exported == nil {
+		return nil, nil
+	}
+	nodes, err := Nodes(row, exported)
+	if err != nil {
+		return nil, err
+	}
+	return &nodes[0], nil
+}
+
 func checkColumns(node expr.Node, row []columnar.Type) error {
 	isColumn := node.Function == "" && node.Constant == nil
 	if isColumn && (node.Column >= len(row) || row[node.Column] != node.Type) {

@@ -27,7 +27,8 @@ import (
 type Range struct {
 	Path          string // as Hadoop's Path prints it, not percent-encoded
 	Start, Length int64
-	Detail        any // what else a [Class] has found, for its format
+	Detail        any  // what else a [Class] has found, for its format
+	NoFile        bool // it only makes a task run, and has no records
 }
 
 // Split is one task's share of an input.

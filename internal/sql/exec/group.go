@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"errors"
+
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/aggregate"
 	"github.com/tezling/tezling/internal/sql/expr"
@@ -14,6 +16,7 @@ type GroupBy struct {
 	Partial    bool
 	Keys       []expr.Node
 	Aggregates []aggregate.Call
+	Sets       Sets // only if it is partial
 }
 
 // Types returns the types of the result.
@@ -27,7 +30,16 @@ func (g GroupBy) Types() []columnar.Type {
 
 // GroupBy returns the operator of a GROUP BY. Without keys it yields one row, even for no input.
 func (q *Query) GroupBy(spec GroupBy, next Operator) (Operator, error) {
-	if spec.Partial && len(spec.Keys) > 0 {
+	hashed := spec.Partial && len(spec.Keys) > 0
+	for _, call := range spec.Aggregates {
+		if call.Distinct && spec.Partial || call.Entries > 0 && len(spec.Keys) > 0 {
+			return nil, errors.New("an aggregate does not suit its GROUP BY")
+		}
+	}
+	if sets := spec.Sets; sets.IDs != nil && (!hashed || sets.At < 0 || sets.At >= min(len(spec.Keys), 64) || spec.Keys[sets.At].Type.Kind != columnar.BigInt) {
+		return nil, errors.New("grouping sets do not suit their GROUP BY")
+	}
+	if hashed {
 		return q.hashGroups(spec, next)
 	}
 	return q.sortedGroups(spec, next)
@@ -38,6 +50,7 @@ type grouping struct {
 	next   Operator
 	keys   *Projection
 	args   []*Projection
+	whens  []*Projection
 	states []aggregate.States
 
 	values  []*columnar.Vector // each aggregate's argument in the present batch, or nil
@@ -65,7 +78,11 @@ func (q *Query) newGrouping(spec GroupBy, alloc hold.Alloc, next Operator) (*gro
 		if err != nil {
 			return nil, err
 		}
-		g.args, g.states = append(g.args, args), append(g.states, states)
+		when, err := q.Project(optional(call.When))
+		if err != nil {
+			return nil, err
+		}
+		g.args, g.whens, g.states = append(g.args, args), append(g.whens, when), append(g.states, states)
 	}
 	for _, t := range spec.Types() {
 		v := q.Store.Vector(t)
@@ -73,6 +90,13 @@ func (q *Query) newGrouping(spec GroupBy, alloc hold.Alloc, next Operator) (*gro
 		g.out.Columns = append(g.out.Columns, &columnar.Lazy{Filled: v})
 	}
 	return g, nil
+}
+
+func optional(node *expr.Node) []expr.Node {
+	if node == nil {
+		return nil
+	}
+	return []expr.Node{*node}
 }
 
 // Conditions has none, since dropping rows before they are grouped is the optimizer's work.
@@ -87,6 +111,10 @@ func (g *grouping) evaluate(batch *columnar.Batch) ([]*columnar.Vector, error) {
 		}
 		if len(vectors) > 0 {
 			g.values[i] = vectors[0]
+		}
+		_, err = g.whens[i].Vectors(batch)
+		if err != nil {
+			return nil, err
 		}
 	}
 	return g.keys.Vectors(batch)
@@ -105,11 +133,11 @@ func (g *grouping) reserve(groups int, rows []columnar.Row) error {
 // add adds rows to the groups that ids names.
 func (g *grouping) add(rows []columnar.Row) {
 	for i, states := range g.states {
+		counted := withoutNulls(rows, g.present, g.whens[i].vectors...)
 		if v := g.values[i]; v != nil {
-			states.Add(g.ids, v, withoutNulls(rows, g.present, v))
-		} else {
-			states.Add(g.ids, nil, rows)
+			counted = withoutNulls(counted, g.present, v)
 		}
+		states.Add(g.ids, g.values[i], counted)
 	}
 }
 

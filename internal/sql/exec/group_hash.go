@@ -21,13 +21,18 @@ type hashGroups struct {
 	groups *hold.Groups
 	holder *memory.Holder
 	budget int64
+	sets   *setKeys // nil without grouping sets
+	fed    bool
 
 	rows, revisits int // since the table was last empty
 	settled        int // how many groups there were before the last batch
 }
 
 func (q *Query) hashGroups(spec GroupBy, next Operator) (Operator, error) {
-	h := &hashGroups{types: Types(spec.Keys), holder: q.Store.Account().Spillable(memory.Groups), budget: q.GroupMemory}
+	h := &hashGroups{types: Types(spec.Keys), holder: q.Store.Account().Spillable(memory.Groups), budget: q.Budget.Groups}
+	if spec.Sets.IDs != nil {
+		h.sets = q.setKeys(spec.Sets, h.types)
+	}
 	h.groups = hold.NewGroups(h.alloc, h.types, false)
 	q.AtClose(h.holder.Close)
 	q.AtClose(func() { h.groups.Free() })
@@ -48,12 +53,26 @@ func (h *hashGroups) Push(batch *columnar.Batch) error {
 	if err != nil {
 		return err
 	}
-	before, err := h.place(keys, batch.Rows)
+	h.fed = true
+	if h.sets == nil {
+		return h.take(keys, batch.Rows)
+	}
+	for _, id := range h.sets.IDs {
+		err = h.take(h.sets.of(id, keys, batch.Rows), batch.Rows)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *hashGroups) take(keys []*columnar.Vector, rows []columnar.Row) error {
+	before, err := h.place(keys, rows)
 	if err != nil {
 		return err
 	}
-	h.add(batch.Rows)
-	h.watch(batch.Rows, before)
+	h.add(rows)
+	h.watch(rows, before)
 	switch {
 	case h.holder.Asked():
 		defer h.holder.Spilled(true)
@@ -114,4 +133,9 @@ func (h *hashGroups) release() error {
 	return err
 }
 
-func (h *hashGroups) Finish() error { return finishAfter(h.release(), h.next) }
+func (h *hashGroups) Finish() error {
+	if h.sets != nil && !h.fed {
+		return finishAfter(h.emitTotal(h.sets.Sets), h.next)
+	}
+	return finishAfter(h.release(), h.next)
+}

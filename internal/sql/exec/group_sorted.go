@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tezling/tezling/internal/base/memory"
@@ -13,10 +12,11 @@ import (
 // may go on with it.
 type sortedGroups struct {
 	*grouping
-	held  *hold.Rows // the key of each group
-	keyed bool
-	// Hive's row engine takes 0.0 and -0.0 for one key here.
-	zerosEqual bool
+	held    *hold.Rows // the key of each group
+	keyed   bool
+	text    int64 // the bytes of the strings that the aggregates have seen since the last flush
+	changes *changes
+	repeats []*repeats // for each aggregate, or nil if it is not DISTINCT
 
 	starts []bool // by position in the batch's rows
 	firsts []columnar.Row
@@ -25,7 +25,13 @@ type sortedGroups struct {
 
 func (q *Query) sortedGroups(spec GroupBy, next Operator) (Operator, error) {
 	alloc := hold.From(q.Store.Account(), memory.Groups)
-	s := &sortedGroups{held: hold.NewRows(alloc, len(spec.Keys)), keyed: len(spec.Keys) > 0, zerosEqual: !q.Mode.Vectorized}
+	s := &sortedGroups{held: hold.NewRows(alloc, len(spec.Keys)), keyed: len(spec.Keys) > 0, changes: q.changes()}
+	s.repeats = make([]*repeats, len(spec.Aggregates))
+	for i, call := range spec.Aggregates {
+		if call.Distinct {
+			s.repeats[i] = q.repeats()
+		}
+	}
 	s.starts, s.firsts, s.at = columnar.Slice[bool](q.Store), columnar.Slice[columnar.Row](q.Store), columnar.Slice[int32](q.Store)
 	q.AtClose(s.held.Free)
 	var err error
@@ -39,9 +45,16 @@ func (s *sortedGroups) Push(batch *columnar.Batch) error {
 		return err
 	}
 	rows := batch.Rows
-	starts := s.findStarts(keys, rows)
+	starts := s.starts[:len(rows)]
+	clear(starts)
+	s.changes.mark(keys, rows, starts)
+	for i, repeats := range s.repeats {
+		if repeats != nil {
+			s.values[i] = repeats.hide(s.args[i].vectors, rows, starts)
+		}
+	}
 	// Groups are passed on at a moment when none is open.
-	if cut := slices.Index(starts, true); cut >= 0 && s.held.Len() >= columnar.BatchSize/2 {
+	if cut := slices.Index(starts, true); cut >= 0 && (s.held.Len() >= columnar.BatchSize/2 || s.held.TextSize()+s.text >= batchText) {
 		err = s.take(keys, rows[:cut], starts)
 		if err != nil {
 			return err
@@ -53,42 +66,6 @@ func (s *sortedGroups) Push(batch *columnar.Batch) error {
 		rows, starts = rows[cut:], starts[cut:]
 	}
 	return s.take(keys, rows, starts)
-}
-
-func (s *sortedGroups) findStarts(keys []*columnar.Vector, rows []columnar.Row) []bool {
-	starts := s.starts[:len(rows)]
-	clear(starts)
-	starts[0] = s.held.Len() == 0
-	for column, v := range keys {
-		if !starts[0] {
-			open := s.results[column]
-			s.fillKey(column, s.held.Len()-1, 1, open)
-			starts[0] = !s.same(open, 0, v, rows[0])
-		}
-		if v.Ints != nil && !v.Wide && !v.HasNulls {
-			for i := 1; i < len(rows); i++ {
-				starts[i] = starts[i] || v.Ints[rows[i]] != v.Ints[rows[i-1]]
-			}
-			continue
-		}
-		for i := 1; i < len(rows); i++ {
-			starts[i] = starts[i] || !s.same(v, rows[i-1], v, rows[i])
-		}
-	}
-	return starts
-}
-
-func (s *sortedGroups) same(a *columnar.Vector, i columnar.Row, b *columnar.Vector, j columnar.Row) bool {
-	switch {
-	case a.IsNull(i) || b.IsNull(j):
-		return a.IsNull(i) == b.IsNull(j)
-	case a.Strings != nil:
-		return a.Strings[i] == b.Strings[j]
-	case a.Ints != nil:
-		return a.Int128(i) == b.Int128(j)
-	}
-	x, y := a.Floats[i], b.Floats[j]
-	return x == y && (s.zerosEqual || math.Signbit(x) == math.Signbit(y)) || math.IsNaN(x) && math.IsNaN(y)
 }
 
 // take adds rows to the open group and to new ones.
@@ -110,6 +87,11 @@ func (s *sortedGroups) take(keys []*columnar.Vector, rows []columnar.Row, starts
 		return err
 	}
 	s.add(rows)
+	for _, v := range s.values {
+		if v != nil && v.Strings != nil {
+			s.text += int64(hold.TextSize(v, rows))
+		}
+	}
 	return nil
 }
 
@@ -122,6 +104,7 @@ func (s *sortedGroups) fillKey(column, first, n int, into *columnar.Vector) {
 
 func (s *sortedGroups) flush() error {
 	defer s.held.DropFirst(s.held.Len())
+	s.text = 0
 	return s.emit(s.held.Len(), s.fillKey)
 }
 

@@ -80,11 +80,7 @@ func (c groupCase) want() (groups []row) {
 }
 
 func group(t *testing.T, q *Query, spec GroupBy, source Source) []row {
-	got, next := newSink()
-	if err := Drain(source, must(q.GroupBy(spec, next))); err != nil || got.finished != 1 {
-		t.Fatalf("%v, finished %d times", err, got.finished)
-	}
-	return got.rows
+	return drained(t, source, func(next Operator) (Operator, error) { return q.GroupBy(spec, next) })
 }
 
 func TestGroupsAgreeWithAPlainLoop(t *testing.T) {
@@ -98,7 +94,7 @@ func TestGroupsAgreeWithAPlainLoop(t *testing.T) {
 		c.rows = randomRows(random, c.types, []int{0, 9, 2000, 4000}[random.IntN(4)], []int{4, 30, 2000}[random.IntN(3)])
 		t.Run(fmt.Sprint(seed, c.types), func(t *testing.T) {
 			q := newQuery(t, math.MaxInt64)
-			q.GroupMemory = []int64{0, 400 << 10, math.MaxInt64}[random.IntN(3)]
+			q.Budget.Groups = []int64{0, 400 << 10, math.MaxInt64}[random.IntN(3)]
 			partials := group(t, q, c.spec(true, false), newFeed(random, c.types, c.rows))
 			sortByKey(partials, c.width)
 			sortByKey(c.rows, c.width)
@@ -136,7 +132,7 @@ func TestHashGroupsFlushWhenTheLedgerIsFull(t *testing.T) {
 
 func TestHashGroupsFlushUnderPressure(t *testing.T) {
 	ledger := memory.NewLedger(math.MaxInt64)
-	q := &Query{Store: columnar.NewStore(ledger.Open()), GroupMemory: math.MaxInt64}
+	q := &Query{Store: columnar.NewStore(ledger.Open()), Budget: plenty}
 	defer q.Close()
 	got, next := newSink()
 	operator := must(q.GroupBy(GroupBy{Partial: true, Keys: []expr.Node{column(0, text)}}, next))
@@ -170,4 +166,41 @@ func TestDecimalSumBeyondItsTypeIsNull(t *testing.T) {
 		source := newFeed(rand.New(rand.NewPCG(7, 7)), []columnar.Type{long}, test.terms)
 		checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, source), []row{{test.want}})
 	}
+}
+
+var countRows = aggregate.Call{Function: generic + "GenericUDAFCount$GenericUDAFCountEvaluator", Type: bigint}
+
+func TestGroupingSets(t *testing.T) {
+	types, null := []columnar.Type{bigint, text, bigint}, columnar.Value{Null: true}
+	spec := GroupBy{Partial: true, Keys: columns(types), Aggregates: []aggregate.Call{countRows}, Sets: Sets{At: 2, IDs: []int64{1, 3}, TotalOfNothing: true}}
+	rows := []row{{integer(5), {String: "a"}, integer(0)}, {integer(5), {String: "b"}, integer(0)}, {null, null, integer(0)}}
+	random := rand.New(rand.NewPCG(9, 9))
+	checkRowsInAnyOrder(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, rows)), []row{
+		{integer(5), null, integer(1), integer(2)}, {null, null, integer(1), integer(1)}, {null, null, integer(3), integer(3)},
+	})
+	checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, nil)), []row{{null, null, integer(3), integer(0)}})
+}
+
+func TestDistinctAndConditionalAggregates(t *testing.T) {
+	random := rand.New(rand.NewPCG(10, 10))
+	types := []columnar.Type{bigint, text}
+	rows := randomRows(random, types, 5000, 40)
+	sortByKey(rows, 2)
+	different, present := countRows, countRows
+	different.Distinct, different.Args = true, columns(types)[1:]
+	present.When = &different.Args[0]
+	var want []row
+	for i, r := range rows {
+		if i == 0 || r[0] != rows[i-1][0] {
+			want = append(want, row{r[0], integer(0), integer(0)})
+		}
+		if last := want[len(want)-1]; !r[1].Null {
+			last[2].Int.Lo++
+			if i == 0 || !slices.Equal(r, rows[i-1]) {
+				last[1].Int.Lo++
+			}
+		}
+	}
+	spec := GroupBy{Keys: columns(types[:1]), Aggregates: []aggregate.Call{different, present}}
+	checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, rows)), want)
 }

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/sql/expr"
+	"github.com/tezling/tezling/internal/sql/hold"
 )
 
 const generic = "org.apache.hadoop.hive.ql.udf.generic."
@@ -44,12 +46,7 @@ func integer(n int64) columnar.Value { return columnar.Value{Int: decimal.From(n
 
 func column(i int, t columnar.Type) expr.Node { return expr.Node{Type: t, Column: i} }
 
-func columns(types []columnar.Type) (nodes []expr.Node) {
-	for i, t := range types {
-		nodes = append(nodes, column(i, t))
-	}
-	return nodes
-}
+func columns(types []columnar.Type) []expr.Node { return Columns(0, types) }
 
 // randomValue draws from about so many different values, some of them awkward.
 func randomValue(random *rand.Rand, t columnar.Type, different int) columnar.Value {
@@ -79,17 +76,44 @@ func randomRows(random *rand.Rand, types []columnar.Type, count, different int) 
 	return rows
 }
 
-// newQuery returns a query that must leave the ledger empty.
+// newQuery returns a query that must leave the ledger empty, and no file open.
 func newQuery(t *testing.T, limit int64) *Query {
 	account := memory.NewLedger(limit).Open()
-	q := &Query{Store: columnar.NewStore(account), Mode: expr.Mode{Vectorized: true}, GroupMemory: math.MaxInt64}
+	q := &Query{Store: columnar.NewStore(account), Mode: expr.Mode{Vectorized: true}, Budget: plenty}
+	open := 0
+	q.Spills.Report = func(string) {}
+	q.Spills.Create = func() (hold.File, error) {
+		open++
+		return &spillFile{open: &open}, nil
+	}
 	t.Cleanup(func() {
 		q.Close()
-		if held := account.Held(); held != 0 {
-			t.Errorf("%d bytes are still held", held)
+		if held := account.Held(); held != 0 || open != 0 {
+			t.Errorf("%d bytes and %d files are still held", held, open)
 		}
 	})
 	return q
+}
+
+type spillFile struct {
+	bytes.Buffer
+	open *int
+}
+
+func (f *spillFile) ReadAt(p []byte, at int64) (int, error) {
+	return bytes.NewReader(f.Bytes()).ReadAt(p, at)
+}
+
+func (f *spillFile) Close() error {
+	*f.open--
+	return nil
+}
+
+// spillsOf returns what a query's operators report from now on.
+func spillsOf(q *Query) *[]string {
+	var reports []string
+	q.Spills.Report = func(what string) { reports = append(reports, what) }
+	return &reports
 }
 
 // feed yields rows in batches of random sizes and with gaps. A column is filled only for the rows that
@@ -97,15 +121,13 @@ func newQuery(t *testing.T, limit int64) *Query {
 type feed struct {
 	random  *rand.Rand
 	rest    []row
-	width   int // of the key
 	vectors []*columnar.Vector
 	bytes   []byte
-	keys    []string
 	batch   columnar.Batch
 }
 
 func newFeed(random *rand.Rand, types []columnar.Type, rows []row) *feed {
-	f := &feed{random: random, rest: rows, keys: make([]string, columnar.BatchSize), bytes: make([]byte, 0, 1<<18)}
+	f := &feed{random: random, rest: rows, bytes: make([]byte, 0, 1<<18)}
 	store := columnar.NewStore(memory.Unlimited())
 	for _, t := range types {
 		f.vectors = append(f.vectors, store.Vector(t))
@@ -124,7 +146,6 @@ func (f *feed) Next() (*columnar.Batch, error) {
 	for position := range columnar.Row(1 + f.random.IntN(columnar.BatchSize)) {
 		if len(f.rest) > 0 && (position == 0 || f.random.IntN(8) > 0) {
 			at[position], f.rest = f.rest[0], f.rest[1:]
-			f.keys[position] = f.borrow(at[position][:f.width].String())
 			f.batch.Rows = append(f.batch.Rows, position)
 		}
 	}
@@ -154,10 +175,6 @@ func (f *feed) borrow(s string) string {
 	f.bytes = append(f.bytes, s...)
 	return columnar.Borrow(f.bytes[len(f.bytes)-len(s):])
 }
-
-func (f *feed) Keys() []string { return f.keys }
-
-func (f *feed) HasNull(key string) bool { return strings.Contains(key, "NULL") }
 
 // sink keeps the rows that it gets.
 type sink struct {
@@ -218,6 +235,26 @@ func checkRows(t *testing.T, got, want []row) {
 			t.Fatalf("row %d is %v, want %v", i, got[i], want[i])
 		}
 	}
+}
+
+func checkRowsInAnyOrder(t *testing.T, got, want []row) {
+	t.Helper()
+	for _, rows := range [][]row{got, want} {
+		if len(rows) > 0 {
+			sortByKey(rows, len(rows[0]))
+		}
+	}
+	checkRows(t, got, want)
+}
+
+// drained returns the rows that an operator yields for a source.
+func drained(t *testing.T, source Source, operator func(next Operator) (Operator, error)) []row {
+	t.Helper()
+	got, next := newSink()
+	if err := Drain(source, must(operator(next))); err != nil || got.finished != 1 {
+		t.Fatalf("%v, finished %d times", err, got.finished)
+	}
+	return got.rows
 }
 
 func must[T any](value T, err error) T {

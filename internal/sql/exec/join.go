@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/sql/hold"
@@ -15,14 +16,19 @@ const (
 	Outer                 // the same, or with NULLs if there is no match
 	Semi                  // it is kept once if it has a match
 	Anti                  // it is kept if it has none
+	Right                 // as Inner, and a build row with no match is kept with NULLs
+	Full                  // as Outer and Right together
 )
 
 // Join describes how the rows of a probe side are paired with those of a build side that have the
-// same key. A key with a NULL matches nothing. Results come in the order of the probe side.
+// same key.
 type Join struct {
+	Name      string // for messages
 	Kind      JoinKind
 	Outputs   []JoinOutput
 	Residuals []expr.Node // on the outputs; a pair matches only if all are true
+	// A row that fails its side's filter matches nothing. Each may be nil.
+	ProbeFilter, BuildFilter *expr.Node
 }
 
 // JoinOutput is a column of a join's result.
@@ -51,12 +57,17 @@ func (j Join) side(build bool) (nodes []expr.Node) {
 // joiner makes a join's results, once each probe row has been given its chain of held rows.
 type joiner struct {
 	Join
+	query        *Query
 	next         Operator
 	probe, build *Projection
 	residuals    []expr.Filter
 	sources      []int // each output's place among those of its side
 
+	probeFilter, buildFilter sideFilter
+	alloc                    hold.Alloc
+
 	held  *hold.Rows
+	used  flags   // the held rows that have matched, if the others are kept
 	first []int32 // for each probe row, the start of its chain
 
 	// The batch that is being joined, with the probe side's outputs as its columns.
@@ -66,6 +77,8 @@ type joiner struct {
 	// A row of out is the probe row probeAt[row] with the held row buildAt[row].
 	out      columnar.Batch
 	gathered []columnar.Lazy
+	vectors  []*columnar.Vector // that the outputs are gathered in
+	nulls    []*columnar.Vector // for the probe side's outputs, if build rows are kept without a match
 	probeAt  []columnar.Row
 	buildAt  []int32
 	pairs    int
@@ -74,8 +87,16 @@ type joiner struct {
 }
 
 func (q *Query) newJoiner(spec Join, next Operator) (*joiner, error) {
-	j := &joiner{Join: spec, next: next, gathered: make([]columnar.Lazy, len(spec.Outputs))}
+	j := &joiner{Join: spec, query: q, next: next, gathered: make([]columnar.Lazy, len(spec.Outputs)), alloc: hold.From(q.Store.Account(), memory.Table)}
 	var err error
+	j.probeFilter, err = q.sideFilter(spec.ProbeFilter)
+	if err != nil {
+		return nil, err
+	}
+	j.buildFilter, err = q.sideFilter(spec.BuildFilter)
+	if err != nil {
+		return nil, err
+	}
 	j.probe, err = q.Project(spec.side(false))
 	if err != nil {
 		return nil, err
@@ -98,7 +119,11 @@ func (q *Query) newJoiner(spec Join, next Operator) (*joiner, error) {
 	for i, output := range spec.Outputs {
 		j.sources = append(j.sources, counts[output.OfBuild])
 		counts[output.OfBuild]++
-		j.gathered[i].Fill = j.gatherer(output.OfBuild, j.sources[i], q.Store.Vector(output.Value.Type))
+		j.vectors, j.nulls = append(j.vectors, q.Store.Vector(output.Value.Type)), append(j.nulls, nil)
+		j.gathered[i].Fill = j.gatherer(output.OfBuild, j.sources[i], j.vectors[i])
+		if spec.keepsBuild() && !output.OfBuild {
+			j.nulls[i] = q.nulls(output.Value.Type)
+		}
 	}
 	return j, nil
 }
@@ -114,14 +139,35 @@ func (j *joiner) gatherer(ofBuild bool, source int, into *columnar.Vector) func(
 	}
 }
 
+func (j Join) keepsBuild() bool { return j.Kind == Right || j.Kind == Full }
+
+func (j Join) dropsUnmatched() bool { return j.Kind == Inner || j.Kind == Semi || j.Kind == Right }
+
+func (j Join) settledByOne() bool { return j.Kind == Semi || j.Kind == Anti }
+
 // needsOneMatch reports whether a key's first held row settles the result.
-func (j *joiner) needsOneMatch() bool {
-	return (j.Kind == Semi || j.Kind == Anti) && len(j.residuals) == 0
+func (j Join) needsOneMatch() bool { return j.settledByOne() && len(j.Residuals) == 0 }
+
+func (j *joiner) matchNothing(rows []columnar.Row) {
+	for _, row := range rows {
+		j.first[row] = hold.None
+	}
+}
+
+func (j *joiner) markUsed(rows []columnar.Row) {
+	if !j.keepsBuild() {
+		return
+	}
+	for _, row := range rows {
+		if held := j.buildAt[row]; held != hold.None {
+			j.used.set(int(held))
+		}
+	}
 }
 
 // join pushes the results for a batch whose chains start at j.first. Chains is nil if none has two rows.
 func (j *joiner) join(batch *columnar.Batch, chains []int32) error {
-	if j.Kind == Inner || j.Kind == Semi {
+	if j.dropsUnmatched() {
 		batch.Rows = j.having(true, j.first, batch.Rows)
 	}
 	if len(batch.Rows) == 0 {
@@ -135,8 +181,8 @@ func (j *joiner) join(batch *columnar.Batch, chains []int32) error {
 	if j.needsOneMatch() || chains == nil && len(j.residuals) == 0 {
 		return j.pushInPlace(j.first)
 	}
-	err = j.pairUp(chains)
-	if err != nil || j.Kind == Inner || j.Kind == Outer {
+	err = j.pairUp(chains, j.Kind == Outer || j.Kind == Full)
+	if err != nil || !j.settledByOne() {
 		return err
 	}
 	if j.Kind == Semi {
@@ -167,6 +213,7 @@ func (j *joiner) pushInPlace(matches []int32) error {
 		j.out.Rows = j.having(false, matches, j.in.Rows)
 	}
 	copy(j.buildAt, matches)
+	j.markUsed(j.out.Rows)
 	j.resetOutputs()
 	for i, output := range j.Outputs {
 		if !output.OfBuild {

@@ -1,14 +1,16 @@
 package exec
 
 import (
+	"errors"
+
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/hold"
 )
 
-// pairUp walks each probe row's chain, a batch of pairs at a time. In an outer join, a row's pairs
+// pairUp walks each probe row's chain, a batch of pairs at a time. With pad, a row's pairs
 // are followed by one with no held row, which stays if none of them has matched.
-func (j *joiner) pairUp(chains []int32) error {
-	settledByOne := j.Kind == Semi || j.Kind == Anti
+func (j *joiner) pairUp(chains []int32, pad bool) error {
+	settledByOne := j.settledByOne()
 	j.pairs = 0
 	for _, row := range j.in.Rows {
 		j.matches[row] = hold.None
@@ -23,7 +25,7 @@ func (j *joiner) pairUp(chains []int32) error {
 			}
 			held = chains[held]
 		}
-		if j.Kind == Outer && (j.first[row] == hold.None || len(j.residuals) > 0) {
+		if pad && (j.first[row] == hold.None || len(j.residuals) > 0) {
 			err := j.addPair(row, hold.None)
 			if err != nil {
 				return err
@@ -44,16 +46,18 @@ func (j *joiner) addPair(row columnar.Row, held int32) error {
 
 func (j *joiner) pushPairs() error {
 	if len(j.residuals) > 0 {
-		err := j.dropMismatches()
+		// Very many pairs may be tried for each that is yielded.
+		err := errors.Join(j.query.check(), j.dropMismatches())
 		if err != nil {
 			return err
 		}
 	}
 	j.out.Rows = columnar.FirstRows(j.pairs)
 	j.pairs = 0
-	if j.Kind == Semi || j.Kind == Anti {
+	if j.settledByOne() {
 		return nil
 	}
+	j.markUsed(j.out.Rows)
 	j.resetOutputs()
 	return j.next.Push(&j.out)
 }

@@ -39,32 +39,41 @@ type SortKey func(dst []byte, vectors []*columnar.Vector, row columnar.Row) []by
 const (
 	// A top-N that has seen topNTrial rows and passed most of them stops looking.
 	topNTrial = 64 << 10
-	// It also stops at a key of more bytes than this, and never starts for more keys.
-	topNMaxKey, topNMaxKeys = 4 << 10, 4 << 10
+	// It keeps no more bytes than this, and never starts for more keys.
+	topNMaxBytes, topNMaxKeys = 4 << 20, 4 << 10
 )
+
+// TopN describes an operator that saves a sort some work. It passes at least the rows whose key is among
+// the first N different ones of their partition.
+type TopN struct {
+	N       int
+	Keys    []expr.Node
+	SortKey SortKey
+	// Partition, unless it is nil, takes the same vectors, and gives the start of the key that a partition's rows share.
+	Partition SortKey
+}
 
 type topN struct {
 	Operator
+	TopN
 	keys    *Projection
-	sortKey SortKey
 	account *memory.Account
 
-	n            int
-	best         [][]byte // the first n different keys so far, in order
-	key          []byte
+	best         map[string]*[][]byte // by partition, the first different keys so far, in order
+	last         *[][]byte
+	key, shared  []byte
 	noted        int64
 	rows         []columnar.Row
 	seen, passed int
 	off          bool
 }
 
-// TopN returns an operator that saves a sort some work. It gives next at least the rows whose key is
-// among the first n different ones.
-func (q *Query) TopN(n int, keys []expr.Node, sortKey SortKey, next Operator) (Operator, error) {
-	projection, err := q.Project(keys)
-	t := &topN{Operator: next, keys: projection, sortKey: sortKey, account: q.Store.Account(), n: n}
+// TopN returns the operator.
+func (q *Query) TopN(spec TopN, next Operator) (Operator, error) {
+	projection, err := q.Project(spec.Keys)
+	t := &topN{Operator: next, TopN: spec, keys: projection, account: q.Store.Account(), best: make(map[string]*[][]byte), last: new([][]byte)}
 	t.rows = columnar.Slice[columnar.Row](q.Store)
-	t.off = n <= 0 || n > topNMaxKeys || len(keys) == 0
+	t.off = spec.N <= 0 || spec.N > topNMaxKeys || len(spec.Keys) == 0
 	q.AtClose(func() { t.account.Note(memory.Groups, -t.noted) })
 	return t, err
 }
@@ -79,8 +88,8 @@ func (t *topN) Push(batch *columnar.Batch) error {
 	}
 	kept := t.rows[:0]
 	for _, row := range batch.Rows {
-		t.key = t.sortKey(t.key[:0], vectors, row)
-		if t.admit() {
+		t.key = t.SortKey(t.key[:0], vectors, row)
+		if !t.findPartition(vectors, row) || t.admit() {
 			kept = append(kept, row)
 		}
 	}
@@ -91,28 +100,48 @@ func (t *topN) Push(batch *columnar.Batch) error {
 	return t.Operator.Push(batch)
 }
 
-// admit reports whether the present key may be among the best, and records it if so.
-func (t *topN) admit() bool {
-	full := len(t.best) == t.n
-	if full && bytes.Compare(t.key, t.best[t.n-1]) > 0 {
-		return false
-	}
-	t.off = t.off || len(t.key) > topNMaxKey
-	at, known := slices.BinarySearchFunc(t.best, t.key, bytes.Compare)
-	if known || t.off {
+// findPartition reports false for a new partition that there is no room for.
+func (t *topN) findPartition(vectors []*columnar.Vector, row columnar.Row) bool {
+	if t.Partition == nil {
 		return true
 	}
+	t.shared = t.Partition(t.shared[:0], vectors, row)
+	t.last = t.best[string(t.shared)]
+	if t.last == nil && t.noted < topNMaxBytes {
+		t.last = new([][]byte)
+		t.best[string(t.shared)] = t.last
+		t.note(len(t.shared))
+	}
+	return t.last != nil
+}
+
+// admit reports whether the present key may be among the best, and records it if so.
+func (t *topN) admit() bool {
+	best := *t.last
+	full := len(best) == t.N
+	if full && bytes.Compare(t.key, best[t.N-1]) > 0 {
+		return false
+	}
+	at, known := slices.BinarySearchFunc(best, t.key, bytes.Compare)
 	var room []byte
 	if full {
-		room, t.best = t.best[t.n-1], t.best[:t.n-1]
+		room, best = best[t.N-1], best[:t.N-1]
 	}
-	stored := append(room[:0], t.key...)
-	t.best = slices.Insert(t.best, at, stored)
-	if grown := int64(cap(stored) - cap(room)); grown > 0 {
-		t.noted += grown
-		t.account.Note(memory.Groups, grown)
+	grows := len(t.key) > cap(room)
+	if known || grows && t.noted >= topNMaxBytes {
+		return true
 	}
+	if grows {
+		t.note(len(t.key) - cap(room))
+	}
+	*t.last = slices.Insert(best, at, append(room[:0], t.key...))
 	return true
+}
+
+func (t *topN) note(bytes int) {
+	const overhead = 48
+	t.noted += int64(bytes) + overhead
+	t.account.Note(memory.Groups, int64(bytes)+overhead)
 }
 
 // Conditions has none: a row that a later filter drops can still displace others here.

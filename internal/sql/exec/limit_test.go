@@ -28,25 +28,30 @@ func TestLimitsOnBranchesStopTheSource(t *testing.T) {
 	}
 }
 
-func TestTopNKeepsAllRowsOfTheFirstKeys(t *testing.T) {
+func TestTopNKeepsAllRowsOfTheFirstKeysOfEachPartition(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 8))
-	var rows []row
-	for range 5000 {
-		rows = append(rows, row{integer(random.Int64N(300))})
+	first := func(n int) SortKey {
+		return func(dst []byte, vectors []*columnar.Vector, position columnar.Row) []byte {
+			for _, v := range vectors[:n] {
+				dst = binary.BigEndian.AppendUint64(dst, uint64(v.Ints[position]))
+			}
+			return dst
+		}
 	}
-	sortKey := func(dst []byte, vectors []*columnar.Vector, position columnar.Row) []byte {
-		return binary.BigEndian.AppendUint64(dst, uint64(vectors[0].Ints[position]))
+	types := []columnar.Type{bigint, bigint}
+	for partitions, partition := range map[int64]SortKey{1: nil, 3: first(1)} {
+		var rows []row
+		for range 5000 {
+			rows = append(rows, row{integer(random.Int64N(partitions)), integer(random.Int64N(100))})
+		}
+		spec := TopN{N: 5, Keys: columns(types), SortKey: first(2), Partition: partition}
+		got := drained(t, newFeed(random, types, rows), func(next Operator) (Operator, error) { return newQuery(t, math.MaxInt64).TopN(spec, next) })
+		if len(got) > 500 {
+			t.Errorf("%d rows passed", len(got))
+		}
+		beyond := func(r row) bool { return r[1].Int.Lo >= 5 }
+		checkRows(t, slices.DeleteFunc(got, beyond), slices.DeleteFunc(rows, beyond))
 	}
-	got, next := newSink()
-	types := []columnar.Type{bigint}
-	if err := Drain(newFeed(random, types, rows), must(newQuery(t, math.MaxInt64).TopN(5, columns(types), sortKey, next))); err != nil {
-		t.Fatal(err)
-	}
-	if len(got.rows) > 300 {
-		t.Errorf("%d rows passed", len(got.rows))
-	}
-	beyond := func(r row) bool { return r[0].Int.Lo >= 5 }
-	checkRows(t, slices.DeleteFunc(got.rows, beyond), slices.DeleteFunc(rows, beyond))
 }
 
 func TestBranchesWantWhatAnyChildWants(t *testing.T) {

@@ -9,10 +9,14 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/expr"
+	"github.com/tezling/tezling/internal/sql/hold"
 )
 
 // ErrEnough is what Push returns when no further row could change the result. It is no failure.
 var ErrEnough = errors.New("no more rows are wanted")
+
+// batchText is how many bytes of strings an operator gathers before it passes its rows on.
+const batchText = 512 << 10
 
 // Operator takes the rows of one input. It belongs to one goroutine.
 type Operator interface {
@@ -46,12 +50,23 @@ func Drain(source Source, next Operator) error {
 
 // Query is what the operators of one task share.
 type Query struct {
-	Store *columnar.Store
-	Mode  expr.Mode
-	// GroupMemory is the most bytes that one GROUP BY holds before it passes partial results on.
-	GroupMemory int64
+	Store  *columnar.Store
+	Mode   expr.Mode
+	Budget Budget
+	Spills Spills
+	// Check, unless it is nil, is called during long work that yields no rows. Its error stops the query.
+	Check func() error
 
+	disk     *hold.Disk
+	inTables int64
 	cleanUps []func()
+}
+
+func (q *Query) check() error {
+	if q.Check == nil {
+		return nil
+	}
+	return q.Check()
 }
 
 // AtClose has a function called by [Query.Close].
