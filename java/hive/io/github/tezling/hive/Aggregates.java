@@ -11,6 +11,7 @@ final class Aggregates {
   static final Set<String> SIGNATURES = new HashSet<>();
 
   static {
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter$GenericUDAFBloomFilterEvaluator", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount$GenericUDAFCountEvaluator", "", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax$GenericUDAFMaxEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin$GenericUDAFMinEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month");

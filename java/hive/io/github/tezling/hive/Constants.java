@@ -8,10 +8,12 @@ import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
 import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Exports the Java values of flat types. */
 final class Constants {
@@ -95,5 +97,12 @@ final class Constants {
 
   private static Refusal misfit(TypeInfo type) {
     return new Refusal(Refusal.Code.HIVE_TYPE, "a constant does not fit its type, " + type.getTypeName());
+  }
+
+  /** Converts a value of one type's Java class to that of another, as Hive's operators do. */
+  static Object convert(Object value, TypeInfo from, TypeInfo to) {
+    return ObjectInspectorConverters.getConverter(
+        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(from),
+        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(to)).convert(value);
   }
 }

@@ -33,10 +33,13 @@ final class Expressions {
     int position(ExprNodeColumnDesc column) throws Refusal;
   }
 
-  private final HiveConf conf;
-  private final boolean vectorized;
+  final boolean vectorized;
 
-  Expressions(HiveConf conf, boolean vectorized) {
+  private final HiveConf conf;
+  private final Semijoins semijoins;
+
+  Expressions(HiveConf conf, boolean vectorized, Semijoins semijoins) {
+    this.semijoins = semijoins;
     this.conf = conf;
     this.vectorized = vectorized;
   }
@@ -64,7 +67,13 @@ final class Expressions {
     return type.getTypeName();
   }
 
-  private static Message typed(TypeInfo type) throws Refusal {
+  /** Returns an Expression for the column at a position. */
+  static Message column(TypeInfo type, int position) throws Refusal {
+    return typed(type).put("column", position);
+  }
+
+  /** Returns an Expression that lacks its kind. */
+  static Message typed(TypeInfo type) throws Refusal {
     return new Message().put("type", type(type));
   }
 
@@ -73,7 +82,7 @@ final class Expressions {
       throw new Refusal(Refusal.Code.HIVE_PLAN, "an expression is nested more than " + MAX_DEPTH + " deep");
     }
     if (e.getClass() == ExprNodeColumnDesc.class) {
-      return typed(e.getTypeInfo()).put("column", columns.position((ExprNodeColumnDesc) e));
+      return column(e.getTypeInfo(), columns.position((ExprNodeColumnDesc) e));
     }
     if (e.getClass() == ExprNodeConstantDesc.class) {
       return constant(e.getTypeInfo(), ((ExprNodeConstantDesc) e).getValue());
@@ -82,6 +91,9 @@ final class Expressions {
       throw new Refusal(Refusal.Code.HIVE_PLAN, "the expression " + e.getClass().getName() + " has no twin");
     }
     ExprNodeGenericFuncDesc call = (ExprNodeGenericFuncDesc) e;
+    if (Semijoins.is(call)) {
+      return semijoins.export(call, this, columns);
+    }
     if (StructIn.is(call)) {
       return export(StructIn.rewrite(call), columns, depth);
     }

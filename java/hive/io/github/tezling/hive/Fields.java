@@ -25,7 +25,7 @@ final class Fields {
         "name tag dummyOps sortColNames gatheringStats reservedMemoryMB vectorizationExamined vectorizationEnabled"
         + " vectorizedRowBatchCtx useVectorizedInputFileFormat inputFormatSupportSet supportSetInUse"
         + " supportRemovedReasons groupByVectorOutput allNative usesVectorUDFAdaptor vectorizedVertexNum"
-        + " vectorizedTestingReducerBatchSize");
+        + " vectorizedTestingReducerBatchSize inputSourceToRuntimeValuesInfo");
     allow("MapWork",
         "pathToAliases pathToPartitionInfo aliasToWork aliasToPartnInfo bucketedColsByDirectory"
         + " sortedColsByDirectory tmpHDFSPath tmpPathForPartitionPruning numMapTasks maxSplitSize minSplitSize"
@@ -38,7 +38,7 @@ final class Fields {
         "keyDesc tagToValueDesc reducer numReduceTasks needsTagging tagToInput isAutoReduceParallelism isSlowStart"
         + " minReduceTasks maxReduceTasks minSrcFraction maxSrcFraction keyObjectInspector valueObjectInspector"
         + " reduceVectorizationEnabled vectorReduceEngine vectorReduceColumnSortOrder vectorReduceColumnNullOrder");
-    allow("MergeJoinWork", "mergeJoinOp bigTableWork");
+    allow("MergeJoinWork", "mergeJoinOp bigTableWork mergeWorkList");
     allow("PartitionDesc",
         "tableDesc partSpec inputFileFormatClass outputFileFormatClass properties baseFileName vectorPartitionDesc");
     allow("TableDesc", "inputFileFormatClass outputFileFormatClass properties");
@@ -50,9 +50,9 @@ final class Fields {
     allow("SelectDesc", "colList outputColumnNames selectStar selStarNoCompute");
     allow("GroupByDesc",
         "mode bucketGroup keys groupingSetPosition aggregators outputColumnNames groupByMemoryUsage memoryThreshold"
-        + " minReductionHashAggr minReductionHashAggrLowerBound hashAggrFlushPercent");
+        + " minReductionHashAggr minReductionHashAggrLowerBound hashAggrFlushPercent listGroupingSets groupingSetsPresent");
     allow("AggregationDesc",
-        "genericUDAFName parameters mode genericUDAFEvaluatorClassName genericUDAFWritableEvaluator");
+        "genericUDAFName parameters distinct mode genericUDAFEvaluatorClassName genericUDAFWritableEvaluator");
     allow("TopNKeyDesc",
         "topN columnSortOrder nullOrder keyColumns partitionKeyColumns efficiencyThreshold checkEfficiencyNumBatches"
         + " checkEfficiencyNumRows maxNumberOfPartitions");
@@ -62,17 +62,28 @@ final class Fields {
         + " tagOrder keyTableDesc fixedAsSorted memoryMonitorInfo fkJoinTableIndex nonFkSideIsFiltered");
     allow("MapJoinDesc",
         "keys keyTblDesc valueTblDescs valueFilteredTblDescs posBigTable valueIndices retainList parentToInput"
-        + " parentKeyCounts parentDataSizes dumpFilePrefix hashtableMemoryUsage genJoinKeys isHybridHashJoin cacheKey");
+        + " parentKeyCounts parentDataSizes dumpFilePrefix hashtableMemoryUsage genJoinKeys isHybridHashJoin cacheKey"
+        + " isBucketMapJoin bigTableBucketNumMapping isDynamicPartitionHashJoin");
     allow("CommonMergeJoinDesc", "numBuckets mapJoinConversionPos");
     allow("JoinCondDesc", "left right type");
     allow("ReduceSinkDesc",
         "keyCols outputKeyColumnNames valueCols outputValueColumnNames keySerializeInfo valueSerializeInfo tag"
         + " numDistributionKeys outputName partitionCols numReducers numBuckets topN topNMemoryUsage mapGroupBy"
-        + " isPTFReduceSink skipTag reduceTraits writeType");
+        + " isPTFReduceSink skipTag reduceTraits writeType distinctColumnIndices forwarding");
     allow("FileSinkDesc",
         "dpSortState dirName statsKeyPref tableInfo destTableId canBeMerged totalFiles numFiles moveTaskId"
         + " linkedFileSink statsReliable statsTmpDir writeType writeOperation statementId maxStmtId destPath"
-        + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx");
+        + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx temporary materialization isCTASorCM");
+    allow("AppMasterEventDesc", "table vertexName inputName");
+    allow("DynamicPruningEventDesc", "targetColumnName targetColumnType partKey predicate");
+    allow("PTFDesc", "funcDef llInfo");
+    allow("ptf.PTFInputDef", "expressionTreeString outputShape alias");
+    allow("ptf.PartitionedTableFunctionDef",
+        "name resolverClassName rawInputShape carryForwardNames input partition order tFunction");
+    allow("ptf.WindowTableFunctionDef", "windowFunctions rankLimit rankLimitFunction");
+    allow("ptf.PTFExpressionDef", "expressionTreeString exprNode");
+    allow("ptf.WindowExpressionDef", "alias");
+    allow("ptf.WindowFunctionDef", "name isStar args windowFrame wFnEval pivotResult respectNulls");
   }
 
   private Fields() {}

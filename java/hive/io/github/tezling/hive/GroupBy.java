@@ -3,10 +3,13 @@ package io.github.tezling.hive;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter.GenericUDAFBloomFilterEvaluator;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount.GenericUDAFCountEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -14,38 +17,116 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Exports a GROUP BY. */
 final class GroupBy {
-  private GroupBy() {}
+  /** The result's columns, once it has been exported. */
+  final Row output = new Row();
 
-  /** Returns a GroupBy message, and adds the result's columns to output. */
-  static Message export(Vertex vertex, GroupByDesc desc, Row input, Row output) throws Refusal {
-    Vertex.refuseIf(desc.isGroupingSetsPresent() || desc.pruneGroupingSetId(), "GROUP BY with grouping sets");
-    Message groupBy = new Message().put("partial", desc.getMode() == GroupByDesc.Mode.HASH);
-    vertex.putAll(groupBy, "keys", desc.getKeys(), input);
+  private final Vertex vertex;
+  private final GroupByDesc desc;
+  private final Row input;
+
+  GroupBy(Vertex vertex, GroupByDesc desc, Row input) {
+    this.vertex = vertex;
+    this.desc = desc;
+    this.input = input;
+  }
+
+  /** Tells whether the rows of a key must come together. */
+  boolean needsOrder() {
+    return !isPartial() && (!desc.getKeys().isEmpty() || desc.getAggregators().stream().anyMatch(AggregationDesc::getDistinct));
+  }
+
+  private boolean isPartial() {
+    return desc.getMode() == GroupByDesc.Mode.HASH || desc.isGroupingSetsPresent();
+  }
+
+  /** Returns Operator messages that lack their children, from the first step to the last. */
+  List<Message> export() throws Refusal {
+    Message groupBy = vertex.putAll(new Message().put("partial", isPartial()), "keys", desc.getKeys(), input);
+    if (desc.isGroupingSetsPresent()) {
+      groupBy.put("sets", sets());
+    }
+    Message select = new Message();
     Iterator<String> names = desc.getOutputColumnNames().iterator();
-    for (ExprNodeDesc key : desc.getKeys()) {
-      output.add(names.next(), key.getTypeInfo());
+    int column = 0;
+    for (ExprNodeDesc key : desc.getKeys().subList(0, desc.getKeys().size() - (desc.pruneGroupingSetId() ? 1 : 0))) {
+      yieldColumn(select, names.next(), key.getTypeInfo(), column++);
     }
+    column = desc.getKeys().size();
     for (AggregationDesc aggregate : desc.getAggregators()) {
-      Vertex.refuseIf(aggregate.getDistinct(), "an aggregate with DISTINCT");
-      Fields.check(aggregate);
-      Message message = vertex.putAll(new Message(), "args", aggregate.getParameters(), input);
-      checkTwin(aggregate);
+      String name = names.next();
+      // Its arguments travel on as keys, and nothing reads its partial result.
+      if (aggregate.getDistinct() && isPartial()) {
+        continue;
+      }
       TypeInfo type = resultType(aggregate);
-      GenericUDAFEvaluator.Mode mode = aggregate.getMode();
-      message.put("function", aggregate.getGenericUDAFEvaluator().getClass().getName())
-          .put("merges", mode == GenericUDAFEvaluator.Mode.PARTIAL2 || mode == GenericUDAFEvaluator.Mode.FINAL)
-          .put("type", Expressions.type(type));
-      groupBy.put("aggregates", message);
-      output.add(names.next(), type);
+      groupBy.put("aggregates", aggregate(aggregate).put("type", Expressions.type(type)));
+      yieldColumn(select, name, type, column++);
     }
-    return groupBy;
+    List<Message> steps = new ArrayList<>();
+    steps.add(new Message().put("group_by", groupBy));
+    if (desc.pruneGroupingSetId()) {
+      steps.add(new Message().put("select", select));
+    }
+    return steps;
+  }
+
+  private void yieldColumn(Message select, String name, TypeInfo type, int column) throws Refusal {
+    select.put("columns", Expressions.column(type, column));
+    output.add(name, type);
+  }
+
+  private Message sets() throws Refusal {
+    GroupByDesc.Mode mode = desc.getMode();
+    Vertex.refuseIf(mode != GroupByDesc.Mode.HASH && mode != GroupByDesc.Mode.PARTIALS, "GROUP BY with grouping sets in the mode " + mode);
+    Message sets = new Message().put("position", desc.getGroupingSetPosition());
+    desc.getListGroupingSets().forEach(id -> sets.put("ids", id));
+    return sets.put("total_of_nothing", mode == GroupByDesc.Mode.HASH);
+  }
+
+  private Message aggregate(AggregationDesc aggregate) throws Refusal {
+    Fields.check(aggregate);
+    Message message = vertex.putAll(new Message(), "args", arguments(aggregate), input);
+    checkTwin(aggregate);
+    GenericUDAFEvaluator evaluator = aggregate.getGenericUDAFEvaluator();
+    GenericUDAFEvaluator.Mode mode = aggregate.getMode();
+    message.put("function", evaluator.getClass().getName())
+        .put("merges", mode == GenericUDAFEvaluator.Mode.PARTIAL2 || mode == GenericUDAFEvaluator.Mode.FINAL)
+        .put("distinct", aggregate.getDistinct());
+    if (evaluator instanceof GenericUDAFBloomFilterEvaluator) {
+      message.put("entries", entries((GenericUDAFBloomFilterEvaluator) evaluator));
+    }
+    // Each row comes once for each DISTINCT aggregate, and counts for the others only with the first.
+    ExprNodeDesc first = input.find(EdgeKey.FIRST_VARIANT);
+    if (first != null && aggregate.getParameters().stream().noneMatch(arg -> arg.getExprString().matches("KEY\\.\\w+:\\d+\\.\\w+"))) {
+      Vertex.refuseIf(aggregate.getDistinct() || aggregate.getParameters().stream().anyMatch(arg -> arg.getChildren() != null),
+          "a computed argument beside a DISTINCT aggregate");
+      message.put("when", vertex.expressions.export(first, input));
+    }
+    return message;
+  }
+
+  /** The merging of Bloom filters is also told how many threads it may use. */
+  private static List<ExprNodeDesc> arguments(AggregationDesc aggregate) {
+    boolean bloom = aggregate.getGenericUDAFEvaluator() instanceof GenericUDAFBloomFilterEvaluator;
+    return bloom ? aggregate.getParameters().subList(0, 1) : aggregate.getParameters();
+  }
+
+  /** Beyond the limit, Hive's two engines make filters of different sizes. */
+  private long entries(GenericUDAFBloomFilterEvaluator evaluator) throws Refusal {
+    long entries = evaluator.getExpectedEntries();
+    Vertex.refuseIf(entries <= 0 || entries > HiveConf.getLongVar(vertex.conf, HiveConf.ConfVars.TEZ_MAX_BLOOM_FILTER_ENTRIES),
+        "a Bloom filter beyond hive.tez.max.bloom.filter.entries");
+    return entries;
   }
 
   private static void checkTwin(AggregationDesc aggregate) throws Refusal {
     String evaluator = aggregate.getGenericUDAFEvaluator().getClass().getName();
     List<String> types = new ArrayList<>();
-    for (ExprNodeDesc argument : aggregate.getParameters()) {
+    for (ExprNodeDesc argument : arguments(aggregate)) {
       types.add(argument.getTypeString().replaceAll("\\(.*", ""));
+    }
+    if (aggregate.getDistinct() && aggregate.getGenericUDAFEvaluator().getClass() == GenericUDAFCountEvaluator.class) {
+      return; // it takes any number of arguments
     }
     String arguments = String.join(", ", types);
     if (!Aggregates.SIGNATURES.contains(evaluator + "(" + arguments + ")")) {

@@ -91,6 +91,9 @@ public final class Hook implements ExecuteWithHookContext {
   private static Message describe(HiveConf conf, TezWork dag, BaseWork work) throws Refusal {
     try {
       Settings.check(conf);
+      if (conf.get(PLAN + work.getName()) != null) {
+        throw new Refusal(Refusal.Code.HIVE_PLAN, "two DAGs of the query have a vertex of this name");
+      }
       Message vertex = new Vertex(conf, dag, work).export();
       if (vertex.toString().length() > MAX_SIZE) {
         throw new Refusal(Refusal.Code.HIVE_PLAN, "the plan has more than " + (MAX_SIZE >> 20) + " MiB");

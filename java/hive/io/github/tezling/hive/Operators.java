@@ -1,15 +1,21 @@
 package io.github.tezling.hive;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.ql.exec.Operator;
+import org.apache.hadoop.hive.ql.exec.TezDummyStoreOperator;
+import org.apache.hadoop.hive.ql.plan.AppMasterEventDesc;
+import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
+import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TopNKeyDesc;
@@ -17,20 +23,40 @@ import org.apache.hadoop.hive.ql.plan.TopNKeyDesc;
 /** Exports a tree of operators. A vectorized operator has the descriptor of its row twin. */
 final class Operators {
   private static final Pattern KNOWN = Pattern.compile("org\\.apache\\.hadoop\\.hive\\.ql\\.exec\\.("
-      + "(vector\\.Vector)?(Filter|Select|GroupBy|TopNKey|Limit|MapJoin|ReduceSink|FileSink)"
+      + "(vector\\.Vector)?(Filter|Select|GroupBy|TopNKey|Limit|MapJoin|ReduceSink|FileSink|AppMasterEvent)"
+      + "|CommonMergeJoin|(vector\\.ptf\\.Vector)?PTF"
       + "|vector\\.VectorMapJoinOuterFiltered"
       + "|vector\\.mapjoin\\.VectorMapJoin(Inner|InnerBigOnly|LeftSemi|AntiJoin|Outer|FullOuter)(Long|String|MultiKey)"
       + "|vector\\.reducesink\\.VectorReduceSink(EmptyKey|Long|String|MultiKey|ObjectHash)"
       + ")Operator");
 
-  private final Vertex vertex;
+  /** Exports the leaf that ends the smaller side of a sort-merge bucket join. */
+  interface Table {
+    Message of(Row row) throws Refusal;
+  }
 
-  Operators(Vertex vertex) {
+  private final Vertex vertex;
+  private final Table table;
+  /** Whether the rows come in the order of an edge. A join that spills does not keep it. */
+  private boolean inOrder;
+
+  /** The table is null for the vertex's main operators. */
+  Operators(Vertex vertex, Table table) {
     this.vertex = vertex;
+    this.table = table;
+  }
+
+  Operators inOrder(boolean sorted) {
+    Operators operators = new Operators(vertex, table);
+    operators.inOrder = sorted;
+    return operators;
   }
 
   Message export(Operator<?> operator, Row input) throws Refusal {
     Class<?> type = operator.getClass();
+    if (type == TezDummyStoreOperator.class && table != null) {
+      return table.of(input);
+    }
     Vertex.refuseIf(!KNOWN.matcher(type.getName()).matches(), "the operator " + type.getSimpleName());
     // It drops a row whose key is NULL, unless all keys of that row's batch are.
     Vertex.refuseIf(type.getName().endsWith("AntiJoinStringOperator"), "a vectorized anti join on one string");
@@ -42,8 +68,14 @@ final class Operators {
       return select(operator, (SelectDesc) desc, input);
     }
     if (desc instanceof GroupByDesc) {
+      GroupBy groupBy = new GroupBy(vertex, (GroupByDesc) desc, input);
+      Vertex.refuseIf(groupBy.needsOrder() && !inOrder, "a GROUP BY that counts on the order of a table or a join");
+      return finish(operator, groupBy.export(), groupBy.output);
+    }
+    if (desc instanceof PTFDesc) {
+      Vertex.refuseIf(!inOrder, "a window that counts on the order of a table or a join");
       Row output = new Row();
-      return finish(operator, "group_by", GroupBy.export(vertex, (GroupByDesc) desc, input, output), output);
+      return finish(operator, "window", Window.export(vertex, (PTFDesc) desc, input, output), output);
     }
     if (desc instanceof TopNKeyDesc) {
       return finish(operator, "top_n", topN((TopNKeyDesc) desc, input), input);
@@ -53,26 +85,47 @@ final class Operators {
     }
     if (desc instanceof MapJoinDesc) {
       Join join = new Join(vertex, (MapJoinDesc) desc);
-      return finish(operator, "map_join", join.probing(input), join.output);
+      join.probing(input, desc instanceof CommonMergeJoinDesc ? vertex.sideWorks : Collections.emptyList());
+      return finish(operator, join);
     }
+    return sink(operator, input);
+  }
+
+  private Message sink(Operator<?> operator, Row input) throws Refusal {
+    Vertex.refuseIf(!operator.getChildOperators().isEmpty(), "a sink that has children");
+    OperatorDesc desc = operator.getConf();
     if (desc instanceof ReduceSinkDesc) {
-      return finish(operator, "send", Send.export(vertex, (ReduceSinkDesc) desc, input), null);
+      return finish(operator, Collections.singletonList(Send.export(vertex, (ReduceSinkDesc) desc, input)), null);
+    }
+    if (desc instanceof AppMasterEventDesc) {
+      return finish(operator, "prune", Prune.export(vertex, (AppMasterEventDesc) desc, input), null);
     }
     return finish(operator, "results", Results.export(vertex, (FileSinkDesc) desc, input), null);
   }
 
-  /** Returns an Operator message of a kind, with the children that take its output. */
-  Message finish(Operator<?> operator, String kind, Message details, Row output) throws Refusal {
-    Fields.check(operator.getConf());
-    VectorPlan.check(operator);
-    return children(operator, output).put(kind, details);
+  Message finish(Operator<?> operator, Join join) throws Refusal {
+    return inOrder(join.keepsOrder).finish(operator, join.steps, join.output);
   }
 
-  /** Returns an Operator message that still lacks its kind. */
-  Message children(Operator<?> operator, Row output) throws Refusal {
-    Message message = new Message().put("id", operator.getOperatorId());
+  private Message finish(Operator<?> operator, String kind, Message details, Row output) throws Refusal {
+    return finish(operator, Collections.singletonList(new Message().put(kind, details)), output);
+  }
+
+  /** Chains the steps that do one operator's work. The last gets its id, and the children that take its output. */
+  private Message finish(Operator<?> operator, List<Message> steps, Row output) throws Refusal {
+    Fields.check(operator.getConf());
+    VectorPlan.check(operator);
+    Message chain = addChildren(steps.get(steps.size() - 1), operator, output);
+    for (int i = steps.size() - 2; i >= 0; i--) {
+      chain = steps.get(i).put("children", chain);
+    }
+    return chain;
+  }
+
+  /** Gives an Operator message its id and its children. */
+  Message addChildren(Message message, Operator<?> operator, Row output) throws Refusal {
+    message.put("id", operator.getOperatorId());
     for (Operator<?> child : operator.getChildOperators()) {
-      Vertex.refuseIf(output == null, "a sink that has children");
       message.put("children", export(child, output));
     }
     return message;
@@ -93,12 +146,16 @@ final class Operators {
 
   private Message topN(TopNKeyDesc desc, Row input) throws Refusal {
     Message topN = new Message().put("n", desc.getTopN());
+    List<ExprNodeDesc> keys = desc.getKeyColumns();
+    List<ExprNodeDesc> partition = desc.getPartitionKeyColumns() == null ? Collections.emptyList() : desc.getPartitionKeyColumns();
     // The operator only saves work. With no keys, every row ties for the first place and passes.
-    if (Fields.isSet(desc.getPartitionKeyColumns())) {
+    if (partition.size() > keys.size() || !ExprNodeDescUtils.isSame(partition, keys.subList(0, partition.size()))) {
       return topN;
     }
-    Edges.putOrders(topN, desc.getKeyColumns().size(), desc.getColumnSortOrder(), desc.getNullOrder());
-    return vertex.putAll(topN, "keys", desc.getKeyColumns(), input);
+    for (int i = 0; i < keys.size(); i++) {
+      topN.put("orders", EdgeKey.order(desc.getColumnSortOrder().charAt(i), desc.getNullOrder().charAt(i)));
+    }
+    return vertex.putAll(topN.put("partition_keys", partition.size()), "keys", keys, input);
   }
 
   private static Message limit(LimitDesc desc) throws Refusal {

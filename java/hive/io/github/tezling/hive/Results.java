@@ -9,7 +9,7 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Exports the FileSink that holds a query's rows for its client. */
+/** Exports the FileSink that holds a query's rows for its client, or those of a WITH clause for a later DAG. */
 final class Results {
   private static final String IO = "org.apache.hadoop.hive.ql.io.";
 
@@ -21,7 +21,10 @@ final class Results {
   static Message export(Vertex vertex, FileSinkDesc desc, Row input) throws Refusal {
     TableDesc table = desc.getTableInfo();
     String format = table.getOutputFileFormatClassName();
-    refuseIf(!desc.getIsQuery() || desc.getWriteType() != AcidUtils.Operation.NOT_ACID || desc.getLbCtx() != null,
+    if (desc.isMaterialization()) {
+      Settings.require(vertex.conf, "hive.exec.temporary.table.storage", "default");
+    }
+    refuseIf(!desc.getIsQuery() && !desc.isMaterialization() || desc.getWriteType() != AcidUtils.Operation.NOT_ACID || desc.getLbCtx() != null,
         "writing to a table or a directory");
     refuseIf(desc.getCompressed(), "compressing results (hive.exec.compress.output)");
     refuseIf(!table.getSerdeClassName().equals(Formats.TEXT_SERDE), "writing results with " + table.getSerdeClassName());

@@ -16,6 +16,16 @@ class Row implements Expressions.Columns {
     types.add(type);
   }
 
+  final void addAll(Row other) {
+    names.addAll(other.names);
+    types.addAll(other.types);
+  }
+
+  /** Returns an expression for the column of a name in lower case, or null. */
+  final ExprNodeColumnDesc find(String name) {
+    return names.contains(name) ? column(names.indexOf(name)) : null;
+  }
+
   final int size() {
     return names.size();
   }

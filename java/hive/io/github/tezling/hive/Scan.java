@@ -13,9 +13,8 @@ import org.apache.hadoop.hive.ql.plan.PartitionDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.ql.plan.TableScanDesc;
 import org.apache.hadoop.hive.ql.plan.VectorPartitionDesc.VectorMapOperatorReadType;
-import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
-import org.apache.hadoop.hive.serde2.objectinspector.primitive.PrimitiveObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /** Exports the scan of a map vertex. As a row it has the table's columns, numbered as they are first used. */
@@ -40,7 +39,8 @@ final class Scan extends Row {
     return used.indexOf(index);
   }
 
-  Message export() throws Refusal {
+  /** Returns an Operator message. The input is null if it has the name of its table. */
+  Message export(String input, Operators operators) throws Refusal {
     Vertex.refuseIf(work.getDummyTableScan(), "a query without a table");
     Vertex.refuseIf(work.getAliasToWork().size() != 1, "a vertex that scans several tables");
     String alias = work.getAliasToWork().keySet().iterator().next();
@@ -52,9 +52,9 @@ final class Scan extends Row {
     Fields.check(desc);
     TableDesc table = work.getAliasToPartnInfo().get(alias).getTableDesc();
     addColumns(table);
-    Message message = new Operators(vertex).children(operator, this);
+    Message message = operators.addChildren(new Message(), operator, this);
 
-    Message scan = new Message().put("input", alias);
+    Message scan = new Message().put("input", input == null ? alias : input);
     for (int index : used) {
       scan.put("columns", new Message()
           .put("name", column(index).getColumn())
@@ -114,10 +114,8 @@ final class Scan extends Row {
   /** Converts a partition's value as Hive's map operator does. */
   private Message value(Map<String, String> spec, int index) throws Refusal {
     TypeInfo type = column(index).getTypeInfo();
-    Object value = ObjectInspectorConverters.getConverter(
-        PrimitiveObjectInspectorFactory.javaStringObjectInspector,
-        TypeInfoUtils.getStandardJavaObjectInspectorFromTypeInfo(type))
-        .convert(spec == null ? null : spec.get(partitionColumns.get(index - inFiles)));
+    String text = spec == null ? null : spec.get(partitionColumns.get(index - inFiles));
+    Object value = Constants.convert(text, TypeInfoFactory.stringTypeInfo, type);
     return vertex.expressions.constant(type, value);
   }
 }

@@ -1,44 +1,89 @@
 package io.github.tezling.hive;
 
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
-import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty.EdgeType;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Exports a ReduceSink. Its top-N only saves work, and is left out. */
 final class Send {
-  private Send() {}
+  private final Vertex vertex;
+  private final ReduceSinkDesc desc;
+  private final Row input;
+  private final EdgeKey key;
 
-  static Message export(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
-    EdgeType type = vertex.edges.typeTo(desc.getOutputName());
-    boolean partitioned = type == EdgeType.SIMPLE_EDGE || type == EdgeType.CUSTOM_SIMPLE_EDGE;
-    Vertex.refuseIf(!partitioned && type != EdgeType.BROADCAST_EDGE, "an output over a " + type);
-    AcidUtils.Operation write = desc.getWriteType();
-    Vertex.refuseIf(write == AcidUtils.Operation.UPDATE || write == AcidUtils.Operation.DELETE, "UPDATE or DELETE");
-    Message send = new Message().put("edge", Edges.describe(desc.getOutputName(), desc));
-    vertex.putAll(send, "keys", desc.getKeyCols(), input);
-    vertex.putAll(send, "values", desc.getValueCols(), input);
-    checkTypes(desc.getKeyCols(), desc.getKeySerializeInfo());
-    checkTypes(desc.getValueCols(), desc.getValueSerializeInfo());
-    Vertex.refuseIf(desc.getNumDistributionKeys() != desc.getKeyCols().size(), "a key that is hashed in part");
-    if (!partitioned || desc.getPartitionCols().isEmpty()) {
-      return send;
-    }
-    if (desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM)) {
-      return send.word("spread", "BY_KEY");
-    }
-    Vertex.refuseIf(desc.getBucketingVersion() != 2, "the hash of bucketing version " + desc.getBucketingVersion());
-    for (ExprNodeDesc column : desc.getPartitionCols()) {
-      Vertex.refuseIf(column.getTypeString().matches("binary|interval.*"), "the hash of " + column.getTypeString());
-    }
-    return vertex.putAll(send.word("spread", "BY_COLUMNS"), "partition_columns", desc.getPartitionCols(), input);
+  private Send(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
+    this.vertex = vertex;
+    this.desc = desc;
+    this.input = input;
+    key = new EdgeKey(desc);
   }
 
-  private static void checkTypes(List<ExprNodeDesc> columns, TableDesc declared) throws Refusal {
-    Vertex.refuseIf(!columns.stream().map(ExprNodeDesc::getTypeInfo).collect(Collectors.toList())
-        .equals(Tables.types(declared)), "an edge whose columns differ from their declared types");
+  /** Returns an Operator message that lacks its id. For DISTINCT aggregates it has a Send for each. */
+  static Message export(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
+    AcidUtils.Operation write = desc.getWriteType();
+    Vertex.refuseIf(write == AcidUtils.Operation.UPDATE || write == AcidUtils.Operation.DELETE, "UPDATE or DELETE");
+    Send send = new Send(vertex, desc, input);
+    if (send.key.variants.isEmpty()) {
+      Vertex.refuseIf(desc.getNumDistributionKeys() != desc.getKeyCols().size(), "a key that is hashed in part");
+      return send.with(desc.getKeyCols(), new ArrayList<>());
+    }
+    Message all = new Message().put("select", new Message().put("all", true));
+    for (int i = 0; i < send.key.variants.size(); i++) {
+      List<ExprNodeDesc> keys = new ArrayList<>(desc.getKeyCols().subList(0, desc.getNumDistributionKeys()));
+      keys.add(new ExprNodeConstantDesc(TypeInfoFactory.shortTypeInfo, send.key.label(i)));
+      desc.getDistinctColumnIndices().get(i).forEach(column -> keys.add(desc.getKeyCols().get(column)));
+      all.put("children", send.with(keys, send.key.variants.get(i)));
+    }
+    return all;
+  }
+
+  private Message with(List<ExprNodeDesc> keys, List<TypeInfo> variant) throws Refusal {
+    Message edge = Edges.keyless(desc.getOutputName(), desc);
+    key.put(edge, variant);
+    Message send = new Message().put("edge", edge);
+    vertex.putAll(send, "keys", keys, input);
+    vertex.putAll(send, "values", desc.getValueCols(), input);
+    List<TypeInfo> keyTypes = new ArrayList<>(key.common);
+    keyTypes.addAll(variant);
+    checkTypes(keys, keyTypes);
+    checkTypes(desc.getValueCols(), Tables.types(desc.getValueSerializeInfo()));
+    putSpread(send);
+    return new Message().put("send", send);
+  }
+
+  private void putSpread(Message send) throws Refusal {
+    EdgeType type = vertex.edges.typeTo(desc.getOutputName());
+    boolean byHash = EnumSet.of(EdgeType.SIMPLE_EDGE, EdgeType.CUSTOM_SIMPLE_EDGE, EdgeType.CUSTOM_EDGE, EdgeType.XPROD_EDGE).contains(type);
+    Vertex.refuseIf(!byHash && type != EdgeType.BROADCAST_EDGE && type != EdgeType.ONE_TO_ONE_EDGE, "an output over a " + type);
+    if (!byHash || desc.getPartitionCols().isEmpty()) {
+      return;
+    }
+    if (desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM)) {
+      Vertex.refuseIf(!key.variants.isEmpty(), "a key that is hashed in part");
+      send.word("spread", "BY_KEY");
+      return;
+    }
+    int version = desc.getBucketingVersion();
+    Vertex.refuseIf(version != 1 && version != 2, "the hash of bucketing version " + version);
+    for (ExprNodeDesc column : desc.getPartitionCols()) {
+      String name = column.getTypeString();
+      Vertex.refuseIf(version == 1 ? !name.matches("boolean|(tiny|small|big)?int|date|string") : name.matches("binary|interval.*"),
+          "the hash of " + name + " in bucketing version " + version);
+    }
+    send.word("spread", version == 1 ? "BY_OLD_COLUMNS" : "BY_COLUMNS");
+    vertex.putAll(send, "partition_columns", desc.getPartitionCols(), input);
+  }
+
+  private static void checkTypes(List<ExprNodeDesc> columns, List<TypeInfo> declared) throws Refusal {
+    Vertex.refuseIf(!columns.stream().map(ExprNodeDesc::getTypeInfo).collect(Collectors.toList()).equals(declared),
+        "an edge whose columns differ from their declared types");
   }
 }

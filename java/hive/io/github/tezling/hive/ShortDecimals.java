@@ -2,10 +2,11 @@ package io.github.tezling.hive;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPMinus;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPPlus;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDecimal;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.HiveDecimalUtils;
@@ -19,8 +20,7 @@ enum ShortDecimals {
   COMPUTES,
   MULTIPLIES,
   DIVIDES,
-  ROUNDS,
-  CASTS;
+  ROUNDS;
 
   private static final int MAX_DIGITS = 18;
 
@@ -33,10 +33,6 @@ enum ShortDecimals {
     TypeInfo from = first.getTypeInfo();
     if (this == ROUNDS) {
       return first instanceof ExprNodeGenericFuncDesc && isShort(from);
-    }
-    if (this == CASTS) {
-      return first instanceof ExprNodeColumnDesc && isDecimal(first) && isShort(from)
-          && (scale(from) > scale(result) || wholeDigits(from) > wholeDigits(result));
     }
     if (this != COMPARES && !isShort(result) || args.stream().anyMatch(ShortDecimals::isLong)) {
       return false;
@@ -82,11 +78,25 @@ enum ShortDecimals {
       return false;
     }
     if (!(((ExprNodeGenericFuncDesc) e).getGenericUDF() instanceof GenericUDFToDecimal)) {
-      return isInteger(e);
+      return isInteger(e) && mayGrow(e);
     }
     ExprNodeDesc from = e.getChildren().get(0);
     return isInteger(from)
-        && (from instanceof ExprNodeGenericFuncDesc || wholeDigits(from.getTypeInfo()) > wholeDigits(e.getTypeInfo()));
+        && (mayGrow(from) || wholeDigits(from.getTypeInfo()) > wholeDigits(e.getTypeInfo()));
+  }
+
+  private static boolean mayGrow(ExprNodeDesc e) {
+    if (!(e instanceof ExprNodeGenericFuncDesc)) {
+      return false;
+    }
+    Class<?> function = ((ExprNodeGenericFuncDesc) e).getGenericUDF().getClass();
+    return function != GenericUDFOPPlus.class && function != GenericUDFOPMinus.class
+        || e.getChildren().stream().anyMatch(ExprNodeGenericFuncDesc.class::isInstance);
+  }
+
+  /** Tells whether a cast may have to round, or may overflow. */
+  static boolean loses(TypeInfo from, TypeInfo to) {
+    return scale(from) > scale(to) || wholeDigits(from) > wholeDigits(to);
   }
 
   private static int usedScale(ExprNodeDesc e) {

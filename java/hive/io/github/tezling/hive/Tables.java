@@ -1,5 +1,6 @@
 package io.github.tezling.hive;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
@@ -14,12 +15,16 @@ final class Tables {
     return TypeInfoUtils.getTypeInfosFromTypeString(table.getProperties().getProperty("columns.types", ""));
   }
 
-  static void addColumns(Row row, String prefix, TableDesc table) {
+  static List<String> names(TableDesc table) {
     Properties properties = table.getProperties();
-    String[] names = properties.getProperty("columns", "").split(properties.getProperty("column.name.delimiter", ","));
+    return Arrays.asList(properties.getProperty("columns", "").split(properties.getProperty("column.name.delimiter", ",")));
+  }
+
+  static void addColumns(Row row, String prefix, TableDesc table) {
+    List<String> names = names(table);
     List<TypeInfo> types = types(table);
     for (int i = 0; i < types.size(); i++) {
-      row.add(prefix + names[i], types.get(i));
+      row.add(prefix + names.get(i), types.get(i));
     }
   }
 }

@@ -248,6 +248,9 @@ final class Twins {
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFGrouping", "grouping");
     twin.returning(0x20).args(kinds(0x30)).more(kinds(0x30).constant());
 
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFMurmurHash", "murmur_hash");
+    twin.returning(0x10).more(kinds(0x2ffe));
+
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSQCountCheck", "sq_count_check");
     twin.returning(0x2).args(kinds(0x3c));
 
@@ -270,7 +273,7 @@ final class Twins {
     twin.returning(0x80).args(kinds(0xffc).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDecimal", "cast as decimal");
-    twin.returning(0x100).args(kinds(0xffc).orNull()).onShort(ShortDecimals.CASTS);
+    twin.returning(0x100).args(kinds(0xffc).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString", "cast as string");
     twin.returning(0x200).args(kinds(0x6ffe).orNull());

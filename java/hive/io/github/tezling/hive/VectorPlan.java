@@ -1,16 +1,25 @@
 package io.github.tezling.hive;
 
 import java.util.Arrays;
+import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationContext;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.ConvertDecimal64ToDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorUDAFBloomFilter;
+import org.apache.hadoop.hive.ql.exec.vector.expressions.gen.Decimal64ColScaleUp;
+import org.apache.hadoop.hive.ql.exec.vector.ptf.VectorPTFEvaluatorBase;
 import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFAdaptor;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.VectorDesc;
 import org.apache.hadoop.hive.ql.plan.VectorFilterDesc;
 import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
 import org.apache.hadoop.hive.ql.plan.VectorMapJoinDesc;
+import org.apache.hadoop.hive.ql.plan.VectorMapJoinInfo;
+import org.apache.hadoop.hive.ql.plan.VectorPTFDesc;
+import org.apache.hadoop.hive.ql.plan.VectorPTFInfo;
 import org.apache.hadoop.hive.ql.plan.VectorReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.VectorReduceSinkInfo;
 import org.apache.hadoop.hive.ql.plan.VectorSelectDesc;
@@ -24,14 +33,20 @@ import org.apache.hadoop.hive.ql.plan.VectorTopNKeyDesc;
  * so a * b * c may be 0 in every row. Types do not tell when that happens; the vector expressions do.
  */
 final class VectorPlan {
-  private VectorPlan() {}
+  private final VectorizationContext context;
+
+  VectorPlan(VectorizationOperator operator) {
+    context = operator.getInputVectorizationContext();
+  }
 
   /** Refuses an operator that would not compute what its descriptor says. */
   static void check(Operator<?> operator) throws Refusal {
-    if (!(operator instanceof VectorizationOperator)) {
-      return;
+    if (operator instanceof VectorizationOperator) {
+      new VectorPlan((VectorizationOperator) operator).check(((VectorizationOperator) operator).getVectorDesc());
     }
-    VectorDesc desc = ((VectorizationOperator) operator).getVectorDesc();
+  }
+
+  private void check(VectorDesc desc) throws Refusal {
     if (desc instanceof VectorFilterDesc) {
       check(((VectorFilterDesc) desc).getPredicateExpression());
     } else if (desc instanceof VectorSelectDesc) {
@@ -42,16 +57,47 @@ final class VectorPlan {
       check(((VectorGroupByDesc) desc).getKeyExpressions());
       for (VectorAggregationDesc aggregate : ((VectorGroupByDesc) desc).getVecAggrDescs()) {
         check(aggregate.getInputExpression());
+        Vertex.refuseIf(hashesShortDecimals(aggregate), "a Bloom filter of decimals that Hive holds in a long");
       }
     } else if (desc instanceof VectorMapJoinDesc) {
       check(((VectorMapJoinDesc) desc).getAllBigTableKeyExpressions());
       check(((VectorMapJoinDesc) desc).getAllBigTableValueExpressions());
+      VectorMapJoinInfo join = ((VectorMapJoinDesc) desc).getVectorMapJoinInfo();
+      check(join == null ? null : join.getBigTableFilterExpressions());
+    } else if (desc instanceof VectorPTFDesc) {
+      check(((VectorPTFDesc) desc).getVectorPTFInfo());
+      Vertex.refuseIf(swapsColumns((VectorPTFDesc) desc), "a window whose PARTITION BY columns Hive mixes up");
     } else if (desc instanceof VectorReduceSinkDesc) {
       check(((VectorReduceSinkDesc) desc).getVectorReduceSinkInfo());
     }
   }
 
-  private static void check(VectorReduceSinkInfo sink) throws Refusal {
+  private static boolean hashesShortDecimals(VectorAggregationDesc aggregate) {
+    return aggregate.getVecAggrClass() == VectorUDAFBloomFilter.class
+        && aggregate.getInputExpression().getOutputDataTypePhysicalVariation() == DataTypePhysicalVariation.DECIMAL_64;
+  }
+
+  private void check(VectorPTFInfo window) throws Refusal {
+    check(window.getPartitionExpressions());
+    check(window.getOrderExpressions());
+    for (VectorExpression[] args : window.getEvaluatorInputExpressions()) {
+      check(args);
+    }
+  }
+
+  /** Where Hive buffers a partition, it fills the partition's columns by their place in PARTITION BY. */
+  private static boolean swapsColumns(VectorPTFDesc desc) {
+    VectorPTFInfo window = desc.getVectorPTFInfo();
+    if (Arrays.stream(VectorPTFDesc.getEvaluators(desc, window)).allMatch(VectorPTFEvaluatorBase::streamsResult)) {
+      return false;
+    }
+    int[] filled = Arrays.stream(window.getKeyInputColumnMap())
+        .filter(column -> Arrays.stream(window.getOrderColumnMap()).noneMatch(sorted -> sorted == column))
+        .toArray();
+    return filled.length > 0 && !Arrays.equals(filled, Arrays.copyOf(window.getPartitionColumnMap(), filled.length));
+  }
+
+  private void check(VectorReduceSinkInfo sink) throws Refusal {
     if (sink != null) {
       check(sink.getReduceSinkKeyExpressions());
       check(sink.getReduceSinkValueExpressions());
@@ -59,15 +105,31 @@ final class VectorPlan {
     }
   }
 
-  static void check(VectorExpression... expressions) throws Refusal {
+  void check(VectorExpression... expressions) throws Refusal {
     for (VectorExpression e : expressions == null ? new VectorExpression[0] : expressions) {
-      if (e == null || e.getChildExpressions() == null) {
+      if (e == null) {
+        continue;
+      }
+      if (!Fields.isSet(e.getChildExpressions())) {
+        checkCast(e);
         continue;
       }
       check(e.getChildExpressions());
       if (Arrays.stream(e.getChildExpressions()).anyMatch(VectorPlan::convertsCall) && !readsOnlyItsChildren(e)) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "a call on a short decimal result, which Hive miscomputes, has no twin");
       }
+    }
+  }
+
+  /** Hive neither rounds a column that it holds in longs, nor checks it for overflow. */
+  private void checkCast(VectorExpression e) throws Refusal {
+    try {
+      if ((e instanceof ConvertDecimal64ToDecimal || e instanceof Decimal64ColScaleUp)
+          && ShortDecimals.loses(context.getTypeInfo(e.inputColumnNum[0]), e.getOutputTypeInfo())) {
+        throw new Refusal(Refusal.Code.HIVE_TYPE, "a cast of a short decimal to fewer digits, which Hive miscomputes, has no twin");
+      }
+    } catch (HiveException unknown) {
+      throw new IllegalStateException(unknown);
     }
   }
 

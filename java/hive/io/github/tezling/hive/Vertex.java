@@ -7,6 +7,7 @@ import org.apache.hadoop.hive.ql.exec.CommonMergeJoinOperator;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.plan.BaseWork;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.MergeJoinWork;
 import org.apache.hadoop.hive.ql.plan.ReduceWork;
@@ -16,7 +17,10 @@ import org.apache.hadoop.hive.ql.plan.TezWork;
 final class Vertex {
   final HiveConf conf;
   final Edges edges;
+  final Semijoins semijoins = new Semijoins();
   final Expressions expressions;
+  /** What computes the smaller sides of a sort-merge bucket join. */
+  final List<BaseWork> sideWorks = new ArrayList<>();
 
   private final BaseWork work;
   private final BaseWork main;
@@ -25,38 +29,48 @@ final class Vertex {
     this.conf = conf;
     this.work = work;
     main = work instanceof MergeJoinWork ? ((MergeJoinWork) work).getMainWork() : work;
+    if (work instanceof MergeJoinWork) {
+      sideWorks.addAll(((MergeJoinWork) work).getBaseWorkList());
+    }
     edges = new Edges(dag, work);
-    expressions = new Expressions(conf, main.getVectorMode());
+    expressions = new Expressions(conf, main.getVectorMode(), semijoins);
   }
 
   Message export() throws Refusal {
-    Message root = main instanceof MapWork ? new Scan(this, (MapWork) main).export() : reducer();
+    Message vertex = semijoins.await(main, edges);
+    Message root = root(main, null, new Operators(this, null));
     // The operators come first, since their reasons say more.
     Fields.check(work);
-    Fields.check(main);
     edges.checkAllUsed();
-    return new Message()
+    return vertex
         .put("mode", expressions.mode())
         .put("counter_group", HiveConf.getVar(conf, HiveConf.ConfVars.HIVE_COUNTER_GROUP))
         .put("root", root);
   }
 
-  private Message reducer() throws Refusal {
-    if (!(main instanceof ReduceWork)) {
-      throw new Refusal(Refusal.Code.HIVE_OPERATOR, "a vertex of " + main.getClass().getName() + " has no Go twin");
-    }
-    ReduceWork reduce = (ReduceWork) main;
+  /** Returns the Operator that starts a work. A scan reads the named input, or else that of its table. */
+  Message root(BaseWork part, String input, Operators operators) throws Refusal {
+    refuseIf(part.getVectorMode() != main.getVectorMode(), "a vertex that is vectorized in part");
+    refuseIf(!(part instanceof MapWork || part instanceof ReduceWork), "a vertex of " + part.getClass().getName());
+    Message root = part instanceof MapWork
+        ? new Scan(this, (MapWork) part).export(input, operators)
+        : reducer((ReduceWork) part, operators);
+    Fields.check(part);
+    return root;
+  }
+
+  private Message reducer(ReduceWork reduce, Operators operators) throws Refusal {
     Operator<?> first = reduce.getReducer();
-    Operators operators = new Operators(this);
-    if (first.getClass() == CommonMergeJoinOperator.class) {
+    if (first.getClass() == CommonMergeJoinOperator.class && sideWorks.isEmpty()) {
       Join join = new Join(this, ((CommonMergeJoinOperator) first).getConf());
-      return operators.finish(first, "merge_join", join.merging(reduce), join.output);
+      Edges.Input driver = join.merging(reduce);
+      return new Message().put("receive", driver.edge).put("children", operators.finish(first, join));
     }
-    Edges.Input input = edges.shuffled(reduce, 0);
-    Message child = operators.export(first, input.row);
-    if (reduce.getTagToInput().size() != 1) {
-      throw new Refusal(Refusal.Code.HIVE_OPERATOR, "a reducer with several inputs and no merge join has no Go twin");
-    }
+    // A dynamically partitioned hash join lists its tables among the inputs.
+    boolean partitioned = first.getConf() instanceof MapJoinDesc && ((MapJoinDesc) first.getConf()).isDynamicPartitionHashJoin();
+    refuseIf(!partitioned && reduce.getTagToInput().size() != 1, "a reducer with several inputs and no join");
+    Edges.Input input = edges.shuffled(reduce, partitioned ? reduce.getTag() : 0);
+    Message child = operators.inOrder(input.sorted).export(first, input.row);
     return new Message().put("receive", input.edge).put("children", child);
   }
 

@@ -1,0 +1,55 @@
+package io.github.tezling.hive;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.PTFDesc;
+import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
+import org.apache.hadoop.hive.ql.plan.ptf.PTFQueryInputDef;
+import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
+import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
+import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
+
+/** Exports the window functions that share a partitioning and an order. A limit on their rank only saves work. */
+final class Window {
+  private Window() {}
+
+  /** Returns a Window message, and adds the result's columns to output. */
+  static Message export(Vertex vertex, PTFDesc desc, Row input, Row output) throws Refusal {
+    Vertex.refuseIf(desc.getFuncDef().getClass() != WindowTableFunctionDef.class
+        || !(desc.getFuncDef().getInput() instanceof PTFQueryInputDef), "a partitioned table function");
+    Vertex.refuseIf(desc.getLlInfo() != null && Fields.isSet(desc.getLlInfo().getLeadLagExprs()), "lead or lag inside an aggregate");
+    WindowTableFunctionDef table = (WindowTableFunctionDef) desc.getFuncDef();
+    Fields.check(table);
+    Message window = new Message();
+    List<ExprNodeDesc> partition = nodes(table.getPartition().getExpressions());
+    List<ExprNodeDesc> order = nodes(table.getOrder().getExpressions());
+    vertex.putAll(window, "partition", partition, input);
+    vertex.putAll(window, "order", order, input);
+    int maxRows = HiveConf.getIntVar(vertex.conf, HiveConf.ConfVars.HIVE_JOIN_CACHE_SIZE);
+    boolean streams = !vertex.expressions.vectorized && table.getWindowFunctions().stream().allMatch(WindowCall::canStream);
+    for (WindowFunctionDef function : table.getWindowFunctions()) {
+      TypeInfo result = resultType(function);
+      WindowCall call = new WindowCall(vertex, function, streams);
+      call.checkFrame(order, maxRows);
+      call.checkArguments(partition, order);
+      window.put("calls", call.export(result, table.getOrder().getExpressions().get(0), input));
+      output.add(function.getAlias(), result);
+    }
+    output.addAll(input);
+    return window;
+  }
+
+  /** Some evaluators return the list of a whole partition's results. */
+  private static TypeInfo resultType(WindowFunctionDef function) {
+    TypeInfo type = TypeInfoUtils.getTypeInfoFromObjectInspector(function.getOI());
+    return function.isPivotResult() ? ((ListTypeInfo) type).getListElementTypeInfo() : type;
+  }
+
+  private static List<ExprNodeDesc> nodes(List<? extends PTFExpressionDef> list) {
+    return list.stream().map(PTFExpressionDef::getExprNode).collect(Collectors.toList());
+  }
+}
