@@ -8,6 +8,7 @@ usage: minihive.sh COMMAND ...
 
   shell DIR WAREHOUSE [-DKEY=VALUE...]  answer statements in one session on the cluster in DIR
   tpch DIR SCALE                        load TPC-H unless it is loaded, and print its WAREHOUSE
+  tpcds DIR SCALE [partitioned]         the same for TPC-DS; see hive/src/tezling/hive/Tpcds.java
   queries                               print the jar that holds the TPC queries
   udf                                   print a jar with the function tezling.udf.Bracket
   java CLASS [ARG...]                   run a class of hive/src with Hive's jars, without a cluster
@@ -27,7 +28,7 @@ bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 (($#)) || usage
 hive=$("$cluster" fetch "$scripts/hive/pom.xml")
 tpc=$("$cluster" fetch "$scripts/hive/tpc.xml")
-libraries="$hive/*:$tpc/tpch-1.2.jar"
+libraries="$hive/*:$tpc/tpch-1.2.jar:$tpc/tpcds-1.4.jar"
 export JAVA_OPTS=${JAVA_OPTS:-}
 for package in lang.reflect net io nio util util.concurrent util.concurrent.atomic util.regex; do
 	JAVA_OPTS+=" --add-opens=java.base/java.$package=ALL-UNNAMED"
@@ -85,6 +86,9 @@ session() {
 		hive.tez.container.size=1024
 		"hive.tez.java.opts=-Xmx800m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 		tez.counters.max=10000
+		# Or a task would sleep 0.4 s for each file that it closes.
+		dfs.client.block.write.locateFollowingBlock.initial.delay.ms=5
+		dfs.client.block.write.locateFollowingBlock.retries=13
 		# Scans match this cluster's containers only by rack, so the default scheduler would not reuse them.
 		tez.am.yarn.scheduler.class=org.apache.tez.dag.app.rm.YarnTaskSchedulerService
 	)
@@ -108,26 +112,32 @@ shell() {
 	session "$dir" "$home" tezling.hive.Shell "$@"
 }
 
-tpch() {
-	local dir=$1 scale=$2 home
-	[[ $scale =~ ^[0-9]+(\.[0-9]+)?$ ]] || usage
-	if [[ ! -e $dir/tmp/hive/tpch-$scale ]]; then
+# load runs the class of a suite, unless that has made its warehouse.
+load() {
+	local suite=$1 dir=$2 scale=$3 layout=${4:-} home
+	local warehouse=$suite-$scale${layout:+-$layout}
+	[[ $scale =~ ^[0-9]+(\.[0-9]+)?$ && $layout =~ ^(partitioned)?$ ]] || usage
+	if [[ ! -e $dir/tmp/hive/$warehouse ]]; then
 		home=$(new_home "$dir")
 		# Three writers are open at once in each task, and the large tables deserve the full compiler.
-		(session "$dir" "$home" tezling.hive.Tpch -Dhive.tez.container.size=3072 \
-			"-Dhive.tez.java.opts=-Xmx2400m -XX:+UseSerialGC" "$scale") >"$home/log" 2>&1 || {
+		(session "$dir" "$home" "tezling.hive.${suite^}" -Dhive.tez.container.size=3072 \
+			"-Dhive.tez.java.opts=-Xmx2400m -XX:+UseSerialGC" "${@:3}") >"$home/log" 2>&1 || {
 			tail -n 40 "$home/log" >&2
 			exit 1
 		}
-		ln -sfn "$home" "$dir/tmp/hive/tpch-$scale"
+		ln -sfn "$home" "$dir/tmp/hive/$warehouse"
 	fi
-	echo "tpch-$scale"
+	echo "$warehouse"
 }
 
 case $1 in
-shell | tpch)
+shell)
 	(($# >= 3)) || usage
-	"$1" "$(realpath "$2")" "${@:3}"
+	shell "$(realpath "$2")" "${@:3}"
+	;;
+tpch | tpcds)
+	(($# >= 3)) || usage
+	load "$1" "$(realpath "$2")" "${@:3}"
 	;;
 queries) echo "$tpc"/spark-sql_*-tests.jar ;;
 udf) echo "$(compile)/udf.jar" ;;

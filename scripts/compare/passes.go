@@ -37,8 +37,8 @@ func (r *rig) benchSettings(c contender, idle time.Duration) map[string]string {
 
 		"tez.am.container.idle.release-timeout-min.millis": hold,
 		"tez.am.container.idle.release-timeout-max.millis": hold,
-		// On one machine, no task should wait for a nearer container.
-		"tez.am.container.reuse.locality.delay-allocation-millis": "0",
+		// On one machine, no task should wait for a nearer container. With no delay at all, the AM spins.
+		"tez.am.container.reuse.locality.delay-allocation-millis": "5",
 		"tez.am.container.reuse.non-local-fallback.enabled":       "true",
 		// Or tasks could fill both containers before their sources, and be killed to make room.
 		"tez.am.dag.scheduler.class": "org.apache.tez.dag.app.dag.impl.DAGSchedulerNaturalOrderControlled",

@@ -78,6 +78,10 @@ func (r *rig) benchQueries(ctx context.Context, w workload, collector string, ru
 	if err := q.checkRows(jvmWarm, warm); err != nil {
 		return err
 	}
+	if set.brief {
+		fmt.Print(queryReport(q))
+		return nil
+	}
 	fresh, freshErr := r.runPasses(ctx, set, both[0], false, 1)
 	if err := q.checkRows(jvmFresh, fresh); err != nil {
 		return err

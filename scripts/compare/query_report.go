@@ -12,8 +12,11 @@ const queryCPUTarget, queryTimeTarget, queryMemoryTarget = 5, 1, 3
 func queryReport(q *queryOutcomes) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s, %s\n\n", q.name, q.input.description)
-	fmt.Fprintf(&out, "Hive and tezling have %d containers, with heaps of %d MB. Fresh Hive ran once. ", benchContainers, benchHeapMB)
-	fmt.Fprintf(&out, "DuckDB %s has one thread, and reads the Parquet tables from local disk.\n\n%s\n\n", duckDBVersion, q.describeAgreement())
+	fmt.Fprintf(&out, "Hive and tezling have %d containers, with heaps of %d MB.", benchContainers, benchHeapMB)
+	if q.total.columns[jvmFresh] != nil {
+		fmt.Fprintf(&out, " Fresh Hive ran once. DuckDB %s has one thread, and reads the Parquet tables from local disk.", duckDBVersion)
+	}
+	fmt.Fprintf(&out, "\n\n%s\n\n", q.describeAgreement())
 	for _, m := range queryMetrics {
 		rows := [][]string{{m.name, "Hive, fresh", "Hive, warm", "tezling", "DuckDB", "Fresh / tezling", "Warm / tezling", "tezling / DuckDB"}}
 		for _, o := range append(slices.Clone(q.each), q.total) {

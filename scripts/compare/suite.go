@@ -13,14 +13,16 @@ type suite struct {
 	name, title string
 	// load returns the warehouse's name. It does no work if the cluster has the tables already.
 	load    func(c *minicluster.Cluster, ctx context.Context, scale string) (string, error)
-	queries func(context.Context) ([]string, error)
+	queries func(context.Context) ([]minicluster.Query, error)
+	formats []string // that are measured
+	// brief leaves out fresh Hive, which would take an hour, and DuckDB, which needs the tables as Parquet.
+	brief bool
 }
 
 var (
-	tpch   = suite{"tpch", "TPC-H", (*minicluster.Cluster).LoadTPCH, minicluster.TPCHQueries}
-	suites = []suite{tpch}
-
-	benchFormats = []string{"orc", "parquet"}
+	tpch   = suite{"tpch", "TPC-H", (*minicluster.Cluster).LoadTPCH, minicluster.TPCHQueries, []string{"orc", "parquet"}, false}
+	tpcds  = suite{"tpcds", "TPC-DS", (*minicluster.Cluster).LoadTPCDS, minicluster.TPCDSQueries, []string{"orc"}, true}
+	suites = []suite{tpch, tpcds}
 )
 
 // querySet is a suite's queries on its tables of one format and scale.
@@ -39,7 +41,7 @@ func (q querySet) String() string { return fmt.Sprintf("%s at scale factor %s", 
 
 func queryWorkloads(scale float64) (all []workload) {
 	for _, s := range suites {
-		for _, format := range benchFormats {
+		for _, format := range s.formats {
 			set := s.at(format, scale)
 			all = append(all, workload{name: s.name + "-" + format, input: input{description: set.String()}, sql: &set})
 		}
@@ -56,12 +58,12 @@ type loadedSet struct {
 
 func (r *rig) load(ctx context.Context, set querySet) (loadedSet, error) {
 	loaded := loadedSet{querySet: set}
-	texts, err := set.queries(ctx)
+	queries, err := set.queries(ctx)
 	if err != nil {
 		return loaded, err
 	}
-	for i, text := range texts {
-		loaded.statements = append(loaded.statements, statement{name: fmt.Sprintf("Q%d", i+1), text: text})
+	for _, query := range queries {
+		loaded.statements = append(loaded.statements, statement{name: "Q" + query.Name, text: query.Text})
 	}
 	progress("Having Hive write %s, unless the cluster has it", set)
 	loaded.warehouse, err = set.load(r.Cluster, ctx, set.scale)

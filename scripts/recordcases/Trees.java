@@ -9,6 +9,7 @@ import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.exec.tez.TezTask;
 import org.apache.hadoop.hive.ql.exec.vector.VectorFilterOperator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorSelectOperator;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.hooks.ExecuteWithHookContext;
 import org.apache.hadoop.hive.ql.hooks.HookContext;
@@ -32,7 +33,7 @@ public final class Trees implements ExecuteWithHookContext {
   @Override
   public void run(HookContext context) throws Exception {
     boolean vectorized = context.getConf().getBoolean("hive.vectorized.execution.enabled", true);
-    expressions = new Expressions(context.getConf(), vectorized);
+    expressions = new Expressions(context.getConf(), vectorized, new Semijoins());
     names = List.of(context.getConf().get("cases.columns").split(","));
     lines.clear();
     for (TezTask task : Utilities.getTezTasks(context.getQueryPlan().getRootTasks())) {
@@ -52,7 +53,7 @@ public final class Trees implements ExecuteWithHookContext {
     Object desc = operator.getConf();
     if (desc instanceof FilterDesc) {
       ExprNodeDesc predicate = inline(((FilterDesc) desc).getPredicate(), outputs, columns);
-      filter = export(predicate, vectorFilter(operator));
+      filter = export(predicate, operator, vectorFilter(operator));
     } else if (desc instanceof SelectDesc) {
       List<ExprNodeDesc> selected = new ArrayList<>();
       for (ExprNodeDesc column : ((SelectDesc) desc).getColList()) {
@@ -64,7 +65,7 @@ public final class Trees implements ExecuteWithHookContext {
       StringBuilder line = new StringBuilder(filter);
       VectorExpression[] vectorized = vectorColumns(operator.getParentOperators().get(0), columns.size());
       for (int i = 0; i < columns.size(); i++) {
-        line.append('\t').append(export(columns.get(i), vectorized[i]));
+        line.append('\t').append(export(columns.get(i), operator.getParentOperators().get(0), vectorized[i]));
       }
       lines.add(line.toString());
     }
@@ -109,10 +110,12 @@ public final class Trees implements ExecuteWithHookContext {
     return columns;
   }
 
-  private String export(ExprNodeDesc e, VectorExpression vectorized) {
+  private String export(ExprNodeDesc e, Operator<?> operator, VectorExpression vectorized) {
     try {
       Message exported = expressions.export(e, column -> names.indexOf(column.getColumn()));
-      VectorPlan.check(vectorized);
+      if (vectorized != null) {
+        new VectorPlan((VectorizationOperator) operator).check(vectorized);
+      }
       return exported.toString();
     } catch (Refusal refusal) {
       return "!" + refusal.getMessage();

@@ -11,7 +11,9 @@ import (
 )
 
 // sources decide which Hive runs and on which data, so a change to one makes Java answer again.
-var sources = []string{"scripts/hive/pom.xml", "scripts/hive/tpc.xml", "scripts/hive/src/tezling/hive/Tpch.java"}
+var sources = []string{
+	"scripts/hive/pom.xml", "scripts/hive/tpc.xml", "scripts/hive/src/tezling/hive/Tpch.java", "scripts/hive/src/tezling/hive/Tpcds.java",
+}
 
 // Recorded returns stock Hive's answer to what the words of key describe. It asks only once, and keeps
 // the answer in .cache.

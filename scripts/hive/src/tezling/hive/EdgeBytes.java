@@ -7,6 +7,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter.GenericUDAFBloomFilterEvaluator;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
 import org.apache.hadoop.hive.serde2.AbstractSerDe;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.binarysortable.BinarySortableSerDe;
@@ -23,7 +26,8 @@ import org.apache.hive.common.util.Murmur3;
 /**
  * The oracle for rows on an edge. A line of input has a row's types, its directions, its orders of
  * NULLs, and its bytes as a key in hex. Its line of output has, in hex, the row as a key, as a value
- * and as text, and then the hash of the key and the hash of the columns.
+ * and as text, and then the hash of the key, the two hashes of the columns, and a Bloom filter for
+ * 20 values that has the first column's.
  */
 public final class EdgeBytes {
   private static final HexFormat HEX = HexFormat.of();
@@ -60,7 +64,8 @@ public final class EdgeBytes {
     return serdes;
   }
 
-  private static String describe(AbstractSerDe[] serdes, byte[] key) throws SerDeException {
+  @SuppressWarnings("deprecation") // the old hash
+  private static String describe(AbstractSerDe[] serdes, byte[] key) throws SerDeException, HiveException {
     Object row = serdes[0].deserialize(new BytesWritable(key));
     StructObjectInspector inspector = (StructObjectInspector) serdes[0].getObjectInspector();
     StringBuilder out = new StringBuilder();
@@ -70,7 +75,20 @@ public final class EdgeBytes {
     }
     ObjectInspector[] columns = inspector.getAllStructFieldRefs().stream()
         .map(StructField::getFieldObjectInspector).toArray(ObjectInspector[]::new);
-    int hash = ObjectInspectorUtils.getBucketHashCode(inspector.getStructFieldsDataAsList(row).toArray(), columns);
-    return out.append(Murmur3.hash32(key, key.length, 0)).append(' ').append(hash).toString();
+    Object[] values = inspector.getStructFieldsDataAsList(row).toArray();
+    return out.append(Murmur3.hash32(key, key.length, 0))
+        .append(' ').append(ObjectInspectorUtils.getBucketHashCode(values, columns))
+        .append(' ').append(ObjectInspectorUtils.getBucketHashCodeOld(values, columns))
+        .append(' ').append(columns[0].getTypeName().startsWith("interval") ? "" : bloom(values[0], columns[0])).toString();
+  }
+
+  private static String bloom(Object value, ObjectInspector column) throws HiveException {
+    GenericUDAFBloomFilterEvaluator evaluator = new GenericUDAFBloomFilterEvaluator();
+    evaluator.setHintEntries(20);
+    evaluator.setMaxEntries(20);
+    evaluator.init(GenericUDAFEvaluator.Mode.COMPLETE, new ObjectInspector[] {column});
+    var filter = evaluator.getNewAggregationBuffer();
+    evaluator.iterate(filter, new Object[] {value});
+    return HEX.formatHex(((BytesWritable) evaluator.terminate(filter)).copyBytes());
   }
 }

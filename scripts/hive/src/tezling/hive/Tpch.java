@@ -3,15 +3,9 @@ package tezling.hive;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
-import java.io.BufferedWriter;
-import java.io.IOException;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.StringJoiner;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
 /**
  * Generates TPC-H at the scale of its argument, and has stock Hive write it, with statistics, into
@@ -34,30 +28,21 @@ public final class Tpch {
   }
 
   private static void load(Session session, TpchTable<?> table, double scale) throws Exception {
-    FileSystem files = FileSystem.get(session.conf);
-    Path generated = new Path(session.conf.get("hive.exec.scratchdir"), table.getTableName());
-    generate(table, scale, files, new Path(generated, "rows"));
-    String columns = columns(table);
-    session.run("CREATE EXTERNAL TABLE generated" + columns
-        + " ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '" + generated + "'");
-    StringBuilder copy = new StringBuilder("FROM generated");
-    for (String format : FORMATS) {
-      String name = "tpch_" + format + "." + table.getTableName();
-      session.run("CREATE TABLE " + name + columns + " STORED AS " + format);
-      copy.append(" INSERT OVERWRITE TABLE ").append(name).append(" SELECT *");
-    }
-    session.run(copy.toString());
-    session.run("DROP TABLE generated");
-    files.delete(generated, true);
-  }
-
-  private static void generate(TpchTable<?> table, double scale, FileSystem files, Path file) throws IOException {
-    try (Writer out = new BufferedWriter(new OutputStreamWriter(files.create(file), StandardCharsets.UTF_8))) {
+    Generated generated = new Generated(session, table.getTableName());
+    try (Writer out = generated.create()) {
       for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
         out.write(row.toLine());
         out.write('\n');
       }
     }
+    String columns = columns(table);
+    StringBuilder inserts = new StringBuilder();
+    for (String format : FORMATS) {
+      String name = "tpch_" + format + "." + table.getTableName();
+      session.run("CREATE TABLE " + name + columns + " STORED AS " + format);
+      inserts.append(" INSERT OVERWRITE TABLE ").append(name).append(" SELECT *");
+    }
+    generated.copy(columns, inserts.toString());
   }
 
   private static String columns(TpchTable<?> table) {
