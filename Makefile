@@ -23,7 +23,7 @@ export INPUT SQL
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive record-cases generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-tpc record-cases generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -98,7 +98,10 @@ test-versions:
 	go test -tags versions -count=1 -timeout=30m -v ./test/versions
 
 test-hive:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=90m ./test/hive
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=3h ./test/hive
+
+test-tpc:
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=4h -v -run=TestWholeTPC ./test/hive -args -scale="$$SCALE"
 
 record-cases:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases $(CASES)

@@ -16,22 +16,25 @@ import (
 
 var mixedQueries = []int{3, 9, 18, 21}
 
+// withoutReuse keeps the tasks of other vertices from meeting a container that has become a JVM.
+func withoutReuse(warehouse string) minicluster.HiveOptions {
+	return minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: warehouse, Settings: settings{"tez.am.container.reuse.enabled": "false"}}
+}
+
 func TestEachVertexOnJava(t *testing.T) {
-	suite := tpch(t)
-	// The tasks of the other vertices must not meet a container that has become a JVM.
-	options := minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: suite.warehouse, Settings: settings{"tez.am.container.reuse.enabled": "false"}}
-	hive := start(t, options)
+	suite := tpch(t, small)
+	hive := start(t, withoutReuse(suite.warehouse))
 	hive.run(t, "USE tpch_orc")
 	for _, number := range mixedQueries {
 		for name, plan := range map[string]settings{"default": byDefault, "shuffled": shuffled} {
 			t.Run(fmt.Sprintf("%d/%s", number, name), func(t *testing.T) {
-				eachVertexOnJava(t, hive, plan, suite.queries[number-1], suite.answers[number-1].Rows)
+				eachVertexOnJava(t, hive, plan, suite.queries[number-1].Text, func(rows []string) error { return hiverows.Diff(suite.answers[number-1].Rows, rows) })
 			})
 		}
 	}
 }
 
-func eachVertexOnJava(t *testing.T, hive *session, plan settings, query string, want []string) {
+func eachVertexOnJava(t *testing.T, hive *session, plan settings, query string, check func(rows []string) error) {
 	hive.use(t, plan)
 	tasks := make(map[string]int64)
 	for _, dag := range hive.native(t, query).DAGs {
@@ -42,7 +45,7 @@ func eachVertexOnJava(t *testing.T, hive *session, plan settings, query string, 
 	for vertex, count := range tasks {
 		hive.use(t, plan, settings{"tezling.jvm.vertices": vertex})
 		got := hive.run(t, query)
-		if err := hiverows.Diff(want, got.Rows); err != nil {
+		if err := check(got.Rows); err != nil {
 			t.Errorf("with %s on Java: %v", vertex, err)
 		}
 		if err := ranWith(got, "LISTED_VERTEX"); err != nil || counter(got, minicluster.TezlingCounters, "JVM_TASKS") != count {
@@ -51,8 +54,8 @@ func eachVertexOnJava(t *testing.T, hive *session, plan settings, query string, 
 	}
 }
 
-// startHalved starts a session in which every other container is a JVM, as on a node where the binary does not run.
-func startHalved(t *testing.T, warehouse string) *session {
+// halved describes a session in which every other container is a JVM, as on a node where the binary does not run.
+func halved(t *testing.T, warehouse string) minicluster.HiveOptions {
 	bundle, err := minicluster.Shared(t).Bundle()
 	if err != nil {
 		t.Fatal(err)
@@ -62,10 +65,10 @@ func startHalved(t *testing.T, warehouse string) *session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return start(t, minicluster.HiveOptions{Runtime: minicluster.JVM, Warehouse: warehouse, Settings: settings{
+	return minicluster.HiveOptions{Runtime: minicluster.JVM, Warehouse: warehouse, Settings: settings{
 		"hive.exec.pre.hooks": minicluster.HiveHook, "tez.aux.uris": bundle + "#tezling",
 		"tez.task.launch.env": "BASH_ENV=" + hook, "tez.am.container.reuse.enabled": "false",
-	}})
+	}}
 }
 
 // mixedVertices returns the vertices of a query that had tasks in both runtimes.
@@ -91,8 +94,8 @@ func mixedVertices(t *testing.T, hive *session, answer minicluster.Answer) (mixe
 }
 
 func TestOneVertexInBothRuntimes(t *testing.T) {
-	suite := tpch(t)
-	hive := startHalved(t, suite.warehouse)
+	suite := tpch(t, small)
+	hive := start(t, halved(t, suite.warehouse))
 	hive.run(t, "USE tpch_textfile")
 	// Set once: Hive refuses the empty value that would reset it between queries.
 	hive.run(t, "SET mapreduce.input.fileinputformat.split.maxsize=2000000")
@@ -101,7 +104,7 @@ func TestOneVertexInBothRuntimes(t *testing.T) {
 		for name, plan := range map[string]settings{"default": byDefault, "shuffled": shuffled} {
 			t.Run(fmt.Sprintf("%d/%s", number, name), func(t *testing.T) {
 				hive.use(t, splits, plan)
-				got := hive.run(t, suite.queries[number-1])
+				got := hive.run(t, suite.queries[number-1].Text)
 				if err := hiverows.Diff(suite.answers[number-1].Rows, got.Rows); err != nil {
 					t.Error(err)
 				}
@@ -111,4 +114,33 @@ func TestOneVertexInBothRuntimes(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The script of the mixed tests has a query for each operator and each kind of edge.
+const everyOperator = "testdata/operators.sql"
+
+func TestEachOperatorOnJava(t *testing.T) {
+	hive := withTables(t, withoutReuse(""))
+	eachQuery(t, hive, everyOperator, func(t *testing.T, q scriptQuery) {
+		want := q.stockRows(t, hive, byDefault)
+		eachVertexOnJava(t, hive, q.settings, q.text, func(rows []string) error { return q.diff(want, rows) })
+	})
+}
+
+func TestEachOperatorInBothRuntimes(t *testing.T) {
+	hive := withTables(t, halved(t, ""))
+	hive.run(t, "SET tez.grouping.split-count=4")
+	eachQuery(t, hive, everyOperator, func(t *testing.T, q scriptQuery) {
+		want := q.stockRows(t, hive, byDefault)
+		hive.use(t, settings{"mapreduce.job.reduces": "3"}, q.settings)
+		got := hive.run(t, q.text)
+		if err := q.diff(want, got.Rows); err != nil {
+			t.Error(err)
+		}
+		mixed := mixedVertices(t, hive, got)
+		t.Log("in both runtimes:", mixed)
+		if len(mixed) == 0 {
+			t.Error("no vertex ran in both runtimes")
+		}
+	})
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/testkit/hiverows"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -22,6 +21,14 @@ type settings = map[string]string
 var (
 	byDefault = settings{}
 	shuffled  = settings{"hive.auto.convert.join": "false", "mapreduce.job.reduces": "3"}
+	// filtered has the semijoin filters that Hive keeps for large transactional tables.
+	filtered = settings{
+		"hive.disable.unsafe.external.table.operations": "false", "hive.tez.bigtable.minsize.semijoin.reduction": "1",
+		"hive.tez.dynamic.semijoin.reduction.for.mapjoin": "true", "hive.tez.dynamic.semijoin.reduction.threshold": "0",
+		"hive.tez.min.bloom.filter.entries": "1000",
+		// Or the compiler fails on TPC-DS 80.
+		"hive.optimize.grouping.set.threshold": "-1",
+	}
 )
 
 // session is Hive's client in a test.
@@ -33,7 +40,12 @@ type session struct {
 
 func start(t *testing.T, options minicluster.HiveOptions) *session {
 	t.Helper()
-	hive, err := minicluster.Shared(t).StartHive(context.WithoutCancel(t.Context()), options)
+	return startOn(t, minicluster.Shared(t), options)
+}
+
+func startOn(t *testing.T, cluster *minicluster.Cluster, options minicluster.HiveOptions) *session {
+	t.Helper()
+	hive, err := cluster.StartHive(context.WithoutCancel(t.Context()), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -128,29 +140,4 @@ func counter(answer minicluster.Answer, group, name string) (sum int64) {
 		sum += dag.Counters[group][name]
 	}
 	return sum
-}
-
-// stockAnswers returns what Hive without tezling gives for queries in a database, under its default plans.
-func stockAnswers(t *testing.T, warehouse, database string, queries []string) (answers []minicluster.Answer) {
-	t.Helper()
-	var stock *session
-	for _, query := range queries {
-		answer, err := hiverows.Recorded([]string{warehouse, database, query}, func() (minicluster.Answer, error) {
-			if stock == nil {
-				stock = start(t, minicluster.HiveOptions{Runtime: minicluster.JVM, Warehouse: warehouse})
-				stock.run(t, "USE "+database)
-			}
-			return stock.run(t, query), nil
-		})
-		if err != nil {
-			t.Fatal(err)
-		}
-		answers = append(answers, answer)
-	}
-	if stock != nil {
-		if err := stock.end(t).RanOn(minicluster.JVM); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return answers
 }

@@ -10,37 +10,16 @@ import (
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
-// suite is a benchmark's tables, queries, and stock Hive's answers.
-type suite struct {
-	warehouse string
-	queries   []string
-	answers   []minicluster.Answer
-}
-
-func tpch(t *testing.T) (s suite) {
-	var err error
-	s.warehouse, err = minicluster.Shared(t).LoadTPCH(t.Context(), "0.01")
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.queries, err = minicluster.TPCHQueries(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	s.answers = stockAnswers(t, s.warehouse, "tpch_orc", s.queries)
-	return s
-}
-
 func TestTPCH(t *testing.T) {
-	suite := tpch(t)
-	hive := start(t, minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: suite.warehouse, Settings: settings{"tezling.strict": "true"}})
+	suite := tpch(t, small)
+	hive := suite.strict(t)
 	for name, plan := range map[string]settings{"default": byDefault, "shuffled": shuffled} {
 		hive.use(t, plan)
 		for _, format := range minicluster.TPCHFormats {
 			hive.run(t, "USE tpch_"+format)
 			for i, query := range suite.queries {
-				t.Run(fmt.Sprintf("%s/%s/%d", name, format, i+1), func(t *testing.T) {
-					got := hive.native(t, query)
+				t.Run(fmt.Sprintf("%s/%s/%s", name, format, query.Name), func(t *testing.T) {
+					got := hive.native(t, query.Text)
 					if err := hiverows.Diff(suite.answers[i].Rows, got.Rows); err != nil {
 						t.Error(err)
 					}
