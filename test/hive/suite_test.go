@@ -16,6 +16,7 @@ type suite struct {
 	warehouse string
 	queries   []minicluster.Query
 	answers   []minicluster.Answer
+	hasTies   bool // in some queries' ORDER BY, which leaves the order of those rows open
 }
 
 func must(t *testing.T, err error) {
@@ -43,6 +44,7 @@ func tpcds(t *testing.T, scale string, names ...string) (s suite) {
 	s.queries, err = minicluster.TPCDSQueries(t.Context())
 	must(t, err)
 	s.queries = slices.DeleteFunc(s.queries, func(q minicluster.Query) bool { return names != nil && !slices.Contains(names, q.Name) })
+	s.hasTies = true
 	s.record(t, "tpcds_orc")
 	return s
 }
@@ -89,16 +91,17 @@ func (s suite) checkPlans(t *testing.T, hive *session, plain, partitioned string
 			hive.use(t, plan.settings)
 			hive.run(t, "USE "+plan.database)
 			for i, query := range s.queries {
-				t.Run(query.Name, func(t *testing.T) { compareTPC(t, s.answers[i].Rows, hive.native(t, query.Text).Rows) })
+				t.Run(query.Name, func(t *testing.T) { s.compare(t, s.answers[i].Rows, hive.native(t, query.Text).Rows) })
 			}
 		})
 	}
 }
 
-// compareTPC lets rows come in another order, since some queries sort by columns that have ties.
-func compareTPC(t *testing.T, want, got []string) {
-	if hiverows.Diff(want, got) != nil {
-		must(t, hiverows.DiffInAnyOrder(want, got))
-		t.Log("the rows match in another order")
+func (s suite) compare(t *testing.T, want, got []string) {
+	err := hiverows.Diff(want, got)
+	if err != nil && s.hasTies {
+		t.Log("the rows differ, if only in their order")
+		err = hiverows.DiffInAnyOrder(want, got)
 	}
+	must(t, err)
 }
