@@ -17,6 +17,7 @@ import (
 	"github.com/tezling/tezling/internal/base/codec/chunk"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -61,12 +62,12 @@ func BenchmarkLineitem(b *testing.B) {
 				r := Request{Length: s.reader.Size()}
 				for column := range strings.SplitSeq(scan.columns, ",") {
 					position, _ := strconv.Atoi(column)
-					r.Fields = append(r.Fields, fieldsOf(b, lineitem)[position])
+					r.Fields = append(r.Fields, scantest.Fields(b, lineitem)[position])
 				}
 				least := int64(1 << 62)
 				for b.Loop() {
 					start := cpuNanoseconds()
-					s.eachBatch(b, r, func(scanner columnar.Scanner, size int) {
+					scantest.EachBatch(b, s.scan(b, r), func(scanner columnar.Scanner, size int) {
 						for field := range r.Fields {
 							if _, err := scanner.Column(field, columnar.FirstRows(size)); err != nil {
 								b.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/buffers"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -38,7 +39,7 @@ func readAll(account *memory.Account, f *File, file vfs.Reader, r Request) error
 
 // survive reads any bytes as a file. It may fail, but must not panic or keep memory.
 func survive(t *testing.T, content []byte) (err error) {
-	account, file := memory.NewLedger(64<<20).Open(), inMemory(content)
+	account, file := memory.NewLedger(64<<20).Open(), scantest.InMemory(content)
 	f, err := Open(account, file, file.Size())
 	if err == nil {
 		r := f.everything()
@@ -91,7 +92,7 @@ func chunked(t *testing.T, content []byte, size uint8) (*source, extent) {
 	for part := range slices.Chunk(content, int(size)+1) {
 		stored = append(append(stored, byte(len(part)<<1|1), byte(len(part)>>7), 0), part...)
 	}
-	from := &source{Set: buffers.Set{Account: vfstest.Account(t)}, file: inMemory(stored), decompress: copyPlain, readAhead: 100}
+	from := &source{Set: buffers.Set{Account: vfstest.Account(t)}, file: scantest.InMemory(stored), decompress: copyPlain, readAhead: 100}
 	t.Cleanup(from.Close)
 	return from, extent{0, int64(len(stored))}
 }

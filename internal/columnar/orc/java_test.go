@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -119,7 +120,7 @@ func TestReadsAsHiveDoes(t *testing.T) {
 			t.Run(file.name+"/"+table.name, func(t *testing.T) {
 				path := filepath.Join(dir, file.name)
 				s, r := load(t, path), table.options
-				r.Length, r.Fields, r.Zone = s.reader.Size(), fieldsOf(t, table.columns), "Asia/Tokyo"
+				r.Length, r.Fields, r.Zone = s.reader.Size(), scantest.Fields(t, table.columns), "Asia/Tokyo"
 				equalsListing(t, s, r, path+"."+table.name)
 				checkLazyReads(t, s, r, 6)
 				checkSkipping(t, s, r, 30)
@@ -157,17 +158,17 @@ func TestLargeStreams(t *testing.T) {
 		vfstest.Must(t, readAll(memory.NewLedger(memoryLimit).Open(), s.File, s.reader, s.everything()))
 	}
 
-	s, r := load(t, dir+"/0"), Request{Length: math.MaxInt64, Fields: fieldsOf(t, lineitem)}
-	s.reader.bytesRead = 0
-	s.eachBatch(t, r, func(scanner columnar.Scanner, size int) {
+	s, r := load(t, dir+"/0"), Request{Length: math.MaxInt64, Fields: scantest.Fields(t, lineitem)}
+	s.reader.BytesRead = 0
+	scantest.EachBatch(t, s.scan(t, r), func(scanner columnar.Scanner, size int) {
 		_, err := scanner.Column(0, columnar.FirstRows(size))
 		vfstest.Must(t, err)
 	})
-	if int64(s.reader.bytesRead) > s.reader.Size()/4 {
-		t.Errorf("asking only for the keys read %d bytes of %d", s.reader.bytesRead, s.reader.Size())
+	if int64(s.reader.BytesRead) > s.reader.Size()/4 {
+		t.Errorf("asking only for the keys read %d bytes of %d", s.reader.BytesRead, s.reader.Size())
 	}
 	s = load(t, dir+"/2")
-	s.eachBatch(t, s.everything(), func(_ columnar.Scanner, size int) {
+	scantest.EachBatch(t, s.scan(t, s.everything()), func(_ columnar.Scanner, size int) {
 		if size > columnar.BatchSize/2 {
 			t.Errorf("a batch has %d long strings", size)
 		}
@@ -184,7 +185,7 @@ func equalsListing(t *testing.T, s sample, r Request, path string) {
 	}
 	for i, line := range lines {
 		for field, want := range strings.Fields(line) {
-			if got := show(rows[i][field], r.Fields[field].Type); got != want {
+			if got := scantest.Show(rows[i][field], r.Fields[field].Type); got != want {
 				t.Fatalf("in row %d, %s is %s, and for Hive %s", i, r.Fields[field].Name, got, want)
 			}
 		}

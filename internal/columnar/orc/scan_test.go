@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
@@ -23,7 +24,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range rounds {
 		first, rarity := 0, 1+random.IntN(5)
-		s.eachBatch(t, r, func(scanner columnar.Scanner, size int) {
+		scantest.EachBatch(t, s.scan(t, r), func(scanner columnar.Scanner, size int) {
 			for _, field := range random.Perm(len(r.Fields)) {
 				if random.IntN(rarity) != 0 {
 					continue
@@ -34,7 +35,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 				vfstest.Must(t, err)
 				for _, row := range rows {
 					got, want := v.Value(row), all[first+int(row)][field]
-					if !same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
+					if !scantest.Same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
 						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
 					}
 				}
@@ -69,7 +70,9 @@ func checkSkipping(t *testing.T, s sample, r Request, rounds int) (skipped int) 
 		skipped += len(all) - len(got)
 		got = slices.DeleteFunc(got, func(row []columnar.Value) bool { return !passes(c, row[0]) })
 		want := slices.DeleteFunc(slices.Clone(all), func(row []columnar.Value) bool { return !passes(c, row[field]) })
-		if !slices.EqualFunc(got, want, func(x, y []columnar.Value) bool { return same(x[0], y[field]) && same(x[1], y[other]) }) {
+		if !slices.EqualFunc(got, want, func(x, y []columnar.Value) bool {
+			return scantest.Same(x[0], y[field]) && scantest.Same(x[1], y[other])
+		}) {
 			t.Fatalf("%+v on %s gives %d rows, which are not the %d wanted", c, r.Fields[field].Name, len(got), len(want))
 		}
 	}
@@ -95,7 +98,7 @@ func TestSkippingLosesNoRow(t *testing.T) {
 func TestSkipsByDictionary(t *testing.T) {
 	s := load(t, "testdata/zlib.orc")
 	absent := columnar.Value{String: "ab-"} // within the bounds
-	r := Request{Length: s.reader.Size(), Fields: fieldsOf(t, "v:varchar(7)"), ByName: true}
+	r := Request{Length: s.reader.Size(), Fields: scantest.Fields(t, "v:varchar(7)"), ByName: true}
 	r.Conditions = []columnar.Condition{{Spans: []columnar.Span{{Low: absent, High: absent}}}}
 	if rows := s.values(t, r); len(rows) != 0 {
 		t.Errorf("%d rows were not skipped", len(rows))
@@ -112,7 +115,7 @@ func TestSplitsCoverEachRowOnce(t *testing.T) {
 		for r.Start, r.Length = 0, size; r.Start < s.reader.Size(); r.Start += size {
 			got = append(got, s.values(t, r)...)
 		}
-		if !slices.EqualFunc(got, all, func(x, y []columnar.Value) bool { return slices.EqualFunc(x, y, same) }) {
+		if !slices.EqualFunc(got, all, func(x, y []columnar.Value) bool { return slices.EqualFunc(x, y, scantest.Same) }) {
 			t.Errorf("splits of %d bytes give %d rows, which are not the file's %d", size, len(got), len(all))
 		}
 	}
@@ -120,10 +123,10 @@ func TestSplitsCoverEachRowOnce(t *testing.T) {
 
 func TestCountingReadsNothing(t *testing.T) {
 	s := load(t, "testdata/zlib.orc")
-	s.reader.bytesRead = 0
+	s.reader.BytesRead = 0
 	rows := s.values(t, Request{Length: s.reader.Size()})
-	if len(rows) != 7000 || s.reader.bytesRead != 0 {
-		t.Errorf("counted %d rows by reading %d bytes", len(rows), s.reader.bytesRead)
+	if len(rows) != 7000 || s.reader.BytesRead != 0 {
+		t.Errorf("counted %d rows by reading %d bytes", len(rows), s.reader.BytesRead)
 	}
 }
 
@@ -141,7 +144,7 @@ func TestFileEndsAtTheGivenLength(t *testing.T) {
 
 func TestUnnamedColumnsGoByPosition(t *testing.T) {
 	s := load(t, "testdata/unnamed.orc")
-	columns, err := s.match(Request{ByName: true, Fields: fieldsOf(t, "id:int name:string")})
+	columns, err := s.match(Request{ByName: true, Fields: scantest.Fields(t, "id:int name:string")})
 	if err != nil || columns[1] == nil || columns[1].Name != "_col1" {
 		t.Errorf("got %v, %v", columns, err)
 	}
@@ -155,7 +158,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		code, text string
 	}{
 		{"tiny", Request{Fields: fifth}, ipo.ReasonHiveType, "tags has the type array"},
-		{"tiny", Request{Fields: fieldsOf(t, "flag:string")}, ipo.ReasonHiveType, "flag is string in the table, but boolean"},
+		{"tiny", Request{Fields: scantest.Fields(t, "flag:string")}, ipo.ReasonHiveType, "flag is string in the table, but boolean"},
 		{"events", Request{}, ipo.ReasonInputFormat, "ACID"},
 	} {
 		err := load(t, "testdata/"+c.file+".orc").Check(c.request)
@@ -177,7 +180,7 @@ func TestRefusesWhatTheTailRulesOut(t *testing.T) {
 	} {
 		tail, err := proto.Marshal(script)
 		vfstest.Must(t, err)
-		file := inMemory(slices.Concat([]byte(magic), encrypted, tail, []byte{byte(len(tail))}))
+		file := scantest.InMemory(slices.Concat([]byte(magic), encrypted, tail, []byte{byte(len(tail))}))
 		f, err := Open(vfstest.Account(t), file, file.Size())
 		vfstest.Must(t, err)
 		_, err = f.Scan(vfstest.Account(t), file, Request{})

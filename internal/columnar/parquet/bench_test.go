@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -80,7 +81,7 @@ func (s sample) scanOneIn(b *testing.B, r Request, oneIn int) {
 	for row := 0; row < columnar.BatchSize; row += oneIn {
 		kept = append(kept, columnar.Row(row))
 	}
-	s.eachBatch(b, r, func(scanner columnar.Scanner, size int) {
+	scantest.EachBatch(b, s.scan(b, r), func(scanner columnar.Scanner, size int) {
 		rows := columnar.FirstRows(size)
 		for field := range r.Fields {
 			if _, err := scanner.Column(field, rows); err != nil {

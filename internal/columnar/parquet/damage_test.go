@@ -12,6 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 )
 
 // readAll decodes up to a hundred batches. Odd fields sit out most of them, and so must skip and seek.
@@ -37,7 +38,7 @@ func readAll(account *memory.Account, f *File, file vfs.Reader, r Request) error
 
 // survive reads any bytes as a file. It may fail, but must not panic or keep memory.
 func survive(t *testing.T, content []byte) error {
-	account, file := memory.NewLedger(64<<20).Open(), inMemory(content)
+	account, file := memory.NewLedger(64<<20).Open(), scantest.InMemory(content)
 	f, err := Open(account, file)
 	if err == nil {
 		r := f.everything()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/buffers"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -214,7 +215,7 @@ func FuzzMetadata(f *testing.F) {
 				t.Fatalf("reading leaves %d bytes, and skipping %d", len(in.data), len(skipper.data))
 			}
 		}
-		from := &source{Set: buffers.Set{Account: vfstest.Account(t)}, file: inMemory(stored)}
+		from := &source{Set: buffers.Set{Account: vfstest.Account(t)}, file: scantest.InMemory(stored)}
 		defer from.Close()
 		whole := extent{0, int64(len(stored))}
 		index, _ := from.readColumnIndex(whole)

@@ -15,6 +15,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -230,18 +231,18 @@ func TestLargeChunks(t *testing.T) {
 	compareWithHive(t, []trial{{"wide", wide, comments}, {"long", long, load(t, long).everything()}}, 1)
 
 	s, rows := load(t, wide), 0
-	s.eachBatch(t, comments, func(scanner columnar.Scanner, size int) {
+	scantest.EachBatch(t, s.scan(t, comments), func(scanner columnar.Scanner, size int) {
 		rows += size
 		if int64(rows) == s.Rows() {
 			_, err := scanner.Column(1, columnar.FirstRows(size))
 			vfstest.Must(t, err)
 		}
 	})
-	if size := s.groups[0].chunks[15].size(); s.reader.bytesRead > size/2 {
-		t.Errorf("the last comments took %d bytes of %d to read", s.reader.bytesRead, size)
+	if size := s.groups[0].chunks[15].size(); s.reader.BytesRead > size/2 {
+		t.Errorf("the last comments took %d bytes of %d to read", s.reader.BytesRead, size)
 	}
 	s = load(t, long)
-	s.eachBatch(t, s.everything(), func(_ columnar.Scanner, size int) {
+	scantest.EachBatch(t, s.scan(t, s.everything()), func(_ columnar.Scanner, size int) {
 		if size > columnar.BatchSize/2 {
 			t.Errorf("a batch has %d long strings", size)
 		}

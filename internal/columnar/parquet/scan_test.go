@@ -11,6 +11,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
@@ -20,7 +21,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range rounds {
 		first, rarity := 0, 1+random.IntN(4)
-		s.eachBatch(t, r, func(scanner columnar.Scanner, size int) {
+		scantest.EachBatch(t, s.scan(t, r), func(scanner columnar.Scanner, size int) {
 			for _, field := range random.Perm(len(r.Fields)) {
 				if random.IntN(rarity) != 0 {
 					continue
@@ -31,7 +32,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 				vfstest.Must(t, err)
 				for _, row := range rows {
 					got, want := v.Value(row), all[first+int(row)][field]
-					if !same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
+					if !scantest.Same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
 						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
 					}
 				}
@@ -84,7 +85,7 @@ func checkSkipping(t *testing.T, s sample, r Request, rounds int) (skipped int) 
 }
 
 func sameRows(a, b [][]columnar.Value) bool {
-	return slices.EqualFunc(a, b, func(x, y []columnar.Value) bool { return slices.EqualFunc(x, y, same) })
+	return slices.EqualFunc(a, b, func(x, y []columnar.Value) bool { return slices.EqualFunc(x, y, scantest.Same) })
 }
 
 func TestEveryEncodingGivesHivesRows(t *testing.T) {
@@ -144,14 +145,14 @@ func TestSplitsCoverEachRowOnce(t *testing.T) {
 
 func TestCountingReadsNothing(t *testing.T) {
 	s := load(t, pagedSample)
-	s.reader.bytesRead = 0
-	if rows := s.values(t, requestOf(t, "")); int64(len(rows)) != s.Rows() || s.reader.bytesRead != 0 {
-		t.Errorf("counted %d rows in %d bytes", len(rows), s.reader.bytesRead)
+	s.reader.BytesRead = 0
+	if rows := s.values(t, requestOf(t, "")); int64(len(rows)) != s.Rows() || s.reader.BytesRead != 0 {
+		t.Errorf("counted %d rows in %d bytes", len(rows), s.reader.BytesRead)
 	}
 }
 
 func TestEmptyFileHasNoRows(t *testing.T) {
-	reader := inMemory(nil)
+	reader := scantest.InMemory(nil)
 	f, err := Open(vfstest.Account(t), reader)
 	vfstest.Must(t, err)
 	if rows := (sample{f, reader}).values(t, requestOf(t, "a:int")); len(rows) != 0 {
@@ -182,7 +183,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		}
 		wantRefusal(t, s.Check(r), c.want)
 	}
-	f, err := Open(vfstest.Account(t), inMemory([]byte("PARE and a secret PARE")))
+	f, err := Open(vfstest.Account(t), scantest.InMemory([]byte("PARE and a secret PARE")))
 	vfstest.Must(t, err)
 	wantRefusal(t, f.Check(Request{}), "is encrypted")
 }

@@ -1,0 +1,106 @@
+// Package scantest has what the tests of the columnar formats share.
+package scantest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/testkit/vfstest"
+)
+
+// File is a vfs.Reader over bytes that counts what is read.
+type File struct {
+	*bytes.Reader
+	BytesRead int64
+}
+
+// InMemory returns a file with the content.
+func InMemory(content []byte) *File { return &File{Reader: bytes.NewReader(content)} }
+
+// Close does nothing.
+func (f *File) Close() error { return nil }
+
+func (f *File) Read(p []byte) (int, error) {
+	n, err := f.Reader.Read(p)
+	f.BytesRead += int64(n)
+	return n, err
+}
+
+// MoveTo sets where the next Read starts.
+func (f *File) MoveTo(offset, _ int64) error {
+	_, err := f.Seek(offset, io.SeekStart)
+	return err
+}
+
+// Fields reads columns such as "a:int b:string", and leaves out arrays.
+func Fields(t testing.TB, columns string) (fields []columnar.Field) {
+	for i, column := range strings.Fields(columns) {
+		name, typeName, _ := strings.Cut(column, ":")
+		if strings.HasPrefix(typeName, "array") {
+			continue
+		}
+		parsed, err := columnar.ParseType(typeName)
+		vfstest.Must(t, err)
+		fields = append(fields, columnar.Field{Name: name, Position: i, Type: parsed})
+	}
+	return fields
+}
+
+// EachBatch calls use with the size of each batch, and closes the scanner.
+func EachBatch(t testing.TB, scanner columnar.Scanner, use func(scanner columnar.Scanner, size int)) {
+	t.Helper()
+	defer scanner.Close()
+	for {
+		size, err := scanner.Next()
+		vfstest.Must(t, err)
+		if size == 0 {
+			return
+		}
+		use(scanner, size)
+	}
+}
+
+// Values returns the rows of a scan. It looks at a batch only when all its columns are decoded, so that none may overwrite another.
+func Values(t testing.TB, scanner columnar.Scanner, fields int) (rows [][]columnar.Value) {
+	t.Helper()
+	vectors := make([]*columnar.Vector, fields)
+	EachBatch(t, scanner, func(_ columnar.Scanner, size int) {
+		for field := range vectors {
+			var err error
+			vectors[field], err = scanner.Column(field, columnar.FirstRows(size))
+			vfstest.Must(t, err)
+		}
+		for _, row := range columnar.FirstRows(size) {
+			values := make([]columnar.Value, fields)
+			for field, v := range vectors {
+				values[field] = v.Value(row)
+				values[field].String = strings.Clone(values[field].String)
+			}
+			rows = append(rows, values)
+		}
+	})
+	return rows
+}
+
+// Same takes two NULLs for equal.
+func Same(x, y columnar.Value) bool { return x.Null == y.Null && x.Compare(y) == 0 }
+
+// Show prints a value as the Java oracles do.
+func Show(x columnar.Value, t columnar.Type) string {
+	switch {
+	case x.Null:
+		return "NULL"
+	case math.IsNaN(x.Float):
+		return "NaN"
+	case t.Kind.Layout() == columnar.InFloats:
+		return fmt.Sprintf("%x", math.Float64bits(x.Float))
+	case t.Kind.Layout() == columnar.InStrings:
+		return fmt.Sprintf("x%x", x.String)
+	}
+	return string(x.Int.Append(nil, 0))
+}
