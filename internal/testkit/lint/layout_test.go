@@ -115,7 +115,7 @@ func TestArchitecturePageNamesEveryPackage(t *testing.T) {
 
 func TestPublicAPINamesNoInternalType(t *testing.T) {
 	exports := make(map[string]string)
-	for _, row := range list(t, "-deps", "-export", "-f", "{{.ImportPath}} {{.Export}}") {
+	for _, row := range list(t, "-pgo=off", "-deps", "-export", "-f", "{{.ImportPath}} {{.Export}}") {
 		exports[row[0]] = row[len(row)-1]
 	}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
