@@ -53,6 +53,7 @@ RESET;
 SET hive.auto.convert.join=false;
 SET hive.tez.cartesian-product.enabled=true;
 SET tez.cartesian-product.min-ops-per-worker=1000;
+SET tez.cartesian-product.max-parallelism=4;
 -- plan: XPROD_EDGE
 SELECT by_t.id, c.id FROM by_t JOIN c ON by_t.k > c.k + 450;
 
