@@ -114,7 +114,7 @@ public final class Trees implements ExecuteWithHookContext {
     try {
       Message exported = expressions.export(e, column -> names.indexOf(column.getColumn()));
       if (vectorized != null) {
-        new VectorPlan((VectorizationOperator) operator).check(vectorized);
+        new VectorPlan((VectorizationOperator) operator, false).check(vectorized);
       }
       return exported.toString();
     } catch (Refusal refusal) {

@@ -34,6 +34,7 @@ SELECT id, lag(id) OVER w, lead(k * 2, 2) OVER w, sum(d) OVER (), avg(w) OVER ()
 SELECT id, count(id) OVER w, sum(d) OVER w, last_value(t) OVER w, rank() OVER w FROM b WINDOW w AS (PARTITION BY b ORDER BY t, c DESC);
 SELECT * FROM (SELECT id, t, rank() OVER (PARTITION BY t ORDER BY k DESC) r FROM a) v WHERE r <= 3;
 SELECT id, sum(k) OVER () FROM nothing;
+SELECT id, rank() OVER (ORDER BY k), sum(d) OVER (PARTITION BY t) FROM c UNION SELECT id, rank() OVER (ORDER BY g), d FROM b;
 -- refused: HIVE_FUNCTION
 SELECT id, count(DISTINCT k) OVER (PARTITION BY t) FROM c;
 

@@ -31,6 +31,11 @@ final class Expressions {
   /** Says where a column lies in an operator's input. */
   interface Columns {
     int position(ExprNodeColumnDesc column) throws Refusal;
+
+    /** Tells whether the vectorized engine holds a column's decimals in longs. */
+    default boolean isHeldInLongs(ExprNodeColumnDesc column) {
+      return false;
+    }
   }
 
   final boolean vectorized;
@@ -105,7 +110,7 @@ final class Expressions {
     }
     Message exported = new Message().put("function", function);
     for (ExprNodeDesc arg : call.getChildren()) {
-      exported.put("args", export(arg, columns, depth + 1));
+      exported.put("args", export(ShortDecimals.asUsedBy(call, arg, columns), columns, depth + 1));
     }
     if (!twin.takes(call.getTypeInfo(), call.getChildren(), vectorized)) {
       throw new Refusal(Refusal.Code.HIVE_TYPE, "the function " + twin.name + " has no twin for (" + types(call.getChildren()) + ")");

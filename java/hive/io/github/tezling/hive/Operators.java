@@ -52,7 +52,8 @@ final class Operators {
     return operators;
   }
 
-  Message export(Operator<?> operator, Row input) throws Refusal {
+  Message export(Operator<?> operator, Row row) throws Refusal {
+    Row input = VectorPlan.seenBy(operator, row);
     Class<?> type = operator.getClass();
     if (type == TezDummyStoreOperator.class && table != null) {
       return table.of(input);

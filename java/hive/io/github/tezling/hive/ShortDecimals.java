@@ -2,9 +2,11 @@ package io.github.tezling.hive;
 
 import java.math.BigDecimal;
 import java.util.List;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPDivide;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPMinus;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPPlus;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDecimal;
@@ -74,10 +76,7 @@ enum ShortDecimals {
   }
 
   private static boolean mayExceedItsType(ExprNodeDesc e) {
-    if (!(e instanceof ExprNodeGenericFuncDesc)) {
-      return false;
-    }
-    if (!(((ExprNodeGenericFuncDesc) e).getGenericUDF() instanceof GenericUDFToDecimal)) {
+    if (!isCastToDecimal(e)) {
       return isInteger(e) && mayGrow(e);
     }
     ExprNodeDesc from = e.getChildren().get(0);
@@ -92,6 +91,20 @@ enum ShortDecimals {
     Class<?> function = ((ExprNodeGenericFuncDesc) e).getGenericUDF().getClass();
     return function != GenericUDFOPPlus.class && function != GenericUDFOPMinus.class
         || e.getChildren().stream().anyMatch(ExprNodeGenericFuncDesc.class::isInstance);
+  }
+
+  /** A long division gets the value of a column that is held in longs, whatever decimal type it is cast to. */
+  static ExprNodeDesc asUsedBy(ExprNodeGenericFuncDesc call, ExprNodeDesc arg, Expressions.Columns columns) {
+    boolean isLongDivision = call.getGenericUDF() instanceof GenericUDFOPDivide && isLong(call);
+    if (!isLongDivision || !isCastToDecimal(arg)) {
+      return arg;
+    }
+    ExprNodeDesc from = arg.getChildren().get(0);
+    return from instanceof ExprNodeColumnDesc && columns.isHeldInLongs((ExprNodeColumnDesc) from) ? from : arg;
+  }
+
+  private static boolean isCastToDecimal(ExprNodeDesc e) {
+    return e instanceof ExprNodeGenericFuncDesc && ((ExprNodeGenericFuncDesc) e).getGenericUDF() instanceof GenericUDFToDecimal;
   }
 
   /** Tells whether a cast may have to round, or may overflow. */
@@ -119,7 +132,7 @@ enum ShortDecimals {
     return type.getTypeName().matches("(tiny|small|big)?int|decimal.*");
   }
 
-  private static boolean isShort(TypeInfo type) {
+  static boolean isShort(TypeInfo type) {
     return isExact(type) && precision(type) <= MAX_DIGITS;
   }
 

@@ -13,6 +13,7 @@ import org.apache.hadoop.hive.ql.exec.vector.expressions.gen.Decimal64ColScaleUp
 import org.apache.hadoop.hive.ql.exec.vector.ptf.VectorPTFEvaluatorBase;
 import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFAdaptor;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
+import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.VectorDesc;
 import org.apache.hadoop.hive.ql.plan.VectorFilterDesc;
 import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
@@ -34,15 +35,50 @@ import org.apache.hadoop.hive.ql.plan.VectorTopNKeyDesc;
  */
 final class VectorPlan {
   private final VectorizationContext context;
+  /** Whether the operator's expressions were exported on the row of {@link #seenBy}. */
+  private final boolean knowsLongs;
 
-  VectorPlan(VectorizationOperator operator) {
+  VectorPlan(VectorizationOperator operator, boolean knowsLongs) {
     context = operator.getInputVectorizationContext();
+    this.knowsLongs = knowsLongs;
+  }
+
+  /** Returns an operator's input, which also knows how that operator holds its decimals. */
+  static Row seenBy(Operator<?> operator, Row input) {
+    if (!(operator instanceof VectorizationOperator)) {
+      return input;
+    }
+    VectorPlan plan = new VectorPlan((VectorizationOperator) operator, true);
+    Row row = new Row() {
+      @Override
+      public int position(ExprNodeColumnDesc column) throws Refusal {
+        return input.position(column);
+      }
+
+      @Override
+      public boolean isHeldInLongs(ExprNodeColumnDesc column) {
+        return plan.isHeldInLongs(column);
+      }
+    };
+    row.addAll(input);
+    return row;
+  }
+
+  private boolean isHeldInLongs(ExprNodeColumnDesc column) {
+    try {
+      int index = context.getInputColumnIndex(column.getColumn());
+      return context.getDataTypePhysicalVariation(index) == DataTypePhysicalVariation.DECIMAL_64;
+    } catch (HiveException unknown) {
+      throw new IllegalStateException(unknown);
+    }
   }
 
   /** Refuses an operator that would not compute what its descriptor says. */
   static void check(Operator<?> operator) throws Refusal {
     if (operator instanceof VectorizationOperator) {
-      new VectorPlan((VectorizationOperator) operator).check(((VectorizationOperator) operator).getVectorDesc());
+      VectorDesc desc = ((VectorizationOperator) operator).getVectorDesc();
+      // A join has expressions on other rows too.
+      new VectorPlan((VectorizationOperator) operator, !(desc instanceof VectorMapJoinDesc)).check(desc);
     }
   }
 
@@ -114,7 +150,11 @@ final class VectorPlan {
         checkCast(e);
         continue;
       }
-      check(e.getChildExpressions());
+      for (VectorExpression child : e.getChildExpressions()) {
+        if (!isSkippedCast(child, e)) {
+          check(child);
+        }
+      }
       if (Arrays.stream(e.getChildExpressions()).anyMatch(VectorPlan::convertsCall) && !readsOnlyItsChildren(e)) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "a call on a short decimal result, which Hive miscomputes, has no twin");
       }
@@ -131,6 +171,13 @@ final class VectorPlan {
     } catch (HiveException unknown) {
       throw new IllegalStateException(unknown);
     }
+  }
+
+  /** These are the casts that {@link ShortDecimals#asUsedBy} leaves out. */
+  private boolean isSkippedCast(VectorExpression arg, VectorExpression call) {
+    return knowsLongs && arg instanceof ConvertDecimal64ToDecimal && !convertsCall(arg)
+        && call.getClass().getSimpleName().matches("Decimal(Col|Scalar)DivideDecimal(Column|Scalar)")
+        && !ShortDecimals.isShort(call.getOutputTypeInfo());
   }
 
   private static boolean convertsCall(VectorExpression e) {

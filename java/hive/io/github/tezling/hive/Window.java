@@ -1,5 +1,6 @@
 package io.github.tezling.hive;
 
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -9,7 +10,6 @@ import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFQueryInputDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
-import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
@@ -31,8 +31,9 @@ final class Window {
     vertex.putAll(window, "order", order, input);
     int maxRows = HiveConf.getIntVar(vertex.conf, HiveConf.ConfVars.HIVE_JOIN_CACHE_SIZE);
     boolean streams = !vertex.expressions.vectorized && table.getWindowFunctions().stream().allMatch(WindowCall::canStream);
+    Iterator<TypeInfo> results = outputTypes(table).iterator();
     for (WindowFunctionDef function : table.getWindowFunctions()) {
-      TypeInfo result = resultType(function);
+      TypeInfo result = results.next();
       WindowCall call = new WindowCall(vertex, function, streams);
       call.checkFrame(order, maxRows);
       call.checkArguments(partition, order);
@@ -43,10 +44,9 @@ final class Window {
     return window;
   }
 
-  /** Some evaluators return the list of a whole partition's results. */
-  private static TypeInfo resultType(WindowFunctionDef function) {
-    TypeInfo type = TypeInfoUtils.getTypeInfoFromObjectInspector(function.getOI());
-    return function.isPivotResult() ? ((ListTypeInfo) type).getListElementTypeInfo() : type;
+  /** The functions' results come first. Their inspectors would tell too, but are lost when Hive copies the branch of a UNION. */
+  private static List<TypeInfo> outputTypes(WindowTableFunctionDef table) {
+    return TypeInfoUtils.getTypeInfosFromTypeString(table.getOutputShape().getSerdeProps().get("columns.types"));
   }
 
   private static List<ExprNodeDesc> nodes(List<? extends PTFExpressionDef> list) {
