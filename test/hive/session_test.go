@@ -21,11 +21,10 @@ type settings = map[string]string
 var (
 	byDefault = settings{}
 	shuffled  = settings{"hive.auto.convert.join": "false", "mapreduce.job.reduces": "3"}
-	// filtered has the semijoin filters that Hive keeps for large transactional tables.
+	// filtered scales down the sizes at which Hive takes merge joins, and the semijoin filters of large transactional tables.
 	filtered = settings{
 		"hive.disable.unsafe.external.table.operations": "false", "hive.tez.bigtable.minsize.semijoin.reduction": "1",
-		"hive.tez.dynamic.semijoin.reduction.for.mapjoin": "true", "hive.tez.dynamic.semijoin.reduction.threshold": "0",
-		"hive.tez.min.bloom.filter.entries": "1000",
+		"hive.tez.min.bloom.filter.entries": "1000", "hive.auto.convert.join.noconditionaltask.size": "200000",
 		// Or the compiler fails on TPC-DS 80.
 		"hive.optimize.grouping.set.threshold": "-1",
 	}
