@@ -18,6 +18,10 @@ type Bound struct {
 	Offset    int64 // negative for PRECEDING, and 0 for CURRENT ROW
 }
 
+func (f Frame) isRowsSoFar() bool {
+	return !f.Range && f.Start.Unbounded && f.End == Bound{}
+}
+
 func (f Frame) needsDistances() bool {
 	return f.Range && (!f.Start.Unbounded && f.Start.Offset != 0 || !f.End.Unbounded && f.End.Offset != 0)
 }

@@ -71,6 +71,8 @@ func (t total) less(other total) total {
 // decides how doubles round, and whether a frame of NULLs has a sum.
 func (r *Reader) totals(call Call, arg Column) func(Span, int64) total {
 	frames, entering, leaving := r.frames(call.Frame), r.values(arg), r.values(arg)
+	// Hive's vectorized engine slides a sum of decimals on from zero, so there a frame of NULLs may have one.
+	slidesFromZero := r.Vectorized && arg.Type.Kind == columnar.Decimal && !call.Frame.isRowsSoFar()
 	var last Span
 	var running, before total
 	return func(p Span, row int64) total {
@@ -89,6 +91,7 @@ func (r *Reader) totals(call Call, arg Column) func(Span, int64) total {
 			running = total{}.plus(entering, frame.Start, frame.End)
 		default:
 			running = running.less(total{}.plus(leaving, last.Start, frame.Start)).with(total{}.plus(entering, last.End, frame.End))
+			running.seen = running.seen || slidesFromZero && moved > 0
 		}
 		last = frame
 		return running

@@ -93,8 +93,14 @@ final class WindowCall {
     refuseIf(name.equals("avg") && takes("decimal.*") && !vectorized && !streams && !whole, " of decimals over this frame");
     refuseIf(vectorized && name.equals("first_value") && !frame.isStartUnbounded(), " over a moving frame");
     refuseIf(vectorized && name.matches("min|max") && takes(FLOAT) && !frame.isStartUnbounded(), " of floats over a moving frame");
+    boolean running = !isRange() && frame.isStartUnbounded() && frame.getEnd().isCurrentRow();
+    refuseIf(vectorized && name.equals("avg") && takes(INTEGER) && running, " of integers over the ROWS so far");
     boolean byFloats = order.stream().anyMatch(key -> key.getTypeString().matches(FLOAT));
     refuseIf(vectorized && isRange() && !whole && byFloats && !name.equals("first_value"), " over a RANGE of floats");
+    if (vectorized && name.equals("sum") && takes("decimal.*")) {
+      // Without the cache, the second of two equal frames of NULLs has a sum.
+      Settings.require(vertex.conf, "hive.ptf.valuecache.size", "10000");
+    }
     if (isRange() && (start != 0 || end != 0)) {
       Settings.require(vertex.conf, "hive.default.nulls.last", "true");
       TypeInfo type = order.get(0).getTypeInfo();
