@@ -164,7 +164,7 @@ func TestLargeStreams(t *testing.T) {
 		_, err := scanner.Column(0, columnar.FirstRows(size))
 		vfstest.Must(t, err)
 	})
-	if int64(s.reader.BytesRead) > s.reader.Size()/4 {
+	if s.reader.BytesRead > s.reader.Size()/4 {
 		t.Errorf("asking only for the keys read %d bytes of %d", s.reader.BytesRead, s.reader.Size())
 	}
 	s = load(t, dir+"/2")
