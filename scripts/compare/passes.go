@@ -42,6 +42,10 @@ func (r *rig) benchSettings(c contender, idle time.Duration) map[string]string {
 		"tez.am.container.reuse.non-local-fallback.enabled":       "true",
 		// Or tasks could fill both containers before their sources, and be killed to make room.
 		"tez.am.dag.scheduler.class": "org.apache.tez.dag.app.dag.impl.DAGSchedulerNaturalOrderControlled",
+		// That scheduler still lets some scans start before the sources of their broadcast tables.
+		"tez.root-input-vertex-manager.enable.slow-start": "true",
+		"tez.root-input-vertex-manager.min-src-fraction":  "1",
+		"tez.root-input-vertex-manager.max-src-fraction":  "1",
 	}
 }
 
