@@ -31,6 +31,9 @@ var aliases string
 // irregular lists the zones whose rules java.util.TimeZone bends, as it cannot hold them.
 var irregular = []string{"Africa/Casablanca", "Africa/El_Aaiun", "Africa/Windhoek", "Asia/Gaza", "Asia/Hebron"}
 
+// IsIrregularZone reports whether Java knows a zone that [LoadZone] refuses.
+func IsIrregularZone(id string) bool { return slices.Contains(irregular, id) }
+
 // rulesName returns the name under which Go has the rules that Java has for an id.
 func rulesName(id string) string {
 	for line := range strings.Lines(aliases) {
@@ -61,7 +64,7 @@ func LoadZone(id string) (Zone, error) {
 		minutes, _ := strconv.ParseInt(parts[1]+parts[3], 10, 64)
 		return Zone{standard: hours*3600 + minutes*60}, nil
 	}
-	if slices.Contains(irregular, id) {
+	if IsIrregularZone(id) {
 		return Zone{}, fmt.Errorf("the time zone %s has rules of its own in Java", id)
 	}
 	rules, err := time.LoadLocation(rulesName(id))
