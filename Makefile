@@ -16,6 +16,10 @@ SUITES ?= .*
 METHODS ?= .*
 RUNTIME ?= tezling
 export SUITES METHODS RUNTIME
+COUNT ?= 1000
+SEED ?= 1
+ZONE ?= UTC
+export COUNT SEED ZONE
 override INPUT := $(value INPUT)
 override SQL := $(value SQL)
 export INPUT SQL
@@ -23,7 +27,7 @@ export INPUT SQL
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-tpc record-cases generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-tpc record-cases fuzz-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -82,7 +86,11 @@ pgo:
 	mv bin/default.pgo cmd/tezling/default.pgo
 
 conformance: bin/tezling-conformance
+ifeq ($(value SUITES),hive)
+	@$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/qtests --files="$$METHODS"
+else
 	@go run ./scripts/conformance --suites="$$SUITES" --methods="$$METHODS" --runtime="$$RUNTIME"
+endif
 
 dist:
 	scripts/dist.sh
@@ -105,6 +113,11 @@ test-tpc:
 
 record-cases:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases $(CASES)
+
+fuzz-hive:
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases -zone="$$ZONE" -seed="$$SEED" -random="$$COUNT"
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=4h -v -run=TestRandomQueries ./test/hive \
+		-args -zone="$$ZONE" -seed="$$SEED" -queries="$$((COUNT / 20))"
 
 generate:
 	go generate ./...

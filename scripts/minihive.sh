@@ -10,6 +10,7 @@ usage: minihive.sh COMMAND ...
   tpch DIR SCALE                        load TPC-H unless it is loaded, and print its WAREHOUSE
   tpcds DIR SCALE [partitioned]         the same for TPC-DS; see hive/src/tezling/hive/Tpcds.java
   queries                               print the jar that holds the TPC queries
+  qtests                                print the jar that holds Hive's own query tests
   udf                                   print a jar with the function tezling.udf.Bracket
   java CLASS [ARG...]                   run a class of hive/src with Hive's jars, without a cluster
   classpath                             print the class path that "java" adds to Hadoop's
@@ -77,8 +78,8 @@ session() {
 		"hive.exec.scratchdir=$remote/scratch"
 		"hive.exec.local.scratchdir=$home/scratch"
 		"hive.downloaded.resources.dir=$home/resources"
-		# Hive's tasks need this jar, which Hadoop 3.4.2 no longer has.
-		"hive.aux.jars.path=file://$hive/commons-collections-3.2.2.jar"
+		# Hive's tasks need these jars, which neither Hadoop 3.4.2 nor hive-exec has.
+		"hive.aux.jars.path=file://$hive/commons-collections-3.2.2.jar,file://$hive/opencsv-5.9.jar"
 		# Every query must reach the cluster.
 		hive.fetch.task.conversion=none
 		hive.query.results.cache.enabled=false
@@ -140,6 +141,7 @@ tpch | tpcds)
 	load "$1" "$(realpath "$2")" "${@:3}"
 	;;
 queries) echo "$tpc"/spark-sql_*-tests.jar ;;
+qtests) echo "$("$cluster" fetch "$scripts/hive/qtests.xml")"/spark-hive_*-tests.jar ;;
 udf) echo "$(compile)/udf.jar" ;;
 java) EXTRA_CLASSPATH=$libraries:$(compile) exec "$cluster" "$@" ;;
 classpath) echo "$libraries:$(compile)" ;;

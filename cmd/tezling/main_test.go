@@ -47,8 +47,11 @@ func TestSupportedPage(t *testing.T) {
 	}
 	want += "\n## Hive\n\nThese types have twins: `" + strings.Join(stockTwins().HiveTypes, "`, `") + "`.\n" + functionsPreamble
 	for _, f := range stockTwins().HiveFunctions {
-		want += fmt.Sprintf("| `%s` | `%s` |\n", f.Name, strings.TrimPrefix(f.Class, "org.apache.hadoop.hive.ql.udf."))
+		want += fmt.Sprintf("| `%s` | `%s` |\n", strings.ReplaceAll(f.Name, "|", `\|`), strings.TrimPrefix(f.Class, "org.apache.hadoop.hive.ql.udf."))
 	}
+	with, without := stockTwins().HiveNamesWithTwins, stockTwins().HiveNamesWithoutTwins
+	want += fmt.Sprintf("\nOf the %d names that `SHOW FUNCTIONS` prints, %d have twins. The others stay on the JVM, unless Hive computes\n"+
+		"them before the query runs, as it does `current_date` and `pi`:\n\n`%s`.\n", len(with)+len(without), len(with), strings.Join(without, "`, `"))
 	if *update {
 		if err := os.WriteFile(name, []byte(want), 0o666); err != nil {
 			t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/fs/filesys"
+	"github.com/tezling/tezling/internal/hive/builtins"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/sql/aggregate"
 	"github.com/tezling/tezling/internal/sql/expr"
@@ -38,6 +39,9 @@ type twinList struct {
 	Twins         []twin         `json:"twins"`
 	HiveTypes     []string       `json:"hive_types"`
 	HiveFunctions []hiveFunction `json:"hive_functions"`
+	// These two divide the names that SHOW FUNCTIONS prints.
+	HiveNamesWithTwins    []string `json:"hive_names_with_twins"`
+	HiveNamesWithoutTwins []string `json:"hive_names_without_twins"`
 }
 
 type hiveFunction struct {
@@ -60,6 +64,7 @@ func stockTwins() (list twinList) {
 		list.HiveFunctions = append(list.HiveFunctions, hiveFunction{f.Name, f.Class})
 	}
 	slices.SortStableFunc(list.HiveFunctions, func(a, b hiveFunction) int { return strings.Compare(a.Name, b.Name) })
+	list.HiveNamesWithTwins, list.HiveNamesWithoutTwins = builtins.Split()
 	return list
 }
 
@@ -77,6 +82,12 @@ func (l twinList) String() string {
 	}
 	for _, f := range l.HiveFunctions {
 		fmt.Fprintf(&out, "%-*s  %s (%s)\n", width, "Hive function", f.Name, f.Class)
+	}
+	for _, name := range l.HiveNamesWithTwins {
+		fmt.Fprintf(&out, "%-*s  %s\n", width, "Hive name, in Go", name)
+	}
+	for _, name := range l.HiveNamesWithoutTwins {
+		fmt.Fprintf(&out, "%-*s  %s\n", width, "Hive name, on the JVM", name)
 	}
 	return out.String()
 }

@@ -35,11 +35,15 @@ const (
 	Timestamp             // Ints and High: nanoseconds from 1970-01-01 00:00, on a clock with no zone
 	DayTime               // Ints and High: an interval in nanoseconds
 	YearMonth             // Ints: an interval in months
+	Array                 // Strings: its elements, as package packed encodes them
+	Map                   // Strings: each key and then its value, likewise
+	Struct                // Strings: its fields, likewise
 )
 
 var kindNames = []string{
 	"void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal",
 	"string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month",
+	"array", "map", "struct",
 }
 
 // Kinds returns every kind.
@@ -55,6 +59,9 @@ func (k Kind) String() string { return kindNames[k] }
 
 // IsInteger reports whether k is one of the four sizes of whole number.
 func (k Kind) IsInteger() bool { return TinyInt <= k && k <= BigInt }
+
+// IsNested reports whether a value of the kind holds other values.
+func (k Kind) IsNested() bool { return k >= Array }
 
 // Layout says which slices of a [Vector] hold a kind's values.
 type Layout uint8
@@ -72,7 +79,7 @@ func (k Kind) Layout() Layout {
 	switch k {
 	case Float, Double:
 		return InFloats
-	case String, Varchar, Char, Binary:
+	case String, Varchar, Char, Binary, Array, Map, Struct:
 		return InStrings
 	case Decimal, Timestamp, DayTime:
 		return InWide
@@ -80,11 +87,12 @@ func (k Kind) Layout() Layout {
 	return InInts
 }
 
-// Type is a type of SQL.
+// Type is a type of SQL. Equal types compare equal.
 type Type struct {
 	Kind             Kind
-	Precision, Scale int // of a Decimal
-	Length           int // of a Char or Varchar, in characters
+	Precision, Scale int    // of a Decimal
+	Length           int    // of a Char or Varchar, in characters
+	parts            *parts // of a nested kind
 }
 
 // String returns the name that Hive gives the type, such as decimal(12,2).
@@ -94,16 +102,29 @@ func (t Type) String() string {
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
 	case Char, Varchar:
 		return fmt.Sprintf("%v(%d)", t.Kind, t.Length)
+	case Array, Map, Struct:
+		return t.parts.name
 	}
 	return t.Kind.String()
 }
 
 // ParseType reads what [Type.String] writes.
 func ParseType(name string) (Type, error) {
+	p := typeParser{rest: name}
+	t, err := p.parse(0)
+	if err == nil && p.rest != "" {
+		return Type{}, unknownType(name)
+	}
+	return t, err
+}
+
+func unknownType(name string) error { return fmt.Errorf("the type %.200s is not known", name) }
+
+func parseFlatType(name string) (Type, error) {
 	base, parameters, _ := strings.Cut(name, "(")
 	index := slices.Index(kindNames, base)
 	t := Type{Kind: Kind(max(index, 0))}
-	valid := true
+	valid := !t.Kind.IsNested()
 	// What the scan cannot read stays zero, and so prints as another name.
 	switch t.Kind {
 	case Decimal:
@@ -114,7 +135,7 @@ func ParseType(name string) (Type, error) {
 		valid = t.Length > 0
 	}
 	if !valid || t.String() != name {
-		return Type{}, fmt.Errorf("the type %s is not known", name)
+		return Type{}, unknownType(name)
 	}
 	return t, nil
 }

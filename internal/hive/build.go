@@ -80,6 +80,8 @@ func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.
 		return t.filter(operator, kind.Filter, input)
 	case *hivepb.Operator_Select:
 		return t.selection(operator, kind.Select, input)
+	case *hivepb.Operator_Expand:
+		return t.expand(operator, kind.Expand, input)
 	case *hivepb.Operator_GroupBy:
 		return t.groupBy(operator, kind.GroupBy, input)
 	case *hivepb.Operator_TopN:
@@ -133,6 +135,26 @@ func (t *task) selection(operator *hivepb.Operator, selection *hivepb.Select, in
 		return nil, err
 	}
 	return t.Select(nodes, next)
+}
+
+func (t *task) expand(operator *hivepb.Operator, expand *hivepb.Expand, input []columnar.Type) (exec.Operator, error) {
+	nodes, err := plan.Nodes(input, append([]*hivepb.Expression{expand.GetValue()}, expand.GetCarried()...)...)
+	if err != nil {
+		return nil, err
+	}
+	spec := exec.Expand{
+		Value: nodes[0], Carried: nodes[1:], Width: int(expand.GetWidth()),
+		Numbered: expand.GetNumbered(), Inlines: expand.GetInlines(), Outer: expand.GetOuter(),
+	}
+	types, err := spec.Types()
+	if err != nil {
+		return nil, err
+	}
+	next, err := t.children(operator, types)
+	if err != nil {
+		return nil, err
+	}
+	return t.Expand(spec, next)
 }
 
 func (t *task) topN(operator *hivepb.Operator, topN *hivepb.TopN, input []columnar.Type) (exec.Operator, error) {

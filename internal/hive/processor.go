@@ -132,7 +132,7 @@ func (p *processor) newTask(ctx context.Context, account *memory.Account) *task 
 	t := &task{processor: p, ctx: ctx}
 	t.Query = exec.Query{
 		Store:  columnar.NewStore(account),
-		Mode:   plan.Mode(p.vertex.GetMode()),
+		Mode:   plan.Mode(p.vertex.GetMode(), jvmZone(p.settings)),
 		Budget: exec.Budget{Groups: p.Memory / groupShare, Tables: p.Memory / tableShare, Rows: p.Memory / rowShare},
 		Spills: p.spills(),
 		Check:  t.tick,

@@ -208,7 +208,7 @@ func (r *receiver) decode(column int, rows []columnar.Row) *columnar.Vector {
 	inValue := func(i int) bool { return len(r.keyTypes) <= i && i < len(r.types) }
 	var err error
 	if inValue(column) {
-		err = serde.ReadValues(r.values, rows, r.vectors[len(r.keyTypes):len(r.types)])
+		err = serde.ReadValues(r.values, rows, r.vectors[len(r.keyTypes):len(r.types)], r.scratch)
 	} else {
 		err = r.decodeKeys(rows)
 	}

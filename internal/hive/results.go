@@ -2,19 +2,20 @@ package hive
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/columnar/literal"
+	"github.com/tezling/tezling/internal/columnar/text"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/mrio/seqfile"
 	"github.com/tezling/tezling/internal/sql/exec"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
@@ -29,8 +30,7 @@ var emptyKey = writable.AppendBytes(nil, "")
 type resultFile struct {
 	task        *task
 	columns     *exec.Projection
-	text        *hivepb.Delimited
-	escaped     [256]bool
+	printer     text.Printer
 	inSequence  bool
 	fs          vfs.FS
 	work, final vfs.Path
@@ -46,9 +46,16 @@ func (t *task) results(operator *hivepb.Operator, results *hivepb.Results, input
 	if err != nil {
 		return nil, err
 	}
-	r := &resultFile{task: t, text: results.GetText(), inSequence: results.GetSequenceFile()}
-	for _, b := range r.text.GetEscaped() {
-		r.escaped[b] = true
+	r := &resultFile{task: t, inSequence: results.GetSequenceFile()}
+	r.printer.Format, err = delimited(results.GetText())
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range results.GetText().GetEscaped() {
+		r.printer.NeedsEscape[b] = true
+	}
+	if slices.ContainsFunc(nodes, func(node expr.Node) bool { return text.Levels(node.Type) > len(r.printer.Inner) }) {
+		return nil, errors.New("a result is nested deeper than its format has separators")
 	}
 	name := fmt.Sprintf("%06d_%d", t.Attempt.Task, t.Attempt.Attempt)
 	caller := vfs.Caller{Config: t.settings, Counters: t.Counters, Account: t.Store.Account()}
@@ -96,7 +103,7 @@ func (r *resultFile) Push(batch *columnar.Batch) error {
 		err = r.create()
 	}
 	for i := 0; i < len(batch.Rows) && err == nil; i++ {
-		r.line = r.appendRow(r.line[:0], vectors, batch.Rows[i])
+		r.line = r.printer.AppendRow(r.line[:0], vectors, batch.Rows[i])
 		err = r.writeLine()
 	}
 	r.rows += int64(len(batch.Rows))
@@ -111,43 +118,6 @@ func (r *resultFile) writeLine() error {
 	r.line = append(r.line, '\n')
 	_, err := r.file.Write(r.line)
 	return err
-}
-
-// appendRow is LazySimpleSerDe.
-func (r *resultFile) appendRow(dst []byte, vectors []*columnar.Vector, row columnar.Row) []byte {
-	for i, v := range vectors {
-		if i > 0 {
-			dst = append(dst, r.text.GetSeparator()...)
-		}
-		switch {
-		case v.IsNull(row):
-			dst = append(dst, r.text.GetNull()...)
-		case v.Type.Kind == columnar.Binary:
-			dst = base64.RawStdEncoding.AppendEncode(dst, columnar.Bytes(v.Strings[row]))
-		case v.Strings != nil:
-			r.value = literal.Append(r.value[:0], v, row)
-			dst = r.appendEscaped(dst, r.value)
-		default:
-			dst = literal.Append(dst, v, row)
-		}
-	}
-	return dst
-}
-
-func (r *resultFile) appendEscaped(dst, text []byte) []byte {
-	for _, b := range text {
-		if r.escaped[b] {
-			dst = append(dst, r.text.GetEscape()...)
-			switch b {
-			case '\r':
-				b = 'r'
-			case '\n':
-				b = 'n'
-			}
-		}
-		dst = append(dst, b)
-	}
-	return dst
 }
 
 func (*resultFile) Finish() error { return nil }

@@ -20,13 +20,16 @@ type fileFormat interface {
 
 func (t *tableReader) fileFormat(exported *hivepb.Format, r formats.Range) (fileFormat, error) {
 	detail, _ := r.Detail.(splitDetail)
+	isText := exported.GetText() != nil || exported.GetCsv() != nil || exported.GetJson() != nil
 	switch {
 	case exported.GetOrc() != nil && detail.format == ql+"io.orc.OrcInputFormat":
 		return orcFormat{t, exported.GetOrc()}, nil
 	case exported.GetParquet() != nil && detail.format == ql+"io.parquet.MapredParquetInputFormat":
 		return parquetFormat{t, exported.GetParquet(), exported.GetByRows()}, nil
-	case exported.GetText() != nil && detail.format == "org.apache.hadoop.mapred.TextInputFormat":
-		return newTextFormat(t, exported)
+	case isText && detail.format == "org.apache.hadoop.mapred.TextInputFormat":
+		return newTextFormat(t, exported, t.lines)
+	case isText && detail.format == "org.apache.hadoop.mapred.SequenceFileInputFormat":
+		return newTextFormat(t, exported, t.sequences)
 	}
 	return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "the input format %s has no Go twin for this partition", detail.format)
 }

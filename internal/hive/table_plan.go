@@ -30,6 +30,7 @@ type tableColumns struct {
 	fields      []columnar.Field // those that are read from files
 	fieldAt     []int            // the column of each field
 	partitionAt []int            // the column of each partition value
+	fileNameAt  []int
 }
 
 func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
@@ -42,6 +43,10 @@ func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
 			return c, errors.New("a column has a negative position")
 		}
 		c.types = append(c.types, columnType)
+		if column.GetIsFileName() && columnType.Kind == columnar.String {
+			c.fileNameAt = append(c.fileNameAt, i)
+			continue
+		}
 		if column.GetOfPartition() {
 			c.partitionAt = append(c.partitionAt, i)
 			continue
@@ -56,7 +61,7 @@ func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
 func (c tableColumns) onFields(conditions []columnar.Condition) (passed []columnar.Condition) {
 	for _, condition := range conditions {
 		condition.Field = slices.Index(c.fieldAt, condition.Field)
-		if condition.Field >= 0 {
+		if condition.Field >= 0 && !c.fields[condition.Field].Type.Kind.IsNested() {
 			passed = append(passed, condition)
 		}
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/columnar/text"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
@@ -24,9 +24,11 @@ type tableReader struct {
 	zone        string
 	footers     footers
 	conditions  []columnar.Condition
-	// lines makes the one reader of text files. A table of another format must not depend on its settings.
-	lines     func() (formats.Reader, error)
-	openLines formats.Reader // nil until a text file is opened
+	// These make the one reader of text files, and that of SequenceFiles. A table of another format must not
+	// depend on their settings.
+	lines, sequences func() (formats.Reader, error)
+	usedRecords      []formats.Reader
+	openRecords      formats.Reader // nil unless one of them has the present range
 
 	store   *columnar.Store // nil until a file is opened
 	columns []columnar.Lazy
@@ -47,6 +49,7 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 	scan := cmp.Or(sideScan(vertex.GetRoot(), job.Conf.Get("iocontext.input.name", "")), vertex.GetRoot().GetScan())
 	t := &tableReader{job: job, formats: scan.GetFormats(), zone: jvmZone(job.Conf)}
 	t.lines = sync.OnceValues(func() (formats.Reader, error) { return formats.TextInput(job) })
+	t.sequences = sync.OnceValues(func() (formats.Reader, error) { return formats.SequenceInput(job) })
 	t.footers.byPath = make(map[vfs.Path]any)
 	t.tableColumns, err = newTableColumns(scan)
 	if err != nil {
@@ -91,6 +94,9 @@ func (t *tableReader) Open(ctx context.Context, r formats.Range, file vfs.Reader
 	for i, value := range p.values {
 		t.columns[t.partitionAt[i]].Filled.Fill(value)
 	}
+	for _, column := range t.fileNameAt {
+		t.columns[column].Filled.Fill(columnar.Value{String: r.Path.String()})
+	}
 	t.at = r
 	t.begin = func() (columnar.Scanner, error) { return format.scan(ctx, r, file) }
 	return nil
@@ -102,7 +108,7 @@ func (t *tableReader) makeColumns() {
 	for field, column := range t.fieldAt {
 		t.columns[column].Fill = func(rows []columnar.Row) *columnar.Vector { return t.decode(field, rows) }
 	}
-	for _, column := range t.partitionAt {
+	for _, column := range slices.Concat(t.partitionAt, t.fileNameAt) {
 		t.columns[column].Filled = t.store.Vector(t.types[column])
 	}
 	for i := range t.columns {
@@ -142,8 +148,8 @@ func (t *tableReader) Next() (key, value []byte, ok bool) {
 
 // Consumed is known only for text. The progress of other formats goes by whole ranges.
 func (t *tableReader) Consumed() int64 {
-	if _, ok := t.scanner.(*text.Scanner); ok {
-		return t.openLines.Consumed()
+	if t.openRecords != nil {
+		return t.openRecords.Consumed()
 	}
 	return 0
 }
@@ -151,14 +157,14 @@ func (t *tableReader) Consumed() int64 {
 func (t *tableReader) closeScanner() {
 	if t.scanner != nil {
 		t.scanner.Close()
-		t.scanner = nil
+		t.scanner, t.openRecords = nil, nil
 	}
 }
 
 func (t *tableReader) Close() {
 	t.closeScanner()
-	if t.openLines != nil {
-		t.openLines.Close()
+	for _, records := range t.usedRecords {
+		records.Close()
 	}
 	if t.store != nil {
 		t.store.Close()

@@ -2,11 +2,12 @@ package hive
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/columnar/text"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/hive/plan"
@@ -14,59 +15,122 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
+// textFormat reads rows that are lines of a text file, or values of a SequenceFile.
 type textFormat struct {
 	*tableReader
-	format text.Format
+	exported *hivepb.Format
+	records  func() (formats.Reader, error)
+	format   text.Format // of a SerDe that has delimiters
 }
 
-func newTextFormat(t *tableReader, exported *hivepb.Format) (fileFormat, error) {
-	options := exported.GetText()
+func delimited(options *hivepb.Delimited) (text.Format, error) {
 	if len(options.GetSeparator()) != 1 {
-		return nil, plan.Invalidf("the exported plan has a malformed delimiter")
-	}
-	for _, field := range t.fields {
-		if !literal.CanParse(field.Type.Kind) {
-			return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s has the type %v, which has no Go twin in text", field.Name, field.Type)
-		}
+		return text.Format{}, plan.Invalidf("the exported plan has a malformed delimiter")
 	}
 	format := text.Format{
-		Delimiter: options.GetSeparator()[0], Null: string(options.GetNull()), ByRows: exported.GetByRows(),
+		Delimiter: options.GetSeparator()[0], Inner: options.GetInner(), Null: string(options.GetNull()),
 		LastTakesRest: options.GetLastTakesRest(), Columns: int(options.GetColumns()),
 	}
 	if escape := options.GetEscape(); len(escape) > 0 {
 		format.Escaped, format.Escape = true, escape[0]
 	}
-	return textFormat{t, format}, nil
+	return format, nil
+}
+
+func newTextFormat(t *tableReader, exported *hivepb.Format, records func() (formats.Reader, error)) (_ fileFormat, err error) {
+	f := textFormat{tableReader: t, exported: exported, records: records}
+	isOther := func(field columnar.Field) bool { return field.Type.Kind != columnar.String }
+	switch csv := exported.GetCsv(); {
+	case csv != nil && (len(csv.GetMarks()) != 3 || slices.ContainsFunc(t.fields, isOther)):
+		return nil, plan.Invalidf("the exported plan has a malformed table of CSV")
+	case exported.GetText() == nil:
+		return f, nil
+	}
+	f.format, err = delimited(exported.GetText())
+	if err != nil {
+		return nil, err
+	}
+	f.format.ByRows = exported.GetByRows()
+	for _, field := range t.fields {
+		if err := f.format.Check(field); err != nil {
+			return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "%v", err)
+		}
+	}
+	return f, nil
 }
 
 func (t textFormat) inspect(ctx context.Context, r formats.Range) error {
-	lines, err := t.lines()
+	records, err := t.records()
 	if err != nil {
 		return err
 	}
-	return lines.Inspect(ctx, r)
+	err = records.Inspect(ctx, r)
+	if class := records.Schema().Value; err == nil && class != writable.Text.Class && class != writable.Bytes.Class {
+		return ipo.Unsupportedf(ipo.ReasonInputFormat, "a SequenceFile's values are of %s, and not text", class)
+	}
+	return err
 }
 
 func (t textFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
-	lines, err := t.lines()
+	records, err := t.records()
 	if err != nil {
 		return nil, err
 	}
-	err = lines.Open(ctx, r, file)
+	// Hive makes up a split of one byte for a file that has nothing between its header and its footer, even for an empty one.
+	if r.Start == 0 && r.Length == 1 {
+		r.Length = min(1, file.Size())
+	}
+	err = records.Open(ctx, r, file)
 	if err != nil {
 		return nil, err
 	}
-	t.openLines = lines
-	return text.NewScanner(bareLines{lines}, t.format, t.fields, t.job.Account)
+	t.openRecords = records
+	if !slices.Contains(t.usedRecords, records) {
+		t.usedRecords = append(t.usedRecords, records)
+	}
+	lines := t.withoutMargins(values{records, records.Schema().Value == writable.Text.Class}, r)
+	if parser := t.rowParser(); parser != nil {
+		return text.NewRowScanner(lines, parser, t.fields, t.job.Account), nil
+	}
+	return text.NewScanner(lines, t.format, t.fields, t.job.Account)
 }
 
-// bareLines leaves out the offsets that TextInputFormat gives with its lines.
-type bareLines struct{ formats.Reader }
-
-func (l bareLines) Next() (line []byte, ok bool) {
-	_, line, ok = l.Reader.Next()
-	if !ok {
-		return nil, false
+// withoutMargins skips what Hive could not leave out of the split.
+func (t textFormat) withoutMargins(lines text.Lines, r formats.Range) text.Lines {
+	header, footer := max(int(t.exported.GetHeaderLines()), 0), max(int(t.exported.GetFooterLines()), 0)
+	if header+footer > 0 && codec.ClassForFile(t.job.Conf, r.Path.Name()) != "" || header > 0 && r.Start == 0 {
+		return text.WithoutMargins(lines, header, footer)
 	}
-	return writable.TextContent(line), true
+	return lines
+}
+
+// rowParser returns nil for LazySimpleSerDe.
+func (t textFormat) rowParser() text.RowParser {
+	switch csv, json, between := t.exported.GetCsv(), t.exported.GetJson(), t.exported.GetText().GetLongSeparator(); {
+	case csv != nil:
+		return &text.CSV{Separator: csv.GetMarks()[0], Quote: csv.GetMarks()[1], Escape: csv.GetMarks()[2]}
+	case json != nil:
+		return &text.JSON{EmptyLinesAreNull: json.GetEmptyLinesAreNull()}
+	case len(between) > 0:
+		return &text.MultiDelimited{FieldParser: text.FieldParser{Format: t.format}, Between: string(between)}
+	}
+	return nil
+}
+
+// values leaves out the keys of records.
+type values struct {
+	formats.Reader
+	areText bool // and else BytesWritable
+}
+
+func (v values) Next() (line []byte, ok bool) {
+	const lengthSize = 4
+	_, line, ok = v.Reader.Next()
+	switch {
+	case !ok:
+		return nil, false
+	case v.areText:
+		return writable.TextContent(line), true
+	}
+	return line[min(lengthSize, len(line)):], true
 }

@@ -3,6 +3,7 @@ package hive
 import (
 	"os"
 	"strings"
+	"sync"
 
 	"github.com/tezling/tezling/internal/base/conf"
 )
@@ -14,6 +15,10 @@ func jvmZone(settings *conf.Conf) string {
 	if id := settings.Get("", property); id != property && id != "" {
 		return id
 	}
+	return machineZone()
+}
+
+var machineZone = sync.OnceValue(func() string {
 	if id := os.Getenv("TZ"); id != "" {
 		return strings.TrimPrefix(strings.TrimPrefix(id, ":"), "posix/")
 	}
@@ -29,4 +34,4 @@ func jvmZone(settings *conf.Conf) string {
 		return strings.TrimPrefix(id, "posix/")
 	}
 	return "the zone of /etc/localtime"
-}
+})

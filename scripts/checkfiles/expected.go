@@ -21,6 +21,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
 // expected yields the rows that a file should have. A nil one accepts any.
@@ -125,6 +126,8 @@ func equal(t columnar.Type, got columnar.Value, want any) bool {
 	}
 	text := fmt.Sprint(want)
 	switch t.Kind {
+	case columnar.Array, columnar.Map, columnar.Struct:
+		return equalItems(t, got.String, itemsOf(t, want))
 	case columnar.Boolean:
 		return want == !got.Int.IsZero()
 	case columnar.Float, columnar.Double:
@@ -152,6 +155,36 @@ func equal(t columnar.Type, got columnar.Value, want any) bool {
 	number, ok := new(big.Rat).SetString(text)
 	power := decimal.Pow10[t.Scale].Big(new(big.Int))
 	return ok && number.Cmp(new(big.Rat).SetFrac(got.Int.Big(new(big.Int)), power)) == 0
+}
+
+// itemsOf lists the parts of a nested value of JSON. A map's entries are pairs, or objects of a key and a value.
+func itemsOf(t columnar.Type, value any) (items []any) {
+	object, _ := value.(map[string]any)
+	list, _ := value.([]any)
+	if t.Kind == columnar.Array {
+		return list
+	}
+	for _, name := range t.FieldNames() {
+		items = append(items, object[name])
+	}
+	for _, entry := range list {
+		pair, _ := entry.([]any)
+		if named, ok := entry.(map[string]any); ok {
+			pair = []any{named["key"], named["value"]}
+		}
+		items = append(items, pair...)
+	}
+	return items
+}
+
+func equalItems(t columnar.Type, got string, want []any) bool {
+	var cell packed.Cell
+	for i, item := range packed.All(got) {
+		if i >= len(want) || !equal(t.Part(i), cell.With(t.Part(i), item).Value(0), want[i]) {
+			return false
+		}
+	}
+	return packed.Count(got) == len(want)
 }
 
 // equalFloats also accepts the 7 and 14 digits to which ORC's tools round.

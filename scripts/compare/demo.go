@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/tezling/tezling/internal/testkit/sqlscript"
 )
 
 type demoCommand struct {
@@ -79,11 +81,14 @@ func readScript(name string) ([]statement, error) {
 	if err != nil {
 		return nil, err
 	}
-	statements, err := splitStatements(file)
+	parts, err := sqlscript.Split(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	for _, st := range statements {
+	var statements []statement
+	for _, part := range parts {
+		st := statement{fmt.Sprintf("Line %d", part.Line), part.Text}
+		statements = append(statements, st)
 		_, err := replacePaths(st.text, func(uri string) (string, error) { return uri, nil })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %s: %w", name, strings.ToLower(st.name), err)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tezling/tezling/internal/testkit/sqlscript"
 )
 
 // Commands of Hive's shells, or that act on files outside a side's copies.
@@ -29,17 +31,17 @@ func takesPath(words []string) bool {
 
 // replacePaths returns a statement with other paths for its tables, partitions and directories.
 func replacePaths(text string, replace func(string) (string, error)) (string, error) {
-	command := firstWord(text)
+	command := sqlscript.FirstWord(text)
 	if slices.Contains(shellCommands, command) {
 		return "", fmt.Errorf("the demo runs no %s command; name your files in LOCATION 'file:///...' or LOAD DATA LOCAL INPATH", command)
 	}
-	if slices.Contains(plainCommands, command) {
+	if sqlscript.IsPlainCommand(text) {
 		return text, nil
 	}
 	var out strings.Builder
 	var words []string
 	for text != "" {
-		t := token.FindString(text)
+		t := sqlscript.FirstToken(text)
 		text = text[len(t):]
 		if strings.TrimSpace(t) == "" {
 			out.WriteString(t)

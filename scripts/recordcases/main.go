@@ -2,8 +2,10 @@
 // describes. Run it in the repository's root, with TEZLING_CLUSTER set.
 //
 //	go run ./scripts/recordcases [-zone ZONE] SCRIPT...
+//	go run ./scripts/recordcases [-zone ZONE] [-seed N] -random COUNT
 //
 // Each case runs in both engines, with and without the cost-based optimizer, which adds most casts.
+// With -random it makes up the cases, and prints those on which Go differs from Hive.
 package main
 
 import (
@@ -24,15 +26,20 @@ import (
 
 func main() {
 	zone := flag.String("zone", "UTC", "the time zone of Hive's JVMs, which must change no answer")
+	random := flag.Int("random", 0, "how many random expressions to compare")
+	seed := flag.Uint64("seed", 1, "what the random expressions follow from")
 	flag.Parse()
-	err := run(context.Background(), *zone, flag.Args())
+	work := func(r *recorder) error { return recordFiles(r, flag.Args()) }
+	if *random > 0 {
+		work = func(r *recorder) error { return compareRandom(r, "internal/sql/expr/testdata", *random, *seed) }
+	}
+	err := withHive(context.Background(), *zone, work)
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, zone string, files []string) error {
-	files = slices.DeleteFunc(files, func(file string) bool { return filepath.Base(file) == hivecases.TableFile })
+func withHive(ctx context.Context, zone string, work func(*recorder) error) error {
 	dir, err := os.MkdirTemp("", "recordcases-")
 	if err != nil {
 		return err
@@ -42,15 +49,21 @@ func run(ctx context.Context, zone string, files []string) error {
 	if err != nil {
 		return err
 	}
+	err = work(&recorder{ctx: ctx, hive: hive, dir: dir})
+	_, closeErr := hive.Close()
+	return errors.Join(err, closeErr)
+}
+
+func recordFiles(r *recorder, files []string) (err error) {
+	files = slices.DeleteFunc(files, func(file string) bool { return filepath.Base(file) == hivecases.TableFile })
 	for len(files) > 0 && err == nil {
 		folder := filepath.Dir(files[0])
 		inFolder := func(file string) bool { return filepath.Dir(file) == folder }
 		these := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !inFolder(file) })
 		files = slices.DeleteFunc(files, inFolder)
-		err = recordFolder(&recorder{ctx: ctx, hive: hive, dir: dir}, folder, these)
+		err = recordFolder(r, folder, these)
 	}
-	_, closeErr := hive.Close()
-	return errors.Join(err, closeErr)
+	return err
 }
 
 func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error) {
@@ -70,6 +83,7 @@ func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error)
 			"cases.trees":                           filepath.Join(dir, "trees"),
 			"cases.columns":                         "id",
 			"hive.tez.java.opts":                    "-Xmx800m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Duser.timezone=" + zone,
+			"hive.local.time.zone":                  hivecases.Zone,
 			"hive.optimize.ppd":                     "false",
 			"hive.strict.checks.type.safety":        "false",
 			"hive.query.reexecution.enabled":        "false",

@@ -14,6 +14,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/prototext"
 
+	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/testkit/hivecases"
@@ -52,7 +54,7 @@ func (r *recorder) load() error {
 	var text []byte
 	for row := range r.table.Rows() {
 		for _, c := range r.table {
-			text = append(text, strings.ReplaceAll(c.Fields[row], "\n", `\n`)+"\x01"...)
+			text = append(text, strings.ReplaceAll(hivecases.ToHive(c.Type, c.Fields[row]), "\n", `\n`)+"\x01"...)
 		}
 		text = fmt.Appendln(text, row)
 	}
@@ -151,9 +153,10 @@ func (r *recorder) keepProjections(cases []*hivecases.Case, exports []string) er
 		return fmt.Errorf("the answer has %d rows, and the table %d", len(rows), r.table.Rows())
 	}
 	for i, c := range cases {
+		node, _ := parseExport(exports[i])
 		var fields []string
 		for _, row := range rows {
-			fields = append(fields, row[1+i])
+			fields = append(fields, hivecases.FromHive(node.Type, row[1+i]))
 		}
 		err = errors.Join(err, r.keep(c, exports[i], hivecases.Join(fields)))
 	}
@@ -217,6 +220,11 @@ func (r *recorder) keep(c *hivecases.Case, export, answers string) error {
 	node, err := parseExport(export)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.SQL, err)
+	}
+	_, err = expr.Compile(node, expr.Mode{Vectorized: r.vectorized}, columnar.NewStore(memory.Unlimited()))
+	if err != nil {
+		r.note(c, "in the task, "+err.Error())
+		return nil
 	}
 	tree := r.table.FormatTree(node)
 	if !slices.ContainsFunc(c.Plans, func(p *hivecases.Plan) bool { return p.Tree == tree }) {

@@ -119,9 +119,15 @@ func TestOneVertexInBothRuntimes(t *testing.T) {
 // The script of the mixed tests has a query for each operator and each kind of edge.
 const everyOperator = "testdata/operators.sql"
 
-func TestEachOperatorOnJava(t *testing.T) {
+func TestEachOperatorOnJava(t *testing.T) { scriptWithEachVertexOnJava(t, everyOperator) }
+
+func TestNestedValuesBetweenRuntimes(t *testing.T) {
+	scriptWithEachVertexOnJava(t, "testdata/nested_edges.sql")
+}
+
+func scriptWithEachVertexOnJava(t *testing.T, file string) {
 	hive := withTables(t, withoutReuse(""))
-	eachQuery(t, hive, everyOperator, func(t *testing.T, q scriptQuery) {
+	eachQuery(t, hive, file, func(t *testing.T, q scriptQuery) {
 		want := q.stockRows(t, hive, byDefault)
 		eachVertexOnJava(t, hive, q.settings, q.text, func(rows []string) error { return q.diff(want, rows) })
 	})

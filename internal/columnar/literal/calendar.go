@@ -158,8 +158,8 @@ func twoDigits(text string) int {
 	return int(text[0]-'0')*10 + int(text[1]-'0')
 }
 
-// parseTimestamp is Hive's Timestamp.valueOf, which needs a time of day and takes no zone.
-func parseTimestamp(text string) (nanos decimal.Int128, ok bool) {
+// ParseTimestamp is Hive's Timestamp.valueOf, which needs a time of day and takes no zone.
+func ParseTimestamp(text string) (nanos decimal.Int128, ok bool) {
 	c := trimmed(text)
 	iso := strings.ContainsAny(text, "Tt")
 	var days int64

@@ -11,7 +11,7 @@ const shortestDate = 8
 
 // CanParse reports whether [Parse] takes a kind.
 func CanParse(kind columnar.Kind) bool {
-	return kind != columnar.Binary && kind != columnar.DayTime && kind != columnar.YearMonth
+	return kind != columnar.Binary && kind != columnar.DayTime && kind != columnar.YearMonth && !kind.IsNested()
 }
 
 // Parse sets a row to what LazySimpleSerDe reads in a field, after unescaping. A field that
@@ -25,7 +25,7 @@ func Parse(v *columnar.Vector, row columnar.Row, field string) {
 		v.Ints[row], ok = ParseInteger(field, kind)
 		ok = ok && MayBeNumber(field)
 	case columnar.Float:
-		v.Floats[row], ok = parseFloat(field)
+		v.Floats[row], ok = ParseFloat(field)
 		ok = ok && MayBeNumber(field)
 	case columnar.Double:
 		v.Floats[row], ok = ParseDouble(field)
@@ -42,7 +42,7 @@ func Parse(v *columnar.Vector, row columnar.Row, field string) {
 		v.Ints[row], ok = ParseDate(field)
 		ok = ok && len(field) >= shortestDate
 	case columnar.Timestamp:
-		nanos, valid := parseTimestamp(field)
+		nanos, valid := ParseTimestamp(field)
 		ok = valid
 		if ok {
 			v.SetInt128(row, nanos)

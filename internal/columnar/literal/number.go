@@ -103,8 +103,8 @@ func ParseDoubleVectorized(text string) (float64, bool) {
 	return x, true
 }
 
-// parseFloat is Java's Float.parseFloat.
-func parseFloat(text string) (float64, bool) {
+// ParseFloat is Java's Float.parseFloat.
+func ParseFloat(text string) (float64, bool) {
 	wide, ok := ParseDouble(text)
 	if !ok || math.IsNaN(wide) || math.IsInf(wide, 0) {
 		return wide, ok

@@ -29,8 +29,7 @@ func Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	case columnar.Varchar, columnar.Char:
 		return appendBounded(dst, v.Strings[row], v.Type)
 	case columnar.Date:
-		year, month, day := Civil(v.Ints[row])
-		return appendDate(dst, year, month, day)
+		return AppendDate(dst, v.Ints[row])
 	case columnar.Timestamp:
 		return appendTimestamp(dst, v.Int128(row))
 	case columnar.DayTime:
@@ -78,6 +77,12 @@ func appendBounded(dst []byte, text string, t columnar.Type) []byte {
 		}
 	}
 	return dst
+}
+
+// AppendDate appends a date as Hive's Date prints itself.
+func AppendDate(dst []byte, days int64) []byte {
+	year, month, day := Civil(days)
+	return appendDate(dst, year, month, day)
 }
 
 func appendDate(dst []byte, year int, month time.Month, day int) []byte {

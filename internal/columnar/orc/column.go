@@ -19,9 +19,10 @@ type decoder interface {
 // column reads one field, stripe by stripe.
 type column struct {
 	*Column
-	as      columnar.Type
-	decoder decoder
-	vector  *columnar.Vector
+	as       columnar.Type
+	decoder  decoder
+	vector   *columnar.Vector
+	inNested bool
 
 	layout  layout
 	present bitRuns

@@ -2,6 +2,7 @@ package orc
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -84,11 +85,26 @@ func (f *File) checkField(field columnar.Field, c *Column, zone string) error {
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s has the type %s in an ORC file", field.Name, c.Unsupported)
 	case family(c.Type.Kind) != family(field.Type.Kind):
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s is %v in the table, but %v in an ORC file", field.Name, field.Type, c.Type)
+	case c.Type.Kind.IsNested():
+		return f.checkParts(field, c, zone)
 	case c.Type.Kind != columnar.Timestamp:
 		return nil
 	}
 	if _, err := convert.LoadZone(cmp.Or(f.firstZone, zone)); err != nil {
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the timestamps of the column %s in an ORC file: %v", field.Name, err)
+	}
+	return nil
+}
+
+func (f *File) checkParts(field columnar.Field, c *Column, zone string) error {
+	for i, t := range field.Type.Parts() {
+		part := c.part(field.Type, i)
+		if part == nil && slices.ContainsFunc(c.parts, func(p Column) bool { return strings.EqualFold(p.Name, field.Type.FieldNames()[i]) }) {
+			return ipo.Unsupportedf(ipo.ReasonHiveType, "a field of the column %s has other letter case in an ORC file", field.Name)
+		}
+		if err := f.checkField(columnar.Field{Name: field.Name, Type: t}, part, zone); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package orc
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
@@ -66,13 +67,7 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 		hybrid: f.isHybrid(r), stride: int64(f.footer.GetRowIndexStride()), byID: make(map[uint32][]*column),
 	}
 	for i, stored := range columns {
-		c := &column{Column: stored, as: r.Fields[i].Type}
-		s.fields = append(s.fields, c)
-		if stored != nil {
-			c.decoder = s.newDecoder(stored.Type, c.as, r.Zone)
-			s.stored = append(s.stored, c)
-			s.byID[uint32(c.id)] = append(s.byID[uint32(c.id)], c)
-		}
+		s.fields = append(s.fields, s.newColumn(stored, r.Fields[i].Type, r))
 	}
 	s.source.readAhead = min(max(readAheadBudget/max(len(s.stored), 1), minReadAhead), maxReadAhead)
 	s.maxBatch = int(min(max(batchBytes/s.meanStringBytes(), 1), columnar.BatchSize))
@@ -86,6 +81,22 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 		}
 	}
 	return s, nil
+}
+
+// newColumn takes nil for a column that the file lacks.
+func (s *scanner) newColumn(stored *Column, as columnar.Type, r Request) *column {
+	c := &column{Column: stored, as: as}
+	switch {
+	case stored == nil:
+		return c
+	case as.Kind.IsNested():
+		c.decoder = s.newNested(stored, as, r)
+	default:
+		c.decoder = s.newDecoder(stored.Type, as, r.Zone)
+	}
+	s.stored = append(s.stored, c)
+	s.byID[uint32(c.id)] = append(s.byID[uint32(c.id)], c)
+	return c
 }
 
 func (s *scanner) newDecoder(stored, as columnar.Type, zone string) decoder {
@@ -118,6 +129,10 @@ func (s *scanner) meanStringBytes() int64 {
 			stats := parseStatistics(at(s.file.footer.Statistics, c.id))
 			total := max(stats.GetStrings().GetTotalLength(), stats.GetBinaries().GetTotalLength(), 0)
 			sum += min(total/max(s.file.rows, 1), batchBytes)
+		}
+		if c.inNested {
+			const itemBytes = 8
+			sum += itemBytes * min(int64(parseStatistics(at(s.file.footer.Statistics, c.id)).GetNumberOfValues()&math.MaxInt64)/max(s.file.rows, 1), batchBytes)
 		}
 	}
 	return sum

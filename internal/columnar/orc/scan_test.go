@@ -89,7 +89,7 @@ func TestSkippingLosesNoRow(t *testing.T) {
 	for _, field := range s.everything().Fields {
 		r := Request{Length: s.reader.Size(), Fields: []columnar.Field{field}}
 		// The smallints of every group span nearly all values.
-		if checkSkipping(t, s, r, 25) == 0 && field.Type.Kind != columnar.SmallInt {
+		if checkSkipping(t, s, r, 25) == 0 && field.Type.Kind != columnar.SmallInt && !field.Type.Kind.IsNested() {
 			t.Errorf("no condition on %s skipped anything", field.Name)
 		}
 	}
@@ -157,7 +157,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		request    Request
 		code, text string
 	}{
-		{"tiny", Request{Fields: fifth}, ipo.ReasonHiveType, "tags has the type array"},
+		{"tiny", Request{Fields: fifth}, ipo.ReasonHiveType, "tags is void in the table, but array<int>"},
 		{"tiny", Request{Fields: scantest.Fields(t, "flag:string")}, ipo.ReasonHiveType, "flag is string in the table, but boolean"},
 		{"events", Request{}, ipo.ReasonInputFormat, "ACID"},
 	} {

@@ -11,7 +11,7 @@ import (
 
 func TestRowsAllocateNothing(t *testing.T) {
 	s, account := load(t, pagedSample), vfstest.Account(t)
-	r := s.everything()
+	r := s.flat()
 	count := testing.AllocsPerRun(3, func() { vfstest.Must(t, readAll(account, s.File, s.reader, r)) })
 	if count > float64(20*len(r.Fields)) {
 		t.Errorf("a scan of %d rows allocates %v times", s.Rows(), count)

@@ -19,9 +19,10 @@ type workspace struct {
 // column reads one field.
 type column struct {
 	conversion
-	work    *workspace
-	vector  *columnar.Vector
-	scratch *columnar.Scratch
+	work      *workspace
+	vector    *columnar.Vector
+	scratch   *columnar.Scratch
+	assembler *assembler // it reads a nested field, and then nothing below counts
 
 	chunk      *columnChunk
 	pages      pages
@@ -91,7 +92,7 @@ func (c *column) seek(row int64) error {
 		err = c.nextPage()
 	}
 	if err == nil && !c.opened {
-		err = c.openPage()
+		err = c.openPage(c.openLevels)
 	}
 	if err != nil || row == c.row {
 		return err
@@ -104,7 +105,7 @@ func (c *column) seek(row int64) error {
 	return c.values.skip(present)
 }
 
-func (c *column) openPage() error {
+func (c *column) openPage(openLevels func(input) input) error {
 	header := &c.pages.header
 	stored, err := c.pages.stored()
 	if err != nil {
@@ -112,14 +113,13 @@ func (c *column) openPage() error {
 	}
 	in := input{data: stored}
 	if header.kind == dataPageV2 {
-		in.take(uint64(header.repetitionSize))
-		c.levels = newRuns(in.take(uint64(header.levelsSize)), 1)
+		in = openLevels(in)
 		if !header.uncompressed && in.err == nil {
 			in.data, in.err = c.pages.decompress(&c.content, in.data, header.contentSize-header.repetitionSize-header.levelsSize)
 		}
 	} else {
 		in.data, in.err = c.pages.decompress(&c.content, stored, header.contentSize)
-		c.openLevels(&in)
+		in = openLevels(in)
 	}
 	if in.err != nil {
 		return in.err
@@ -128,9 +128,12 @@ func (c *column) openPage() error {
 	return c.values.open(c.Column, header.values, in.data)
 }
 
-// openLevels takes the levels off a page of version 1.
-func (c *column) openLevels(in *input) {
+// openLevels returns what follows the levels of a page.
+func (c *column) openLevels(in input) input {
 	switch header := &c.pages.header; {
+	case header.kind == dataPageV2:
+		in.take(uint64(header.repetitionSize))
+		c.levels = newRuns(in.take(uint64(header.levelsSize)), 1)
 	case c.repetition == required:
 	case header.levels == runLength:
 		c.levels = newRuns(in.sized(), 1)
@@ -144,6 +147,7 @@ func (c *column) openLevels(in *input) {
 	default:
 		in.fail(damaged("a page's levels have the encoding %d", header.levels))
 	}
+	return in
 }
 
 // skipLevels returns how many of the next n rows have a value.
@@ -163,6 +167,9 @@ func (c *column) skipLevels(n int) (present int, err error) {
 
 // read fills some rows of the batch that begins at a row of the row group.
 func (c *column) read(start int64, rows []columnar.Row) error {
+	if c.assembler != nil {
+		return c.assembler.read(c.vector, start, rows)
+	}
 	if len(rows) == 0 {
 		c.vector.Reset()
 		return nil

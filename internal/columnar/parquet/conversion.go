@@ -35,6 +35,7 @@ func (s *selection) index(i int) int { return int(s.from[i] - s.base) }
 
 // conversion turns a column's plain values into those of a table's type.
 type conversion struct {
+	nested *nestedPlan // if it is not nil, only the column and the type count
 	*Column
 	to          columnar.Type
 	storedScale int

@@ -233,7 +233,7 @@ func TestBitPackedLevels(t *testing.T) {
 	c := column{conversion: conversion{Column: &Column{element: element{repetition: 1}}}}
 	c.pages.header = pageHeader{levels: bitPacked, count: 10}
 	in := input{data: withSlack([]byte{0b1100_0001, 0b0100_0000, 'v'})}
-	c.openLevels(&in)
+	in = c.openLevels(in)
 	got := make([]uint32, 10)
 	err := c.levels.read(got)
 	if err != nil || !slices.Equal(got, []uint32{1, 1, 0, 0, 0, 0, 0, 1, 0, 1}) || string(in.data) != "v" {

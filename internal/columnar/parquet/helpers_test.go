@@ -3,6 +3,7 @@ package parquet
 import (
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,12 @@ func (f *File) everything() Request {
 			r.Fields = append(r.Fields, columnar.Field{Name: c.Name, Position: i, Type: c.Type})
 		}
 	}
+	return r
+}
+
+func (f *File) flat() Request {
+	r := f.everything()
+	r.Fields = slices.DeleteFunc(r.Fields, func(field columnar.Field) bool { return field.Type.Kind.IsNested() })
 	return r
 }
 

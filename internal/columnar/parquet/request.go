@@ -65,6 +65,15 @@ func (f *File) match(r *Request) ([]conversion, error) {
 		if c.Column == nil {
 			continue
 		}
+		if c.shape != nil {
+			c.nested = new(nestedPlan)
+			root, err := f.planNested(c.nested, c.shape, c.to, r)
+			if err != nil {
+				return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s of a Parquet file: %v", field.Name, err)
+			}
+			c.nested.root = root
+			continue
+		}
 		err := f.prepare(c, r)
 		if err != nil {
 			return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s of a Parquet file: %v", field.Name, err)
@@ -159,7 +168,7 @@ func (c *Column) converts(t columnar.Type, vectorized bool) bool {
 	case from == columnar.Float, from == columnar.Double:
 		return isFloat
 	case from == columnar.String:
-		return to.Layout() == columnar.InStrings && (to != columnar.Binary || vectorized)
+		return to.Layout() == columnar.InStrings && !to.IsNested() && (to != columnar.Binary || vectorized)
 	case from == columnar.Binary:
 		return to == columnar.Binary || to == columnar.String
 	// The vectorized reader gives its vector the file's scale, which a cast to a string then shows.

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
@@ -38,6 +39,8 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 	if err != nil {
 		return nil, err
 	}
+	// Statistics describe leaves, and say nothing of a nested value.
+	r.Conditions = slices.DeleteFunc(slices.Clone(r.Conditions), func(c columnar.Condition) bool { return conversions[c.Field].nested != nil })
 	s := &scanner{file: f, request: r, groups: f.groups, columns: make([]column, len(conversions))}
 	readAhead := min(max(windowBudget/max(len(conversions), 1), minReadAhead), maxReadAhead)
 	s.source = source{Set: buffers.Set{Account: account}, file: file, readAhead: readAhead}
@@ -48,11 +51,17 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 		s.work.rows, s.work.from = columnar.Slice[columnar.Row](store), columnar.Slice[columnar.Row](store)
 	}
 	for i := range s.columns {
-		c := &s.columns[i]
-		c.conversion, c.work = conversions[i], &s.work
-		c.pages.source, c.values.source = &s.source, &s.source
+		s.connect(&s.columns[i], conversions[i])
 	}
 	return s, nil
+}
+
+func (s *scanner) connect(c *column, as conversion) {
+	c.conversion, c.work = as, &s.work
+	c.pages.source, c.values.source = &s.source, &s.source
+	if as.nested != nil {
+		c.assembler = s.newAssembler(as.nested)
+	}
 }
 
 func (s *scanner) Close() {
@@ -94,6 +103,14 @@ func (s *scanner) enter(group *rowGroup) error {
 		if c.Column == nil {
 			continue
 		}
+		if c.assembler != nil {
+			size, err := c.assembler.enter(group, s.file.size)
+			if err != nil {
+				return c.blame(err)
+			}
+			stringBytes += size / group.rows
+			continue
+		}
 		chunk := &group.chunks[c.leaf]
 		if !chunk.within(s.file.size) || chunk.values != group.rows {
 			return c.blame(damaged("a chunk lies outside the file, or has %d values for %d rows", chunk.values, group.rows))
@@ -126,7 +143,7 @@ func (s *scanner) readWhole() error {
 	ranges := make([]vfs.Range, 0, len(s.columns))
 	for i := range s.columns {
 		c := &s.columns[i]
-		if c.Column == nil {
+		if c.Column == nil || c.assembler != nil {
 			continue
 		}
 		whole, err := c.pages.plan(c.chunk.extent)

@@ -92,7 +92,7 @@ func TestEveryEncodingGivesHivesRows(t *testing.T) {
 	for path := range tinySamples {
 		t.Run(path, func(t *testing.T) {
 			s := load(t, path)
-			s.equalsListing(t, s.everything(), "testdata/tiny.txt")
+			s.equalsListing(t, s.flat(), "testdata/tiny.txt")
 			checkLazyReads(t, s, s.everything(), 200)
 		})
 	}
@@ -165,7 +165,8 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		columns, want string
 		change        func(*File, *Request)
 	}{
-		{"nested:int", "column nested of a Parquet file: its type is nested group", nil},
+		{"nested:int", "column nested of a Parquet file: it is struct<x:int,y:int> in the file", nil},
+		{"nested:struct<y:int,x:int>", "but struct<y:int,x:int> in the table", nil},
 		{"d:int", "it is double in the file, but int in the table", nil},
 		{"i:string", "it is int in the file, but string in the table", nil},
 		{"day:timestamp", "it is date in the file", nil},

@@ -33,6 +33,8 @@ const (
 	asTimestamp
 	asUnsigned
 	asSigned
+	asList
+	asMap
 	asOther // Hive reads it as if it had none, but it may sort in another way
 )
 
@@ -61,8 +63,9 @@ type Column struct {
 	Unsupported string
 
 	element
-	leaf    int  // its first chunk in each row group
-	ordered bool // the footer says that its statistics are in its type's order
+	leaf    int    // its first chunk in each row group
+	ordered bool   // the footer says that its statistics are in its type's order
+	shape   *shape // of a nested column
 }
 
 func readElement(in *input) element {
@@ -97,6 +100,10 @@ func (e *element) setConvertedType(number int) {
 	switch number {
 	case 0:
 		e.meaning = asText
+	case 1, 2:
+		e.meaning = asMap
+	case 3:
+		e.meaning = asList
 	case 5:
 		e.meaning = asDecimal
 	case 6:
@@ -119,6 +126,10 @@ func (e *element) readLogicalType(union fields) {
 		switch union.id {
 		case 1:
 			e.meaning = asText
+		case 2:
+			e.meaning = asMap
+		case 3:
+			e.meaning = asList
 		case 5:
 			e.readDecimal(union.inner())
 		case 6:
@@ -186,8 +197,7 @@ func topColumns(schema []element) (columns []Column, leaves int, err error) {
 			return nil, 0, damaged("its schema lacks a column")
 		}
 		c := Column{Name: rest[0].name, element: rest[0], leaf: leaves}
-		c.Type, c.Unsupported = c.nearestType()
-		columns = append(columns, c)
+		below := tree{rest: rest, leaves: leaves}
 		for pending := 1; pending > 0; pending-- {
 			if len(rest) == 0 || rest[0].children < 0 {
 				return nil, 0, damaged("the schema of %s lacks a field", c.Name)
@@ -199,8 +209,23 @@ func topColumns(schema []element) (columns []Column, leaves int, err error) {
 			}
 			rest = rest[1:]
 		}
+		c.settleType(below)
+		columns = append(columns, c)
 	}
 	return columns, leaves, nil
+}
+
+// settleType takes a tree that is known to be whole.
+func (c *Column) settleType(below tree) {
+	if c.physical != noPhysical && c.repetition != repeated {
+		c.Type, c.Unsupported = c.nearestType()
+		return
+	}
+	s := below.read(0, 0, 0)
+	c.Unsupported = below.unsupported
+	if c.Unsupported == "" {
+		c.Type, c.shape = s.t, &s
+	}
 }
 
 var plainKinds = []columnar.Kind{
@@ -209,12 +234,7 @@ var plainKinds = []columnar.Kind{
 }
 
 func (e *element) nearestType() (t columnar.Type, unsupported string) {
-	switch {
-	case e.physical == noPhysical:
-		return t, "nested group"
-	case e.repetition == repeated:
-		return t, "repeated field"
-	case e.physical < 0 || e.physical > fixedArrays || e.physical == fixedArrays && e.length <= 0:
+	if e.physical < 0 || e.physical > fixedArrays || e.physical == fixedArrays && e.length <= 0 {
 		return t, fmt.Sprintf("number %d", e.physical)
 	}
 	t.Kind = plainKinds[e.physical]

@@ -1,6 +1,6 @@
-// Package text reads delimited text as Hive's LazySimpleSerDe does.
+// Package text reads lines as Hive's SerDes do: delimited text, CSV and JSON. It also writes delimited text.
 //
-// A line is a row. Fields that it lacks are NULL, as are those that are no value of their type, and
+// A line is a row. In delimited text, fields that it lacks are NULL, as are those that are no value of their type, and
 // further fields are dropped. A line is split only as far as a wanted field, and only if its row is wanted.
 package text
 
@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/literal"
+	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
 var _ columnar.Scanner = (*Scanner)(nil)
@@ -28,12 +29,14 @@ type Lines interface {
 // Format is a table's properties.
 type Format struct {
 	Delimiter byte   // field.delim, or else serialization.format
+	Inner     []byte // the separators within a column, from the outermost on
 	Escaped   bool   // escape.delim is set
 	Escape    byte   // escape.delim
 	Null      string // serialization.null.format
 	// LastTakesRest is serialization.last.column.takes.rest, which needs the number of Columns.
 	LastTakesRest bool
-	Columns       int
+	// Columns, unless it is 0, is how many a line has. Those that the table has gained since are NULL.
+	Columns int
 	// ByRows says that Hive would parse with the SerDe and not with its vectorized reader. That
 	// matters for malformed doubles, for invalid UTF-8 in a CHAR or a VARCHAR, and for a delimiter at
 	// the end of a line.
@@ -53,17 +56,27 @@ type Scanner struct {
 	scratch *columnar.Scratch // the batch's lines, and the strings that are made of them
 	texts   []string          // the fields of one column
 	present []columnar.Row
+	parser  FieldParser
+	item    []byte
 	splitter
 }
 
-// NewScanner returns a scanner of some flat fields, which go by their positions. Other columns may
-// be of any type. It refuses fields of the kinds that [literal.CanParse] does not take.
+// Check returns an error if a field has no twin in this format.
+func (f Format) Check(field columnar.Field) error {
+	isInterval := func(t columnar.Type) bool { return t.Kind == columnar.DayTime || t.Kind == columnar.YearMonth }
+	if field.Type.Has(isInterval) || Levels(field.Type) > len(f.Inner) {
+		return fmt.Errorf("the column %s has the type %v, which has no Go twin in delimited text", field.Name, field.Type)
+	}
+	return nil
+}
+
+// NewScanner returns a scanner of some fields, which go by their positions, or the error of [Format.Check].
 // With escapes, the last of the fields must be the last that Hive would read.
 func NewScanner(source Lines, format Format, fields []columnar.Field, account *memory.Account) (*Scanner, error) {
 	wanted := 0
 	for _, field := range fields {
-		if !literal.CanParse(field.Type.Kind) {
-			return nil, fmt.Errorf("the column %s has the type %v, which has no twin in delimited text", field.Name, field.Type)
+		if err := format.Check(field); err != nil {
+			return nil, err
 		}
 		wanted = max(wanted, field.Position+1)
 	}
@@ -75,7 +88,7 @@ func NewScanner(source Lines, format Format, fields []columnar.Field, account *m
 	s := &Scanner{
 		source: source, fields: fields, store: store, scratch: store.Scratch(),
 		texts: columnar.Slice[string](store), present: columnar.Slice[columnar.Row](store),
-		splitter: splitter,
+		splitter: splitter, parser: FieldParser{Format: format},
 	}
 	for _, field := range fields {
 		s.vectors = append(s.vectors, store.Vector(field.Type))
@@ -116,15 +129,18 @@ func (s *Scanner) Next() (int, error) {
 func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, error) {
 	v, position := s.vectors[field], s.fields[field].Position
 	v.Reset()
-	present := s.present[:0]
+	present, absent := s.present[:0], s.format.Columns > 0 && position >= s.format.Columns
 	for _, row := range rows {
 		text, ok := s.field(row, position)
-		if !ok || text == s.format.Null {
+		if !ok || text == s.format.Null || absent {
 			v.SetNull(row)
 			continue
 		}
 		s.texts[row] = text
 		present = append(present, row)
+	}
+	if v.Type.Kind == columnar.Binary || v.Type.Kind.IsNested() {
+		return v, s.parseItems(v, present)
 	}
 	if v.Strings != nil {
 		err := s.decode(present, s.format.ByRows && v.Type.Kind != columnar.String)
@@ -140,6 +156,18 @@ func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, erro
 		parse(v, row, s.texts[row])
 	}
 	return v, nil
+}
+
+func (s *Scanner) parseItems(v *columnar.Vector, rows []columnar.Row) error {
+	for _, row := range rows {
+		s.item = s.parser.Append(s.item[:0], v.Type, s.texts[row])
+		kept, err := s.scratch.Copy(columnar.Borrow(s.item))
+		if err != nil {
+			return err
+		}
+		packed.At(kept, 0).Store(v, row)
+	}
+	return nil
 }
 
 // decode unescapes the strings in s.texts, and repairs their UTF-8 if asked to.

@@ -115,10 +115,6 @@ func TestErrors(t *testing.T) {
 		}
 		scanner.Close()
 	}
-	_, err := text.NewScanner(&lines{}, text.Format{}, []columnar.Field{fieldAt(0, "binary")}, memory.Unlimited())
-	if err == nil {
-		t.Error("binary is not refused")
-	}
 }
 
 // FuzzScanner compares the fast split with strings.SplitN, and parses a field as every type.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -18,8 +19,10 @@ const maxExpressionDepth = 200
 // Awaited is the function of a node that stands for a value from another vertex. Its Column says which.
 const Awaited = "awaited value"
 
-// Mode converts an exported mode.
-func Mode(mode *hivepb.Mode) expr.Mode { return expr.Mode{Vectorized: mode.GetVectorized()} }
+// Mode converts an exported mode, given the time zone in which the task's JVM would run.
+func Mode(mode *hivepb.Mode, jvmZone string) expr.Mode {
+	return expr.Mode{Vectorized: mode.GetVectorized(), Zone: cmp.Or(mode.GetZone(), jvmZone), JVMZone: jvmZone}
+}
 
 // Node converts an exported expression. It does not know how many columns there are.
 func Node(e *hivepb.Expression) (expr.Node, error) { return nodeAt(e, 1) }
@@ -72,7 +75,7 @@ func constantValue(c *hivepb.Constant, t columnar.Type) (columnar.Value, bool) {
 	case *hivepb.Constant_FloatBits:
 		return columnar.Value{Float: math.Float64frombits(uint64(value.FloatBits))}, layout == columnar.InFloats
 	case *hivepb.Constant_Text:
-		return columnar.Value{String: string(value.Text)}, layout == columnar.InStrings
+		return columnar.Value{String: string(value.Text)}, layout == columnar.InStrings && !t.Kind.IsNested()
 	case *hivepb.Constant_Digits:
 		number, ok := new(big.Int).SetString(value.Digits, 10)
 		if !ok || layout != columnar.InWide {

@@ -1,10 +1,10 @@
 package plan
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/encoding/prototext"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -30,15 +30,15 @@ func TestNode(t *testing.T) {
 		{Type: columnar.Type{Kind: columnar.Decimal, Precision: 3, Scale: 2}, Constant: &columnar.Value{Int: decimal.From(-125)}},
 		{Constant: &columnar.Value{Null: true}},
 	}}
-	if err != nil || !cmp.Equal(got, want) {
-		t.Errorf("%v: %s", err, cmp.Diff(want, got))
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v and %v, want %+v", got, err, want)
 	}
 }
 
 func TestNodeRefusesNonsense(t *testing.T) {
 	for _, text := range []string{
 		`type:"int"`,
-		`type:"array<int>" column:0`,
+		`type:"uniontype<int>" column:0`,
 		`type:"int" column:-1`,
 		`type:"int" call{}`,
 		`type:"int" constant{text:"1"}`,

@@ -8,12 +8,13 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
+	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
 // Order is how a column of a key sorts.
 type Order struct{ Descending, NullsLast bool }
 
-// Key is the layout of BinarySortableSerDe for some columns.
+// Key is the layout of BinarySortableSerDe for some columns. It belongs to one goroutine.
 type Key struct{ columns []keyColumn }
 
 type keyColumn struct {
@@ -22,6 +23,11 @@ type keyColumn struct {
 	invert byte // 0xff if the column descends
 	padded bool // it is a CHAR in Hive's row engine
 	size   int  // of a value, or 0 if that varies
+
+	// These are of a nested type.
+	parts []keyColumn
+	cell  *packed.Cell
+	items []byte
 }
 
 var keySizes = map[columnar.Kind]int{
@@ -34,16 +40,23 @@ var keySizes = map[columnar.Kind]int{
 func NewKey(types []columnar.Type, orders []Order, vectorized bool) Key {
 	var k Key
 	for i, t := range types {
-		c := keyColumn{Type: t, size: keySizes[t.Kind], padded: t.Kind == columnar.Char && !vectorized}
-		if orders[i].Descending != orders[i].NullsLast {
-			c.null = 1
-		}
-		if orders[i].Descending {
-			c.invert = 0xff
-		}
-		k.columns = append(k.columns, c)
+		k.columns = append(k.columns, newKeyColumn(t, orders[i], vectorized))
 	}
 	return k
+}
+
+func newKeyColumn(t columnar.Type, order Order, vectorized bool) keyColumn {
+	c := keyColumn{Type: t, size: keySizes[t.Kind], padded: t.Kind == columnar.Char && !vectorized}
+	if order.Descending != order.NullsLast {
+		c.null = 1
+	}
+	if order.Descending {
+		c.invert = 0xff
+	}
+	for _, part := range t.Parts() {
+		c.parts, c.cell = append(c.parts, newKeyColumn(part, order, vectorized)), new(packed.Cell)
+	}
+	return c
 }
 
 // First returns the layout of at most n of the first columns.
@@ -91,6 +104,8 @@ func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row
 			return appendTerminated(dst, literal.Unpadded(v.Strings[row], c.Length))
 		}
 		return appendTerminated(dst, v.Strings[row])
+	case columnar.Array, columnar.Map, columnar.Struct:
+		return c.appendNestedKey(dst, v.Strings[row])
 	case columnar.Decimal:
 		return appendSortableDecimal(dst, v.Int128(row), c.Scale)
 	case columnar.Timestamp:

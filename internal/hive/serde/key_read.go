@@ -25,6 +25,10 @@ func (c *keyColumn) cut(key string) (value, rest string, ok bool) {
 	size := c.size
 	switch {
 	case size > 0:
+	case c.parts != nil:
+		if rest, ok := c.cutParts(key, nil); ok {
+			size = len(key) - len(rest)
+		}
 	case c.Kind.Layout() == columnar.InStrings:
 		size = strings.IndexByte(key, c.invert) + 1
 	case c.Kind == columnar.Decimal && len(key) > decimalHead:
@@ -112,6 +116,8 @@ func (c *keyColumn) read(value string, v *columnar.Vector, row columnar.Row, scr
 		v.Floats[row] = math.Float64frombits(c.floatBits(value))
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
 		v.Strings[row], err = c.text(value[:len(value)-1], scratch)
+	case columnar.Array, columnar.Map, columnar.Struct:
+		v.Strings[row], err = c.readNested(value, scratch)
 	case columnar.Decimal:
 		return c.readDecimal(value, v, row)
 	case columnar.Timestamp:

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
 const (
@@ -23,6 +24,8 @@ type Records struct {
 	bytes                 []byte
 	starts, keyEnds, ends []int // by position in the rows
 	presence              []int
+	cell                  packed.Cell
+	probe                 []byte // a nested value is written here first, to learn its size
 }
 
 // NewRecords returns room for the records of a batch.
@@ -38,7 +41,7 @@ func (r *Records) At(i int) (key, value []byte) {
 
 // Write makes the records of the first n of some rows. N is less than all of them if they are long.
 func (r *Records) Write(layout Key, tag []byte, keys, values []*columnar.Vector, rows []columnar.Row) (n int, err error) {
-	n, size := r.place(len(tag), keys, values, rows)
+	n, size := r.place(layout, len(tag), keys, values, rows)
 	rows = rows[:n]
 	r.scratch.Reset()
 	r.bytes, err = r.scratch.Take(size)
@@ -63,22 +66,30 @@ func (r *Records) Write(layout Key, tag []byte, keys, values []*columnar.Vector,
 }
 
 // place sets where the records start, and returns how many there are and their room.
-func (r *Records) place(tag int, keys, values []*columnar.Vector, rows []columnar.Row) (n, size int) {
+func (r *Records) place(layout Key, tag int, keys, values []*columnar.Vector, rows []columnar.Row) (n, size int) {
 	fixed, texts := tag+overrun+len(values)/8+1, r.ends[:len(rows)]
 	clear(texts)
-	for _, v := range keys {
+	for i, v := range keys {
 		fixed += maxKeyOther
 		if v.Type.Kind == columnar.Decimal {
 			fixed += maxKeyDecimal - maxKeyOther
 		}
-		addLengths(texts, 2, v, rows) // every byte may need an escape
+		if v.Type.Kind.IsNested() {
+			r.addSizes(texts, v, rows, layout.columns[i].appendNestedKey)
+		} else {
+			addLengths(texts, 2, v, rows) // every byte may need an escape
+		}
 	}
 	for _, v := range values {
 		fixed += maxValueOther
 		if v.High != nil {
 			fixed += maxValueWide - maxValueOther
 		}
-		addLengths(texts, 1, v, rows)
+		if v.Type.Kind.IsNested() {
+			r.addSizes(texts, v, rows, func(dst []byte, items string) []byte { return appendNestedValue(dst, v.Type, items, &r.cell) })
+		} else {
+			addLengths(texts, 1, v, rows)
+		}
 	}
 	for ; n < len(rows) && size < recordsBytes; n++ {
 		room := fixed + texts[n]
@@ -86,6 +97,16 @@ func (r *Records) place(tag int, keys, values []*columnar.Vector, rows []columna
 		size += room
 	}
 	return n, size
+}
+
+func (r *Records) addSizes(sums []int, v *columnar.Vector, rows []columnar.Row, write func(dst []byte, items string) []byte) {
+	for i, row := range rows {
+		if !v.IsNull(row) {
+			r.probe = write(r.probe[:0], v.Strings[row])
+			// Writing a number may reach beyond its bytes.
+			sums[i] += len(r.probe) + maxKeyDecimal
+		}
+	}
 }
 
 func addLengths(sums []int, times int, v *columnar.Vector, rows []columnar.Row) {
@@ -138,6 +159,8 @@ func (r *Records) writeValues(bit byte, v *columnar.Vector, rows []columnar.Row)
 			ends[i] += putVInt(bytes[ends[i]:], int64(int32(v.Ints[row])))
 		case kind == columnar.Decimal && !v.Wide:
 			ends[i] += putDecimal(bytes[ends[i]:], v.Ints[row], v.Type.Scale)
+		case kind.IsNested():
+			ends[i] = len(appendNestedValue(bytes[:ends[i]], v.Type, v.Strings[row], &r.cell))
 		default:
 			ends[i] = len(appendColumn(bytes[:ends[i]], v, row))
 		}

@@ -160,7 +160,7 @@ func (tb table) checkReading(t *testing.T, keys, values []string) {
 	if err := tb.key.Read(keys, tb.rows, fromKeys, tb.store.Scratch()); err != nil {
 		t.Fatal(tb.types, err)
 	}
-	if err := serde.ReadValues(values, tb.rows, fromValues); err != nil {
+	if err := serde.ReadValues(values, tb.rows, fromValues, columnar.NewStore(memory.Unlimited()).Scratch()); err != nil {
 		t.Fatal(tb.types, err)
 	}
 	for _, row := range tb.rows {
@@ -289,6 +289,29 @@ func FuzzKey(f *testing.F) {
 func FuzzValue(f *testing.F) {
 	fuzzReading(f, func(_ table, vectors []*columnar.Vector) []byte { return valueOf(vectors, 0) },
 		func(_ table, record string, into []*columnar.Vector) error {
-			return serde.ReadValues([]string{record}, columnar.FirstRows(1), into)
+			return serde.ReadValues([]string{record}, columnar.FirstRows(1), into, columnar.NewStore(memory.Unlimited()).Scratch())
 		})
+}
+
+// FuzzNested checks that a nested key or value that can be read is written and read again.
+func FuzzNested(f *testing.F) {
+	f.Add([]byte("\x01\x01\x01\x01a\x00\x01\x80\x00\x00\x07\x00"))
+	f.Add([]byte("\x01\x00\x00\x00\x0a\x01\x01\x00\x00\x00\x04\x03\x01a\x07"))
+	nested, _ := columnar.ParseType("array<struct<s:string,n:int>>")
+	f.Fuzz(func(t *testing.T, record []byte) {
+		store := columnar.NewStore(memory.Unlimited())
+		defer store.Close()
+		vectors, row := []*columnar.Vector{store.Vector(nested)}, columnar.FirstRows(1)
+		key := serde.NewKey([]columnar.Type{nested}, []serde.Order{{}}, false)
+		if key.Read([]string{string(record)}, row, vectors, store.Scratch()) == nil {
+			if err := key.Read([]string{string(key.Append(nil, vectors, 0))}, row, vectors, store.Scratch()); err != nil {
+				t.Errorf("the key %x: %v", record, err)
+			}
+		}
+		if serde.ReadValues([]string{string(record)}, row, vectors, store.Scratch()) == nil {
+			if err := serde.ReadValues([]string{string(valueOf(vectors, 0))}, row, vectors, store.Scratch()); err != nil {
+				t.Errorf("the value %x: %v", record, err)
+			}
+		}
+	})
 }

@@ -16,6 +16,8 @@ func appendColumn(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	case columnar.Decimal:
 		x, scale := v.Int128(row).Trim(v.Type.Scale)
 		return x.AppendBytes(append(dst, byte(scale), byte(x.ByteLen())))
+	case columnar.BigInt:
+		return writable.AppendVInt(dst, v.Ints[row])
 	case columnar.Boolean, columnar.TinyInt:
 		return append(dst, byte(v.Ints[row]))
 	case columnar.SmallInt:

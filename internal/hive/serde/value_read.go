@@ -11,8 +11,8 @@ import (
 )
 
 // ReadValues fills some rows of a vector for each column from values[row], which it uses up. Strings
-// are borrowed from the values.
-func ReadValues(values []string, rows []columnar.Row, into []*columnar.Vector) error {
+// are borrowed from the values, and nested values from scratch.
+func ReadValues(values []string, rows []columnar.Row, into []*columnar.Vector, scratch *columnar.Scratch) (err error) {
 	var presence [columnar.BatchSize]byte
 	var room [columnar.BatchSize]columnar.Row
 	for i, v := range into {
@@ -31,7 +31,11 @@ func ReadValues(values []string, rows []columnar.Row, into []*columnar.Vector) e
 				present = append(present, row)
 			}
 		}
-		err := readColumn(values, present, v)
+		if v.Type.Kind.IsNested() {
+			err = readNestedColumn(values, present, v, scratch)
+		} else {
+			err = readColumn(values, present, v)
+		}
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package aggregate
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -50,30 +51,66 @@ type setup struct {
 	Call
 	mode  expr.Mode
 	alloc hold.Alloc
+	// fromZero makes the sum of no rows 0, and not NULL.
+	fromZero bool
 }
 
 const generic = "org.apache.hadoop.hive.ql.udf.generic.GenericUDAF"
 
-var integers = []columnar.Kind{columnar.TinyInt, columnar.SmallInt, columnar.Int, columnar.BigInt}
+const udaf = "org.apache.hadoop.hive.ql.udf.UDAF"
+
+func kinds(first, last columnar.Kind, more ...columnar.Kind) []columnar.Kind {
+	return append(columnar.Kinds()[first:last+1:last+1], more...)
+}
+
+var (
+	integers  = kinds(columnar.TinyInt, columnar.BigInt)
+	decimals  = kinds(columnar.Decimal, columnar.Decimal)
+	inexact   = kinds(columnar.Float, columnar.Double, columnar.String, columnar.Varchar, columnar.Char)
+	ordered   = kinds(columnar.Void, columnar.Array, columnar.Struct)
+	measured  = kinds(columnar.TinyInt, columnar.Char, columnar.Struct)
+	composite = kinds(columnar.Struct, columnar.Struct)
+	// A set of floats would keep every NaN.
+	hashable = slices.Concat(kinds(columnar.Boolean, columnar.BigInt), kinds(columnar.Decimal, columnar.Timestamp, columnar.Array, columnar.Struct))
+)
 
 //go:generate go test -run TestHookHasTheTable . -update
 
-// Functions lists the aggregates. The hook's allow-list is made from it.
+// Functions lists the aggregates. The hook's allow-list is made from it. A function of two arguments takes them as
+// a struct. A struct or an array is also the partial result of most.
 var Functions = []Function{
-	{generic + "BloomFilter$GenericUDAFBloomFilterEvaluator", "bloom_filter", columnar.Kinds()[columnar.Boolean:columnar.DayTime], false, newBloom},
+	{generic + "BloomFilter$GenericUDAFBloomFilterEvaluator", "bloom_filter", kinds(columnar.Boolean, columnar.Timestamp), false, newBloom},
 	{generic + "Count$GenericUDAFCountEvaluator", "count", columnar.Kinds(), true, newCount},
-	{generic + "Max$GenericUDAFMaxEvaluator", "max", columnar.Kinds(), false, newExtreme(1)},
-	{generic + "Min$GenericUDAFMinEvaluator", "min", columnar.Kinds(), false, newExtreme(-1)},
-	{generic + "Sum$GenericUDAFSumDouble", "sum", []columnar.Kind{columnar.Float, columnar.Double}, false, newFloatSum},
-	{generic + "Sum$GenericUDAFSumHiveDecimal", "sum", []columnar.Kind{columnar.Decimal}, false, newDecimalSum},
+	{generic + "Max$GenericUDAFMaxEvaluator", "max", ordered, false, newExtreme(1)},
+	{generic + "Min$GenericUDAFMinEvaluator", "min", ordered, false, newExtreme(-1)},
+	{generic + "Sum$GenericUDAFSumDouble", "sum", inexact, false, newFloatSum},
+	{generic + "Sum$GenericUDAFSumHiveDecimal", "sum", decimals, false, newDecimalSum},
 	{generic + "Sum$GenericUDAFSumLong", "sum", integers, false, newIntegerSum},
+	{generic + "SumEmptyIsZero$SumDoubleZeroIfEmpty", "$sum0", inexact, false, fromZero(newFloatSum)},
+	{generic + "SumEmptyIsZero$SumHiveDecimalZeroIfEmpty", "$sum0", decimals, false, fromZero(newDecimalSum)},
+	{generic + "SumEmptyIsZero$SumLongZeroIfEmpty", "$sum0", integers, false, fromZero(newIntegerSum)},
+
+	{generic + "Average$GenericUDAFAverageEvaluatorDecimal", "avg", append(decimals, composite...), false, newDecimalMean},
+	{generic + "Average$GenericUDAFAverageEvaluatorDouble", "avg", measured, false, mean.states},
+	{generic + "Variance$GenericUDAFVarianceEvaluator", "var_pop", measured, false, spread(0, itself).states},
+	{generic + "VarianceSample$GenericUDAFVarianceSampleEvaluator", "var_samp", measured, false, spread(1, itself).states},
+	{generic + "Std$GenericUDAFStdEvaluator", "stddev_pop", measured, false, spread(0, math.Sqrt).states},
+	{generic + "StdSample$GenericUDAFStdSampleEvaluator", "stddev_samp", measured, false, spread(1, math.Sqrt).states},
+	{generic + "Covariance$GenericUDAFCovarianceEvaluator", "covar_pop", composite, false, covariance(0).states},
+	{generic + "CovarianceSample$GenericUDAFCovarianceSampleEvaluator", "covar_samp", composite, false, covariance(1).states},
+	{generic + "Correlation$GenericUDAFCorrelationEvaluator", "corr", composite, false, correlation.states},
+
+	{generic + "MkCollectionEvaluator LIST", "collect_list", kinds(columnar.Boolean, columnar.Struct), false, newCollection(false)},
+	{generic + "MkCollectionEvaluator SET", "collect_set", hashable, false, newCollection(true)},
+	{udaf + "Percentile$PercentileLongEvaluator", "percentile", composite, false, newPercentiles},
+	{udaf + "Percentile$PercentileLongArrayEvaluator", "percentile", composite, false, newPercentiles},
 }
 
 // New returns the states of a call, or an error if it has no twin.
 func New(call Call, mode expr.Mode, alloc hold.Alloc) (States, error) {
 	for _, f := range Functions {
 		if f.Class == call.Function && f.accepts(call) {
-			return f.states(setup{call, mode, alloc}), nil
+			return f.states(setup{Call: call, mode: mode, alloc: alloc}), nil
 		}
 	}
 	var types []columnar.Type
@@ -101,7 +138,25 @@ func (f Function) accepts(call Call) bool {
 		sized := call.Entries > 0 && call.Entries < maxBloomEntries && call.Type.Kind == columnar.Binary
 		return sized && slices.Contains(f.Kinds, arg.Kind) && (!call.Merges || arg.Kind == columnar.Binary)
 	}
-	return slices.Contains(f.Kinds, arg.Kind) && arg.Kind.Layout() == call.Type.Kind.Layout() && arg.Scale == call.Type.Scale
+	return slices.Contains(f.Kinds, arg.Kind) && f.yields(arg, call)
+}
+
+// yields checks the types on which the states rely, since the plan comes from outside.
+func (f Function) yields(arg columnar.Type, call Call) bool {
+	result := call.Type
+	switch f.Name {
+	case "max", "min", "sum", "$sum0":
+		if f.Name != "max" && f.Name != "min" && arg.Kind.Layout() == columnar.InStrings {
+			return result.Kind == columnar.Double
+		}
+		return arg.Kind.Layout() == result.Kind.Layout() && arg.Scale == result.Scale
+	case "collect_list", "collect_set":
+		return call.Merges && arg.Kind == columnar.Array && result == arg || !call.Merges && result == columnar.ArrayOf(arg)
+	}
+	isState := func(t columnar.Type) bool { return t.Kind == columnar.Struct && len(t.Parts()) >= 2 }
+	return (isState(arg) || !call.Merges && arg.Kind != columnar.Struct) &&
+		(isState(result) || result.Kind == columnar.Double || f.Name == "avg" && result.Kind == columnar.Decimal ||
+			f.Name == "percentile" && result.Kind == columnar.Array)
 }
 
 // cells is a value for each group, and whether the group has had a row.
@@ -109,6 +164,8 @@ type cells[T any] struct {
 	alloc  hold.Alloc
 	values hold.Array[T]
 	seen   hold.Array[bool]
+	// neverNull gives a group that has had no row the zero value.
+	neverNull bool
 }
 
 func (c *cells[T]) Reserve(groups int, _ *columnar.Vector, _ []columnar.Row) error {
@@ -122,7 +179,7 @@ func (c *cells[T]) Reserve(groups int, _ *columnar.Vector, _ []columnar.Row) err
 // results calls set for each group that has had a row, and makes the others NULL.
 func (c *cells[T]) results(first, n int, into *columnar.Vector, set func(columnar.Row, T)) {
 	for _, row := range columnar.FirstRows(n) {
-		if group := first + int(row); c.seen.Items[group] {
+		if group := first + int(row); c.neverNull || c.seen.Items[group] {
 			set(row, c.values.Items[group])
 		} else {
 			into.SetNull(row)

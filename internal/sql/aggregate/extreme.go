@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/packed"
 	"github.com/tezling/tezling/internal/sql/hold"
 )
 
@@ -14,7 +15,13 @@ func newExtreme(sign int) func(setup) States {
 	return func(s setup) States {
 		switch s.Type.Kind.Layout() {
 		case columnar.InStrings:
-			return &stringExtreme{cells: cells[stringCell]{alloc: s.alloc}, sign: sign}
+			e := &stringExtreme{cells: cells[stringCell]{alloc: s.alloc}, sign: sign, compare: strings.Compare}
+			if s.Type.Kind.IsNested() {
+				// A NULL within a value loses, both in min and in max.
+				order := packed.Order{NullsLast: sign < 0}
+				e.compare = func(x, y string) int { return order.Compare(s.Type, packed.Item{Body: x}, packed.Item{Body: y}) }
+			}
+			return e
 		case columnar.InFloats:
 			return &floatExtreme{cells[float64]{alloc: s.alloc}, float64(sign), !s.mode.Vectorized}
 		}
@@ -75,8 +82,9 @@ type stringCell struct{ start, length, room int }
 
 type stringExtreme struct {
 	cells[stringCell]
-	sign int
-	text hold.Array[byte]
+	sign    int
+	compare func(x, y string) int
+	text    hold.Array[byte]
 }
 
 func (e *stringExtreme) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) error {
@@ -91,7 +99,7 @@ func (e *stringExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row
 	for _, row := range rows {
 		id, x := ids[row], v.Strings[row]
 		cell := &e.values.Items[id]
-		if e.seen.Items[id] && strings.Compare(x, e.at(*cell)) != e.sign {
+		if e.seen.Items[id] && e.compare(x, e.at(*cell)) != e.sign {
 			continue
 		}
 		if len(x) > cell.room {

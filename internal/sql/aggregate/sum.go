@@ -15,11 +15,34 @@ type plainSum[T int64 | float64] struct {
 }
 
 func newIntegerSum(s setup) States {
-	return &plainSum[int64]{cells[int64]{alloc: s.alloc}, func(v *columnar.Vector) []int64 { return v.Ints }}
+	return &plainSum[int64]{cells[int64]{alloc: s.alloc, neverNull: s.fromZero}, func(v *columnar.Vector) []int64 { return v.Ints }}
 }
 
 func newFloatSum(s setup) States {
-	return &plainSum[float64]{cells[float64]{alloc: s.alloc}, func(v *columnar.Vector) []float64 { return v.Floats }}
+	sum := &plainSum[float64]{cells[float64]{alloc: s.alloc, neverNull: s.fromZero}, func(v *columnar.Vector) []float64 { return v.Floats }}
+	if s.Args[0].Type.Kind.Layout() == columnar.InStrings {
+		return textSum{sum}
+	}
+	return sum
+}
+
+func fromZero(states func(setup) States) func(setup) States {
+	return func(s setup) States {
+		s.fromZero = true
+		return states(s)
+	}
+}
+
+// textSum takes a text that is no number for NULL.
+type textSum struct{ *plainSum[float64] }
+
+func (s textSum) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	for _, row := range rows {
+		if term, ok := doubleAt(v, row); ok {
+			s.values.Items[ids[row]] += term
+			s.seen.Items[ids[row]] = true
+		}
+	}
 }
 
 func (s *plainSum[T]) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
@@ -43,7 +66,9 @@ type decimalSum struct{ cells[decimal.Int128] }
 // bring it back, and wide ones leave it alone.
 var overflowed = decimal.Int128{Hi: math.MaxInt64 - 1<<40}
 
-func newDecimalSum(s setup) States { return &decimalSum{cells[decimal.Int128]{alloc: s.alloc}} }
+func newDecimalSum(s setup) States {
+	return &decimalSum{cells[decimal.Int128]{alloc: s.alloc, neverNull: s.fromZero}}
+}
 
 func (s *decimalSum) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	if v.Wide {

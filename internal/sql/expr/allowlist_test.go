@@ -46,6 +46,10 @@ final class Twins {
 `
 )
 
+var places = []string{"", "RESULT", "RESULT_FIRST_PART", "RESULT_SECOND_PART", "FIRST_ARGUMENT", "ARGUMENT_FIRST_PART"}
+
+func javaString(text string) string { return fmt.Sprintf("%+q", text) }
+
 func javaParams(method string, params []expr.Param) string {
 	var list []string
 	for _, p := range params {
@@ -70,6 +74,18 @@ func javaParams(method string, params []expr.Param) string {
 		}
 		if p.Without != "" {
 			text += fmt.Sprintf(".without(%+q)", p.Without)
+		}
+		if p.Like != "" {
+			text += ".like(" + javaString(p.Like) + ")"
+		}
+		if p.Elements != 0 {
+			text += fmt.Sprintf(".elements(%#x)", uint32(p.Elements))
+		}
+		if p.Same != expr.Nowhere {
+			text += ".same(Twin.Place." + places[p.Same] + ")"
+		}
+		if p.Into != expr.Nowhere {
+			text += ".into(Twin.Place." + places[p.Into] + ")"
 		}
 		list = append(list, text)
 	}
@@ -97,6 +113,9 @@ func allowList() string {
 			params := javaParams("args", s.Args) + javaParams("more", s.More) + javaParams("last", s.Last)
 			if s.Short != expr.NoShortUse {
 				params += ".onShort(ShortDecimals." + uses[s.Short] + ")"
+			}
+			if len(s.Settings) > 0 {
+				params += `.needs("` + strings.Join(s.Settings, `", "`) + `")`
 			}
 			text += fmt.Sprintf("    twin.returning(%#x)%s%s;\n", uint32(s.Result), params, engines[s.Engines])
 		}

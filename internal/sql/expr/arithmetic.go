@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
@@ -17,12 +18,13 @@ const (
 )
 
 var (
-	plusForms  = append(arithmetic(add), shifts(add)...)
-	minusForms = append(arithmetic(subtract), shifts(subtract)...)
+	plusForms  = slices.Concat(arithmetic(add), shifts(add), sumsOfTimes)
+	minusForms = slices.Concat(arithmetic(subtract), shifts(subtract), differencesOfTimes)
 
 	divideForms = []Signature{
 		takes(divide.onDecimals, decimals, exacts, exacts).onShort(Divides),
 		takes(newDoubleDivision, doubles, numbers, numbers),
+		onRows(newDoubleDivision, doubles, numbers|texts, numbers|texts),
 	}
 )
 
@@ -36,6 +38,7 @@ func arithmetic(op operator) []Signature {
 		takes(op.onDecimals, decimals, exacts, exacts).onShort(use),
 		takes(op.onFloats, doubles, numbers, numbers),
 		takes(op.onFloats, floats, integers|floats, integers|floats),
+		onRows(op.onFloats, doubles, numbers|texts, numbers|texts),
 	}
 }
 
@@ -111,15 +114,3 @@ var (
 	negativeForms = signChange(decimal.Int128.Neg, func(x float64) float64 { return -x })
 	absForms      = signChange(decimal.Int128.Abs, math.Abs)
 )
-
-// With other exponents, the last bit depends on the library: Go's is neither of Java's two.
-var powerForms = []Signature{takes(newPower, doubles, numbers).andConstant(exacts|doubles, 0.5, 2)}
-
-func newPower(c compiler, result columnar.Type, args []operand) Expr {
-	body := func(x float64) (float64, bool) { return x * x, true }
-	if asDouble(*args[1].value, args[1].Type) == 0.5 {
-		// Unlike a square root, the power is positive for -0.0 and for minus infinity.
-		body = func(x float64) (float64, bool) { return math.Abs(math.Pow(x, 0.5)), true }
-	}
-	return c.strict(result, unary(floatSlot, floatSlot, body), c.convert(args[0], result))
-}

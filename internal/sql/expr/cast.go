@@ -17,9 +17,11 @@ var (
 	// bridgeDecimal is the type in which the row engine hands any decimal to a function of the old UDF interface.
 	bridgeDecimal = decimalType(38, 18)
 
-	castToFloatForms   = []Signature{casting(floats, integers|floats|doubles)}
-	castToDoubleForms  = []Signature{casting(doubles, numbers|texts)}
-	castToDecimalForms = []Signature{casting(decimals, numbers|texts)}
+	castToBooleanForms = forms(casting(booleans, booleans|numbers|texts))
+	castToFloatForms   = forms(casting(floats, booleans|numbers|texts))
+	castToDoubleForms  = forms(casting(doubles, booleans|numbers|texts))
+	castToDecimalForms = forms(casting(decimals, booleans|numbers|texts))
+	castToBinaryForms  = forms(casting(binaries, texts|binaries))
 )
 
 func castToInteger(result Kinds) []Signature {
@@ -32,7 +34,7 @@ func casting(result, from Kinds) Signature {
 
 func newCast(c compiler, result columnar.Type, args []operand) Expr {
 	x := args[0]
-	if !c.Vectorized && x.Kind == columnar.Decimal && (integers | doubles).Has(result.Kind) {
+	if !c.Vectorized && x.Kind == columnar.Decimal && (booleans | integers | floats | doubles).Has(result.Kind) {
 		x = c.convert(x, bridgeDecimal)
 	}
 	return c.convert(x, result).Expr
@@ -49,6 +51,10 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 		return operand{Expr: &retyped{from: x.Expr, to: to}, Type: to}
 	case texts.Has(to.Kind):
 		return c.toText(x, to)
+	case to.Kind == columnar.Binary:
+		return c.toBinary(x)
+	case to.Kind == columnar.Boolean:
+		return c.derive(to, toBoolean(x.Kind), x)
 	case to.Kind == columnar.Decimal:
 		return c.derive(to, toDecimal(x.Type, to), x)
 	case to.Kind.IsInteger():
@@ -58,7 +64,7 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 	case to.Kind == columnar.Timestamp:
 		return c.toTimestamp(x)
 	}
-	return c.derive(to, toDate(x.Kind), x)
+	return c.derive(to, c.toDate(x.Kind), x)
 }
 
 // keepsBits reports whether a cast leaves a vector's slices as they are.
@@ -69,7 +75,7 @@ func (c compiler) keepsBits(from, to columnar.Type) bool {
 	case from.Kind == columnar.Decimal && to.Kind == columnar.Decimal:
 		return from.Scale == to.Scale && from.Precision < to.Precision
 	}
-	return texts.Has(from.Kind) && to.Kind == columnar.String || from.Kind == columnar.Float && to.Kind == columnar.Double
+	return (texts|binaries).Has(from.Kind) && to.Kind == columnar.String || from.Kind == columnar.Float && to.Kind == columnar.Double
 }
 
 // retyped shares its argument's slices and hints.
@@ -96,6 +102,9 @@ func (c compiler) narrow(x operand) operand {
 		return c.derive(x.Type, wrapping(x.Kind), x)
 	case columnar.Float:
 		return c.derive(x.Type, roundToFloat, x)
+	}
+	if x.value == nil && x.Has(isMap) {
+		return c.withoutRepeatedKeys(x)
 	}
 	return x
 }
@@ -144,6 +153,30 @@ func (c compiler) toInteger(from columnar.Type, to columnar.Kind) kernel {
 	return wrapping(to)
 }
 
+func toBoolean(from columnar.Kind) kernel {
+	switch from.Layout() {
+	case columnar.InStrings:
+		return unary(stringSlot, intSlot, func(text string) (int64, bool) { return int64(count(!saysNo(text))), true })
+	case columnar.InFloats:
+		return unary(floatSlot, intSlot, func(x float64) (int64, bool) { return int64(count(x != 0)), true })
+	}
+	return unary(wideSlot, intSlot, func(x decimal.Int128) (int64, bool) { return int64(count(!x.IsZero())), true })
+}
+
+// saysNo ignores case as Hive does, by adding 32 to any byte.
+func saysNo(text string) bool {
+	words := [...]string{0: "", 1: "0", 2: "no", 3: "off", 5: "false"}
+	if len(text) >= len(words) || len(words[len(text)]) != len(text) {
+		return false
+	}
+	for i, b := range []byte(words[len(text)]) {
+		if text[i] != b && text[i] != b-32 {
+			return false
+		}
+	}
+	return true
+}
+
 // saturate is Java's cast to long.
 func saturate(x float64) int64 {
 	switch {
@@ -161,18 +194,22 @@ func (c compiler) toFloat(from columnar.Type, to columnar.Kind) kernel {
 	switch {
 	case texts.Has(from.Kind):
 		parse := literal.ParseDouble
-		if c.Vectorized {
+		if to == columnar.Float {
+			parse = literal.ParseFloat
+		} else if c.Vectorized {
 			parse = literal.ParseDoubleVectorized
 		}
 		return unary(stringSlot, floatSlot, func(text string) (float64, bool) {
 			x, ok := parse(text)
 			return x, ok && literal.MayBeNumber(text)
 		})
+	case from.Kind == columnar.Decimal && to == columnar.Float:
+		return unary(wideSlot, floatSlot, func(x decimal.Int128) (float64, bool) { return parseDigits(x, from.Scale, 32), true })
 	case from.Kind == columnar.Decimal:
 		return unary(wideSlot, floatSlot, func(x decimal.Int128) (float64, bool) { return decimalToDouble(x, from.Scale), true })
 	case from.Kind.IsInteger() && to == columnar.Float:
 		return unary(intSlot, floatSlot, func(n int64) (float64, bool) { return float64(float32(n)), true })
-	case from.Kind.IsInteger():
+	case from.Kind.Layout() == columnar.InInts:
 		return unary(intSlot, floatSlot, func(n int64) (float64, bool) { return float64(n), true })
 	case to == columnar.Float && !c.Vectorized:
 		return roundToFloat
@@ -180,8 +217,8 @@ func (c compiler) toFloat(from columnar.Type, to columnar.Kind) kernel {
 	return copyKernel
 }
 
-// asDouble converts a number of any kind.
-func asDouble(x columnar.Value, t columnar.Type) float64 {
+// AsDouble converts a number of any kind.
+func AsDouble(x columnar.Value, t columnar.Type) float64 {
 	if t.Kind.Layout() == columnar.InFloats {
 		return x.Float
 	}
@@ -194,9 +231,14 @@ func decimalToDouble(x decimal.Int128, scale int) float64 {
 	if x.IsInt64() && magnitude(int64(x.Lo)) < 1<<53 && 0 <= scale && scale <= 22 {
 		return float64(int64(x.Lo)) / math.Pow10(scale)
 	}
+	return parseDigits(x, scale, 64)
+}
+
+// parseDigits returns the nearest float of so many bits.
+func parseDigits(x decimal.Int128, scale, bitSize int) float64 {
 	var room [64]byte
 	text := strconv.AppendInt(append(x.Append(room[:0], 0), 'e'), int64(-scale), 10)
-	nearest, _ := strconv.ParseFloat(columnar.Borrow(text), 64)
+	nearest, _ := strconv.ParseFloat(columnar.Borrow(text), bitSize)
 	return nearest
 }
 

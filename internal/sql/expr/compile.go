@@ -14,9 +14,13 @@ type NoTwinError struct {
 	Args     []columnar.Type
 	// TypesAtFault says that the function has a twin, but not for such arguments in this mode.
 	TypesAtFault bool
+	Zone         string // the session's time zone, if that is at fault
 }
 
 func (e *NoTwinError) Error() string {
+	if e.Zone != "" {
+		return fmt.Sprintf("the function %s has no twin in the time zone %s", e.Function, e.Zone)
+	}
 	names := make([]string, 0, len(e.Args))
 	for _, t := range e.Args {
 		names = append(names, t.String())
@@ -73,8 +77,18 @@ func nullTestsLast(terms []Node) []Node {
 }
 
 func mayFail(node Node) bool {
-	return node.Function == generic+"SQCountCheck" || slices.ContainsFunc(node.Args, mayFail)
+	fails := func(s Signature) bool { return s.fails }
+	return slices.ContainsFunc(byClass[node.Function].Signatures, fails) || slices.ContainsFunc(node.Args, mayFail)
 }
+
+// skipsWhatMayFail reports whether Hive may leave out an argument on which the twin could fail.
+func skipsWhatMayFail(call Node) bool {
+	always, isLazy := alwaysComputed[call.Function]
+	return isLazy && slices.ContainsFunc(call.Args[min(always, len(call.Args)):], mayFail)
+}
+
+// alwaysComputed says how many of their first arguments some functions compute for every row in Hive. Their twins compute all.
+var alwaysComputed = map[string]int{generic + "Elt": 1, generic + "Field": 1, generic + "Between": 3}
 
 type filter []picker
 
@@ -134,34 +148,22 @@ func (c compiler) compile(node Node) (operand, error) {
 
 func resolve(call Node, mode Mode) (Signature, error) {
 	refusal := &NoTwinError{Function: call.Function}
-	index := slices.IndexFunc(table, func(f Function) bool { return f.Class == call.Function })
-	if index >= 0 {
-		for _, signature := range table[index].Signatures {
-			if signature.fits(call, mode) {
+	if function, known := byClass[call.Function]; known {
+		refusal.Function, refusal.TypesAtFault = function.Name, true
+		for _, signature := range function.Signatures {
+			if !signature.fits(call, mode) || skipsWhatMayFail(call) {
+				continue
+			}
+			if !signature.zoned || isZone(mode.Zone) {
 				return signature, nil
 			}
+			refusal.Zone = mode.Zone
 		}
-		refusal.Function, refusal.TypesAtFault = table[index].Name, true
 	}
 	for _, arg := range call.Args {
 		refusal.Args = append(refusal.Args, arg.Type)
 	}
 	return Signature{}, refusal
-}
-
-// byRows builds a call for which the vectorized engine has no code of its own. It narrows the
-// arguments to their types, and asks the row engine.
-func byRows(build builder) builder {
-	return func(c compiler, result columnar.Type, args []operand) Expr {
-		if c.Vectorized {
-			args = slices.Clone(args)
-			for i, arg := range args {
-				args[i] = c.narrow(arg)
-			}
-		}
-		c.Vectorized = false
-		return build(c, result, args)
-	}
 }
 
 type column int

@@ -174,6 +174,11 @@ func (d *decimalOperation) sum(x, y decimal.Int128) (decimal.Int128, bool) {
 	return sum, xFits && yFits && fits
 }
 
+// Divider returns Hive's division of a decimal of some scale by an integer. That reports false for NULL.
+func Divider(scale int, result columnar.Type) func(x, y decimal.Int128) (decimal.Int128, bool) {
+	return (&decimalOperation{op: divide, xScale: scale, result: result}).quotient
+}
+
 // quotient rounds three times, as Hive does: to 38 places, to 38 digits, and to the result's scale.
 func (d *decimalOperation) quotient(x, y decimal.Int128) (decimal.Int128, bool) {
 	if y.IsZero() {

@@ -21,6 +21,8 @@ type Node struct {
 // Mode says which of Hive's two engines would have evaluated an expression. They differ in places.
 type Mode struct {
 	Vectorized bool
+	// Zone is the id of the session's time zone, and JVMZone that of the task's JVM. Empty means UTC.
+	Zone, JVMZone string
 }
 
 // Expr is a compiled expression. It belongs to one goroutine.

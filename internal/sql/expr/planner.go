@@ -21,7 +21,7 @@ func newGrouping(c compiler, result columnar.Type, args []operand) Expr {
 }
 
 var (
-	countCheckForms = []Signature{takes(newCountCheck, booleans, integers)}
+	countCheckForms = []Signature{takes(newCountCheck, booleans, integers).failing()}
 
 	errManyRows = errors.New("a scalar subquery returns more than one row")
 )

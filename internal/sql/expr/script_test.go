@@ -70,11 +70,7 @@ func (s *source) fill(column int, rows []columnar.Row, hints, uniform bool) *col
 	v.Reset()
 	for _, row := range rows {
 		field := s.table[column].Fields[s.picks[row]]
-		if field == hivecases.Null {
-			v.SetNull(row)
-		} else {
-			literal.Parse(v, row, field)
-		}
+		hivecases.Store(v, row, field, s.mode.Vectorized)
 		if v.Codes != nil {
 			v.Codes[row] = uint32(s.picks[row])
 		}
@@ -82,7 +78,7 @@ func (s *source) fill(column int, rows []columnar.Row, hints, uniform bool) *col
 	switch {
 	case hints && uniform && len(rows) > 0:
 		v.Fill(v.Value(rows[0]))
-	case hints && v.Codes != nil:
+	case hints && v.Codes != nil && literal.CanParse(v.Type.Kind):
 		v.Dictionary = s.dictionaries[column]
 	}
 	return v
@@ -114,10 +110,7 @@ func (s *source) checkProjection(node expr.Node, want []string) error {
 		rows := batch.Rows[s.random.IntN(len(batch.Rows))/4:]
 		v := must(compiled.Eval(batch, rows))
 		for _, row := range rows {
-			field := hivecases.Null
-			if !v.IsNull(row) {
-				field = string(literal.Append(nil, v, row))
-			}
+			field := hivecases.Field(v, row)
 			if field != want[s.picks[row]] {
 				got[s.picks[row]] = field
 			}
@@ -170,8 +163,7 @@ func (s *source) check(c *hivecases.Case, tree, answers string) error {
 	if c.IsFilter() {
 		return s.checkFilter(node, func(row int) bool { return answers[row] == '+' })
 	}
-	// For some decimals that overflow, Hive writes four zero bytes, which it reads back as NULL.
-	want := hivecases.Split(strings.ReplaceAll(answers, `"\x00\x00\x00\x00"`, "NULL"))
+	want := hivecases.Answers(answers)
 	err := s.checkProjection(node, want)
 	// A vectorized BETWEEN treats NaN in one way as a filter, and in another as a projection.
 	twoFaced := s.mode.Vectorized && strings.Contains(tree, "Between")
@@ -183,8 +175,9 @@ func (s *source) check(c *hivecases.Case, tree, answers string) error {
 
 func TestScripts(t *testing.T) {
 	table := must(hivecases.ReadTable("testdata"))
-	byRows, vectorized := newSource(table, expr.Mode{}), newSource(table, expr.Mode{Vectorized: true})
-	used := map[string]bool{}
+	byRows, vectorized := newSource(table, hivecases.Mode(false)), newSource(table, hivecases.Mode(true))
+	// These have no answer to record, or are no expression. test/hive has them.
+	used := map[string]bool{expr.JSONTuple: true, "org.apache.hadoop.hive.ql.udf.UDFUUID": true}
 	for _, file := range must(filepath.Glob("testdata/*.txt")) {
 		if filepath.Base(file) == hivecases.TableFile {
 			continue

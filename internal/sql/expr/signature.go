@@ -20,8 +20,15 @@ type Signature struct {
 	Result           Kinds
 	Args, More, Last []Param
 	Short            ShortUse
+	// Settings are checked by the hook. Each is a key, an equals sign, and an expression that the value
+	// must match. A key that starts with "user." or "java." is a property of the JVM.
+	Settings []string
 
 	build builder
+	// accepts, unless it is nil, is a condition that is beyond the hook. A task that fails it is handed over.
+	accepts func(args []Node) bool
+	fails   bool // some values fail the task
+	zoned   bool // the answer depends on the session's time zone
 }
 
 // builder compiles a call that fits its signature.
@@ -47,7 +54,27 @@ type Param struct {
 	Unsigned bool      // no negative integer fits
 	Among    []float64 // unless it is empty, only these numbers fit
 	Without  string    // characters that a constant must not have
+	Like     string    // unless it is empty, a constant must match this expression, in Java's and Go's syntax
+	Elements Kinds     // unless it is empty, the kinds of an array's elements
+	Same     Place     // its type is the one found there
+	Into     Place     // its type is the one found there, or is simply converted to it
 }
+
+// Place names another type of a call.
+type Place uint8
+
+// The places. The first part of an array is its element, and that of a map its key.
+const (
+	Nowhere Place = iota
+	TheResult
+	ResultFirstPart
+	ResultSecondPart
+	FirstArgument
+	ArgumentFirstPart
+)
+
+// maxPattern is the length of the longest constant that [Param.Like] takes.
+const maxPattern = 1000
 
 // Kinds is a set, with a bit for each [columnar.Kind].
 type Kinds uint32
@@ -69,12 +96,21 @@ const (
 	timestamps Kinds = 1 << columnar.Timestamp
 	dayTimes   Kinds = 1 << columnar.DayTime
 	yearMonths Kinds = 1 << columnar.YearMonth
+	arrays     Kinds = 1 << columnar.Array
+	maps       Kinds = 1 << columnar.Map
+	structs    Kinds = 1 << columnar.Struct
+	voids      Kinds = 1 << columnar.Void
 
 	integers = tinyInts | smallInts | ints | bigInts
 	exacts   = integers | decimals
 	numbers  = exacts | floats | doubles
 	texts    = plainTexts | varchars | chars
-	anyKind  = booleans | numbers | texts | binaries | dates | timestamps | dayTimes | yearMonths
+	flats    = booleans | numbers | texts | binaries | dates | timestamps | dayTimes | yearMonths
+	anyKind  = flats | arrays | maps | structs
+
+	upToInts  = tinyInts | smallInts | ints
+	printable = booleans | numbers | texts | dates | timestamps
+	points    = dates | timestamps
 )
 
 // Has reports whether a kind is in the set.
@@ -106,6 +142,37 @@ func (s Signature) andConstant(kinds Kinds, among ...float64) Signature {
 	return s
 }
 
+// and adds arguments.
+func (s Signature) and(params ...Param) Signature {
+	s.Args = slices.Concat(s.Args, params)
+	return s
+}
+
+// andText adds a constant string that must match an expression.
+func (s Signature) andText(like string) Signature {
+	return s.and(Param{Kinds: plainTexts, Constant: true, Like: like})
+}
+
+func (s Signature) needs(settings ...string) Signature {
+	s.Settings = slices.Concat(s.Settings, settings)
+	return s
+}
+
+func (s Signature) accepting(condition func(args []Node) bool) Signature {
+	s.accepts = condition
+	return s
+}
+
+func (s Signature) failing() Signature {
+	s.fails = true
+	return s
+}
+
+func (s Signature) inZone() Signature {
+	s.zoned = true
+	return s
+}
+
 // andMore adds a group of arguments that repeats.
 func (s Signature) andMore(group ...Param) Signature {
 	s.More = group
@@ -117,38 +184,12 @@ func (s Signature) onShort(use ShortUse) Signature {
 	return s
 }
 
+// forms lists signatures.
+func forms(signatures ...Signature) []Signature { return signatures }
+
 func (s Signature) only(engines Engines) Signature {
 	s.Engines = engines
 	return s
-}
-
-func (s Signature) fits(call Node, mode Mode) bool {
-	if s.Engines != BothEngines && mode.Vectorized != (s.Engines == VectorizedEngine) {
-		return false
-	}
-	repeats := 0
-	if len(s.More) > 0 {
-		repeats = max(1, (len(call.Args)-len(s.Args)-len(s.Last))/len(s.More))
-	}
-	params := slices.Concat(s.Args, slices.Repeat(s.More, repeats), s.Last)
-	return s.Result.Has(call.Type.Kind) && slices.EqualFunc(params, call.Args, func(p Param, arg Node) bool {
-		return p.fits(arg, call.Type.Kind)
-	}) && (!mode.Vectorized || !s.Short.goesWrong(call))
-}
-
-func (p Param) fits(arg Node, result columnar.Kind) bool {
-	constant := arg.isConstant()
-	switch {
-	case constant && arg.Constant.Null:
-		return p.Null
-	case !p.Kinds.Has(arg.Type.Kind) && (!p.AsResult || arg.Type.Kind != result):
-		return false
-	case !constant:
-		return !p.Constant
-	case p.Variable || p.Unsigned && arg.Constant.Int.Hi < 0 || strings.ContainsAny(arg.Constant.String, p.Without):
-		return false
-	}
-	return len(p.Among) == 0 || slices.Contains(p.Among, asDouble(*arg.Constant, arg.Type))
 }
 
 func (n Node) isConstant() bool { return n.Function == "" && n.Constant != nil }

@@ -2,8 +2,6 @@ package expr
 
 import (
 	"math"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/literal"
@@ -11,7 +9,8 @@ import (
 
 var substrForms = func() []Signature {
 	text, integer := Param{Kinds: texts}, Param{Kinds: ints}
-	fixed, varying := Param{Kinds: ints, Constant: true}, Param{Kinds: ints, Variable: true}
+	fixed, varying := Param{Kinds: ints, Constant: true}, varying(ints)
+	other, small := Param{Kinds: numbers | points}, Param{Kinds: upToInts}
 	form := func(engines Engines, build builder, args ...Param) Signature {
 		return Signature{Engines: engines, Result: plainTexts, Args: args, build: build}
 	}
@@ -24,6 +23,8 @@ var substrForms = func() []Signature {
 		form(VectorizedEngine, byRows(newSubstr), text, integer, varying),
 		form(RowEngine, newSubstr, text, integer),
 		form(RowEngine, newSubstr, text, integer, integer),
+		form(BothEngines, byRows(newSubstr), other, small),
+		form(BothEngines, byRows(newSubstr), other, small, small),
 	}
 }()
 
@@ -59,7 +60,7 @@ func newByteSubstr(c compiler, result columnar.Type, args []operand) Expr {
 
 // newSubstr counts as Java does, two for a character beyond U+FFFF. Half of one becomes a question mark.
 func newSubstr(c compiler, result columnar.Type, args []operand) Expr {
-	args[0] = c.repair(args[0])
+	args[0] = c.asJavaString(args[0])
 	return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
 		text, position, length := in[0].Strings[row], in[1].Ints[row], int64(math.MaxInt32)
 		if len(in) == 3 {
@@ -74,29 +75,4 @@ func newSubstr(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		return appendUnits(dst, text, start, start+length)
 	}), args...)
-}
-
-func unitsOf(text string) (n int64) {
-	for _, r := range text {
-		n += int64(utf16.RuneLen(r))
-	}
-	return n
-}
-
-func appendUnits(dst []byte, text string, start, end int64) []byte {
-	var at int64
-	for _, r := range text {
-		if at >= end {
-			break
-		}
-		next := at + int64(utf16.RuneLen(r))
-		switch inside := min(next, end) - max(at, start); {
-		case inside == next-at:
-			dst = utf8.AppendRune(dst, r)
-		case inside > 0:
-			dst = append(dst, '?')
-		}
-		at = next
-	}
-	return dst
 }

@@ -1,59 +1,47 @@
 package expr
 
 import (
-	"time"
-
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 var (
-	dateType      = columnar.Type{Kind: columnar.Date}
-	timestampType = columnar.Type{Kind: columnar.Timestamp}
+	// sumsOfTimes have the interval first.
+	sumsOfTimes = forms(
+		takes(swapped(add.shiftByNanos), timestamps, dayTimes, points),
+		takes(swapped(add.shiftByMonths), dates, yearMonths, dates),
+		takes(swapped(add.shiftByMonths), timestamps, yearMonths, timestamps))
 
-	castToDateForms      = []Signature{casting(dates, dates|timestamps), casting(dates, texts).only(VectorizedEngine)}
-	castToTimestampForms = []Signature{casting(timestamps, dates|timestamps)}
+	differencesOfTimes = forms(takes(newTimeDifference, dayTimes, points, points))
 )
 
-// midnight is a date that is cast to a timestamp.
-type midnight struct {
-	Expr
-	date operand
-}
-
-func (c compiler) toTimestamp(date operand) operand {
-	wide := unary(intSlot, wideSlot, func(days int64) (decimal.Int128, bool) { return literal.JoinDays(days, 0), true })
-	cast := c.derive(timestampType, multiplyingBy(literal.NanosPerDay, wide), date)
-	cast.Expr = midnight{cast.Expr, date}
-	return cast
-}
-
-func toDate(from columnar.Kind) kernel {
-	if from == columnar.Timestamp {
-		return unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
-			days, _ := literal.SplitDays(nanos)
-			return days, true
-		})
+func swapped(build builder) builder {
+	return func(c compiler, result columnar.Type, args []operand) Expr {
+		return build(c, result, []operand{args[1], args[0]})
 	}
-	return unary(stringSlot, intSlot, literal.ParseDate)
 }
 
-func yearOf(year int, _ time.Month, _ int) int   { return literal.YearOfEra(year) }
-func monthOf(_ int, month time.Month, _ int) int { return int(month) }
-func dayOf(_ int, _ time.Month, day int) int     { return day }
+func newTimeDifference(c compiler, result columnar.Type, args []operand) Expr {
+	return c.strict(result, binary(wideSlot, wideSlot, wideSlot, func(x, y decimal.Int128) (decimal.Int128, bool) {
+		return asSubtracted(x).Add(asSubtracted(y).Neg())
+	}), c.convert(args[0], timestampType), c.convert(args[1], timestampType))
+}
 
-func datePart(part func(int, time.Month, int) int) []Signature {
-	build := func(c compiler, result columnar.Type, args []operand) Expr {
-		body := func(days int64) (int64, bool) { return int64(part(literal.Civil(days))), true }
-		return c.strict(result, unary(intSlot, intSlot, body), c.convert(args[0], dateType))
+// asSubtracted copies a fault of Hive, which rounds milliseconds towards 1970 and then adds the fraction.
+func asSubtracted(point decimal.Int128) decimal.Int128 {
+	seconds, fraction := splitSeconds(point)
+	if seconds < 0 && fraction >= 1e6 {
+		seconds++
 	}
-	return []Signature{takes(build, ints, dates|timestamps)}
+	return joinSeconds(seconds, fraction)
 }
 
-// shifts returns the signatures for adding an interval to a point in time, or subtracting it.
+// shifts returns the signatures for adding an interval to a point in time or an interval, or subtracting it.
 func shifts(op operator) []Signature {
 	return []Signature{
+		takes(op.shiftByNanos, dayTimes, dayTimes, dayTimes),
+		takes(op.onIntegers, yearMonths, yearMonths, yearMonths),
 		takes(op.shiftByNanos, timestamps, dates|timestamps, dayTimes),
 		takes(op.shiftByMonths, dates, dates, yearMonths),
 		takes(op.shiftByMonths, timestamps, timestamps, yearMonths),
@@ -61,12 +49,15 @@ func shifts(op operator) []Signature {
 }
 
 func (op operator) shiftByNanos(c compiler, result columnar.Type, args []operand) Expr {
+	if args[0].Kind == columnar.Date {
+		args[0] = c.convert(args[0], timestampType)
+	}
 	return c.strict(result, binary(wideSlot, wideSlot, wideSlot, func(point, nanos decimal.Int128) (decimal.Int128, bool) {
 		if op == subtract {
 			nanos = nanos.Neg()
 		}
 		return point.Add(nanos)
-	}), c.convert(args[0], timestampType), args[1])
+	}), args...)
 }
 
 func (op operator) shiftByMonths(c compiler, result columnar.Type, args []operand) Expr {

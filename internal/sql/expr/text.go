@@ -15,11 +15,13 @@ import (
 var stringType = columnar.Type{Kind: columnar.String}
 
 func castToText(result Kinds) []Signature {
-	return []Signature{casting(result, booleans|numbers|texts|dates|timestamps)}
+	return forms(casting(result, flats))
 }
 
 func (c compiler) toText(x operand, to columnar.Type) operand {
 	switch {
+	case x.Kind == columnar.Binary:
+		x = c.repair(c.convert(x, stringType))
 	case !texts.Has(x.Kind):
 		x = c.derive(stringType, c.printing(x.Kind), x)
 	case !c.Vectorized && to.Kind != columnar.String:
@@ -29,6 +31,19 @@ func (c compiler) toText(x operand, to columnar.Type) operand {
 		return x
 	}
 	return c.derive(to, unary(stringSlot, stringSlot, func(s string) (string, bool) { return literal.Cut(s, to), true }), x)
+}
+
+// toBinary pads a CHAR.
+func (c compiler) toBinary(x operand) operand {
+	return c.derive(columnar.Type{Kind: columnar.Binary}, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
+		dst = append(dst, in[0].Strings[row]...)
+		if x.Kind == columnar.Char {
+			for range x.Length - literal.Length(in[0].Strings[row]) {
+				dst = append(dst, ' ')
+			}
+		}
+		return dst
+	}), x)
 }
 
 func (c compiler) printing(kind columnar.Kind) kernel {
@@ -70,6 +85,8 @@ func (c compiler) repair(x operand) operand {
 var concatForms = []Signature{
 	takes(newConcat, plainTexts|varchars).andMore(Param{Kinds: texts}),
 	takes(newConcat, chars).andMore(Param{Kinds: texts}).only(VectorizedEngine),
+	onRows(newMixedConcat, plainTexts).andMore(Param{Kinds: printable}),
+	onRows(newByteConcat, binaries).andMore(Param{Kinds: binaries}),
 }
 
 func newConcat(c compiler, result columnar.Type, args []operand) Expr {
@@ -79,6 +96,14 @@ func newConcat(c compiler, result columnar.Type, args []operand) Expr {
 			args[i] = c.repair(arg)
 		}
 	}
+	return newByteConcat(c, result, args)
+}
+
+func newMixedConcat(c compiler, result columnar.Type, args []operand) Expr {
+	return newByteConcat(c, result, c.asJavaStrings(args))
+}
+
+func newByteConcat(c compiler, result columnar.Type, args []operand) Expr {
 	return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
 		for _, v := range in {
 			dst = append(dst, v.Strings[row]...)
@@ -98,8 +123,14 @@ var (
 	lower = letterCase{'A', 'Z', cases.Lower}
 )
 
+// Hive changes case by the JVM's locale. That of the tasks is not known, so that of the hook stands for it.
+const plainCases = "user.language=(?!tr$|az$|lt$).*"
+
 func caseMapping(to letterCase) []Signature {
-	return []Signature{takes(to.build, plainTexts|varchars, texts), takes(to.build, chars, chars).only(VectorizedEngine)}
+	return forms(
+		takes(to.build, plainTexts|varchars, texts).needs(plainCases),
+		takes(to.build, chars, chars).only(VectorizedEngine).needs(plainCases),
+		onRows(to.build, plainTexts, printable).needs(plainCases))
 }
 
 func (l letterCase) build(c compiler, result columnar.Type, args []operand) Expr {
@@ -120,5 +151,5 @@ func (l letterCase) build(c compiler, result columnar.Type, args []operand) Expr
 			}
 		}
 		return dst
-	}), c.repair(args[0]))
+	}), c.asJavaString(args[0]))
 }

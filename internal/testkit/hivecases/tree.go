@@ -35,6 +35,8 @@ func (t Table) FormatTree(node expr.Node) string {
 		return t[node.Column].Name
 	case node.Constant.Null:
 		return node.Type.String() + "?"
+	case node.Type.Kind == columnar.Binary:
+		return node.Type.String() + strconv.Quote(node.Constant.String)
 	case !literal.CanParse(node.Type.Kind):
 		return node.Type.String() + strconv.Quote(string(node.Constant.Int.Append(nil, 0)))
 	}
@@ -44,7 +46,7 @@ func (t Table) FormatTree(node expr.Node) string {
 }
 
 // treeHead matches a function, a type or a column's name, and what follows: a text, "?" or "(".
-var treeHead = regexp.MustCompile(`^(?:, )?(?:(\w+):)?(\w+(?:\([\d,]+\))?)("(?:\\.|[^"\\])*"|\?|\()?`)
+var treeHead = regexp.MustCompile(`^(?:, )?(?:(\w+):)?(\w+<(?:[\w:,<>]|\([\d,]+\))*>|\w+(?:\([\d,]+\))?)("(?:\\.|[^"\\])*"|\?|\()?`)
 
 // ParseTree is the inverse of [Table.FormatTree].
 func (t Table) ParseTree(text string) (expr.Node, error) { return t.parseTree(&text) }
@@ -87,6 +89,9 @@ func parseConstant(t columnar.Type, quoted string) *columnar.Value {
 	text, err := strconv.Unquote(quoted)
 	if err != nil {
 		return &columnar.Value{Null: true}
+	}
+	if t.Kind == columnar.Binary {
+		return &columnar.Value{String: text}
 	}
 	number, ok := new(big.Int).SetString(text, 10)
 	if ok && !literal.CanParse(t.Kind) {

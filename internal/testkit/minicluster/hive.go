@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,7 +40,7 @@ type Hive struct {
 	client     *exec.Cmd
 	statements io.WriteCloser
 	answers    *json.Decoder
-	logRead    int
+	logRead    int64
 
 	mu           sync.Mutex // guards app, which a goroutine samples
 	app          *application
@@ -51,6 +52,7 @@ type Answer struct {
 	Rows  []string // with tabs between the columns
 	Error string   // Hive's message, if the statement failed
 	DAGs  []DAG
+	Log   string `json:"-"` // what the client logged meanwhile
 }
 
 func hiveScript(ctx context.Context, args ...string) *exec.Cmd {
@@ -169,26 +171,42 @@ func (h *Hive) Query(ctx context.Context, statement string) (Answer, error) {
 	if err != nil {
 		return answer, fmt.Errorf("the client of Hive has ended; see %s: %w", h.LogFile, errors.Join(err, ctx.Err()))
 	}
-	answer.DAGs, err = h.newDAGs(ctx)
+	answer.Log, err = h.newLog()
+	if err == nil {
+		answer.DAGs, err = h.dagsIn(ctx, answer.Log)
+	}
 	if answer.Error != "" {
 		return answer, fmt.Errorf("%s: %s", statement, answer.Error)
 	}
 	return answer, err
 }
 
+// RestoreSettings undoes every SET of the session.
+func (h *Hive) RestoreSettings(ctx context.Context) error {
+	_, err := h.Query(ctx, "!restore")
+	return err
+}
+
 var submittedDAG = regexp.MustCompile(`Submitted dag to TezSession, .*dagId=(dag_\d+_\d+_(\d+))`)
 
-// newDAGs returns the DAGs that the client has logged since the last call.
-func (h *Hive) newDAGs(ctx context.Context) (dags []DAG, err error) {
-	log, err := os.ReadFile(h.LogFile)
+// newLog returns what the client has logged since the last call.
+func (h *Hive) newLog() (string, error) {
+	log, err := os.Open(h.LogFile)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	news := string(log[h.logRead:])
-	h.logRead = len(log)
+	defer log.Close()
+	news, err := io.ReadAll(io.NewSectionReader(log, h.logRead, math.MaxInt64-h.logRead))
+	h.logRead += int64(len(news))
+	return string(news), err
+}
+
+// dagsIn returns the DAGs that a part of the client's log has submitted.
+func (h *Hive) dagsIn(ctx context.Context, news string) (dags []DAG, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if m := submitted.FindStringSubmatch(news); m != nil {
+	// A statement may also submit a job of MapReduce.
+	if m := submitted.FindStringSubmatch(news); m != nil && (h.app.id == "" || submittedDAG.MatchString(news)) {
 		h.app.id = m[1]
 	}
 	for _, m := range submittedDAG.FindAllStringSubmatch(news, -1) {

@@ -28,3 +28,15 @@ CREATE EXTERNAL TABLE delimited (s string) TBLPROPERTIES ('textinputformat.recor
 INSERT INTO delimited SELECT s FROM c;
 -- refused: INPUT_FORMAT
 SELECT count(*) FROM delimited;
+
+RESET;
+CREATE EXTERNAL TABLE in_sequence STORED AS SEQUENCEFILE AS SELECT * FROM b;
+SELECT * FROM in_sequence;
+SELECT regexp_extract(INPUT__FILE__NAME, '^(hdfs:)//[^/]+/.*/in_sequence/\\d+_0$', 1), count(*) FROM in_sequence GROUP BY INPUT__FILE__NAME;
+
+-- A column that was added after some partitions were.
+ALTER TABLE parts ADD COLUMNS (added int);
+SELECT * FROM parts WHERE t >= 0;
+SET hive.vectorized.execution.enabled=false;
+-- refused: INPUT_FORMAT
+SELECT * FROM parts;

@@ -316,6 +316,7 @@ func (x *Call) GetArgs() []*Expression {
 type Mode struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Vectorized    bool                   `protobuf:"varint,1,opt,name=vectorized,proto3" json:"vectorized,omitempty"`
+	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"` // the session's time zone; empty for that of the task's JVM
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -357,6 +358,13 @@ func (x *Mode) GetVectorized() bool {
 	return false
 }
 
+func (x *Mode) GetZone() string {
+	if x != nil {
+		return x.Zone
+	}
+	return ""
+}
+
 var File_hivepb_expression_proto protoreflect.FileDescriptor
 
 const file_hivepb_expression_proto_rawDesc = "" +
@@ -379,11 +387,12 @@ const file_hivepb_expression_proto_rawDesc = "" +
 	"\x05value\"P\n" +
 	"\x04Call\x12\x1a\n" +
 	"\bfunction\x18\x01 \x01(\tR\bfunction\x12,\n" +
-	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\"&\n" +
+	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\":\n" +
 	"\x04Mode\x12\x1e\n" +
 	"\n" +
 	"vectorized\x18\x01 \x01(\bR\n" +
-	"vectorizedB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
+	"vectorized\x12\x12\n" +
+	"\x04zone\x18\x02 \x01(\tR\x04zoneB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
 
 var (
 	file_hivepb_expression_proto_rawDescOnce sync.Once

@@ -71,7 +71,7 @@ func (x Send_Spread) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Send_Spread.Descriptor instead.
 func (Send_Spread) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{20, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
 }
 
 // Kind says what becomes of a probe row.
@@ -130,7 +130,7 @@ func (x Join_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Join_Kind.Descriptor instead.
 func (Join_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{26, 0}
 }
 
 // Vertex is what the hook says of one vertex: why it needs Java, or how to run it.
@@ -304,6 +304,7 @@ type Operator struct {
 	//	*Operator_Limit
 	//	*Operator_HashJoin
 	//	*Operator_Window
+	//	*Operator_Expand
 	//	*Operator_Send
 	//	*Operator_Results
 	//	*Operator_Prune
@@ -454,6 +455,15 @@ func (x *Operator) GetWindow() *Window {
 	return nil
 }
 
+func (x *Operator) GetExpand() *Expand {
+	if x != nil {
+		if x, ok := x.Kind.(*Operator_Expand); ok {
+			return x.Expand
+		}
+	}
+	return nil
+}
+
 func (x *Operator) GetSend() *Send {
 	if x != nil {
 		if x, ok := x.Kind.(*Operator_Send); ok {
@@ -535,6 +545,10 @@ type Operator_Window struct {
 	Window *Window `protobuf:"bytes,14,opt,name=window,proto3,oneof"`
 }
 
+type Operator_Expand struct {
+	Expand *Expand `protobuf:"bytes,17,opt,name=expand,proto3,oneof"`
+}
+
 type Operator_Send struct {
 	// A leaf is one of these.
 	Send *Send `protobuf:"bytes,12,opt,name=send,proto3,oneof"`
@@ -571,6 +585,8 @@ func (*Operator_Limit) isOperator_Kind() {}
 func (*Operator_HashJoin) isOperator_Kind() {}
 
 func (*Operator_Window) isOperator_Kind() {}
+
+func (*Operator_Expand) isOperator_Kind() {}
 
 func (*Operator_Send) isOperator_Kind() {}
 
@@ -656,6 +672,7 @@ type Column struct {
 	Type          string                 `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
 	Position      int32                  `protobuf:"varint,3,opt,name=position,proto3" json:"position,omitempty"` // among the columns in files, or among those of partitions
 	OfPartition   bool                   `protobuf:"varint,4,opt,name=of_partition,json=ofPartition,proto3" json:"of_partition,omitempty"`
+	IsFileName    bool                   `protobuf:"varint,5,opt,name=is_file_name,json=isFileName,proto3" json:"is_file_name,omitempty"` // it is the virtual column INPUT__FILE__NAME
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -714,6 +731,13 @@ func (x *Column) GetPosition() int32 {
 func (x *Column) GetOfPartition() bool {
 	if x != nil {
 		return x.OfPartition
+	}
+	return false
+}
+
+func (x *Column) GetIsFileName() bool {
+	if x != nil {
+		return x.IsFileName
 	}
 	return false
 }
@@ -787,8 +811,12 @@ type Format struct {
 	//	*Format_Orc
 	//	*Format_Parquet
 	//	*Format_Text
+	//	*Format_Csv
+	//	*Format_Json
 	Kind          isFormat_Kind `protobuf_oneof:"kind"`
 	ByRows        bool          `protobuf:"varint,4,opt,name=by_rows,json=byRows,proto3" json:"by_rows,omitempty"` // Hive would not use the format's vectorized reader
+	HeaderLines   int32         `protobuf:"varint,7,opt,name=header_lines,json=headerLines,proto3" json:"header_lines,omitempty"`
+	FooterLines   int32         `protobuf:"varint,8,opt,name=footer_lines,json=footerLines,proto3" json:"footer_lines,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -857,11 +885,43 @@ func (x *Format) GetText() *Delimited {
 	return nil
 }
 
+func (x *Format) GetCsv() *Csv {
+	if x != nil {
+		if x, ok := x.Kind.(*Format_Csv); ok {
+			return x.Csv
+		}
+	}
+	return nil
+}
+
+func (x *Format) GetJson() *Json {
+	if x != nil {
+		if x, ok := x.Kind.(*Format_Json); ok {
+			return x.Json
+		}
+	}
+	return nil
+}
+
 func (x *Format) GetByRows() bool {
 	if x != nil {
 		return x.ByRows
 	}
 	return false
+}
+
+func (x *Format) GetHeaderLines() int32 {
+	if x != nil {
+		return x.HeaderLines
+	}
+	return 0
+}
+
+func (x *Format) GetFooterLines() int32 {
+	if x != nil {
+		return x.FooterLines
+	}
+	return 0
 }
 
 type isFormat_Kind interface {
@@ -880,11 +940,113 @@ type Format_Text struct {
 	Text *Delimited `protobuf:"bytes,3,opt,name=text,proto3,oneof"`
 }
 
+type Format_Csv struct {
+	Csv *Csv `protobuf:"bytes,5,opt,name=csv,proto3,oneof"`
+}
+
+type Format_Json struct {
+	Json *Json `protobuf:"bytes,6,opt,name=json,proto3,oneof"`
+}
+
 func (*Format_Orc) isFormat_Kind() {}
 
 func (*Format_Parquet) isFormat_Kind() {}
 
 func (*Format_Text) isFormat_Kind() {}
+
+func (*Format_Csv) isFormat_Kind() {}
+
+func (*Format_Json) isFormat_Kind() {}
+
+// Csv holds the properties of OpenCSVSerde.
+type Csv struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Marks         []byte                 `protobuf:"bytes,1,opt,name=marks,proto3" json:"marks,omitempty"` // the separator, the quote and the escape
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Csv) Reset() {
+	*x = Csv{}
+	mi := &file_hivepb_plan_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Csv) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Csv) ProtoMessage() {}
+
+func (x *Csv) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Csv.ProtoReflect.Descriptor instead.
+func (*Csv) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Csv) GetMarks() []byte {
+	if x != nil {
+		return x.Marks
+	}
+	return nil
+}
+
+// Json holds the properties of JsonSerDe.
+type Json struct {
+	state             protoimpl.MessageState `protogen:"open.v1"`
+	EmptyLinesAreNull bool                   `protobuf:"varint,1,opt,name=empty_lines_are_null,json=emptyLinesAreNull,proto3" json:"empty_lines_are_null,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *Json) Reset() {
+	*x = Json{}
+	mi := &file_hivepb_plan_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Json) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Json) ProtoMessage() {}
+
+func (x *Json) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Json.ProtoReflect.Descriptor instead.
+func (*Json) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Json) GetEmptyLinesAreNull() bool {
+	if x != nil {
+		return x.EmptyLinesAreNull
+	}
+	return false
+}
 
 // Orc holds the settings of ORC's reader.
 type Orc struct {
@@ -898,7 +1060,7 @@ type Orc struct {
 
 func (x *Orc) Reset() {
 	*x = Orc{}
-	mi := &file_hivepb_plan_proto_msgTypes[7]
+	mi := &file_hivepb_plan_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -910,7 +1072,7 @@ func (x *Orc) String() string {
 func (*Orc) ProtoMessage() {}
 
 func (x *Orc) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[7]
+	mi := &file_hivepb_plan_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -923,7 +1085,7 @@ func (x *Orc) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Orc.ProtoReflect.Descriptor instead.
 func (*Orc) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{7}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Orc) GetByPosition() bool {
@@ -960,7 +1122,7 @@ type Parquet struct {
 
 func (x *Parquet) Reset() {
 	*x = Parquet{}
-	mi := &file_hivepb_plan_proto_msgTypes[8]
+	mi := &file_hivepb_plan_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -972,7 +1134,7 @@ func (x *Parquet) String() string {
 func (*Parquet) ProtoMessage() {}
 
 func (x *Parquet) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[8]
+	mi := &file_hivepb_plan_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -985,7 +1147,7 @@ func (x *Parquet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Parquet.ProtoReflect.Descriptor instead.
 func (*Parquet) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{8}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Parquet) GetByPosition() bool {
@@ -1025,13 +1187,15 @@ type Delimited struct {
 	Escaped       []byte                 `protobuf:"bytes,4,opt,name=escaped,proto3" json:"escaped,omitempty"` // the bytes that a writer escapes
 	LastTakesRest bool                   `protobuf:"varint,5,opt,name=last_takes_rest,json=lastTakesRest,proto3" json:"last_takes_rest,omitempty"`
 	Columns       int32                  `protobuf:"varint,6,opt,name=columns,proto3" json:"columns,omitempty"`
+	Inner         []byte                 `protobuf:"bytes,7,opt,name=inner,proto3" json:"inner,omitempty"`                                      // the separators within a column, from the outermost on
+	LongSeparator []byte                 `protobuf:"bytes,8,opt,name=long_separator,json=longSeparator,proto3" json:"long_separator,omitempty"` // of MultiDelimitSerDe, in the place of the separator
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Delimited) Reset() {
 	*x = Delimited{}
-	mi := &file_hivepb_plan_proto_msgTypes[9]
+	mi := &file_hivepb_plan_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1043,7 +1207,7 @@ func (x *Delimited) String() string {
 func (*Delimited) ProtoMessage() {}
 
 func (x *Delimited) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[9]
+	mi := &file_hivepb_plan_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1056,7 +1220,7 @@ func (x *Delimited) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Delimited.ProtoReflect.Descriptor instead.
 func (*Delimited) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{9}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Delimited) GetSeparator() []byte {
@@ -1101,6 +1265,20 @@ func (x *Delimited) GetColumns() int32 {
 	return 0
 }
 
+func (x *Delimited) GetInner() []byte {
+	if x != nil {
+		return x.Inner
+	}
+	return nil
+}
+
+func (x *Delimited) GetLongSeparator() []byte {
+	if x != nil {
+		return x.LongSeparator
+	}
+	return nil
+}
+
 // Select computes new columns.
 type Select struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1112,7 +1290,7 @@ type Select struct {
 
 func (x *Select) Reset() {
 	*x = Select{}
-	mi := &file_hivepb_plan_proto_msgTypes[10]
+	mi := &file_hivepb_plan_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1124,7 +1302,7 @@ func (x *Select) String() string {
 func (*Select) ProtoMessage() {}
 
 func (x *Select) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[10]
+	mi := &file_hivepb_plan_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1137,7 +1315,7 @@ func (x *Select) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Select.ProtoReflect.Descriptor instead.
 func (*Select) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{10}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Select) GetColumns() []*Expression {
@@ -1150,6 +1328,92 @@ func (x *Select) GetColumns() []*Expression {
 func (x *Select) GetAll() bool {
 	if x != nil {
 		return x.All
+	}
+	return false
+}
+
+// Expand makes rows of the items of a nested value: the carried columns, a position if it is numbered,
+// and width items.
+type Expand struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Carried       []*Expression          `protobuf:"bytes,1,rep,name=carried,proto3" json:"carried,omitempty"`
+	Value         *Expression            `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	Width         int32                  `protobuf:"varint,3,opt,name=width,proto3" json:"width,omitempty"`
+	Numbered      bool                   `protobuf:"varint,4,opt,name=numbered,proto3" json:"numbered,omitempty"`
+	Inlines       bool                   `protobuf:"varint,5,opt,name=inlines,proto3" json:"inlines,omitempty"` // each item is a struct, whose fields make the row
+	Outer         bool                   `protobuf:"varint,6,opt,name=outer,proto3" json:"outer,omitempty"`     // a value without items yields a row of NULLs
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Expand) Reset() {
+	*x = Expand{}
+	mi := &file_hivepb_plan_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Expand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Expand) ProtoMessage() {}
+
+func (x *Expand) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Expand.ProtoReflect.Descriptor instead.
+func (*Expand) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Expand) GetCarried() []*Expression {
+	if x != nil {
+		return x.Carried
+	}
+	return nil
+}
+
+func (x *Expand) GetValue() *Expression {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
+func (x *Expand) GetWidth() int32 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
+func (x *Expand) GetNumbered() bool {
+	if x != nil {
+		return x.Numbered
+	}
+	return false
+}
+
+func (x *Expand) GetInlines() bool {
+	if x != nil {
+		return x.Inlines
+	}
+	return false
+}
+
+func (x *Expand) GetOuter() bool {
+	if x != nil {
+		return x.Outer
 	}
 	return false
 }
@@ -1167,7 +1431,7 @@ type GroupBy struct {
 
 func (x *GroupBy) Reset() {
 	*x = GroupBy{}
-	mi := &file_hivepb_plan_proto_msgTypes[11]
+	mi := &file_hivepb_plan_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1179,7 +1443,7 @@ func (x *GroupBy) String() string {
 func (*GroupBy) ProtoMessage() {}
 
 func (x *GroupBy) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[11]
+	mi := &file_hivepb_plan_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1192,7 +1456,7 @@ func (x *GroupBy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupBy.ProtoReflect.Descriptor instead.
 func (*GroupBy) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{11}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GroupBy) GetPartial() bool {
@@ -1235,7 +1499,7 @@ type GroupingSets struct {
 
 func (x *GroupingSets) Reset() {
 	*x = GroupingSets{}
-	mi := &file_hivepb_plan_proto_msgTypes[12]
+	mi := &file_hivepb_plan_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1247,7 +1511,7 @@ func (x *GroupingSets) String() string {
 func (*GroupingSets) ProtoMessage() {}
 
 func (x *GroupingSets) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[12]
+	mi := &file_hivepb_plan_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1260,7 +1524,7 @@ func (x *GroupingSets) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupingSets.ProtoReflect.Descriptor instead.
 func (*GroupingSets) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{12}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GroupingSets) GetPosition() int32 {
@@ -1300,7 +1564,7 @@ type Aggregate struct {
 
 func (x *Aggregate) Reset() {
 	*x = Aggregate{}
-	mi := &file_hivepb_plan_proto_msgTypes[13]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1312,7 +1576,7 @@ func (x *Aggregate) String() string {
 func (*Aggregate) ProtoMessage() {}
 
 func (x *Aggregate) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[13]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1325,7 +1589,7 @@ func (x *Aggregate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Aggregate.ProtoReflect.Descriptor instead.
 func (*Aggregate) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{13}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Aggregate) GetFunction() string {
@@ -1389,7 +1653,7 @@ type Window struct {
 
 func (x *Window) Reset() {
 	*x = Window{}
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1401,7 +1665,7 @@ func (x *Window) String() string {
 func (*Window) ProtoMessage() {}
 
 func (x *Window) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1414,7 +1678,7 @@ func (x *Window) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window.ProtoReflect.Descriptor instead.
 func (*Window) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Window) GetPartition() []*Expression {
@@ -1457,7 +1721,7 @@ type WindowCall struct {
 
 func (x *WindowCall) Reset() {
 	*x = WindowCall{}
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1469,7 +1733,7 @@ func (x *WindowCall) String() string {
 func (*WindowCall) ProtoMessage() {}
 
 func (x *WindowCall) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1482,7 +1746,7 @@ func (x *WindowCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowCall.ProtoReflect.Descriptor instead.
 func (*WindowCall) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *WindowCall) GetFunction() string {
@@ -1566,7 +1830,7 @@ type Order struct {
 
 func (x *Order) Reset() {
 	*x = Order{}
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1578,7 +1842,7 @@ func (x *Order) String() string {
 func (*Order) ProtoMessage() {}
 
 func (x *Order) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1591,7 +1855,7 @@ func (x *Order) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Order.ProtoReflect.Descriptor instead.
 func (*Order) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Order) GetDescending() bool {
@@ -1621,7 +1885,7 @@ type TopN struct {
 
 func (x *TopN) Reset() {
 	*x = TopN{}
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1633,7 +1897,7 @@ func (x *TopN) String() string {
 func (*TopN) ProtoMessage() {}
 
 func (x *TopN) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1646,7 +1910,7 @@ func (x *TopN) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TopN.ProtoReflect.Descriptor instead.
 func (*TopN) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *TopN) GetN() int32 {
@@ -1688,7 +1952,7 @@ type Limit struct {
 
 func (x *Limit) Reset() {
 	*x = Limit{}
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1700,7 +1964,7 @@ func (x *Limit) String() string {
 func (*Limit) ProtoMessage() {}
 
 func (x *Limit) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1713,7 +1977,7 @@ func (x *Limit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limit.ProtoReflect.Descriptor instead.
 func (*Limit) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Limit) GetOffset() int32 {
@@ -1747,7 +2011,7 @@ type Edge struct {
 
 func (x *Edge) Reset() {
 	*x = Edge{}
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1759,7 +2023,7 @@ func (x *Edge) String() string {
 func (*Edge) ProtoMessage() {}
 
 func (x *Edge) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1772,7 +2036,7 @@ func (x *Edge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge.ProtoReflect.Descriptor instead.
 func (*Edge) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Edge) GetVertex() string {
@@ -1838,7 +2102,7 @@ type Send struct {
 
 func (x *Send) Reset() {
 	*x = Send{}
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1850,7 +2114,7 @@ func (x *Send) String() string {
 func (*Send) ProtoMessage() {}
 
 func (x *Send) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1863,7 +2127,7 @@ func (x *Send) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Send.ProtoReflect.Descriptor instead.
 func (*Send) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Send) GetEdge() *Edge {
@@ -1916,7 +2180,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1928,7 +2192,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1941,7 +2205,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Results) GetColumns() []*Expression {
@@ -2000,7 +2264,7 @@ type Prune struct {
 
 func (x *Prune) Reset() {
 	*x = Prune{}
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2012,7 +2276,7 @@ func (x *Prune) String() string {
 func (*Prune) ProtoMessage() {}
 
 func (x *Prune) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2025,7 +2289,7 @@ func (x *Prune) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prune.ProtoReflect.Descriptor instead.
 func (*Prune) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{22}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Prune) GetVertex() string {
@@ -2080,7 +2344,7 @@ type Join struct {
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_hivepb_plan_proto_msgTypes[23]
+	mi := &file_hivepb_plan_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2092,7 +2356,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[23]
+	mi := &file_hivepb_plan_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2105,7 +2369,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{23}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Join) GetKind() Join_Kind {
@@ -2176,7 +2440,7 @@ type HashJoin struct {
 
 func (x *HashJoin) Reset() {
 	*x = HashJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[24]
+	mi := &file_hivepb_plan_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2188,7 +2452,7 @@ func (x *HashJoin) String() string {
 func (*HashJoin) ProtoMessage() {}
 
 func (x *HashJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[24]
+	mi := &file_hivepb_plan_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2201,7 +2465,7 @@ func (x *HashJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HashJoin.ProtoReflect.Descriptor instead.
 func (*HashJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{24}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *HashJoin) GetJoin() *Join {
@@ -2236,7 +2500,7 @@ type MergeJoin struct {
 
 func (x *MergeJoin) Reset() {
 	*x = MergeJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[25]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2248,7 +2512,7 @@ func (x *MergeJoin) String() string {
 func (*MergeJoin) ProtoMessage() {}
 
 func (x *MergeJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[25]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2261,7 +2525,7 @@ func (x *MergeJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MergeJoin.ProtoReflect.Descriptor instead.
 func (*MergeJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *MergeJoin) GetJoin() *Join {
@@ -2289,7 +2553,7 @@ type WindowCall_Bound struct {
 
 func (x *WindowCall_Bound) Reset() {
 	*x = WindowCall_Bound{}
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2301,7 +2565,7 @@ func (x *WindowCall_Bound) String() string {
 func (*WindowCall_Bound) ProtoMessage() {}
 
 func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2314,7 +2578,7 @@ func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowCall_Bound.ProtoReflect.Descriptor instead.
 func (*WindowCall_Bound) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{15, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{18, 0}
 }
 
 func (x *WindowCall_Bound) GetUnbounded() bool {
@@ -2343,7 +2607,7 @@ type Edge_Variant struct {
 
 func (x *Edge_Variant) Reset() {
 	*x = Edge_Variant{}
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2355,7 +2619,7 @@ func (x *Edge_Variant) String() string {
 func (*Edge_Variant) ProtoMessage() {}
 
 func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2368,7 +2632,7 @@ func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge_Variant.ProtoReflect.Descriptor instead.
 func (*Edge_Variant) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{22, 0}
 }
 
 func (x *Edge_Variant) GetLabel() int32 {
@@ -2396,7 +2660,7 @@ type Join_Output struct {
 
 func (x *Join_Output) Reset() {
 	*x = Join_Output{}
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2408,7 +2672,7 @@ func (x *Join_Output) String() string {
 func (*Join_Output) ProtoMessage() {}
 
 func (x *Join_Output) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2421,7 +2685,7 @@ func (x *Join_Output) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join_Output.ProtoReflect.Descriptor instead.
 func (*Join_Output) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{26, 0}
 }
 
 func (x *Join_Output) GetOfBuild() bool {
@@ -2454,7 +2718,7 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\aawaited\x18\b \x03(\v2\x12.tezling.hive.EdgeR\aawaited\"5\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xe3\x05\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x93\x06\n" +
 	"\bOperator\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x122\n" +
 	"\bchildren\x18\x02 \x03(\v2\x16.tezling.hive.OperatorR\bchildren\x12(\n" +
@@ -2469,7 +2733,8 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x05limit\x18\n" +
 	" \x01(\v2\x13.tezling.hive.LimitH\x00R\x05limit\x125\n" +
 	"\thash_join\x18\v \x01(\v2\x16.tezling.hive.HashJoinH\x00R\bhashJoin\x12.\n" +
-	"\x06window\x18\x0e \x01(\v2\x14.tezling.hive.WindowH\x00R\x06window\x12(\n" +
+	"\x06window\x18\x0e \x01(\v2\x14.tezling.hive.WindowH\x00R\x06window\x12.\n" +
+	"\x06expand\x18\x11 \x01(\v2\x14.tezling.hive.ExpandH\x00R\x06expand\x12(\n" +
 	"\x04send\x18\f \x01(\v2\x12.tezling.hive.SendH\x00R\x04send\x121\n" +
 	"\aresults\x18\r \x01(\v2\x15.tezling.hive.ResultsH\x00R\aresults\x12+\n" +
 	"\x05prune\x18\x0f \x01(\v2\x13.tezling.hive.PruneH\x00R\x05prune\x12\x16\n" +
@@ -2479,22 +2744,32 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x05input\x18\x01 \x01(\tR\x05input\x12.\n" +
 	"\acolumns\x18\x02 \x03(\v2\x14.tezling.hive.ColumnR\acolumns\x12.\n" +
 	"\aformats\x18\x03 \x03(\v2\x14.tezling.hive.FormatR\aformats\x129\n" +
-	"\vdirectories\x18\x04 \x03(\v2\x17.tezling.hive.DirectoryR\vdirectories\"o\n" +
+	"\vdirectories\x18\x04 \x03(\v2\x17.tezling.hive.DirectoryR\vdirectories\"\x91\x01\n" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x1a\n" +
 	"\bposition\x18\x03 \x01(\x05R\bposition\x12!\n" +
-	"\fof_partition\x18\x04 \x01(\bR\vofPartition\"i\n" +
+	"\fof_partition\x18\x04 \x01(\bR\vofPartition\x12 \n" +
+	"\fis_file_name\x18\x05 \x01(\bR\n" +
+	"isFileName\"i\n" +
 	"\tDirectory\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\x05R\x06format\x120\n" +
-	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xb2\x01\n" +
+	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xc9\x02\n" +
 	"\x06Format\x12%\n" +
 	"\x03orc\x18\x01 \x01(\v2\x11.tezling.hive.OrcH\x00R\x03orc\x121\n" +
 	"\aparquet\x18\x02 \x01(\v2\x15.tezling.hive.ParquetH\x00R\aparquet\x12-\n" +
-	"\x04text\x18\x03 \x01(\v2\x17.tezling.hive.DelimitedH\x00R\x04text\x12\x17\n" +
-	"\aby_rows\x18\x04 \x01(\bR\x06byRowsB\x06\n" +
-	"\x04kind\"\x7f\n" +
+	"\x04text\x18\x03 \x01(\v2\x17.tezling.hive.DelimitedH\x00R\x04text\x12%\n" +
+	"\x03csv\x18\x05 \x01(\v2\x11.tezling.hive.CsvH\x00R\x03csv\x12(\n" +
+	"\x04json\x18\x06 \x01(\v2\x12.tezling.hive.JsonH\x00R\x04json\x12\x17\n" +
+	"\aby_rows\x18\x04 \x01(\bR\x06byRows\x12!\n" +
+	"\fheader_lines\x18\a \x01(\x05R\vheaderLines\x12!\n" +
+	"\ffooter_lines\x18\b \x01(\x05R\vfooterLinesB\x06\n" +
+	"\x04kind\"\x1b\n" +
+	"\x03Csv\x12\x14\n" +
+	"\x05marks\x18\x01 \x01(\fR\x05marks\"7\n" +
+	"\x04Json\x12/\n" +
+	"\x14empty_lines_are_null\x18\x01 \x01(\bR\x11emptyLinesAreNull\"\x7f\n" +
 	"\x03Orc\x12\x1f\n" +
 	"\vby_position\x18\x01 \x01(\bR\n" +
 	"byPosition\x12%\n" +
@@ -2505,17 +2780,26 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"byPosition\x12;\n" +
 	"\x1aproleptic_dates_by_default\x18\x02 \x01(\bR\x17prolepticDatesByDefault\x12,\n" +
 	"\x12skip_foreign_zones\x18\x03 \x01(\bR\x10skipForeignZones\x125\n" +
-	"\x17legacy_zones_by_default\x18\x04 \x01(\bR\x14legacyZonesByDefault\"\xb1\x01\n" +
+	"\x17legacy_zones_by_default\x18\x04 \x01(\bR\x14legacyZonesByDefault\"\xee\x01\n" +
 	"\tDelimited\x12\x1c\n" +
 	"\tseparator\x18\x01 \x01(\fR\tseparator\x12\x12\n" +
 	"\x04null\x18\x02 \x01(\fR\x04null\x12\x16\n" +
 	"\x06escape\x18\x03 \x01(\fR\x06escape\x12\x18\n" +
 	"\aescaped\x18\x04 \x01(\fR\aescaped\x12&\n" +
 	"\x0flast_takes_rest\x18\x05 \x01(\bR\rlastTakesRest\x12\x18\n" +
-	"\acolumns\x18\x06 \x01(\x05R\acolumns\"N\n" +
+	"\acolumns\x18\x06 \x01(\x05R\acolumns\x12\x14\n" +
+	"\x05inner\x18\a \x01(\fR\x05inner\x12%\n" +
+	"\x0elong_separator\x18\b \x01(\fR\rlongSeparator\"N\n" +
 	"\x06Select\x122\n" +
 	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x10\n" +
-	"\x03all\x18\x02 \x01(\bR\x03all\"\xba\x01\n" +
+	"\x03all\x18\x02 \x01(\bR\x03all\"\xce\x01\n" +
+	"\x06Expand\x122\n" +
+	"\acarried\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acarried\x12.\n" +
+	"\x05value\x18\x02 \x01(\v2\x18.tezling.hive.ExpressionR\x05value\x12\x14\n" +
+	"\x05width\x18\x03 \x01(\x05R\x05width\x12\x1a\n" +
+	"\bnumbered\x18\x04 \x01(\bR\bnumbered\x12\x18\n" +
+	"\ainlines\x18\x05 \x01(\bR\ainlines\x12\x14\n" +
+	"\x05outer\x18\x06 \x01(\bR\x05outer\"\xba\x01\n" +
 	"\aGroupBy\x12\x18\n" +
 	"\apartial\x18\x01 \x01(\bR\apartial\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x127\n" +
@@ -2653,7 +2937,7 @@ func file_hivepb_plan_proto_rawDescGZIP() []byte {
 }
 
 var file_hivepb_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 29)
+var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
 var file_hivepb_plan_proto_goTypes = []any{
 	(Send_Spread)(0),         // 0: tezling.hive.Send.Spread
 	(Join_Kind)(0),           // 1: tezling.hive.Join.Kind
@@ -2664,98 +2948,106 @@ var file_hivepb_plan_proto_goTypes = []any{
 	(*Column)(nil),           // 6: tezling.hive.Column
 	(*Directory)(nil),        // 7: tezling.hive.Directory
 	(*Format)(nil),           // 8: tezling.hive.Format
-	(*Orc)(nil),              // 9: tezling.hive.Orc
-	(*Parquet)(nil),          // 10: tezling.hive.Parquet
-	(*Delimited)(nil),        // 11: tezling.hive.Delimited
-	(*Select)(nil),           // 12: tezling.hive.Select
-	(*GroupBy)(nil),          // 13: tezling.hive.GroupBy
-	(*GroupingSets)(nil),     // 14: tezling.hive.GroupingSets
-	(*Aggregate)(nil),        // 15: tezling.hive.Aggregate
-	(*Window)(nil),           // 16: tezling.hive.Window
-	(*WindowCall)(nil),       // 17: tezling.hive.WindowCall
-	(*Order)(nil),            // 18: tezling.hive.Order
-	(*TopN)(nil),             // 19: tezling.hive.TopN
-	(*Limit)(nil),            // 20: tezling.hive.Limit
-	(*Edge)(nil),             // 21: tezling.hive.Edge
-	(*Send)(nil),             // 22: tezling.hive.Send
-	(*Results)(nil),          // 23: tezling.hive.Results
-	(*Prune)(nil),            // 24: tezling.hive.Prune
-	(*Join)(nil),             // 25: tezling.hive.Join
-	(*HashJoin)(nil),         // 26: tezling.hive.HashJoin
-	(*MergeJoin)(nil),        // 27: tezling.hive.MergeJoin
-	(*WindowCall_Bound)(nil), // 28: tezling.hive.WindowCall.Bound
-	(*Edge_Variant)(nil),     // 29: tezling.hive.Edge.Variant
-	(*Join_Output)(nil),      // 30: tezling.hive.Join.Output
-	(*Mode)(nil),             // 31: tezling.hive.Mode
-	(*Expression)(nil),       // 32: tezling.hive.Expression
+	(*Csv)(nil),              // 9: tezling.hive.Csv
+	(*Json)(nil),             // 10: tezling.hive.Json
+	(*Orc)(nil),              // 11: tezling.hive.Orc
+	(*Parquet)(nil),          // 12: tezling.hive.Parquet
+	(*Delimited)(nil),        // 13: tezling.hive.Delimited
+	(*Select)(nil),           // 14: tezling.hive.Select
+	(*Expand)(nil),           // 15: tezling.hive.Expand
+	(*GroupBy)(nil),          // 16: tezling.hive.GroupBy
+	(*GroupingSets)(nil),     // 17: tezling.hive.GroupingSets
+	(*Aggregate)(nil),        // 18: tezling.hive.Aggregate
+	(*Window)(nil),           // 19: tezling.hive.Window
+	(*WindowCall)(nil),       // 20: tezling.hive.WindowCall
+	(*Order)(nil),            // 21: tezling.hive.Order
+	(*TopN)(nil),             // 22: tezling.hive.TopN
+	(*Limit)(nil),            // 23: tezling.hive.Limit
+	(*Edge)(nil),             // 24: tezling.hive.Edge
+	(*Send)(nil),             // 25: tezling.hive.Send
+	(*Results)(nil),          // 26: tezling.hive.Results
+	(*Prune)(nil),            // 27: tezling.hive.Prune
+	(*Join)(nil),             // 28: tezling.hive.Join
+	(*HashJoin)(nil),         // 29: tezling.hive.HashJoin
+	(*MergeJoin)(nil),        // 30: tezling.hive.MergeJoin
+	(*WindowCall_Bound)(nil), // 31: tezling.hive.WindowCall.Bound
+	(*Edge_Variant)(nil),     // 32: tezling.hive.Edge.Variant
+	(*Join_Output)(nil),      // 33: tezling.hive.Join.Output
+	(*Mode)(nil),             // 34: tezling.hive.Mode
+	(*Expression)(nil),       // 35: tezling.hive.Expression
 }
 var file_hivepb_plan_proto_depIdxs = []int32{
 	3,  // 0: tezling.hive.Vertex.refusal:type_name -> tezling.hive.Refusal
-	31, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
+	34, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
 	4,  // 2: tezling.hive.Vertex.root:type_name -> tezling.hive.Operator
-	21, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
+	24, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
 	4,  // 4: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
 	5,  // 5: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
-	21, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
-	27, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
-	32, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
-	12, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
-	13, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
-	19, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
-	20, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
-	26, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
-	16, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
-	22, // 15: tezling.hive.Operator.send:type_name -> tezling.hive.Send
-	23, // 16: tezling.hive.Operator.results:type_name -> tezling.hive.Results
-	24, // 17: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
-	6,  // 18: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
-	8,  // 19: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
-	7,  // 20: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
-	32, // 21: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
-	9,  // 22: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
-	10, // 23: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
-	11, // 24: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
-	32, // 25: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
-	32, // 26: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
-	15, // 27: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
-	14, // 28: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
-	32, // 29: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
-	32, // 30: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
-	32, // 31: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
-	32, // 32: tezling.hive.Window.order:type_name -> tezling.hive.Expression
-	17, // 33: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
-	32, // 34: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
-	28, // 35: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
-	28, // 36: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
-	32, // 37: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
-	18, // 38: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
-	18, // 39: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
-	29, // 40: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
-	21, // 41: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
-	32, // 42: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
-	32, // 43: tezling.hive.Send.values:type_name -> tezling.hive.Expression
-	0,  // 44: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
-	32, // 45: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
-	32, // 46: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
-	11, // 47: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
-	32, // 48: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
-	1,  // 49: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
-	30, // 50: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
-	32, // 51: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
-	32, // 52: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
-	32, // 53: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
-	32, // 54: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
-	32, // 55: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
-	25, // 56: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
-	4,  // 57: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
-	25, // 58: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
-	21, // 59: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
-	32, // 60: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
-	61, // [61:61] is the sub-list for method output_type
-	61, // [61:61] is the sub-list for method input_type
-	61, // [61:61] is the sub-list for extension type_name
-	61, // [61:61] is the sub-list for extension extendee
-	0,  // [0:61] is the sub-list for field type_name
+	24, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
+	30, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
+	35, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
+	14, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
+	16, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
+	22, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
+	23, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
+	29, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
+	19, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
+	15, // 15: tezling.hive.Operator.expand:type_name -> tezling.hive.Expand
+	25, // 16: tezling.hive.Operator.send:type_name -> tezling.hive.Send
+	26, // 17: tezling.hive.Operator.results:type_name -> tezling.hive.Results
+	27, // 18: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
+	6,  // 19: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
+	8,  // 20: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
+	7,  // 21: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
+	35, // 22: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
+	11, // 23: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
+	12, // 24: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
+	13, // 25: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
+	9,  // 26: tezling.hive.Format.csv:type_name -> tezling.hive.Csv
+	10, // 27: tezling.hive.Format.json:type_name -> tezling.hive.Json
+	35, // 28: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
+	35, // 29: tezling.hive.Expand.carried:type_name -> tezling.hive.Expression
+	35, // 30: tezling.hive.Expand.value:type_name -> tezling.hive.Expression
+	35, // 31: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
+	18, // 32: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
+	17, // 33: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
+	35, // 34: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
+	35, // 35: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
+	35, // 36: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
+	35, // 37: tezling.hive.Window.order:type_name -> tezling.hive.Expression
+	20, // 38: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
+	35, // 39: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
+	31, // 40: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
+	31, // 41: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
+	35, // 42: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
+	21, // 43: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
+	21, // 44: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
+	32, // 45: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
+	24, // 46: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
+	35, // 47: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
+	35, // 48: tezling.hive.Send.values:type_name -> tezling.hive.Expression
+	0,  // 49: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
+	35, // 50: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
+	35, // 51: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
+	13, // 52: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
+	35, // 53: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
+	1,  // 54: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
+	33, // 55: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
+	35, // 56: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
+	35, // 57: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
+	35, // 58: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
+	35, // 59: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
+	35, // 60: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
+	28, // 61: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
+	4,  // 62: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
+	28, // 63: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
+	24, // 64: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
+	35, // 65: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
+	66, // [66:66] is the sub-list for method output_type
+	66, // [66:66] is the sub-list for method input_type
+	66, // [66:66] is the sub-list for extension type_name
+	66, // [66:66] is the sub-list for extension extendee
+	0,  // [0:66] is the sub-list for field type_name
 }
 
 func init() { file_hivepb_plan_proto_init() }
@@ -2775,6 +3067,7 @@ func file_hivepb_plan_proto_init() {
 		(*Operator_Limit)(nil),
 		(*Operator_HashJoin)(nil),
 		(*Operator_Window)(nil),
+		(*Operator_Expand)(nil),
 		(*Operator_Send)(nil),
 		(*Operator_Results)(nil),
 		(*Operator_Prune)(nil),
@@ -2784,6 +3077,8 @@ func file_hivepb_plan_proto_init() {
 		(*Format_Orc)(nil),
 		(*Format_Parquet)(nil),
 		(*Format_Text)(nil),
+		(*Format_Csv)(nil),
+		(*Format_Json)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2791,7 +3086,7 @@ func file_hivepb_plan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hivepb_plan_proto_rawDesc), len(file_hivepb_plan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   29,
+			NumMessages:   32,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -2,7 +2,9 @@ package tezling.hive;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.IDriver;
 import org.apache.hadoop.hive.ql.processors.CommandProcessor;
@@ -18,6 +20,7 @@ final class Session {
   }
 
   final HiveConf conf = new HiveConf();
+  private Map<String, String> firstSettings;
 
   private Session() {}
 
@@ -36,11 +39,25 @@ final class Session {
   private void open(String[] commandLine, Work work) throws Exception {
     String[] args = new GenericOptionsParser(conf, commandLine).getRemainingArgs();
     SessionState state = SessionState.start(conf);
+    firstSettings = rawSettings();
     try {
       work.run(this, args);
     } finally {
       state.close();
     }
+  }
+
+  private Map<String, String> rawSettings() {
+    Map<String, String> settings = new HashMap<>();
+    conf.forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+    return settings;
+  }
+
+  /** Brings back the settings with which the session began, and returns no rows. */
+  List<String> restoreSettings() {
+    rawSettings().keySet().stream().filter(key -> !firstSettings.containsKey(key)).forEach(conf::unset);
+    firstSettings.forEach(conf::set);
+    return List.of();
   }
 
   /** Returns a statement's rows, with tabs between the columns. */

@@ -10,6 +10,7 @@ import java.util.Map;
 /**
  * Answers statements until its input ends. Each line of input is a statement, as a JSON string. Each
  * line of output is an object with its "rows" or its "error". All else goes to standard error.
+ * The statement "!restore" undoes every SET, which Hive's RESET does not.
  */
 public final class Shell {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -29,7 +30,7 @@ public final class Shell {
 
   private static Map<String, Object> answer(Session session, String statement) {
     try {
-      return Map.of("rows", session.run(statement));
+      return Map.of("rows", statement.equals("!restore") ? session.restoreSettings() : session.run(statement));
     } catch (Exception e) {
       return Map.of("error", e.getMessage() == null ? e.toString() : e.getMessage());
     }

@@ -2,20 +2,33 @@ package io.github.tezling.hive;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveBaseChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
 import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFArray;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFMap;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorConverters;
 import org.apache.hadoop.hive.serde2.typeinfo.BaseCharTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.DecimalTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
-/** Exports the Java values of flat types. */
+/** Exports Java values. */
 final class Constants {
   private Constants() {}
 
@@ -62,6 +75,37 @@ final class Constants {
       default:
         throw misfit(type);
     }
+  }
+
+  /** Returns the call that makes a nested value of constants. */
+  static ExprNodeDesc asCall(TypeInfo type, Object value) throws Refusal {
+    List<Object> items = new ArrayList<>();
+    GenericUDF function = type instanceof StructTypeInfo ? new GenericUDFStruct() : new GenericUDFArray();
+    if (value instanceof Map) {
+      function = new GenericUDFMap();
+      ((Map<?, ?>) value).forEach((key, mapped) -> Collections.addAll(items, key, mapped));
+    } else if (value instanceof List) {
+      items.addAll((List<?>) value);
+    } else {
+      throw misfit(type);
+    }
+    List<TypeInfo> parts = Twin.parts(type);
+    List<ExprNodeDesc> args = new ArrayList<>();
+    for (Object item : items) {
+      args.add(new ExprNodeConstantDesc(parts.get(args.size() % parts.size()), item));
+    }
+    return new ExprNodeGenericFuncDesc(type, function, args);
+  }
+
+  /** Returns a call of struct. */
+  static ExprNodeDesc struct(List<ExprNodeDesc> fields) {
+    List<String> names = new ArrayList<>();
+    List<TypeInfo> types = new ArrayList<>();
+    for (ExprNodeDesc field : fields) {
+      names.add("col" + (names.size() + 1));
+      types.add(field.getTypeInfo());
+    }
+    return new ExprNodeGenericFuncDesc(TypeInfoFactory.getStructTypeInfo(names, types), new GenericUDFStruct(), fields);
   }
 
   private static String digits(DecimalTypeInfo type, HiveDecimal value) throws Refusal {

@@ -34,7 +34,7 @@ final class EdgeKey {
     Properties properties = key.getProperties();
     directions = properties.getProperty("serialization.sort.order");
     nulls = properties.getProperty("serialization.sort.order.null");
-    names = Tables.names(key);
+    names = Tables.names(properties);
     common = new ArrayList<>(Tables.types(key));
     if (Fields.isSet(writer.getDistinctColumnIndices())) {
       UnionTypeInfo union = (UnionTypeInfo) common.set(common.size() - 1, TypeInfoFactory.shortTypeInfo);
@@ -53,7 +53,9 @@ final class EdgeKey {
   void put(Message edge, List<TypeInfo> further) throws Refusal {
     for (int i = 0; i < common.size() + further.size(); i++) {
       int like = Math.min(i, common.size() - 1);
-      edge.put("key_types", Expressions.type(i < common.size() ? common.get(i) : further.get(i - common.size())));
+      TypeInfo type = i < common.size() ? common.get(i) : further.get(i - common.size());
+      Expressions.checkKey(type);
+      edge.put("key_types", Expressions.type(type));
       edge.put("orders", order(directions.charAt(like), nulls.charAt(like)));
     }
   }
@@ -72,6 +74,7 @@ final class EdgeKey {
       row.add("variant " + i, TypeInfoFactory.booleanTypeInfo);
       for (int field = 0; field < variants.get(i).size(); field++) {
         TypeInfo type = variants.get(i).get(field);
+        Expressions.checkKey(type);
         variant.put("types", Expressions.type(type));
         row.add("KEY." + names.get(common.size() - 1) + ":" + i + "._col" + field, type);
       }

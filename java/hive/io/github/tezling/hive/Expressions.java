@@ -1,22 +1,34 @@
 package io.github.tezling.hive;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
+import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Exports the expressions of one vertex, if Go has a twin for every call and type in them. */
 final class Expressions {
   /** Also the limit of internal/hive/plan. */
   private static final int MAX_DEPTH = 200;
+
+  /** Also the limit of internal/columnar. */
+  private static final int MAX_NESTING = 32;
+
+  private static final String FIELD = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFStructField";
 
   /** Settings that change what functions return, each with the value that the twins have. */
   private static final String[][] SETTINGS = {{"hive.compat", "0.12"}};
@@ -51,7 +63,8 @@ final class Expressions {
 
   /** Returns a Mode. */
   Message mode() {
-    return new Message().put("vectorized", vectorized);
+    String zone = HiveConf.getVar(conf, HiveConf.ConfVars.HIVE_LOCAL_TIME_ZONE).trim();
+    return new Message().put("vectorized", vectorized).put("zone", zone.equalsIgnoreCase("local") ? "" : zone);
   }
 
   /** Returns an Expression. */
@@ -66,10 +79,29 @@ final class Expressions {
 
   /** Returns the name of a type that Go has. */
   static String type(TypeInfo type) throws Refusal {
-    if (Twin.kind(type) == 0) {
+    checkType(type, 0);
+    return type.getTypeName().toLowerCase(Locale.ROOT);
+  }
+
+  private static void checkType(TypeInfo type, int depth) throws Refusal {
+    boolean oddNames = type instanceof StructTypeInfo
+        && !String.join("\n", ((StructTypeInfo) type).getAllStructFieldNames()).matches("[^:,<>]+");
+    if (Twin.kind(type) == 0 || oddNames) {
       throw new Refusal(Refusal.Code.HIVE_TYPE, "the type " + type.getTypeName() + " has no twin");
     }
-    return type.getTypeName();
+    if (depth > MAX_NESTING) {
+      throw new Refusal(Refusal.Code.HIVE_TYPE, "a type is nested more than " + MAX_NESTING + " deep");
+    }
+    for (TypeInfo part : Twin.parts(type)) {
+      checkType(part, depth + 1);
+    }
+  }
+
+  /** Refuses a nested type whose values Hive's operators do not all tell apart as their bytes do. */
+  static void checkKey(TypeInfo type) throws Refusal {
+    if (!(type instanceof PrimitiveTypeInfo) && type.getTypeName().matches("(.*[<:,])?(map<|float[,>]|double[,>]|char\\(|void[,>]).*")) {
+      throw new Refusal(Refusal.Code.HIVE_TYPE, "a key of " + type.getTypeName() + " has no twin");
+    }
   }
 
   /** Returns an Expression for the column at a position. */
@@ -90,7 +122,13 @@ final class Expressions {
       return column(e.getTypeInfo(), columns.position((ExprNodeColumnDesc) e));
     }
     if (e.getClass() == ExprNodeConstantDesc.class) {
-      return constant(e.getTypeInfo(), ((ExprNodeConstantDesc) e).getValue());
+      Object value = ((ExprNodeConstantDesc) e).getValue();
+      return value == null || e.getTypeInfo() instanceof PrimitiveTypeInfo
+          ? constant(e.getTypeInfo(), value)
+          : export(Constants.asCall(e.getTypeInfo(), value), columns, depth);
+    }
+    if (e.getClass() == ExprNodeFieldDesc.class) {
+      return call(FIELD, null, e.getTypeInfo(), fieldArguments((ExprNodeFieldDesc) e), columns, depth);
     }
     if (e.getClass() != ExprNodeGenericFuncDesc.class) {
       throw new Refusal(Refusal.Code.HIVE_PLAN, "the expression " + e.getClass().getName() + " has no twin");
@@ -99,24 +137,48 @@ final class Expressions {
     if (Semijoins.is(call)) {
       return semijoins.export(call, this, columns);
     }
+    // The twins of these may compute an argument more than once.
+    if ((StructIn.is(call) || call.getGenericUDF() instanceof GenericUDFBetween) && !ExprNodeDescUtils.isDeterministic(call)) {
+      throw new Refusal(Refusal.Code.HIVE_FUNCTION, "BETWEEN, or IN of structs, has no twin for a random value");
+    }
     if (StructIn.is(call)) {
       return export(StructIn.rewrite(call), columns, depth);
     }
-    String function = javaClass(call.getGenericUDF());
+    return call(javaClass(call.getGenericUDF()), call, call.getTypeInfo(), call.getChildren(), columns, depth);
+  }
+
+  /** Returns an Expression for a call that is no node of Hive's. */
+  Message call(String function, TypeInfo result, List<ExprNodeDesc> args, Columns columns) throws Refusal {
+    return call(function, null, result, args, columns, 1);
+  }
+
+  /** The node is null if Hive has none for the call. */
+  private Message call(String function, ExprNodeGenericFuncDesc node, TypeInfo result, List<ExprNodeDesc> args, Columns columns, int depth)
+      throws Refusal {
     Twin twin = Twins.FUNCTIONS.get(function);
     if (twin == null) {
-      String name = call.getFuncText() == null ? function : call.getFuncText() + " (" + function + ")";
+      String name = node == null || node.getFuncText() == null ? function : node.getFuncText() + " (" + function + ")";
       throw new Refusal(Refusal.Code.HIVE_FUNCTION, "the function " + name + " has no twin");
     }
     Message exported = new Message().put("function", function);
-    for (ExprNodeDesc arg : call.getChildren()) {
-      exported.put("args", export(ShortDecimals.asUsedBy(call, arg, columns), columns, depth + 1));
+    for (ExprNodeDesc arg : args) {
+      exported.put("args", export(node == null ? arg : ShortDecimals.asUsedBy(node, arg, columns), columns, depth + 1));
     }
-    if (!twin.takes(call.getTypeInfo(), call.getChildren(), vectorized)) {
-      throw new Refusal(Refusal.Code.HIVE_TYPE, "the function " + twin.name + " has no twin for (" + types(call.getChildren()) + ")");
+    Twin.Signature signature = twin.find(result, args, vectorized);
+    // A map from text counts one of its keys that do not parse, unless it has been copied into a vector.
+    boolean countsOddKeys = !vectorized && twin.name.equals("size") && types(args).matches("map<(?!string,).*");
+    if (signature == null || countsOddKeys) {
+      throw new Refusal(Refusal.Code.HIVE_TYPE, "the function " + twin.name + " has no twin for (" + types(args) + ")");
     }
-    checkSettings(twin);
-    return typed(call.getTypeInfo()).put("call", exported);
+    checkSettings(twin, signature);
+    return typed(result).put("call", exported);
+  }
+
+  private static List<ExprNodeDesc> fieldArguments(ExprNodeFieldDesc field) {
+    TypeInfo owner = field.getDesc().getTypeInfo();
+    List<String> names = ((StructTypeInfo) (field.getIsList() ? Twin.parts(owner).get(0) : owner)).getAllStructFieldNames();
+    int position = IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(field.getFieldName())).findFirst().getAsInt();
+    return Arrays.asList(field.getDesc(), new ExprNodeConstantDesc(position));
   }
 
   private static String javaClass(GenericUDF function) {
@@ -131,14 +193,17 @@ final class Expressions {
     return (args.size() > 4 ? names.distinct() : names).collect(Collectors.joining(", "));
   }
 
-  private void checkSettings(Twin twin) throws Refusal {
+  private void checkSettings(Twin twin, Twin.Signature signature) throws Refusal {
     require(SETTINGS);
     if (vectorized) {
       require(VECTORIZED_SETTINGS);
     }
-    // Hive changes case by the JVM's locale. That of the tasks is not known, so this one stands for it.
-    if (twin.name.matches("upper|lower") && Locale.getDefault().getLanguage().matches("tr|az|lt")) {
-      throw new Refusal(Refusal.Code.SETTING, "the function " + twin.name + " has no twin in the JVM's locale");
+    for (String setting : signature.settings) {
+      String[] required = setting.split("=", 2);
+      String value = required[0].matches("(user|java)\\..*") ? System.getProperty(required[0], "") : conf.getTrimmed(required[0], "");
+      if (!value.matches("(?i)" + required[1])) {
+        throw new Refusal(Refusal.Code.SETTING, "the function " + twin.name + " has no twin with " + required[0] + "=" + value);
+      }
     }
   }
 

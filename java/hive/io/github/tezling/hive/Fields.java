@@ -56,6 +56,9 @@ final class Fields {
     allow("TopNKeyDesc",
         "topN columnSortOrder nullOrder keyColumns partitionKeyColumns efficiencyThreshold checkEfficiencyNumBatches"
         + " checkEfficiencyNumRows maxNumberOfPartitions");
+    allow("UDTFDesc", "genericUDTF outerLV");
+    allow("LateralViewForwardDesc", "");
+    allow("LateralViewJoinDesc", "numSelColumns outputInternalColNames");
     allow("LimitDesc", "offset limit leastRows");
     allow("JoinDesc",
         "skewKeyDefinition exprs filters residualFilterExprs filterMap nullsafes outputColumnNames noOuterJoin conds"

@@ -1,7 +1,8 @@
 package io.github.tezling.hive;
 
 import java.io.ByteArrayOutputStream;
-import java.util.Objects;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -10,18 +11,14 @@ import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.lazy.LazySerDeParameters;
+import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Exports how the files of a partition are read. */
 final class Formats {
   static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 
   private static final String IO = "org.apache.hadoop.hive.ql.io.";
-
-  /** The properties of delimited text that must be unset. */
-  private static final String[] TEXT_OPTIONS = {
-    "skip.header.line.count", "skip.footer.line.count", "serialization.encoding", "timestamp.formats",
-    "hive.serialization.decode.binary.as.base64",
-  };
 
   /** Hive copies a table's properties into the settings of its reader. These could change what it reads. */
   private static final Pattern READER_SETTING =
@@ -52,19 +49,43 @@ final class Formats {
     if (format.equals(IO + "parquet.MapredParquetInputFormat") && serde.equals(IO + "parquet.serde.ParquetHiveSerDe")) {
       return new Message().put("parquet", parquet(conf, table, properties));
     }
-    if (format.equals("org.apache.hadoop.mapred.TextInputFormat") && serde.equals(TEXT_SERDE)) {
-      // With escapes, Hive's vectorized reader treats the last field that it reads differently.
-      if (!readsLastNeeded && properties.getProperty("escape.delim") != null) {
-        throw new Refusal(Refusal.Code.INPUT_FORMAT, "reading an unused column of text with escapes has no Go twin");
-      }
-      return new Message().put("text", text(conf, table, properties));
+    TextTables text = new TextTables(conf, table, properties);
+    if (format.equals("org.apache.hadoop.mapred.TextInputFormat") && TextTables.knows(serde)) {
+      return text.withMargins(text.export(serde, readsLastNeeded), partition.getTableDesc());
+    }
+    if (format.equals("org.apache.hadoop.mapred.SequenceFileInputFormat") && serde.equals(TEXT_SERDE)) {
+      refuseProperties(properties, Refusal.Code.INPUT_FORMAT, "skip.header.line.count", "skip.footer.line.count");
+      return text.export(serde, readsLastNeeded);
     }
     throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table of " + format + " with " + serde + " has no Go twin");
+  }
+
+  /** Refuses what Hive's reader would make of some columns of a partition otherwise than Go's. */
+  static void checkReader(TableDesc table, PartitionDesc partition, List<TypeInfo> read, boolean byRows) throws Refusal {
+    String serde = partition.getSerdeClassName();
+    boolean isParquet = serde.endsWith("ParquetHiveSerDe");
+    if (isParquet && byRows) {
+      // Hive then ignores a column that the files have and the partition lacks.
+      checkSameColumns(table, SerDeUtils.createOverlayedProperties(table.getProperties(), partition.getProperties()), false);
+    }
+    if (serde.equals(TextTables.CSV_SERDE) != TextTables.CSV_SERDE.equals(table.getSerdeClassName())) {
+      throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table that is partly of OpenCSVSerde has no Go twin");
+    }
+    for (TypeInfo type : read) {
+      // That reader gives an empty array a NULL element, and takes a struct of NULLs for NULL.
+      if (isParquet && !byRows && !(type instanceof PrimitiveTypeInfo)) {
+        throw new Refusal(Refusal.Code.HIVE_TYPE, "the vectorized reading of " + type + " from Parquet has no twin");
+      }
+      if (serde.endsWith("OrcSerde") && !type.getTypeName().equals(Expressions.type(type))) {
+        throw new Refusal(Refusal.Code.HIVE_TYPE, "reading " + type + " from ORC has no twin, since a field's name has capitals");
+      }
+    }
   }
 
   private static Message orc(HiveConf conf) throws Refusal {
     Settings.require(conf, "orc.skip.corrupt.data", "false");
     Settings.require(conf, "hive.exec.orc.skip.corrupt.data", "false");
+    Settings.require(conf, "orc.force.positional.evolution.level", "1");
     Settings.require(conf, "orc.tolerate.missing.schema", "true");
     Settings.require(conf, "hive.exec.orc.tolerate.missing.schema", "true");
     return new Message()
@@ -74,7 +95,7 @@ final class Formats {
   }
 
   private static Message parquet(HiveConf conf, TableDesc table, Properties properties) throws Refusal {
-    checkSameColumns(table, properties);
+    checkSameColumns(table, properties, true);
     return new Message()
         .put("by_position", conf.getBoolean("parquet.column.index.access", false))
         .put("proleptic_dates_by_default", conf.getBoolean("hive.parquet.date.proleptic.gregorian.default", false))
@@ -82,28 +103,27 @@ final class Formats {
         .put("legacy_zones_by_default", conf.getBoolean("hive.parquet.timestamp.legacy.conversion.enabled", true));
   }
 
-  private static Message text(HiveConf conf, TableDesc table, Properties properties) throws Refusal {
-    checkSameColumns(table, properties);
-    Settings.require(conf, "hive.lazysimple.extended_boolean_literal", "false");
-    Message text = delimited(properties, Refusal.Code.INPUT_FORMAT);
-    // Hive's vectorized reader takes the delimiters from the table, and its row reader from the partition.
-    if (!text.toString().equals(delimited(table.getProperties(), Refusal.Code.INPUT_FORMAT).toString())) {
-      throw new Refusal(Refusal.Code.INPUT_FORMAT, "a partition with other delimiters than its table has no Go twin");
-    }
-    return text;
-  }
-
-  private static void checkSameColumns(TableDesc table, Properties partition) throws Refusal {
-    for (String key : new String[] {"columns", "columns.types"}) {
-      if (!Objects.equals(table.getProperties().getProperty(key), partition.getProperty(key))) {
-        throw new Refusal(Refusal.Code.INPUT_FORMAT, "a partition with other columns than its table has no Go twin");
-      }
+  /** The flag lets the table have further columns, which have been added since the partition was. */
+  static void checkSameColumns(TableDesc table, Properties partition, boolean mayHaveGrown) throws Refusal {
+    int count = Tables.types(partition).size();
+    int all = Tables.types(table).size();
+    if (count > all || count < all && !mayHaveGrown
+        || !Tables.types(table).subList(0, count).equals(Tables.types(partition))
+        || !Tables.names(table.getProperties()).subList(0, count).equals(Tables.names(partition))) {
+      throw new Refusal(Refusal.Code.INPUT_FORMAT, "a partition with other columns than its table has no Go twin");
     }
   }
 
-  /** Returns a Delimited message. */
-  static Message delimited(Properties properties, Refusal.Code code) throws Refusal {
-    refuseProperties(properties, code, TEXT_OPTIONS);
+  /** Refuses the properties of text that have no twin. */
+  static void checkText(Properties properties, Refusal.Code code) throws Refusal {
+    refuseProperties(properties, code, "timestamp.formats", "hive.serialization.decode.binary.as.base64");
+    if (!properties.getProperty("serialization.encoding", "UTF-8").matches("(?i)UTF-?8")) {
+      refuseProperties(properties, code, "serialization.encoding");
+    }
+  }
+
+  /** Returns a Delimited message that lacks the number of columns. */
+  static Message delimiters(Properties properties) {
     LazySerDeParameters parameters;
     try {
       parameters = new LazySerDeParameters(null, properties, TEXT_SERDE);
@@ -118,11 +138,11 @@ final class Formats {
     }
     return new Message()
         .put("separator", new byte[] {parameters.getSeparators()[0]})
+        .put("inner", Arrays.copyOfRange(parameters.getSeparators(), 1, parameters.getSeparators().length))
         .put("null", parameters.getNullSequence().copyBytes())
         .put("escape", parameters.isEscaped() ? new byte[] {parameters.getEscapeChar()} : new byte[0])
         .put("escaped", escaped.toByteArray())
-        .put("last_takes_rest", parameters.isLastColumnTakesRest())
-        .put("columns", parameters.getColumnTypes().size());
+        .put("last_takes_rest", parameters.isLastColumnTakesRest());
   }
 
   private static void refuseProperties(Properties properties, Refusal.Code code, String... keys) throws Refusal {

@@ -1,6 +1,8 @@
 package io.github.tezling.hive;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -9,8 +11,10 @@ import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter.GenericUDAFBloomFilterEvaluator;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBridge.GenericUDAFBridgeEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount.GenericUDAFCountEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFEvaluator;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator;
 import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspector;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
@@ -42,6 +46,9 @@ final class GroupBy {
   /** Returns Operator messages that lack their children, from the first step to the last. */
   List<Message> export() throws Refusal {
     Message groupBy = vertex.putAll(new Message().put("partial", isPartial()), "keys", desc.getKeys(), input);
+    for (ExprNodeDesc key : desc.getKeys()) {
+      Expressions.checkKey(key.getTypeInfo());
+    }
     if (desc.isGroupingSetsPresent()) {
       groupBy.put("sets", sets());
     }
@@ -85,11 +92,12 @@ final class GroupBy {
 
   private Message aggregate(AggregationDesc aggregate) throws Refusal {
     Fields.check(aggregate);
-    Message message = vertex.putAll(new Message(), "args", arguments(aggregate), input);
-    checkTwin(aggregate);
+    List<ExprNodeDesc> arguments = arguments(aggregate);
+    checkTwin(aggregate, arguments);
+    Message message = vertex.putAll(new Message(), "args", arguments, input);
     GenericUDAFEvaluator evaluator = aggregate.getGenericUDAFEvaluator();
     GenericUDAFEvaluator.Mode mode = aggregate.getMode();
-    message.put("function", evaluator.getClass().getName())
+    message.put("function", nameOf(evaluator))
         .put("merges", mode == GenericUDAFEvaluator.Mode.PARTIAL2 || mode == GenericUDAFEvaluator.Mode.FINAL)
         .put("distinct", aggregate.getDistinct());
     if (evaluator instanceof GenericUDAFBloomFilterEvaluator) {
@@ -97,7 +105,11 @@ final class GroupBy {
     }
     // Each row comes once for each DISTINCT aggregate, and counts for the others only with the first.
     ExprNodeDesc first = input.find(EdgeKey.FIRST_VARIANT);
-    if (first != null && aggregate.getParameters().stream().noneMatch(arg -> arg.getExprString().matches("KEY\\.\\w+:\\d+\\.\\w+"))) {
+    boolean readsVariant = aggregate.getParameters().stream().anyMatch(arg -> arg.getExprString().matches("KEY\\.\\w+:\\d+\\.\\w+"));
+    // Hive would add each row to it twice.
+    Vertex.refuseIf(readsVariant && !aggregate.getDistinct() && aggregate.getParameters().size() > 1,
+        "an aggregate of several arguments beside a DISTINCT aggregate of one of them");
+    if (first != null && !readsVariant) {
       Vertex.refuseIf(aggregate.getDistinct() || aggregate.getParameters().stream().anyMatch(arg -> arg.getChildren() != null),
           "a computed argument beside a DISTINCT aggregate");
       message.put("when", vertex.expressions.export(first, input));
@@ -105,10 +117,35 @@ final class GroupBy {
     return message;
   }
 
-  /** The merging of Bloom filters is also told how many threads it may use. */
-  private static List<ExprNodeDesc> arguments(AggregationDesc aggregate) {
-    boolean bloom = aggregate.getGenericUDAFEvaluator() instanceof GenericUDAFBloomFilterEvaluator;
-    return bloom ? aggregate.getParameters().subList(0, 1) : aggregate.getParameters();
+  /** Tells apart the functions that share the class of their evaluator. */
+  private static String nameOf(GenericUDAFEvaluator evaluator) {
+    if (evaluator.getClass() == GenericUDAFBridgeEvaluator.class) {
+      return ((GenericUDAFBridgeEvaluator) evaluator).getUdafEvaluator().getName();
+    }
+    if (evaluator.getClass() == GenericUDAFMkCollectionEvaluator.class) {
+      Object kind = ((GenericUDAFMkCollectionEvaluator) evaluator).getBufferType();
+      return evaluator.getClass().getName() + " " + kind;
+    }
+    return evaluator.getClass().getName();
+  }
+
+  /** Go takes two arguments as a struct. The merging of Bloom filters is also told how many threads it may use. */
+  private static List<ExprNodeDesc> arguments(AggregationDesc aggregate) throws Refusal {
+    GenericUDAFEvaluator evaluator = aggregate.getGenericUDAFEvaluator();
+    List<ExprNodeDesc> given = aggregate.getParameters();
+    if (evaluator instanceof GenericUDAFBloomFilterEvaluator) {
+      return given.subList(0, 1);
+    }
+    if (given.size() != 2 || aggregate.getDistinct()) {
+      return given;
+    }
+    boolean isPercentile = nameOf(evaluator).contains(".UDAFPercentile$");
+    List<ExprNodeDesc> pair = Arrays.asList(given.get(0), isPercentile ? Fractions.of(given.get(1)) : given.get(1));
+    String types = given.get(0).getTypeString() + ", " + given.get(1).getTypeString();
+    if (!types.matches(isPercentile ? "(tiny|small|big)?int, .*" : "(((tiny|small|big)?int|float|double|decimal\\S*?)(, |$)){2}")) {
+      throw new Refusal(Refusal.Code.HIVE_FUNCTION, "the aggregate " + aggregate.getGenericUDAFName() + "(" + types + ") has no Go twin");
+    }
+    return Collections.singletonList(Constants.struct(pair));
   }
 
   /** Beyond the limit, Hive's two engines make filters of different sizes. */
@@ -119,12 +156,19 @@ final class GroupBy {
     return entries;
   }
 
-  private static void checkTwin(AggregationDesc aggregate) throws Refusal {
-    String evaluator = aggregate.getGenericUDAFEvaluator().getClass().getName();
+  private static void checkTwin(AggregationDesc aggregate, List<ExprNodeDesc> given) throws Refusal {
+    String evaluator = nameOf(aggregate.getGenericUDAFEvaluator());
     List<String> types = new ArrayList<>();
-    for (ExprNodeDesc argument : arguments(aggregate)) {
-      types.add(argument.getTypeString().replaceAll("\\(.*", ""));
+    for (ExprNodeDesc argument : given) {
+      types.add(argument.getTypeString().replaceAll("[(<].*", ""));
+      if (evaluator.endsWith(" SET") && !argument.getTypeString().matches("array<(var)?char\\(\\d+\\)>")) {
+        Expressions.checkKey(argument.getTypeInfo());
+      }
     }
+    Vertex.refuseIf(evaluator.matches(".*M(in|ax)Evaluator") && given.get(0).getTypeString().contains("map<"), "min or max of maps");
+    // Hive rounds a sum that outgrows its type, and still finds the average.
+    Vertex.refuseIf(evaluator.endsWith("AverageEvaluatorDecimal") && given.get(0).getTypeString().matches("(.*input:)?decimal\\((29|3\\d),.*"),
+        "avg of decimals with more than 28 digits");
     if (aggregate.getDistinct() && aggregate.getGenericUDAFEvaluator().getClass() == GenericUDAFCountEvaluator.class) {
       return; // it takes any number of arguments
     }

@@ -175,7 +175,8 @@ final class Join {
     for (int i = 0; i < these.size(); i++) {
       TypeInfo a = these.get(i);
       TypeInfo b = those.get(i);
-      if (((PrimitiveTypeInfo) a).getPrimitiveCategory() != ((PrimitiveTypeInfo) b).getPrimitiveCategory()
+      if (!(a instanceof PrimitiveTypeInfo && b instanceof PrimitiveTypeInfo)
+          || ((PrimitiveTypeInfo) a).getPrimitiveCategory() != ((PrimitiveTypeInfo) b).getPrimitiveCategory()
           || a instanceof DecimalTypeInfo && ((DecimalTypeInfo) a).scale() != ((DecimalTypeInfo) b).scale()) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "a join of " + a + " with " + b + " has no Go twin");
       }

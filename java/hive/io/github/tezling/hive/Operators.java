@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.LateralViewForwardDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
 import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
@@ -19,12 +20,13 @@ import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TopNKeyDesc;
+import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 
 /** Exports a tree of operators. A vectorized operator has the descriptor of its row twin. */
 final class Operators {
   private static final Pattern KNOWN = Pattern.compile("org\\.apache\\.hadoop\\.hive\\.ql\\.exec\\.("
       + "(vector\\.Vector)?(Filter|Select|GroupBy|TopNKey|Limit|MapJoin|ReduceSink|FileSink|AppMasterEvent)"
-      + "|CommonMergeJoin|(vector\\.ptf\\.Vector)?PTF"
+      + "|CommonMergeJoin|UDTF|LateralViewForward|(vector\\.ptf\\.Vector)?PTF"
       + "|vector\\.VectorMapJoinOuterFiltered"
       + "|vector\\.mapjoin\\.VectorMapJoin(Inner|InnerBigOnly|LeftSemi|AntiJoin|Outer|FullOuter)(Long|String|MultiKey)"
       + "|vector\\.reducesink\\.VectorReduceSink(EmptyKey|Long|String|MultiKey|ObjectHash)"
@@ -78,6 +80,12 @@ final class Operators {
       Row output = new Row();
       return finish(operator, "window", Window.export(vertex, (PTFDesc) desc, input, output), output);
     }
+    if (desc instanceof UDTFDesc) {
+      return finish(new Expand(vertex, input).ofFunction(operator, operator.getParentOperators().get(0)));
+    }
+    if (desc instanceof LateralViewForwardDesc) {
+      return finish(new Expand(vertex, input).ofLateralView(operator));
+    }
     if (desc instanceof TopNKeyDesc) {
       return finish(operator, "top_n", topN((TopNKeyDesc) desc, input), input);
     }
@@ -106,6 +114,10 @@ final class Operators {
 
   Message finish(Operator<?> operator, Join join) throws Refusal {
     return inOrder(join.keepsOrder).finish(operator, join.steps, join.output);
+  }
+
+  private Message finish(Expand expand) throws Refusal {
+    return finish(expand.last, expand.steps, expand.output);
   }
 
   private Message finish(Operator<?> operator, String kind, Message details, Row output) throws Refusal {
@@ -154,6 +166,7 @@ final class Operators {
       return topN;
     }
     for (int i = 0; i < keys.size(); i++) {
+      Expressions.checkKey(keys.get(i).getTypeInfo());
       topN.put("orders", EdgeKey.order(desc.getColumnSortOrder().charAt(i), desc.getNullOrder().charAt(i)));
     }
     return vertex.putAll(topN.put("partition_keys", partition.size()), "keys", keys, input);

@@ -40,7 +40,8 @@ final class Results {
       results.put("columns", vertex.expressions.export(input.column(i), input));
     }
     String work = new Path(Utilities.toTaskTempPath(desc.getDirName()), Utilities.toTempPath(TASK)).toString();
-    results.put("text", Formats.delimited(table.getProperties(), Refusal.Code.OUTPUT_FORMAT))
+    Formats.checkText(table.getProperties(), Refusal.Code.OUTPUT_FORMAT);
+    results.put("text", Formats.delimiters(table.getProperties()))
         .put("sequence_file", sequenceFile)
         .put("work_prefix", work.substring(0, work.length() - TASK.length()))
         .put("final_prefix", Utilities.toTempPath(desc.getDirName()) + "/");

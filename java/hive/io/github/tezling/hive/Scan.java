@@ -7,6 +7,7 @@ import java.util.Properties;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
 import org.apache.hadoop.hive.ql.plan.PartitionDesc;
@@ -52,6 +53,8 @@ final class Scan extends Row {
     Fields.check(desc);
     TableDesc table = work.getAliasToPartnInfo().get(alias).getTableDesc();
     addColumns(table);
+    int fileName = size();
+    add(VirtualColumn.FILENAME.getName(), TypeInfoFactory.stringTypeInfo);
     Message message = operators.addChildren(new Message(), operator, this);
 
     Message scan = new Message().put("input", input == null ? alias : input);
@@ -60,7 +63,8 @@ final class Scan extends Row {
           .put("name", column(index).getColumn())
           .put("type", Expressions.type(column(index).getTypeInfo()))
           .put("position", index < inFiles ? index : index - inFiles)
-          .put("of_partition", index >= inFiles));
+          .put("of_partition", isOfPartition(index))
+          .put("is_file_name", index == fileName));
     }
     putDirectories(scan, table, last(used) == last(desc.getNeededColumnIDs()));
     return message.put("scan", scan);
@@ -81,6 +85,10 @@ final class Scan extends Row {
     }
   }
 
+  private boolean isOfPartition(int index) {
+    return index >= inFiles && index < inFiles + partitionColumns.size();
+  }
+
   private int last(List<Integer> columns) {
     return columns == null ? inFiles - 1 : columns.stream().filter(i -> i < inFiles).max(Integer::compare).orElse(-1);
   }
@@ -92,9 +100,12 @@ final class Scan extends Row {
 
   private void putDirectories(Message scan, TableDesc table, boolean readsLastNeeded) throws Refusal {
     List<String> formats = new ArrayList<>();
+    List<TypeInfo> read = new ArrayList<>();
+    used.forEach(index -> read.add(column(index).getTypeInfo()));
     for (Path path : work.getPathToAliases().keySet()) {
       PartitionDesc partition = work.getPathToPartitionInfo().get(path);
       Message format = Formats.export(vertex.conf, table, partition, readsLastNeeded).put("by_rows", byRows(partition));
+      Formats.checkReader(table, partition, read, byRows(partition));
       Fields.check(partition);
       Fields.check(partition.getTableDesc());
       if (!formats.contains(format.toString())) {
@@ -103,7 +114,7 @@ final class Scan extends Row {
       }
       Message directory = new Message().put("path", path.toString()).put("format", formats.indexOf(format.toString()));
       for (int index : used) {
-        if (index >= inFiles) {
+        if (isOfPartition(index)) {
           directory.put("values", value(partition.getPartSpec(), index));
         }
       }

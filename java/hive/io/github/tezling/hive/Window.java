@@ -3,6 +3,7 @@ package io.github.tezling.hive;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
@@ -27,6 +28,8 @@ final class Window {
     Message window = new Message();
     List<ExprNodeDesc> partition = nodes(table.getPartition().getExpressions());
     List<ExprNodeDesc> order = nodes(table.getOrder().getExpressions());
+    Vertex.refuseIf(Stream.concat(partition.stream(), order.stream()).anyMatch(key -> key.getTypeString().endsWith(">")),
+        "a window by a nested type");
     vertex.putAll(window, "partition", partition, input);
     vertex.putAll(window, "order", order, input);
     int maxRows = HiveConf.getIntVar(vertex.conf, HiveConf.ConfVars.HIVE_JOIN_CACHE_SIZE);

@@ -130,6 +130,7 @@ final class WindowCall {
 
   /** Returns a WindowCall message. */
   Message export(TypeInfo result, OrderExpressionDef order, Row input) throws Refusal {
+    Vertex.refuseIf(result.getTypeName().endsWith(">"), "the window function " + name + " with a nested result");
     Message call = new Message().put("function", name).put("type", Expressions.type(result)).put("streams", streams);
     if (name.equals("ntile")) {
       call.put("count", takeCount(0));

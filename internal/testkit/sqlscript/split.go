@@ -1,4 +1,5 @@
-package main
+// Package sqlscript splits a file of Hive's SQL into its statements.
+package sqlscript
 
 import (
 	"errors"
@@ -19,13 +20,24 @@ var token = regexp.MustCompile(`(?s)^(?:--[^\n]*|/\*.*?\*/|/\*|'(?:[^'\\]|\\.)*'
 // Hive does not parse these commands as SQL. In them, /* may be part of a path.
 var plainCommands = []string{"set", "reset", "add", "dfs"}
 
-func firstWord(text string) string {
-	return strings.ToLower(token.FindString(strings.TrimSpace(text)))
+// Statement is a statement without its comments.
+type Statement struct {
+	Line int // on which it begins
+	Text string
 }
+
+// FirstToken returns the comment, quoted string, word or other character with which text begins.
+func FirstToken(text string) string { return token.FindString(text) }
+
+// FirstWord returns a statement's first token, in lower case.
+func FirstWord(text string) string { return strings.ToLower(FirstToken(strings.TrimSpace(text))) }
+
+// IsPlainCommand reports whether a statement is one, such as SET, that Hive does not parse as SQL.
+func IsPlainCommand(text string) bool { return slices.Contains(plainCommands, FirstWord(text)) }
 
 // nextToken returns the start of rest, which follows before in a statement.
 func nextToken(before, rest string) string {
-	if strings.HasPrefix(rest, "/*") && slices.Contains(plainCommands, firstWord(before)) {
+	if strings.HasPrefix(rest, "/*") && IsPlainCommand(before) {
 		return "/"
 	}
 	return token.FindString(rest)
@@ -45,8 +57,8 @@ func decodeScript(file []byte) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
-// splitStatements returns a script's statements without their comments, each named by its first line.
-func splitStatements(file []byte) (statements []statement, err error) {
+// Split returns a script's statements.
+func Split(file []byte) (statements []Statement, err error) {
 	rest, err := decodeScript(file)
 	if err != nil {
 		return nil, err
@@ -55,7 +67,7 @@ func splitStatements(file []byte) (statements []statement, err error) {
 	line, first := 1, 1
 	finish := func() {
 		if text.Len() > 0 {
-			statements = append(statements, statement{fmt.Sprintf("Line %d", first), strings.TrimSpace(text.String())})
+			statements = append(statements, Statement{first, strings.TrimSpace(text.String())})
 		}
 		text.Reset()
 	}
