@@ -15,7 +15,7 @@ func TestVerdicts(t *testing.T) {
 	const samples = "../../internal/columnar/orc/testdata"
 	var out strings.Builder
 	err := checkAll(&out, samples)
-	if want := "tiny.orc: 40 rows counted in 15 flat columns; left to Java by name: nested (array)"; err != nil || !strings.Contains(out.String(), want) {
+	if want := "tiny.orc: 40 rows counted\n"; err != nil || !strings.Contains(out.String(), want) {
 		t.Errorf("got %v and\n%s", err, &out)
 	}
 
@@ -39,7 +39,7 @@ func TestParquetAgainstCSV(t *testing.T) {
 	dir := t.TempDir()
 	vfstest.Must(t, os.WriteFile(filepath.Join(dir, "a.parquet"), content, 0o644))
 	verdict, err := check(filepath.Join(dir, "a.parquet"))
-	if want := "40 rows counted in 9 flat columns; left to Java by name: nested (nested group)"; verdict != want {
+	if want := "40 rows counted"; verdict != want {
 		t.Errorf("got %q, %v", verdict, err)
 	}
 

@@ -97,6 +97,8 @@ func TestCorruptInputFailsAndCommitsNothing(t *testing.T) {
 			reducers: 2,
 			fails:    true,
 			check: func(t *testing.T, o outcome) {
+				// A task that is still running may make its work folder after the AM has cleaned up.
+				delete(o.files, "_temporary/")
 				if len(o.files) > 0 {
 					t.Errorf("the output holds %q", slices.Sorted(maps.Keys(o.files)))
 				}

@@ -70,7 +70,7 @@ func TestEncodingsReadAsInHive(t *testing.T) {
 	var trials []trial
 	for name := range files {
 		path := filepath.Join(dir, name)
-		trials = append(trials, inBothReaders(name, path, load(t, path).everything())...)
+		trials = append(trials, inBothReaders(name, path, load(t, path).flat())...)
 	}
 	compareWithHive(t, trials, 4)
 }

@@ -29,7 +29,9 @@ func CompileParser(pattern string) (Parser, bool) {
 		ok = ok && !seen[f.slot()] && !oddYear && (!varies || !touches)
 		seen[f.slot()] = true
 	}
-	return Parser{fields}, ok && (!seen['a'] || strings.Contains(pattern, "h") && !strings.Contains(pattern, "H"))
+	// Java does not look at the ranges of a time that lacks a field in its middle.
+	hasGap := !seen['m'] && seen['s'] || !seen['s'] && seen['S']
+	return Parser{fields}, ok && !hasGap && (!seen['a'] || strings.Contains(pattern, "h") && !strings.Contains(pattern, "H"))
 }
 
 func (f field) isNumber() bool {
@@ -150,8 +152,7 @@ func (r *reading) resolve() (local int64, ok bool) {
 	}
 	lastDay := time.Date(v[year], time.Month(v[month]+1), 0, 0, 0, 0, 0, time.UTC)
 	local = lastDay.Unix() - int64(max(lastDay.Day()-v[day], 0))*secondsPerDay
-	hasGap := !has[minute] && has[second] || !has[second] && has[fraction]
-	if !has[hour] || r.twelveHour && !has[half] || hasGap {
+	if !has[hour] || r.twelveHour && !has[half] {
 		return local, true
 	}
 	if r.twelveHour {
