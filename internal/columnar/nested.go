@@ -63,7 +63,7 @@ func (t Type) Has(test func(Type) bool) bool {
 }
 
 var (
-	typeWord  = regexp.MustCompile(`^\w*(\([\d,]*\))?`)
+	typeWord  = regexp.MustCompile(`^[\w ]*(\([\d,]*\))?`)
 	fieldName = regexp.MustCompile(`^[^:,<>]+:`)
 )
 
@@ -98,6 +98,9 @@ func (p *typeParser) parse(depth int) (Type, error) {
 		part, err := p.parse(depth + 1)
 		if err != nil {
 			return Type{}, err
+		}
+		if part.Kind == Instant {
+			return Type{}, unknownType(whole)
 		}
 		types = append(types, part)
 	}

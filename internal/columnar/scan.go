@@ -22,7 +22,7 @@ type Scanner interface {
 }
 
 // Condition says which values of a field a query can use. A scanner may leave out rows that fail
-// any of its conditions, and need not.
+// any of its conditions, and need not. The field is not nested.
 type Condition struct {
 	Field int
 	Null  bool   // NULL passes

@@ -35,6 +35,7 @@ const (
 	Timestamp             // Ints and High: nanoseconds from 1970-01-01 00:00, on a clock with no zone
 	DayTime               // Ints and High: an interval in nanoseconds
 	YearMonth             // Ints: an interval in months
+	Instant               // Ints and High: nanoseconds from 1970-01-01 00:00 UTC. Hive shows it on the clock of a zone.
 	Array                 // Strings: its elements, as package packed encodes them
 	Map                   // Strings: each key and then its value, likewise
 	Struct                // Strings: its fields, likewise
@@ -43,7 +44,7 @@ const (
 var kindNames = []string{
 	"void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal",
 	"string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month",
-	"array", "map", "struct",
+	"timestamp with local time zone", "array", "map", "struct",
 }
 
 // Kinds returns every kind.
@@ -81,7 +82,7 @@ func (k Kind) Layout() Layout {
 		return InFloats
 	case String, Varchar, Char, Binary, Array, Map, Struct:
 		return InStrings
-	case Decimal, Timestamp, DayTime:
+	case Decimal, Timestamp, DayTime, Instant:
 		return InWide
 	}
 	return InInts

@@ -82,6 +82,8 @@ func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.
 		return t.selection(operator, kind.Select, input)
 	case *hivepb.Operator_Expand:
 		return t.expand(operator, kind.Expand, input)
+	case *hivepb.Operator_Transform:
+		return t.transform(operator, kind.Transform, input)
 	case *hivepb.Operator_GroupBy:
 		return t.groupBy(operator, kind.GroupBy, input)
 	case *hivepb.Operator_TopN:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -15,7 +14,6 @@ import (
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/mrio/seqfile"
 	"github.com/tezling/tezling/internal/sql/exec"
-	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
@@ -47,15 +45,9 @@ func (t *task) results(operator *hivepb.Operator, results *hivepb.Results, input
 		return nil, err
 	}
 	r := &resultFile{task: t, inSequence: results.GetSequenceFile()}
-	r.printer.Format, err = delimited(results.GetText())
+	r.printer, err = newPrinter(results.GetText(), exec.Types(nodes))
 	if err != nil {
 		return nil, err
-	}
-	for _, b := range results.GetText().GetEscaped() {
-		r.printer.NeedsEscape[b] = true
-	}
-	if slices.ContainsFunc(nodes, func(node expr.Node) bool { return text.Levels(node.Type) > len(r.printer.Inner) }) {
-		return nil, errors.New("a result is nested deeper than its format has separators")
 	}
 	name := fmt.Sprintf("%06d_%d", t.Attempt.Task, t.Attempt.Attempt)
 	caller := vfs.Caller{Config: t.settings, Counters: t.Counters, Account: t.Store.Account()}

@@ -22,6 +22,9 @@ func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, err
 	t.countOfVertex("RECORDS_IN", &next.Rows)
 	t.count("DESERIALIZE_ERRORS", new(int64))
 	run := func() error {
+		if scan.GetOneRow() {
+			return exec.Drain(&oneRow{}, next)
+		}
 		source, err := t.openScan(scan.GetInput())
 		if err != nil {
 			return err
@@ -33,6 +36,17 @@ func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, err
 		return exec.Drain(t.batches(source), next)
 	}
 	return pipeline{start: func() error { return nil }, run: run}, nil
+}
+
+// oneRow is the source of a query without a table.
+type oneRow struct{ given bool }
+
+func (o *oneRow) Next() (*columnar.Batch, error) {
+	if o.given {
+		return nil, nil
+	}
+	o.given = true
+	return &columnar.Batch{Rows: columnar.FirstRows(1)}, nil
 }
 
 // scanSource is the batches of a task's splits. Only a sort-merge bucket join has more than one.

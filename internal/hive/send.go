@@ -66,7 +66,7 @@ func canSpread(spread hivepb.Send_Spread, hashed []columnar.Type) bool {
 		hashable = hashes.HasOldColumn
 	}
 	_, known := hivepb.Send_Spread_name[int32(spread)]
-	return known && !slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !hashable(t.Kind) })
+	return known && !slices.ContainsFunc(hashed, func(t columnar.Type) bool { return !hashable(t) })
 }
 
 func (s *sender) openIn(edges *ipo.Edges) error {

@@ -30,6 +30,19 @@ func readHiveSplit(r *splits.Reader) []splits.Range {
 
 func readDummySplit(r *splits.Reader) []splits.Range { return r.Ranges(splits.OldFile) }
 
+// readCombinedSplit reads the split of a query without a table, which is all that [container.noTableInput] takes.
+func readCombinedSplit(r *splits.Reader) []splits.Range {
+	ranges := r.Ranges(splits.OldCombined)
+	if isShrunk := r.Byte() != 0; isShrunk {
+		r.Int64()
+	}
+	r.UTF() // the input format
+	for i := range ranges {
+		ranges[i].NoFile = true
+	}
+	return ranges
+}
+
 // The flags of an OrcSplit.
 const (
 	hasFooter = 1 << iota

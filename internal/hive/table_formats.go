@@ -21,12 +21,14 @@ type fileFormat interface {
 func (t *tableReader) fileFormat(exported *hivepb.Format, r formats.Range) (fileFormat, error) {
 	detail, _ := r.Detail.(splitDetail)
 	isText := exported.GetText() != nil || exported.GetCsv() != nil || exported.GetJson() != nil
+	hasLines := detail.format == "org.apache.hadoop.mapred.TextInputFormat"
 	switch {
+	case len(t.offsetAt) > 0 && !hasLines:
 	case exported.GetOrc() != nil && detail.format == ql+"io.orc.OrcInputFormat":
 		return orcFormat{t, exported.GetOrc()}, nil
 	case exported.GetParquet() != nil && detail.format == ql+"io.parquet.MapredParquetInputFormat":
 		return parquetFormat{t, exported.GetParquet(), exported.GetByRows()}, nil
-	case isText && detail.format == "org.apache.hadoop.mapred.TextInputFormat":
+	case isText && hasLines:
 		return newTextFormat(t, exported, t.lines)
 	case isText && detail.format == "org.apache.hadoop.mapred.SequenceFileInputFormat":
 		return newTextFormat(t, exported, t.sequences)

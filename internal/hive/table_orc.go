@@ -2,6 +2,7 @@ package hive
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/orc"
@@ -25,12 +26,25 @@ func (o orcFormat) footer(ctx context.Context, r formats.Range, file vfs.Reader)
 	})
 }
 
-func (o orcFormat) request(r formats.Range) orc.Request {
-	return orc.Request{
-		Start: r.Start, Length: r.Length, Fields: o.fields, Conditions: o.conditions,
+func (o orcFormat) request(r formats.Range, footer *orc.File) orc.Request {
+	request := orc.Request{
+		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields),
 		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
-		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.zone,
+		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.mode.JVMZone,
 	}
+	for i, field := range o.fields {
+		if stored := footer.StoredType(field, request); convertsAsCast(stored.Kind, field.Type.Kind) {
+			request.Fields[i].Type = stored
+		}
+	}
+	request.Conditions = o.conditionsOnStored(request.Fields)
+	return request
+}
+
+// convertsAsCast reports whether ORC's reader changes a family of types to another as a cast does.
+func convertsAsCast(from, to columnar.Kind) bool {
+	isText := to == columnar.String || to == columnar.Varchar || to == columnar.Char
+	return from.IsInteger() && (isText || to == columnar.Decimal || to == columnar.Double) || from == columnar.Decimal && to == columnar.Double
 }
 
 func (o orcFormat) inspect(ctx context.Context, r formats.Range) error {
@@ -38,7 +52,7 @@ func (o orcFormat) inspect(ctx context.Context, r formats.Range) error {
 	if err != nil {
 		return err
 	}
-	return footer.Check(o.request(r))
+	return footer.Check(o.request(r, footer))
 }
 
 func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
@@ -46,5 +60,10 @@ func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (
 	if err != nil {
 		return nil, err
 	}
-	return footer.Scan(o.job.Account, file, o.request(r))
+	request := o.request(r, footer)
+	scanner, err := footer.Scan(o.job.Account, file, request)
+	if err != nil {
+		return nil, err
+	}
+	return o.inTableTypes(scanner, request.Fields), nil
 }

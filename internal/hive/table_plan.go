@@ -31,6 +31,7 @@ type tableColumns struct {
 	fieldAt     []int            // the column of each field
 	partitionAt []int            // the column of each partition value
 	fileNameAt  []int
+	offsetAt    []int
 }
 
 func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
@@ -47,6 +48,10 @@ func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
 			c.fileNameAt = append(c.fileNameAt, i)
 			continue
 		}
+		if column.GetIsOffset() && columnType.Kind == columnar.BigInt {
+			c.offsetAt = append(c.offsetAt, i)
+			continue
+		}
 		if column.GetOfPartition() {
 			c.partitionAt = append(c.partitionAt, i)
 			continue
@@ -57,7 +62,8 @@ func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
 	return c, nil
 }
 
-// onFields turns conditions on columns into conditions on fields. Hive has pruned the partitions already.
+// onFields turns conditions on columns into conditions on fields. Hive has pruned the partitions already,
+// and statistics say nothing of a nested value.
 func (c tableColumns) onFields(conditions []columnar.Condition) (passed []columnar.Condition) {
 	for _, condition := range conditions {
 		condition.Field = slices.Index(c.fieldAt, condition.Field)

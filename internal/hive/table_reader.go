@@ -10,7 +10,9 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/mrio/formats"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
@@ -21,7 +23,7 @@ type tableReader struct {
 	job         formats.Job
 	formats     []*hivepb.Format
 	directories directories
-	zone        string
+	mode        expr.Mode
 	footers     footers
 	conditions  []columnar.Condition
 	// These make the one reader of text files, and that of SequenceFiles. A table of another format must not
@@ -33,6 +35,7 @@ type tableReader struct {
 	store   *columnar.Store // nil until a file is opened
 	columns []columnar.Lazy
 	batch   columnar.Batch
+	offsets []int64 // of the batch's lines, if they are wanted
 
 	// The present range. Its scanner is made by the first Next, when the conditions are known.
 	at      formats.Range
@@ -47,7 +50,7 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 		return nil, err
 	}
 	scan := cmp.Or(sideScan(vertex.GetRoot(), job.Conf.Get("iocontext.input.name", "")), vertex.GetRoot().GetScan())
-	t := &tableReader{job: job, formats: scan.GetFormats(), zone: jvmZone(job.Conf)}
+	t := &tableReader{job: job, formats: scan.GetFormats(), mode: plan.Mode(vertex.GetMode(), jvmZone(job.Conf))}
 	t.lines = sync.OnceValues(func() (formats.Reader, error) { return formats.TextInput(job) })
 	t.sequences = sync.OnceValues(func() (formats.Reader, error) { return formats.SequenceInput(job) })
 	t.footers.byPath = make(map[vfs.Path]any)
@@ -57,6 +60,18 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 	}
 	t.directories, err = newDirectories(scan)
 	return t, withReason(err)
+}
+
+// noTableInput is the twin of CombineHiveInputFormat, which Hive on Tez takes for a query without a table.
+func (c *container) noTableInput(job formats.Job) (formats.Reader, error) {
+	vertex, err := c.plans.Load(job.Conf)
+	if err != nil {
+		return nil, err
+	}
+	if !vertex.GetRoot().GetScan().GetOneRow() {
+		return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "CombineHiveInputFormat has no Go twin for a table")
+	}
+	return c.tableInput(job)
 }
 
 // skipBy gives the conditions, by column, that a row must meet to be of use.
@@ -108,7 +123,7 @@ func (t *tableReader) makeColumns() {
 	for field, column := range t.fieldAt {
 		t.columns[column].Fill = func(rows []columnar.Row) *columnar.Vector { return t.decode(field, rows) }
 	}
-	for _, column := range slices.Concat(t.partitionAt, t.fileNameAt) {
+	for _, column := range slices.Concat(t.partitionAt, t.fileNameAt, t.offsetAt) {
 		t.columns[column].Filled = t.store.Vector(t.types[column])
 	}
 	for i := range t.columns {
@@ -142,6 +157,10 @@ func (t *tableReader) Next() (key, value []byte, ok bool) {
 	for _, column := range t.fieldAt {
 		t.columns[column].Filled = nil
 	}
+	for _, column := range t.offsetAt {
+		copy(t.columns[column].Filled.Ints, t.offsets)
+	}
+	t.offsets = t.offsets[:0]
 	t.batch.Rows = columnar.FirstRows(n)
 	return nil, nil, n > 0 && t.err == nil
 }

@@ -2,6 +2,7 @@ package hive
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -20,25 +21,19 @@ type textFormat struct {
 	*tableReader
 	exported *hivepb.Format
 	records  func() (formats.Reader, error)
+	stored   []columnar.Field
 	format   text.Format // of a SerDe that has delimiters
-}
-
-func delimited(options *hivepb.Delimited) (text.Format, error) {
-	if len(options.GetSeparator()) != 1 {
-		return text.Format{}, plan.Invalidf("the exported plan has a malformed delimiter")
-	}
-	format := text.Format{
-		Delimiter: options.GetSeparator()[0], Inner: options.GetInner(), Null: string(options.GetNull()),
-		LastTakesRest: options.GetLastTakesRest(), Columns: int(options.GetColumns()),
-	}
-	if escape := options.GetEscape(); len(escape) > 0 {
-		format.Escaped, format.Escape = true, escape[0]
-	}
-	return format, nil
 }
 
 func newTextFormat(t *tableReader, exported *hivepb.Format, records func() (formats.Reader, error)) (_ fileFormat, err error) {
 	f := textFormat{tableReader: t, exported: exported, records: records}
+	f.stored, err = storedFields(t.fields, exported)
+	if err == nil {
+		err = t.checkStored(f.stored)
+	}
+	if err != nil {
+		return nil, withReason(err)
+	}
 	isOther := func(field columnar.Field) bool { return field.Type.Kind != columnar.String }
 	switch csv := exported.GetCsv(); {
 	case csv != nil && (len(csv.GetMarks()) != 3 || slices.ContainsFunc(t.fields, isOther)):
@@ -51,12 +46,31 @@ func newTextFormat(t *tableReader, exported *hivepb.Format, records func() (form
 		return nil, err
 	}
 	f.format.ByRows = exported.GetByRows()
-	for _, field := range t.fields {
+	for _, field := range f.stored {
 		if err := f.format.Check(field); err != nil {
 			return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "%v", err)
 		}
 	}
 	return f, nil
+}
+
+// storedFields gives the fields the types that a partition has for them. An instant is read as a string.
+func storedFields(fields []columnar.Field, exported *hivepb.Format) ([]columnar.Field, error) {
+	types, err := plan.Types(exported.GetStoredTypes())
+	stored := slices.Clone(fields)
+	for i, field := range fields {
+		if field.Position < len(types) {
+			stored[i].Type = types[field.Position]
+		}
+		if field.Type.Kind != columnar.Instant {
+			continue
+		}
+		if stored[i] != field {
+			return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s is %v in a partition", field.Name, stored[i].Type)
+		}
+		stored[i].Type = columnar.Type{Kind: columnar.String}
+	}
+	return stored, err
 }
 
 func (t textFormat) inspect(ctx context.Context, r formats.Range) error {
@@ -88,11 +102,15 @@ func (t textFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) 
 	if !slices.Contains(t.usedRecords, records) {
 		t.usedRecords = append(t.usedRecords, records)
 	}
-	lines := t.withoutMargins(values{records, records.Schema().Value == writable.Text.Class}, r)
+	lines := t.withoutMargins(values{records, t.tableReader, records.Schema().Value == writable.Text.Class}, r)
 	if parser := t.rowParser(); parser != nil {
-		return text.NewRowScanner(lines, parser, t.fields, t.job.Account), nil
+		return t.inTableTypes(text.NewRowScanner(lines, parser, t.stored, t.job.Account), t.stored), nil
 	}
-	return text.NewScanner(lines, t.format, t.fields, t.job.Account)
+	scanner, err := text.NewScanner(lines, t.format, t.stored, t.job.Account)
+	if err != nil {
+		return nil, err
+	}
+	return t.inTableTypes(scanner, t.stored), nil
 }
 
 // withoutMargins skips what Hive could not leave out of the split.
@@ -120,12 +138,16 @@ func (t textFormat) rowParser() text.RowParser {
 // values leaves out the keys of records.
 type values struct {
 	formats.Reader
+	table   *tableReader
 	areText bool // and else BytesWritable
 }
 
 func (v values) Next() (line []byte, ok bool) {
 	const lengthSize = 4
-	_, line, ok = v.Reader.Next()
+	key, line, ok := v.Reader.Next()
+	if ok && len(v.table.offsetAt) > 0 {
+		v.table.offsets = append(v.table.offsets, int64(binary.BigEndian.Uint64(key)))
+	}
 	switch {
 	case !ok:
 		return nil, false

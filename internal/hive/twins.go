@@ -27,16 +27,18 @@ type container struct {
 func Twins(files *filesys.Set) map[string]ipo.Twin {
 	c := &container{files: files}
 	return map[string]ipo.Twin{
-		ql + "exec.tez.MapTezProcessor":               ipo.NewProcessor(c.processor),
-		ql + "exec.tez.ReduceTezProcessor":            ipo.NewProcessor(c.processor),
-		ql + "exec.tez.NullMROutput":                  ipo.NewOutput(func(*ipo.Context) (ipo.Output, error) { return nullOutput{}, nil }),
-		ql + "exec.tez.tools.TezMergedLogicalInput":   shuffle.MergedGroups,
-		ql + "io.HiveInputFormat":                     formats.Input(c.tableInput),
-		ql + "io.HiveInputFormat$HiveInputSplit":      splits.Class(readHiveSplit),
-		ql + "io.NullRowsInputFormat$DummyInputSplit": splits.Class(readDummySplit),
-		ql + "io.orc.OrcSplit":                        splits.Class(readORCSplit),
-		ql + "io.DefaultHivePartitioner":              shuffle.ByWriter,
-		writable.HiveKey.Class:                        writable.HiveKey,
+		ql + "exec.tez.MapTezProcessor":                        ipo.NewProcessor(c.processor),
+		ql + "exec.tez.ReduceTezProcessor":                     ipo.NewProcessor(c.processor),
+		ql + "exec.tez.NullMROutput":                           ipo.NewOutput(func(*ipo.Context) (ipo.Output, error) { return nullOutput{}, nil }),
+		ql + "exec.tez.tools.TezMergedLogicalInput":            shuffle.MergedGroups,
+		ql + "io.HiveInputFormat":                              formats.Input(c.tableInput),
+		ql + "io.HiveInputFormat$HiveInputSplit":               splits.Class(readHiveSplit),
+		ql + "io.CombineHiveInputFormat":                       formats.Input(c.noTableInput),
+		ql + "io.CombineHiveInputFormat$CombineHiveInputSplit": splits.Class(readCombinedSplit),
+		ql + "io.NullRowsInputFormat$DummyInputSplit":          splits.Class(readDummySplit),
+		ql + "io.orc.OrcSplit":                                 splits.Class(readORCSplit),
+		ql + "io.DefaultHivePartitioner":                       shuffle.ByWriter,
+		writable.HiveKey.Class:                                 writable.HiveKey,
 	}
 }
 

@@ -39,6 +39,10 @@ func (r *runner) start(ctx context.Context) error {
 		"hive.query.reexecution.enabled":   "false",
 		"hive.stats.column.autogather":     "false",
 		"tez.am.task.max.failed.attempts":  "1",
+		// Some files ask for dozens of reducers, and a JVM takes seconds to start.
+		"tez.am.vertex.max-task-concurrency":               "1",
+		"tez.am.container.idle.release-timeout-min.millis": "60000",
+		"tez.am.container.idle.release-timeout-max.millis": "60000",
 	}})
 	if err == nil {
 		err = r.resetSettings(ctx)

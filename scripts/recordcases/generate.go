@@ -18,7 +18,8 @@ var grammar = map[string][2]string{
 		{pmod|greatest|least|nullif|coalesce|shiftleft|shiftright|shiftrightunsigned}(<int>, <int>); if(<boolean>, <int>, <int>);
 		CASE WHEN <boolean> THEN <int> WHEN <boolean> THEN <int> END; cast({<number>|<string>|<boolean>} AS int); {length|ascii}(<string>);
 		{instr|locate|levenshtein|find_in_set}(<string>, <string>); {year|quarter|month|day|dayofweek|weekofyear}({<date>|<timestamp>});
-		{hour|minute|second}(<timestamp>); datediff(<date>, {<date>|<timestamp>}); hash(<int>, <string>, <double>); size({<ints>|<strings>});
+		{hour|minute|second}(<timestamp>); datediff(<date>, {<date>|<timestamp>}); hash(<int>, <string>, <double>); hash({<decimal>|<date>|<ints>|c|h});
+		 size({<ints>|<strings>});
 		(<ints>)[<int>]; {round|bround}(<int>, -1); mask_last_n(<int>, 2); sign(<decimal>); array_{min|max}(array(<int>, <int>))`},
 	"bigint": {"l; e2; 7L; -1L; 4294967296L", `<bigint> {+|-|*|%|&} {<bigint>|<int>}; <bigint> DIV {7|-2}; {floor|ceil}(<double>);
 		cast({<number>|<string>} AS bigint); {greatest|coalesce|pmod}(<bigint>, <bigint>); if(<boolean>, <bigint>, <int>); crc32(<string>);
@@ -46,7 +47,7 @@ var grammar = map[string][2]string{
 	"timestamp": {"ts; TIMESTAMP '2021-03-14 02:30:00.25'", `cast({<date>|o|o2} AS timestamp); <timestamp> {+|-} INTERVAL {'1' DAY|'90' MINUTE|'2' YEAR};
 		floor_{year|month|week|day|hour}(<timestamp>); {from|to}_utc_timestamp(<timestamp>, {'Europe/London'|'PST'});
 		coalesce(<timestamp>, <timestamp>); if(<boolean>, <timestamp>, <timestamp>)`},
-	"ints":    {"ai", "array(<int>, <int>); sort_array(array(<int>, <int>, k)); array_{compact|distinct}(<ints>); map_values(mp)"},
+	"ints":    {"ai", "array(<int>, <int>); sort_array(array(<int>, <int>, k)); array_{compact|distinct}(<ints>); array_{except|intersect}(<ints>, <ints>); map_values(mp)"},
 	"strings": {"at", "split(<string>, {','|'[ -]'}); array(<string>, <string>); map_keys(mp)"},
 }
 

@@ -31,7 +31,7 @@ func main() {
 	flag.Parse()
 	work := func(r *recorder) error { return recordFiles(r, flag.Args()) }
 	if *random > 0 {
-		work = func(r *recorder) error { return compareRandom(r, "internal/sql/expr/testdata", *random, *seed) }
+		work = func(r *recorder) error { return compareRandom(r, casesFolder, *random, *seed) }
 	}
 	err := withHive(context.Background(), *zone, work)
 	if err != nil {
@@ -86,6 +86,7 @@ func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error)
 			"hive.local.time.zone":                  hivecases.Zone,
 			"hive.optimize.ppd":                     "false",
 			"hive.strict.checks.type.safety":        "false",
+			"hive.strict.timestamp.conversion":      "false",
 			"hive.query.reexecution.enabled":        "false",
 			"hive.stats.autogather":                 "false",
 			"hive.vectorized.reuse.scratch.columns": "false",

@@ -10,7 +10,10 @@ import (
 	"github.com/tezling/tezling/internal/testkit/hivecases"
 )
 
-const maxDepth = 3
+const (
+	maxDepth    = 3
+	casesFolder = "internal/sql/expr/testdata"
+)
 
 // compareRandom has Hive and Go evaluate random expressions on a folder's table. It prints each mismatch
 // as a script, shrunk to the smallest call within it that is still one.

@@ -105,3 +105,9 @@ func TestDamagedFile(t *testing.T) {
 		}
 	}
 }
+
+func TestSettingsOfReadersHandOver(t *testing.T) {
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
+	hive.run(t, "SET orc.force.positional.evolution.level=2")
+	must(t, ranWith(hive.run(t, "SELECT id FROM c"), "SETTING"))
+}

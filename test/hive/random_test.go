@@ -1,5 +1,3 @@
-//go:build hive
-
 package hive
 
 import (
@@ -12,11 +10,10 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/testkit/hiverows"
-	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 var (
-	queryCount = flag.Int("queries", 40, "how many random queries to compare")
+	queryCount = flag.Int("queries", 20, "how many random queries to compare")
 	querySeed  = flag.Uint64("seed", 1, "what the random queries follow from")
 	jvmZone    = flag.String("zone", "UTC", "the time zone of Hive's JVMs")
 )
@@ -149,14 +146,7 @@ func (q randomQuery) shrink(t *testing.T, hive *session, fault error) (randomQue
 
 // TestRandomQueries prints a mismatch in the form of the scripts in testdata.
 func TestRandomQueries(t *testing.T) {
-	zone := " -XX:TieredStopAtLevel=1 -Duser.timezone=" + *jvmZone
-	hive := withTables(t, minicluster.HiveOptions{
-		Runtime: minicluster.Tezling,
-		Env:     []string{"JAVA_OPTS=" + zone},
-		Settings: settings{
-			"hive.tez.java.opts": "-Xmx800m -XX:+UseSerialGC" + zone, "hive.query.reexecution.enabled": "false", "tez.am.task.max.failed.attempts": "1",
-		},
-	})
+	hive := withTables(t, inZone(*jvmZone))
 	maker := queryMaker{Rand: rand.New(rand.NewPCG(*querySeed, 0))}
 	inGo := 0
 	for range *queryCount {

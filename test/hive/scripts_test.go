@@ -41,6 +41,15 @@ func TestScripts(t *testing.T) {
 	}
 }
 
+func TestInstantsWithDaylightSaving(t *testing.T) {
+	const zone = "America/Los_Angeles"
+	hive := withTables(t, inZone(zone))
+	eachQuery(t, hive, "testdata/instants.sql", func(t *testing.T, q scriptQuery) {
+		q.history = append(slices.Clip(q.history), zone)
+		q.checkPlans(t, hive)
+	})
+}
+
 // scriptQuery is a query of a script, with what has come before it.
 type scriptQuery struct {
 	text, withComments string

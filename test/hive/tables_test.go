@@ -1,5 +1,3 @@
-//go:build hive
-
 package hive
 
 import (
@@ -77,4 +75,16 @@ func (s *session) onJava(t *testing.T, statement string) minicluster.Answer {
 		t.Fatalf("%d tasks ran in Go although it was switched off", native)
 	}
 	return answer
+}
+
+// inZone gives all of a session's JVMs a time zone, and lets a query fail at once.
+func inZone(id string) minicluster.HiveOptions {
+	options := " -XX:TieredStopAtLevel=1 -Duser.timezone=" + id
+	return minicluster.HiveOptions{
+		Runtime: minicluster.Tezling,
+		Env:     []string{"JAVA_OPTS=" + options},
+		Settings: settings{
+			"hive.tez.java.opts": "-Xmx800m -XX:+UseSerialGC" + options, "hive.query.reexecution.enabled": "false", "tez.am.task.max.failed.attempts": "1",
+		},
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -51,8 +52,9 @@ var processors = map[string]func(context.Context, *ipo.Context) error{
 	"ForkAndWrite": python(forkWorkers, "for at in range(0, len(model), 1 << 20): model[at:at + (1 << 20)] = bytes(1 << 20); time.sleep(0.02)"),
 	"Census": func(_ context.Context, c *ipo.Context) error {
 		files, err := os.ReadDir("/proc/self/fd")
-		// Only live memory is a leak: a container collects no small heap between tasks.
+		// Only live memory is a leak: a container collects no small heap between tasks. Pools need two collections.
 		runtime.GC()
+		debug.FreeOSMemory()
 		var heap runtime.MemStats
 		runtime.ReadMemStats(&heap)
 		c.Counters.Get("census", "files").Set(int64(len(files)))

@@ -46,6 +46,23 @@ func ProlepticSecond(second int64) int64 {
 	return second + (ProlepticDay(day)-day)*SecondsPerDay
 }
 
+// HybridDay returns the day that has, in the hybrid calendar, the date that day has in the proleptic one.
+// The ten days that the hybrid calendar lacks count as Julian.
+func HybridDay(day int64) int64 {
+	if day >= FirstGregorianDay {
+		return day
+	}
+	year, month, dayOfMonth := time.Unix(day*SecondsPerDay, 0).UTC().Date()
+	years, months := int64(year)+floorDiv(int64(month)-3, 12), (int64(month)+9)%12
+	return julianMarchOfYearZero + floorDiv(years*daysInFourYears, 4) + (153*months+2)/5 + int64(dayOfMonth) - 1
+}
+
+// HybridSecond is [HybridDay] for seconds from 1970. It keeps the time of day.
+func HybridSecond(second int64) int64 {
+	day := floorDiv(second, SecondsPerDay)
+	return second + (HybridDay(day)-day)*SecondsPerDay
+}
+
 // Timestamp returns the nanoseconds by which a vector holds a time.
 func Timestamp(seconds, nanos int64) decimal.Int128 {
 	sum, _ := decimal.Mul64(seconds, 1e9).Add(decimal.From(nanos)) // it is far below 128 bits

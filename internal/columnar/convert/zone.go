@@ -87,6 +87,15 @@ func (z *Zone) Offset(second int64) int64 {
 	return z.HistoricOffset(second)
 }
 
+// Instant returns when the zone's clock last shows a time. One that the clock skips counts by the offset before that.
+func (z *Zone) Instant(local int64) int64 {
+	after := z.Offset(local + SecondsPerDay)
+	if z.Offset(local-after) == after {
+		return local - after
+	}
+	return local - z.Offset(local-SecondsPerDay)
+}
+
 func (z *Zone) lookUp(second int64) {
 	instant := time.Unix(second, 0).In(z.rules)
 	_, offset := instant.Zone()

@@ -11,7 +11,7 @@ const shortestDate = 8
 
 // CanParse reports whether [Parse] takes a kind.
 func CanParse(kind columnar.Kind) bool {
-	return kind != columnar.Binary && kind != columnar.DayTime && kind != columnar.YearMonth && !kind.IsNested()
+	return kind != columnar.Binary && kind <= columnar.Timestamp
 }
 
 // Parse sets a row to what LazySimpleSerDe reads in a field, after unescaping. A field that

@@ -101,8 +101,8 @@ func appendUnsignedDate(dst []byte, year int, month time.Month, day int) []byte 
 	return appendPadded(append(dst, '-'), int64(day), 2)
 }
 
-// appendClock appends the time of day, with nine digits after the point.
-func appendClock(dst []byte, clock time.Duration) []byte {
+// AppendClock appends a space and the time of day, with nine digits after the point.
+func AppendClock(dst []byte, clock time.Duration) []byte {
 	dst = appendPadded(append(dst, ' '), int64(clock/time.Hour), 2)
 	dst = appendPadded(append(dst, ':'), int64(clock/time.Minute%60), 2)
 	dst = appendPadded(append(dst, ':'), int64(clock/time.Second%60), 2)
@@ -113,12 +113,12 @@ func appendTimestamp(dst []byte, nanos decimal.Int128) []byte {
 	days, clock := SplitDays(nanos)
 	year, month, day := Civil(days)
 	if clock%time.Second != 0 {
-		return trimFraction(appendClock(appendDate(dst, year, month, day), clock))
+		return trimFraction(AppendClock(appendDate(dst, year, month, day), clock))
 	}
 	// For whole seconds, Hive prints the year of the era, and then repeats what the usual text has
 	// beyond 19 bytes. So years outside 1 to 9999 come out garbled.
 	var room [64]byte
-	usual := trimFraction(appendClock(appendDate(room[:0], year, month, day), clock))
+	usual := trimFraction(AppendClock(appendDate(room[:0], year, month, day), clock))
 	return append(AppendTimestampOfEra(dst, nanos), usual[len(time.DateTime):]...)
 }
 
@@ -126,7 +126,7 @@ func appendTimestamp(dst []byte, nanos decimal.Int128) []byte {
 func AppendTimestampOfEra(dst []byte, nanos decimal.Int128) []byte {
 	days, clock := SplitDays(nanos)
 	year, month, day := Civil(days)
-	return trimFraction(appendClock(appendDate(dst, YearOfEra(year), month, day), clock))
+	return trimFraction(AppendClock(appendDate(dst, YearOfEra(year), month, day), clock))
 }
 
 // AppendDateOfEra appends a date with the year that [YearOfEra] gives, and never a sign.
@@ -148,7 +148,7 @@ func appendDayTime(dst []byte, nanos decimal.Int128) []byte {
 		dst = append(dst, '-')
 	}
 	days, clock := SplitDays(nanos.Abs())
-	return appendClock(strconv.AppendInt(dst, days, 10), clock)
+	return AppendClock(strconv.AppendInt(dst, days, 10), clock)
 }
 
 func appendYearMonth(dst []byte, months int64) []byte {

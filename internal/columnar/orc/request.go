@@ -52,19 +52,32 @@ func (f *File) match(r Request) ([]*Column, error) {
 	case len(f.columns) == 1 && f.columns[0].id == 0:
 		return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "the rows of an ORC file are not structs")
 	}
-	byName := r.ByName && hasRealNames(f.columns)
 	columns := make([]*Column, len(r.Fields))
 	for i, field := range r.Fields {
-		if byName {
-			columns[i] = f.named(field.Name, r.IgnoreCase)
-		} else if field.Position >= 0 && field.Position < len(f.columns) {
-			columns[i] = &f.columns[field.Position]
-		}
+		columns[i] = f.columnOf(field, r)
 		if err := f.checkField(field, columns[i], r.Zone); err != nil {
 			return nil, err
 		}
 	}
 	return columns, nil
+}
+
+// StoredType returns the type that a field has in the file, which is void if the file lacks it.
+func (f *File) StoredType(field columnar.Field, r Request) columnar.Type {
+	if c := f.columnOf(field, r); c != nil {
+		return c.Type
+	}
+	return columnar.Type{}
+}
+
+func (f *File) columnOf(field columnar.Field, r Request) *Column {
+	switch {
+	case r.ByName && hasRealNames(f.columns):
+		return f.named(field.Name, r.IgnoreCase)
+	case field.Position >= 0 && field.Position < len(f.columns):
+		return &f.columns[field.Position]
+	}
+	return nil
 }
 
 // named returns the last column of a name, as Java does.

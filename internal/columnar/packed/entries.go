@@ -31,6 +31,9 @@ func (e *Entries) find(key Item) int {
 	return e.places[key] - 1
 }
 
+// Has reports whether a key is there.
+func (e *Entries) Has(key Item) bool { return e.find(key) >= 0 }
+
 // Add adds an entry unless its key is there already. It returns the key's place.
 func (e *Entries) Add(key, value Item) int {
 	place := e.find(key)

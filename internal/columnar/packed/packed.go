@@ -17,6 +17,7 @@ import (
 	"iter"
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
@@ -68,6 +69,9 @@ func Count(items string) (n int) {
 	}
 	return n
 }
+
+// AllNull reports whether no item has a value.
+func AllNull(items string) bool { return strings.Trim(items, "\x00") == "" }
 
 // Skip drops the first n items.
 func Skip(items string, n int) string {

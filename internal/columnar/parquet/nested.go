@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"errors"
 	"fmt"
 	"math/bits"
 
@@ -20,6 +21,28 @@ type nestedPlan struct {
 	root        assembly
 	shapes      []*shape // of the leaves
 	conversions []conversion
+	// dropsHollow makes NULL of a struct that has only NULLs, as Hive's vectorized reader does.
+	dropsHollow bool
+}
+
+// checkVectorized refuses what Hive's vectorized reader gets wrong. In an array or a map it gives an empty
+// value an element, loses track of NULLs, and does not convert dates, decimals or texts of a fixed length.
+func (f *File) checkVectorized(p *nestedPlan, to columnar.Type, r *Request) error {
+	if to.Kind == columnar.Struct {
+		p.dropsHollow = true
+		return nil
+	}
+	for _, c := range p.conversions {
+		if kind := c.to.Kind; kind > columnar.Double && kind != columnar.String && kind != columnar.Binary || c.Type.Kind != kind {
+			return fmt.Errorf("its elements are %v, to which Hive's vectorized reader does not convert", c.to)
+		}
+		for i := range f.groups {
+			if r.owns(&f.groups[i]) && f.groups[i].chunks[c.leaf].nulls != 0 {
+				return errors.New("it may have empty values or NULLs, which Hive's vectorized reader changes")
+			}
+		}
+	}
+	return nil
 }
 
 func (f *File) planNested(p *nestedPlan, s *shape, to columnar.Type, r *Request) (a assembly, err error) {
@@ -148,14 +171,14 @@ func (l *leaf) openLevels(in input) input {
 
 // assembler reads a nested field, row by row.
 type assembler struct {
-	root    assembly
+	*nestedPlan
 	leaves  []leaf
 	builder *packed.Builder
 	row     int64 // the next of the row group
 }
 
 func (s *scanner) newAssembler(p *nestedPlan) *assembler {
-	a := &assembler{root: p.root, leaves: make([]leaf, len(p.shapes)), builder: packed.NewBuilder(s.work.store)}
+	a := &assembler{nestedPlan: p, leaves: make([]leaf, len(p.shapes)), builder: packed.NewBuilder(s.work.store)}
 	for i := range a.leaves {
 		l := &a.leaves[i]
 		l.shape, l.room = p.shapes[i], make([]uint32, 2*columnar.BatchSize)
@@ -196,6 +219,7 @@ func (a *assembler) read(v *columnar.Vector, start int64, rows []columnar.Row) e
 			return err
 		}
 		item, _ := packed.Next(v.Strings[row])
+		item.Null = item.Null || a.dropsHollow && packed.AllNull(item.Body)
 		item.Store(v, row)
 	}
 	return nil

@@ -68,6 +68,9 @@ func (f *File) match(r *Request) ([]conversion, error) {
 		if c.shape != nil {
 			c.nested = new(nestedPlan)
 			root, err := f.planNested(c.nested, c.shape, c.to, r)
+			if err == nil && r.Vectorized {
+				err = f.checkVectorized(c.nested, c.to, r)
+			}
 			if err != nil {
 				return nil, ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s of a Parquet file: %v", field.Name, err)
 			}

@@ -13,10 +13,12 @@ type Printer struct {
 	Format
 	// NeedsEscape flags the bytes of a string that get the escape before them.
 	NeedsEscape [256]bool
+	// NestedAsJSON makes it DelimitedJSONSerDe, which also writes a binary as it is.
+	NestedAsJSON bool
 
-	cell          packed.Cell
-	unique        packed.UniqueKeys
-	text, rebuilt []byte
+	cell                packed.Cell
+	unique              packed.UniqueKeys
+	text, rebuilt, json []byte
 }
 
 // AppendRow appends a line without its end.
@@ -24,6 +26,10 @@ func (p *Printer) AppendRow(dst []byte, vectors []*columnar.Vector, row columnar
 	for i, v := range vectors {
 		if i > 0 {
 			dst = append(dst, p.Delimiter)
+		}
+		if p.NestedAsJSON && (v.Type.Kind.IsNested() || v.Type.Kind == columnar.Binary) {
+			dst = p.appendAsJSON(dst, v, row)
+			continue
 		}
 		if v.IsNull(row) || !v.Type.Kind.IsNested() {
 			dst = p.appendFlat(dst, v, row)

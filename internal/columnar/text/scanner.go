@@ -63,8 +63,8 @@ type Scanner struct {
 
 // Check returns an error if a field has no twin in this format.
 func (f Format) Check(field columnar.Field) error {
-	isInterval := func(t columnar.Type) bool { return t.Kind == columnar.DayTime || t.Kind == columnar.YearMonth }
-	if field.Type.Has(isInterval) || Levels(field.Type) > len(f.Inner) {
+	isOdd := func(t columnar.Type) bool { return columnar.DayTime <= t.Kind && t.Kind <= columnar.Instant }
+	if field.Type.Has(isOdd) || Levels(field.Type) > len(f.Inner) {
 		return fmt.Errorf("the column %s has the type %v, which has no Go twin in delimited text", field.Name, field.Type)
 	}
 	return nil
@@ -124,6 +124,9 @@ func (s *Scanner) Next() (int, error) {
 	}
 	return rows, nil
 }
+
+// Resume lets a scanner that has reached the end of its lines ask for more.
+func (s *Scanner) Resume() { s.ended = false }
 
 // Column implements [columnar.Scanner].
 func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, error) {

@@ -30,7 +30,7 @@ var otherNames = map[string]string{
 // ofOperators lists the functions whose twins are parts of operators: windows, table functions and semijoin filters.
 // "positive" needs none, since the planner drops it.
 const ofOperators = "row_number rank dense_rank percent_rank cume_dist ntile lead lag first_value last_value " +
-	"explode posexplode inline stack in_bloom_filter positive"
+	"explode posexplode inline stack in_bloom_filter positive noop noopstreaming noopwithmap noopwithmapstreaming"
 
 // Names returns the names of Hive's functions, in order.
 func Names() []string { return strings.Fields(names) }

@@ -21,7 +21,7 @@ const Awaited = "awaited value"
 
 // Mode converts an exported mode, given the time zone in which the task's JVM would run.
 func Mode(mode *hivepb.Mode, jvmZone string) expr.Mode {
-	return expr.Mode{Vectorized: mode.GetVectorized(), Zone: cmp.Or(mode.GetZone(), jvmZone), JVMZone: jvmZone}
+	return expr.Mode{Vectorized: mode.GetVectorized(), Zone: cmp.Or(mode.GetZone(), jvmZone), JVMZone: jvmZone, ClientZone: mode.GetClientZone()}
 }
 
 // Node converts an exported expression. It does not know how many columns there are.

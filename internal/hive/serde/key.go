@@ -33,7 +33,7 @@ type keyColumn struct {
 var keySizes = map[columnar.Kind]int{
 	columnar.Boolean: 1, columnar.TinyInt: 1, columnar.SmallInt: 2, columnar.Int: 4, columnar.BigInt: 8,
 	columnar.Float: 4, columnar.Double: 8, columnar.Date: 4, columnar.Timestamp: 11,
-	columnar.DayTime: 12, columnar.YearMonth: 4,
+	columnar.DayTime: 12, columnar.YearMonth: 4, columnar.Instant: 11,
 }
 
 // NewKey returns the layout of columns that each have a type and an order, as one of Hive's engines writes it.
@@ -108,7 +108,7 @@ func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row
 		return c.appendNestedKey(dst, v.Strings[row])
 	case columnar.Decimal:
 		return appendSortableDecimal(dst, v.Int128(row), c.Scale)
-	case columnar.Timestamp:
+	case columnar.Timestamp, columnar.Instant:
 		seconds, nanos := splitTimestamp(v.Int128(row))
 		return binary.BigEndian.AppendUint32(appendSortableInt(dst, seconds, 7), uint32(nanos))
 	case columnar.DayTime:

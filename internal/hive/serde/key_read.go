@@ -120,7 +120,7 @@ func (c *keyColumn) read(value string, v *columnar.Vector, row columnar.Row, scr
 		v.Strings[row], err = c.readNested(value, scratch)
 	case columnar.Decimal:
 		return c.readDecimal(value, v, row)
-	case columnar.Timestamp:
+	case columnar.Timestamp, columnar.Instant:
 		v.SetInt128(row, convert.Timestamp(c.integer(value[:7]), c.integer(value[7:])&math.MaxInt32))
 	case columnar.DayTime:
 		v.SetInt128(row, convert.Timestamp(c.integer(value[:8]), c.integer(value[8:])))

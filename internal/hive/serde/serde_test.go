@@ -102,7 +102,7 @@ func tables() (all []table) {
 		for i := range allTypes {
 			all = append(all, newTable(random, allTypes[i:i+1], 60))
 		}
-		hashable := slices.DeleteFunc(slices.Clone(allTypes), func(t columnar.Type) bool { return !serde.CanHash(t.Kind) })
+		hashable := slices.DeleteFunc(slices.Clone(allTypes), func(t columnar.Type) bool { return !serde.CanHash(t) })
 		all = append(all, newTable(random, allTypes, 30), newTable(random, hashable, 30))
 	}
 	return all
@@ -224,10 +224,10 @@ func TestSameBytesAndHashesAsHive(t *testing.T) {
 			if slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return t.Kind == columnar.Char }) {
 				got[1] = want[1] // this SerDe pads, and the vectorized one does not
 			}
-			if hashes.HasOldColumn(tb.types[0].Kind) && len(tb.types) == 1 {
+			if hashes.HasOldColumn(tb.types[0]) && len(tb.types) == 1 {
 				got[5] = fmt.Sprint(serde.HashOldColumns(tb.vectors, row))
 			}
-			if !slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return !serde.CanHash(t.Kind) }) {
+			if !slices.ContainsFunc(tb.types, func(t columnar.Type) bool { return !serde.CanHash(t) }) {
 				got[4] = fmt.Sprint(serde.HashColumns(tb.vectors, row, false))
 			}
 			if !slices.Equal(got, want) {

@@ -28,7 +28,7 @@ func appendColumn(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 		return binary.BigEndian.AppendUint64(dst, javalang.DoubleBits(v.Floats[row]))
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
 		return writable.AppendText(dst, v.Strings[row])
-	case columnar.Timestamp:
+	case columnar.Timestamp, columnar.Instant:
 		return appendTimestamp(dst, v.Int128(row))
 	case columnar.DayTime:
 		seconds, nanos := splitInterval(v.Int128(row))

@@ -89,7 +89,7 @@ func readColumn(values []string, rows []columnar.Row, v *columnar.Vector) error 
 			v.Floats[row] = float64(math.Float32frombits(uint32(bigEndian(c.take(4)))))
 		case columnar.Double:
 			v.Floats[row] = math.Float64frombits(bigEndian(c.take(8)))
-		case columnar.Timestamp:
+		case columnar.Timestamp, columnar.Instant:
 			v.SetInt128(row, c.timestamp())
 		case columnar.DayTime:
 			v.SetInt128(row, convert.Timestamp(c.vint(), c.vint()))

@@ -46,7 +46,7 @@ const (
 	OldGrouped = "org.apache.hadoop.mapred.split.TezGroupedSplit"
 	NewGrouped = "org.apache.hadoop.mapreduce.split.TezGroupedSplit"
 
-	oldCombined = "org.apache.hadoop.mapred.lib.CombineFileSplit"
+	OldCombined = "org.apache.hadoop.mapred.lib.CombineFileSplit"
 	newCombined = "org.apache.hadoop.mapreduce.lib.input.CombineFileSplit"
 )
 
@@ -110,7 +110,7 @@ func (r *Reader) Ranges(class string) []Range {
 	switch class {
 	case OldFile, NewFile:
 		return []Range{{Path: r.Text(), Start: r.Int64(), Length: r.Int64()}}
-	case oldCombined, newCombined:
+	case OldCombined, newCombined:
 		return readCombined(r.Decoder)
 	}
 	read, err := ipo.Find[Class](r.catalog, class)

@@ -100,8 +100,8 @@ var Functions = []Function{
 	{generic + "CovarianceSample$GenericUDAFCovarianceSampleEvaluator", "covar_samp", composite, false, covariance(1).states},
 	{generic + "Correlation$GenericUDAFCorrelationEvaluator", "corr", composite, false, correlation.states},
 
-	{generic + "MkCollectionEvaluator LIST", "collect_list", kinds(columnar.Boolean, columnar.Struct), false, newCollection(false)},
-	{generic + "MkCollectionEvaluator SET", "collect_set", hashable, false, newCollection(true)},
+	{generic + "MkCollectionEvaluator LIST", "collect_list", kinds(columnar.Boolean, columnar.Struct), false, newList},
+	{generic + "MkCollectionEvaluator SET", "collect_set", hashable, false, newSet},
 	{udaf + "Percentile$PercentileLongEvaluator", "percentile", composite, false, newPercentiles},
 	{udaf + "Percentile$PercentileLongArrayEvaluator", "percentile", composite, false, newPercentiles},
 }

@@ -13,7 +13,7 @@ import (
 // maxFlatItem is the most bytes that an item takes beside those of a string.
 const maxFlatItem = 17
 
-// collection is collect_list or collect_set. Its partial result is the same array as its final one.
+// collection is collect_set. Its partial result is the same array as its final one.
 type collection struct {
 	hold.Lists
 	setup
@@ -21,9 +21,7 @@ type collection struct {
 	out  hold.Array[byte] // the results of a batch of groups
 }
 
-func newCollection(distinct bool) func(setup) States {
-	return func(s setup) States { return &collection{Lists: hold.Lists{Distinct: distinct}, setup: s} }
-}
+func newSet(s setup) States { return &collection{setup: s} }
 
 func (c *collection) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) error {
 	items, size := len(rows), maxFlatItem*len(rows)
@@ -89,7 +87,7 @@ type percentiles struct {
 type tally struct{ value, count int64 }
 
 func newPercentiles(s setup) States {
-	return &percentiles{collection: collection{Lists: hold.Lists{Distinct: true}, setup: s}}
+	return &percentiles{collection: collection{setup: s}}
 }
 
 func (p *percentiles) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) error {

@@ -101,13 +101,19 @@ func allowList() string {
 		kinds = append(kinds, fmt.Sprintf("%q", kind))
 	}
 	text := fmt.Sprintf(allowListHead, strings.Join(kinds, ", "))
-	text += "    Twin twin;\n"
+	const perMethod = 50 // Java limits the size of a method
+	for i := 0; i < len(expr.Functions()); i += perMethod {
+		text += fmt.Sprintf("    addFrom%d();\n", i)
+	}
 	engines := map[expr.Engines]string{expr.RowEngine: ".onlyIfVectorized(false)", expr.VectorizedEngine: ".onlyIfVectorized(true)"}
 	uses := map[expr.ShortUse]string{
 		expr.Compares: "COMPARES", expr.Computes: "COMPUTES", expr.Multiplies: "MULTIPLIES",
 		expr.Divides: "DIVIDES", expr.Rounds: "ROUNDS",
 	}
-	for _, f := range expr.Functions() {
+	for i, f := range expr.Functions() {
+		if i%perMethod == 0 {
+			text += fmt.Sprintf("  }\n\n  private static void addFrom%d() {\n    Twin twin;\n", i)
+		}
 		text += fmt.Sprintf("\n    twin = add(%q, %q);\n", f.Class, f.Name)
 		for _, s := range f.Signatures {
 			params := javaParams("args", s.Args) + javaParams("more", s.More) + javaParams("last", s.Last)

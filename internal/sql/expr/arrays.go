@@ -11,7 +11,6 @@ import (
 
 func arrayOf(elements Kinds) Param { return Param{Kinds: arrays, Elements: elements} }
 
-// Functions that compare two arrays by Java's equals have no twin: their answer depends on where each array was read.
 var (
 	element = Param{Kinds: printable, Same: ArgumentFirstPart}
 	// plainOrder has the kinds whose Java objects compare as their values do.

@@ -7,7 +7,7 @@ import (
 
 // The first argument says whether it is NOT BETWEEN.
 var betweenForms = func() (forms []Signature) {
-	for _, family := range []Kinds{exacts, floats | doubles, texts, dates, timestamps} {
+	for _, family := range []Kinds{exacts, floats | doubles, texts, dates, timestamps, instants} {
 		form := takes(newBetween, booleans).andConstant(booleans).onShort(Compares)
 		form.Last = []Param{{Kinds: family}, {Kinds: family}, {Kinds: family}}
 		forms = append(forms, form)

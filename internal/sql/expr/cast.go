@@ -17,15 +17,18 @@ var (
 	// bridgeDecimal is the type in which the row engine hands any decimal to a function of the old UDF interface.
 	bridgeDecimal = decimalType(38, 18)
 
-	castToBooleanForms = forms(casting(booleans, booleans|numbers|texts))
-	castToFloatForms   = forms(casting(floats, booleans|numbers|texts))
-	castToDoubleForms  = forms(casting(doubles, booleans|numbers|texts))
-	castToDecimalForms = forms(casting(decimals, booleans|numbers|texts))
+	castToBooleanForms = castToNumber(booleans)
+	castToFloatForms   = castToNumber(floats)
+	castToDoubleForms  = castToNumber(doubles)
+	castToDecimalForms = forms(casting(decimals, booleans|numbers|texts|timestamps))
 	castToBinaryForms  = forms(casting(binaries, texts|binaries))
 )
 
-func castToInteger(result Kinds) []Signature {
-	return []Signature{casting(result, booleans|numbers|texts)}
+func castToNumber(result Kinds) []Signature {
+	return forms(
+		casting(result, booleans|numbers|texts),
+		casting(result, timestamps).only(VectorizedEngine),
+		casting(result, timestamps).only(RowEngine).inLocalZone())
 }
 
 func casting(result, from Kinds) Signature {
@@ -47,6 +50,12 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 		return x
 	case x.value != nil && x.value.Null:
 		return c.constant(to, *x.value)
+	case x.Kind == columnar.Instant:
+		return c.fromInstant(x, to)
+	case to.Kind == columnar.Instant:
+		return c.toInstant(x)
+	case x.Kind == columnar.Timestamp && (booleans | numbers).Has(to.Kind):
+		return c.timestampToNumber(x, to)
 	case x.value == nil && c.keepsBits(x.Type, to):
 		return operand{Expr: &retyped{from: x.Expr, to: to}, Type: to}
 	case texts.Has(to.Kind):
@@ -61,6 +70,8 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 		return c.derive(to, c.toInteger(x.Type, to.Kind), x)
 	case to.Kind.Layout() == columnar.InFloats:
 		return c.derive(to, c.toFloat(x.Type, to.Kind), x)
+	case to.Kind == columnar.DayTime, to.Kind == columnar.YearMonth:
+		return c.toInterval(x, to)
 	case to.Kind == columnar.Timestamp:
 		return c.toTimestamp(x)
 	}

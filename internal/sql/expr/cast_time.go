@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"cmp"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,8 +18,11 @@ var (
 	dateType      = columnar.Type{Kind: columnar.Date}
 	timestampType = columnar.Type{Kind: columnar.Timestamp}
 
-	castToDateForms      = forms(casting(dates, points|texts))
-	castToTimestampForms = forms(casting(timestamps, points|texts))
+	castToDateForms      = forms(casting(dates, points|texts), casting(dates, instants).inLocalZone())
+	castToTimestampForms = forms(
+		casting(timestamps, points|texts|floats|doubles|decimals),
+		casting(timestamps, booleans|integers).needs("hive.int.timestamp.conversion.in.seconds=false"),
+		casting(timestamps, instants).inLocalZone())
 
 	one = decimal.From(1)
 )
@@ -28,12 +33,16 @@ type midnight struct {
 	date operand
 }
 
-// toTimestamp takes an integer for milliseconds.
+// toTimestamp takes an integer for milliseconds, and other numbers for seconds.
 func (c compiler) toTimestamp(x operand) operand {
 	switch {
 	case texts.Has(x.Kind):
 		return c.derive(timestampType, unary(stringSlot, wideSlot, c.parseTimestamp), x)
-	case x.Kind.IsInteger():
+	case x.Kind == columnar.Decimal:
+		return c.derive(timestampType, unary(wideSlot, wideSlot, decimalToTimestamp(x.Scale)), x)
+	case x.Kind.Layout() == columnar.InFloats:
+		return c.derive(timestampType, unary(floatSlot, wideSlot, doubleToTimestamp), x)
+	case x.Kind.IsInteger(), x.Kind == columnar.Boolean:
 		body := func(millis int64) (decimal.Int128, bool) { return decimal.Mul64(millis, int64(time.Millisecond)), true }
 		return c.derive(timestampType, unary(intSlot, wideSlot, body), x)
 	}
@@ -73,9 +82,9 @@ func (c compiler) asPlainDate(x operand) operand {
 
 var (
 	zonedTime = regexp.MustCompile(`^((?:\d{4}|\+\d{5,9}|-\d{4,9})-\d\d-\d\d)( \d\d:\d\d:\d\d(?:\.\d{1,9})?)? ?` +
-		`(Z|(?:UTC|GMT|UT)?[+-]\d\d?:\d\d(?::\d\d)?|[A-Z][\w/+-]*)$`)
+		`(Z|(?:UTC|GMT|UT)?[+-]\d\d?:\d\d(?::\d\d)?|[A-Z][\w/+-]*)?$`)
 	timeAlone     = regexp.MustCompile(`^\d\d:\d\d(?::\d\d(?:\.\d{0,9})?)?$`)
-	oneDigitHours = regexp.MustCompile(`[+-](\d):`)
+	oneDigitHours = regexp.MustCompile(`[+-](\d):\d\d`)
 )
 
 // parseTimestamp tries what Hive tries: a timestamp, one with a zone that is then dropped, a time of
@@ -124,25 +133,39 @@ func withNineDecimals(text string) string {
 
 // parseZonedTime returns the local time, which moves on if the zone's clock skips it.
 func parseZonedTime(text string) (decimal.Int128, bool) {
-	parts := zonedTime.FindStringSubmatch(text)
-	if parts == nil {
-		return decimal.Int128{}, false
-	}
-	clock, id := parts[2], parts[3]
-	if at := oneDigitHours.FindStringSubmatchIndex(id); at != nil {
-		id = id[:at[2]] + "0" + id[at[2]:]
-	}
-	if clock == "" {
-		clock = " 00:00:00"
-	}
-	nanos, ok := literal.ParseTimestamp(strings.TrimPrefix(parts[1], "+") + clock)
-	if !ok || !jtime.IsZoneID(id) {
+	nanos, id, ok := splitZonedTime(text)
+	if !ok || id == "" {
 		return nanos, false
 	}
 	zone, _ := jtime.LoadZone(id)
-	local, fraction := splitSeconds(nanos)
-	instant := zone.Instant(local)
-	return joinSeconds(instant+zone.Offset(instant), fraction), true
+	return localOf(&zone, instantOf(&zone, nanos)), true
+}
+
+// splitZonedTime returns a local time, and the id of its zone if it has one.
+func splitZonedTime(text string) (nanos decimal.Int128, id string, ok bool) {
+	if at := oneDigitHours.FindStringSubmatchIndex(text); at != nil {
+		text = text[:at[2]] + "0" + text[at[2]:]
+	}
+	parts := zonedTime.FindStringSubmatch(text)
+	if parts == nil {
+		return nanos, "", false
+	}
+	nanos, ok = resolveSmartly(parts[1], cmp.Or(parts[2], " 00:00:00"))
+	return nanos, parts[3], ok && (parts[3] == "" || jtime.IsZoneID(parts[3]))
+}
+
+// resolveSmartly does what java.time does by default: a day up to 31 is cut to its month, and 24:00 is the next midnight.
+func resolveSmartly(date, clock string) (decimal.Int128, bool) {
+	year, _ := strconv.Atoi(date[:len(date)-6]) // the pattern admits only numbers
+	month, _ := strconv.Atoi(date[len(date)-5 : len(date)-3])
+	day, _ := strconv.Atoi(date[len(date)-2:])
+	lastDay := time.Date(year, time.Month(month)+1, 0, 0, 0, 0, 0, time.UTC)
+	days := lastDay.Unix()/secondsPerDay - int64(max(lastDay.Day()-day, 0))
+	if strings.HasPrefix(clock, " 24") && strings.Trim(clock[3:], "0:.") == "" {
+		days, clock = days+1, " 00:00:00"
+	}
+	ofDay, ok := literal.ParseTimestamp("1970-01-01" + clock)
+	return literal.JoinDays(days, time.Duration(ofDay.Lo)), ok && 1 <= month && month <= 12 && 1 <= day && day <= 31
 }
 
 const secondsPerDay = 24 * 60 * 60

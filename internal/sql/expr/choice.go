@@ -7,7 +7,7 @@ var condition = Param{Kinds: booleans, Null: true}
 // choosing returns a signature for each way in which branches are brought to the result's type.
 func choosing(build builder, arrange func(s *Signature, branch Param)) (list []Signature) {
 	for _, way := range []struct{ result, others Kinds }{
-		{anyKind, 0}, {integers, integers}, {decimals, integers}, {doubles, integers}, {plainTexts, texts},
+		{anyKind | instants, 0}, {integers, integers}, {decimals, integers}, {doubles, integers}, {plainTexts, texts},
 	} {
 		form := Signature{Result: way.result, Short: Computes, build: build}
 		arrange(&form, Param{Kinds: way.others, AsResult: true, Null: true})

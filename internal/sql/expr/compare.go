@@ -23,7 +23,7 @@ func (r relation) holds(order int) bool { return r>>(order+1)&1 != 0 }
 func (r relation) mirrored() relation { return r&equal | r&below<<2 | r&above>>2 }
 
 // families are the sets of kinds that compare with each other by their plain values.
-var families = []Kinds{exacts, floats | doubles, texts, booleans, dates, timestamps, binaries, dayTimes, yearMonths}
+var families = []Kinds{exacts, floats | doubles, texts, booleans, dates, timestamps, binaries, dayTimes, yearMonths, instants}
 
 func comparison(r relation) []Signature {
 	build := func(c compiler, _ columnar.Type, args []operand) Expr { return c.compare(r, args[0], args[1]) }

@@ -154,7 +154,7 @@ func resolve(call Node, mode Mode) (Signature, error) {
 			if !signature.fits(call, mode) || skipsWhatMayFail(call) {
 				continue
 			}
-			if !signature.zoned || isZone(mode.Zone) {
+			if signature.knowsZones(mode) {
 				return signature, nil
 			}
 			refusal.Zone = mode.Zone

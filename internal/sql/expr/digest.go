@@ -12,9 +12,7 @@ import (
 	"hash/crc32"
 	"strings"
 
-	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/sql/hashes"
 )
 
 var (
@@ -22,7 +20,6 @@ var (
 	sha1Forms  = forms(onRows(digest(compiler.asBytes, sha1.New), plainTexts, texts|binaries|numbers))
 	crc32Forms = forms(onRows(measuring(compiler.asBytes, checksum), bigInts, texts|binaries|numbers))
 	sha2Forms  = forms(onRows(newSha2, plainTexts, texts|binaries).andConstant(upToInts, 0, 224, 256, 384, 512))
-	hashForms  = forms(onRows(newHash, ints).andMore(nullable(booleans | integers | floats | doubles | plainTexts | dates)))
 )
 
 func digest(prepare func(compiler, operand) operand, algorithm func() hash.Hash) builder {
@@ -42,26 +39,6 @@ func checksum(text string) int64 { return int64(crc32.ChecksumIEEE(columnar.Byte
 func newSha2(c compiler, result columnar.Type, args []operand) Expr {
 	byBits := map[int64]func() hash.Hash{0: sha256.New, 224: sha256.New224, 256: sha256.New, 384: sha512.New384, 512: sha512.New}
 	return digest(compiler.asBytes, byBits[args[1].integer()])(c, result, args)
-}
-
-func newHash(c compiler, result columnar.Type, args []operand) Expr {
-	return c.lenient(result, eachRow(func(out *columnar.Vector, in []*columnar.Vector, row columnar.Row) {
-		var sum int32
-		for _, v := range in {
-			sum *= 31
-			switch {
-			case v.IsNull(row):
-			case v.Type.Kind == columnar.Float:
-				sum += int32(javalang.FloatBits(v.Floats[row]))
-			case v.Type.Kind == columnar.Double:
-				bits := javalang.DoubleBits(v.Floats[row])
-				sum += int32(bits ^ bits>>32)
-			default:
-				sum += hashes.OldColumn(v, row)
-			}
-		}
-		out.Ints[row] = int64(sum)
-	}), args...)
 }
 
 // ciphering returns the signatures of AES in Java's default mode: block by block, padded as in PKCS #5.

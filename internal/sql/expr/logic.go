@@ -133,7 +133,7 @@ func nullTest(wantNull bool) []Signature {
 	build := func(c compiler, _ columnar.Type, args []operand) Expr {
 		return c.totalOf(&notNull{c.arguments(args)}, !wantNull)
 	}
-	return []Signature{takes(build, booleans, anyKind|voids)}
+	return []Signature{takes(build, booleans, anyKind|voids|instants)}
 }
 
 func truthTest(truth, holds bool) []Signature {

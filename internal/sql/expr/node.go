@@ -23,6 +23,12 @@ type Mode struct {
 	Vectorized bool
 	// Zone is the id of the session's time zone, and JVMZone that of the task's JVM. Empty means UTC.
 	Zone, JVMZone string
+	ClientZone    string // of the JVM that planned the query
+}
+
+// hasOneZone reports whether it does not matter which of the zones Hive takes. For instants, that depends on the operator.
+func (m Mode) hasOneZone() bool {
+	return m.Zone == m.JVMZone && m.Zone == m.ClientZone && isZone(m.Zone)
 }
 
 // Expr is a compiled expression. It belongs to one goroutine.

@@ -21,9 +21,12 @@ func newGrouping(c compiler, result columnar.Type, args []operand) Expr {
 }
 
 var (
-	countCheckForms = []Signature{takes(newCountCheck, booleans, integers).failing()}
+	countCheckForms = forms(
+		takes(newCountCheck, booleans, integers).failing(),
+		takes(newGroupCheck, booleans, integers).andConstant(booleans).failing())
 
 	errManyRows = errors.New("a scalar subquery returns more than one row")
+	errNoRows   = errors.New("IN or NOT IN has a subquery with an aggregate that finds no row, which Hive does not support")
 )
 
 func newCountCheck(c compiler, result columnar.Type, args []operand) Expr {
@@ -31,6 +34,18 @@ func newCountCheck(c compiler, result columnar.Type, args []operand) Expr {
 		for _, row := range rows {
 			if in[0].Ints[row] > 1 {
 				return errManyRows
+			}
+			out.Ints[row] = 1
+		}
+		return nil
+	}, args[0])
+}
+
+func newGroupCheck(c compiler, result columnar.Type, args []operand) Expr {
+	return c.lenient(result, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
+		for _, row := range rows {
+			if in[0].IsNull(row) || in[0].Ints[row] == 0 {
+				return errNoRows
 			}
 			out.Ints[row] = 1
 		}

@@ -177,7 +177,7 @@ func TestScripts(t *testing.T) {
 	table := must(hivecases.ReadTable("testdata"))
 	byRows, vectorized := newSource(table, hivecases.Mode(false)), newSource(table, hivecases.Mode(true))
 	// These have no answer to record, or are no expression. test/hive has them.
-	used := map[string]bool{expr.JSONTuple: true, "org.apache.hadoop.hive.ql.udf.UDFUUID": true}
+	used := map[string]bool{expr.JSONTuple: true, expr.URLTuple: true, "org.apache.hadoop.hive.ql.udf.generic.GenericUDFToTimestampLocalTZ": true, "org.apache.hadoop.hive.ql.udf.UDFUUID": true}
 	for _, file := range must(filepath.Glob("testdata/*.txt")) {
 		if filepath.Base(file) == hivecases.TableFile {
 			continue

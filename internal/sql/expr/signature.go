@@ -29,6 +29,8 @@ type Signature struct {
 	accepts func(args []Node) bool
 	fails   bool // some values fail the task
 	zoned   bool // the answer depends on the session's time zone
+	inJVM   bool // the answer depends on the time zone of the task's JVM
+	local   bool // the answer depends on any of the zones
 }
 
 // builder compiles a call that fits its signature.
@@ -96,6 +98,7 @@ const (
 	timestamps Kinds = 1 << columnar.Timestamp
 	dayTimes   Kinds = 1 << columnar.DayTime
 	yearMonths Kinds = 1 << columnar.YearMonth
+	instants   Kinds = 1 << columnar.Instant
 	arrays     Kinds = 1 << columnar.Array
 	maps       Kinds = 1 << columnar.Map
 	structs    Kinds = 1 << columnar.Struct
@@ -171,6 +174,21 @@ func (s Signature) failing() Signature {
 func (s Signature) inZone() Signature {
 	s.zoned = true
 	return s
+}
+
+func (s Signature) inJVMZone() Signature {
+	s.inJVM = true
+	return s
+}
+
+func (s Signature) knowsZones(mode Mode) bool {
+	return (!s.zoned || isZone(mode.Zone)) && (!s.inJVM || isZone(mode.JVMZone)) && (!s.local || mode.hasOneZone())
+}
+
+// inLocalZone is for calls in which Hive mixes up the zones of the session, of its own JVM and of the task's.
+func (s Signature) inLocalZone() Signature {
+	s.local = true
+	return s.needs("hive.local.time.zone=local")
 }
 
 // andMore adds a group of arguments that repeats.

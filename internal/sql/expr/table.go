@@ -133,6 +133,7 @@ var table = []Function{
 	{udf + "Json", "get_json_object", jsonForms},
 	{JSONTuple, "json_tuple", jsonTupleForms},
 	{udf + "ParseUrl", "parse_url", parseURLForms},
+	{URLTuple, "parse_url_tuple", urlTupleForms},
 
 	{udf + "Bin", "bin", binForms},
 	{udf + "Hex", "hex", hexForms},
@@ -208,6 +209,10 @@ var table = []Function{
 	{generic + "ArrayCompact", "array_compact", compactForms},
 	{generic + "ArraySlice", "array_slice", sliceForms},
 	{generic + "ArrayDistinct", "array_distinct", distinctForms},
+	{generic + "ArrayUnion", "array_union", combining(func(bool) bool { return true }, true)},
+	{generic + "ArrayIntersect", "array_intersect", combining(func(inSecond bool) bool { return inSecond }, false)},
+	{generic + "ArrayExcept", "array_except", combining(func(inSecond bool) bool { return !inSecond }, false)},
+	{generic + "ArrayRemove", "array_remove", removeForms},
 	{generic + "ArrayMax", "array_max", arrayExtreme(1)},
 	{generic + "ArrayMin", "array_min", arrayExtreme(-1)},
 	{generic + "ArrayJoin", "array_join", arrayJoinForms},
@@ -218,10 +223,10 @@ var table = []Function{
 	{generic + "SQCountCheck", "sq_count_check", countCheckForms},
 
 	{udf + "ToBoolean", "cast as boolean", castToBooleanForms},
-	{udf + "ToByte", "cast as tinyint", castToInteger(tinyInts)},
-	{udf + "ToShort", "cast as smallint", castToInteger(smallInts)},
-	{udf + "ToInteger", "cast as int", castToInteger(ints)},
-	{udf + "ToLong", "cast as bigint", castToInteger(bigInts)},
+	{udf + "ToByte", "cast as tinyint", castToNumber(tinyInts)},
+	{udf + "ToShort", "cast as smallint", castToNumber(smallInts)},
+	{udf + "ToInteger", "cast as int", castToNumber(ints)},
+	{udf + "ToLong", "cast as bigint", castToNumber(bigInts)},
 	{udf + "ToFloat", "cast as float", castToFloatForms},
 	{udf + "ToDouble", "cast as double", castToDoubleForms},
 	{generic + "ToDecimal", "cast as decimal", castToDecimalForms},
@@ -231,6 +236,9 @@ var table = []Function{
 	{generic + "ToBinary", "cast as binary", castToBinaryForms},
 	{generic + "ToDate", "cast as date", castToDateForms},
 	{generic + "Timestamp", "cast as timestamp", castToTimestampForms},
+	{generic + "ToTimestampLocalTZ", "cast as timestamp with local time zone", castToInstantForms},
+	{generic + "ToIntervalDayTime", "interval_day_time", castToDayTimeForms},
+	{generic + "ToIntervalYearMonth", "interval_year_month", castToYearMonthForms},
 }
 
 var byClass = func() map[string]Function {

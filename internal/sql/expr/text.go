@@ -15,7 +15,7 @@ import (
 var stringType = columnar.Type{Kind: columnar.String}
 
 func castToText(result Kinds) []Signature {
-	return forms(casting(result, flats))
+	return forms(casting(result, flats), casting(result, instants).inLocalZone())
 }
 
 func (c compiler) toText(x operand, to columnar.Type) operand {

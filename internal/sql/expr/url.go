@@ -9,10 +9,17 @@ import (
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
 // Later releases of Java turn down more hosts.
 const urlRules = "java.specification.version=1[1-9]"
+
+// URLTuple stands for the table function. As a call it returns the columns of its one row as an array.
+const URLTuple = "org.apache.hadoop.hive.ql.udf.generic.GenericUDTFParseUrlTuple"
+
+var urlTupleForms = forms(
+	onRows(newURLTuple, arrays, plainTexts).andMore(Param{Kinds: plainTexts, Constant: true, Like: `[\w:-]*`}).needs(urlRules).failing())
 
 var parseURLForms = forms(
 	onRows(newParseURL, plainTexts, texts).andConstant(plainTexts).needs(urlRules).failing(),
@@ -141,5 +148,22 @@ func newParseURL(c compiler, result columnar.Type, args []operand) Expr {
 			part.Null = part.Null || name != "QUERY"
 		}
 		return append(dst, part.String...), orNull(!part.Null)
+	}), c.repair(args[0]))
+}
+
+func newURLTuple(c compiler, result columnar.Type, args []operand) Expr {
+	return c.lenient(result, c.composing(func(dst []byte, in []*columnar.Vector, row columnar.Row) ([]byte, error) {
+		u, err := parseURL(in[0].Value(row).String)
+		if errors.Is(err, errJarURL) {
+			return nil, err
+		}
+		for _, name := range args[1:] {
+			part := u.part(name.value.String)
+			if key, found := strings.CutPrefix(name.value.String, "QUERY:"); found {
+				part = parameterOf(u.query.String, key)
+			}
+			dst = packed.Item{Null: part.Null || err != nil, Body: part.String}.Append(dst)
+		}
+		return dst, nil
 	}), c.repair(args[0]))
 }

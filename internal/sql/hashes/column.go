@@ -10,7 +10,7 @@ import (
 )
 
 // Column returns the hash of bucketing version 2, in one of Hive's engines. The value is not NULL, and
-// is no timestamp, interval or binary.
+// is no timestamp, interval, binary or nested value.
 func Column(v *columnar.Vector, row columnar.Row, vectorized bool) int32 {
 	var room [24]byte
 	b := room[:0]
@@ -46,25 +46,4 @@ func hashedText(text string, t columnar.Type, vectorized bool) string {
 		return literal.Unpadded(text, t.Length)
 	}
 	return text
-}
-
-// HasOldColumn reports whether [OldColumn] takes a kind.
-func HasOldColumn(kind columnar.Kind) bool {
-	return kind.IsInteger() || kind == columnar.Boolean || kind == columnar.Date || kind == columnar.String
-}
-
-// OldColumn returns the hash of bucketing version 1, for a value that is not NULL.
-func OldColumn(v *columnar.Vector, row columnar.Row) (hash int32) {
-	switch v.Type.Kind {
-	case columnar.BigInt:
-		return int32(v.Ints[row] ^ v.Ints[row]>>32)
-	case columnar.String:
-		for _, b := range columnar.Bytes(v.Strings[row]) {
-			hash = 31*hash + int32(int8(b))
-		}
-		return hash
-	case columnar.TinyInt, columnar.SmallInt:
-		return int32(literal.Wrap(v.Ints[row], v.Type.Kind))
-	}
-	return int32(v.Ints[row])
 }

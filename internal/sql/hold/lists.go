@@ -7,11 +7,8 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 )
 
-// Lists keeps strings for each of many groups, in the order in which they came.
+// Lists keeps the different strings of each of many groups, in the order in which they came, and counts them.
 type Lists struct {
-	// Distinct makes a group count a string that it has already, and not list it again.
-	Distinct bool
-
 	members stringSet // each is its group's number and a string
 	links   Array[link]
 	ends    Array[ends]
@@ -50,11 +47,7 @@ func (l *Lists) Size() int { return len(l.members.text.Items) - groupBytes*l.Len
 
 // Add adds a string so many times. There must be room for it.
 func (l *Lists) Add(group int32, text string, count int64) {
-	prefix := uint32(group)
-	if !l.Distinct {
-		prefix = uint32(l.Len())
-	}
-	l.key = append(binary.LittleEndian.AppendUint32(l.key[:0], prefix), text...)
+	l.key = append(binary.LittleEndian.AppendUint32(l.key[:0], uint32(group)), text...)
 	id := l.members.number(columnar.Borrow(l.key), true)
 	if int(id) == l.Len() {
 		l.links.Items = append(l.links.Items, link{})

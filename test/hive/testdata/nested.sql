@@ -58,3 +58,38 @@ SELECT stack(2, id, s, k) AS (number, text) FROM c;
 SELECT id, name, amount FROM c LATERAL VIEW stack(3, 'k', k, 'id', id, 'none', NULL) u AS name, amount;
 SELECT id, j.* FROM c LATERAL VIEW json_tuple(concat('{"k":', k, ',"o":{"f":[', f, ']},"v":"', v, '"}'), 'v', 'o', 'k', 'absent') j AS v, o, k, absent;
 SELECT count(DISTINCT uuid()), min(length(uuid())) FROM c;
+
+RESET;
+SELECT id, u.* FROM c LATERAL VIEW parse_url_tuple(concat('http://me@example.org/', s, '?k=', k, '#top'), 'HOST', 'PATH', 'QUERY:k', 'REF', 'PORT') u;
+SELECT array(k, t), count(*) FROM (SELECT k, t, s, d FROM a DISTRIBUTE BY array(k, t), named_struct('s', s, 'd', d)) x GROUP BY array(k, t);
+
+-- Hive's vectorized reader of Parquet is right about arrays and maps that are full.
+CREATE EXTERNAL TABLE one_level STORED AS PARQUET AS
+SELECT id, array(id, 7) numbers, map('k', id * 1.5D) pairs, if(id % 5 = 0, NULL, named_struct('t', t, 'dt', dt)) fields, array(k, t) holes FROM c;
+SELECT id, numbers, numbers[1], pairs, pairs['k'], fields, fields.dt FROM one_level;
+SET hive.vectorized.execution.enabled=true;
+-- refused: HIVE_TYPE
+SELECT holes FROM one_level;
+
+-- What Hive computes in its own way.
+RESET;
+-- refused: HIVE_FUNCTION
+SELECT count(*) >= 0 FROM c WHERE (cast(rand() * 3 AS int), t) IN ((1, 1), (2, 0));
+-- refused: HIVE_TYPE
+SELECT field(k, 1, 7 DIV t), k BETWEEN 0 AND 7 DIV (t + 9) FROM c WHERE t <> 0;
+SET hive.vectorized.execution.enabled=false;
+CREATE EXTERNAL TABLE odd_keys (m map<int,int>) LOCATION '${local}/odd_keys';
+CREATE EXTERNAL TABLE odd_text (m map<string,int>) LOCATION '${local}/odd_keys';
+INSERT INTO odd_text SELECT map('x', 1, '2', id) FROM c;
+-- refused: HIVE_TYPE
+SELECT size(m) FROM odd_keys;
+RESET;
+CREATE EXTERNAL TABLE capitals (id int, s struct<Big:int>) STORED AS ORC;
+INSERT INTO capitals SELECT id, named_struct('big', k) FROM c;
+-- refused: HIVE_TYPE
+SELECT s FROM capitals;
+CREATE EXTERNAL TABLE partly_csv (s string) PARTITIONED BY (p int);
+INSERT INTO partly_csv PARTITION (p = 1) SELECT v FROM c WHERE v = 'a';
+ALTER TABLE partly_csv PARTITION (p = 1) SET SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde';
+-- refused: INPUT_FORMAT
+SELECT * FROM partly_csv;

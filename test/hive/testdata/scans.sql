@@ -40,3 +40,19 @@ SELECT * FROM parts WHERE t >= 0;
 SET hive.vectorized.execution.enabled=false;
 -- refused: INPUT_FORMAT
 SELECT * FROM parts;
+
+RESET;
+SELECT id, BLOCK__OFFSET__INSIDE__FILE FROM a_text WHERE k > 10;
+-- refused: HIVE_OPERATOR
+SELECT max(BLOCK__OFFSET__INSIDE__FILE) FROM a;
+SELECT 1, 'one' UNION ALL SELECT 2, 'two';
+SELECT n, count(*) FROM (SELECT explode(array(1, 2, 2)) n) x GROUP BY n;
+
+CREATE EXTERNAL TABLE in_buckets (id int, s string) CLUSTERED BY (id) INTO 4 BUCKETS STORED AS ORC;
+INSERT INTO in_buckets SELECT id, s FROM a;
+SELECT * FROM in_buckets TABLESAMPLE (BUCKET 2 OUT OF 4) x;
+SELECT * FROM in_buckets TABLESAMPLE (BUCKET 3 OUT OF 7 ON s) x;
+SELECT * FROM noop(ON noopwithmap(ON (SELECT id, k, t, upper(s) s FROM c) x PARTITION BY t ORDER BY id) PARTITION BY k ORDER BY id);
+
+SET hive.exec.compress.output=true;
+SELECT k, count(*) FROM a GROUP BY k;

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/subprocess"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/twins/mapred"
 )
@@ -29,7 +30,7 @@ type command struct {
 	host  Host
 	task  *mapred.Task
 	line  string
-	words []word
+	words []subprocess.Word
 
 	input     recordFormat
 	newParser func(ipo.Writer) parser
@@ -64,7 +65,7 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 	if c.line, err = decodeCommand(t.Conf.Get(r.setting, "")); err != nil {
 		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s is not URL-encoded: %v", r.setting, err)
 	}
-	c.words = splitWords(c.line)
+	c.words = subprocess.SplitWords(c.line)
 	if len(c.words) == 0 {
 		return nil, ipo.Unsupportedf(ipo.ReasonSetting, "%s names no program", r.setting)
 	}
@@ -85,34 +86,4 @@ func milliseconds(n int64) time.Duration {
 func decodeCommand(encoded string) (string, error) {
 	line, err := url.QueryUnescape(encoded)
 	return string(writable.AppendDecoded(nil, []byte(line))), err
-}
-
-// word is an argument of a command.
-type word struct {
-	text   string
-	quoted bool
-}
-
-// splitWords splits at spaces and at quotes, which group but cannot be escaped.
-// There are no empty words.
-func splitWords(line string) (words []word) {
-	var quote byte
-	start := 0
-	for i := range len(line) + 1 {
-		was := quote
-		switch {
-		case i == len(line), quote == 0 && line[i] == ' ':
-		case quote == 0 && (line[i] == '"' || line[i] == '\''):
-			quote = line[i]
-		case quote != 0 && line[i] == quote:
-			quote = 0
-		default:
-			continue
-		}
-		if i > start {
-			words = append(words, word{line[start:i], was != 0})
-		}
-		start = i + 1
-	}
-	return words
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"golang.org/x/sys/unix"
+	"github.com/tezling/tezling/internal/base/subprocess"
 )
 
 // failure is a fault of the command, as opposed to one of its task. It reads as
@@ -22,12 +22,7 @@ func (f failure) Error() string { return string(f) }
 
 func failuref(format string, args ...any) error { return failure(fmt.Sprintf(format, args...)) }
 
-func exitFailure(state *os.ProcessState) error {
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		return failuref("was killed by signal %d (%s)", status.Signal(), unix.SignalName(status.Signal()))
-	}
-	return failuref("exited with status %d", state.ExitCode())
-}
+func exitFailure(state *os.ProcessState) error { return failure(subprocess.Ending(state)) }
 
 func startFailure(err error) error {
 	if errors.Is(err, syscall.E2BIG) {
@@ -51,7 +46,7 @@ func (c *command) explain(err error, program string, r *reporter) error {
 	add("split: ", c.task.Split)
 	if r != nil {
 		add("last status: ", strings.ToValidUTF8(string(r.status), "\uFFFD"))
-		add("the end of its stderr:\n", r.lastLines())
+		add("the end of its stderr:\n", r.tail.String())
 	}
 	return fmt.Errorf("the %s `%s` %w%s", c.name, c.line, err, details.String())
 }
@@ -64,26 +59,26 @@ func (c *command) likelyCause(program string) string {
 	}
 	if program == "" {
 		return fmt.Sprintf("the program %q is neither in the task's directory nor on the PATH of %s. Ship it with -files, or install it on every node",
-			c.words[0].text, c.task.Host)
+			c.words[0].Text, c.task.Host)
 	}
 	if shebang, ok := strings.CutPrefix(firstLine(program), "#!"); ok {
 		if strings.HasSuffix(shebang, "\r") {
-			return crlfAdvice(c.words[0].text)
+			return crlfAdvice(c.words[0].Text)
 		}
 		if name := c.missingInterpreter(strings.Fields(shebang)); name != "" {
 			return fmt.Sprintf("the interpreter %q, which the first line of %s names, is not on %s. Correct that line, or install it on every node",
-				name, c.words[0].text, c.task.Host)
+				name, c.words[0].Text, c.task.Host)
 		}
 	} else if isShellScriptWithCRLF(program) {
-		return crlfAdvice(c.words[0].text)
+		return crlfAdvice(c.words[0].Text)
 	}
 	if len(c.words) > 1 {
-		script := c.words[1].text
-		file := resolve(c.task.WorkDir, script)
+		script := c.words[1].Text
+		file := subprocess.Resolve(c.task.WorkDir, script)
 		switch {
 		case slices.Contains(shells, filepath.Base(program)) && isShellScriptWithCRLF(file):
 			return crlfAdvice(script)
-		case scriptName.MatchString(script) && !isFile(file):
+		case scriptName.MatchString(script) && !subprocess.IsFile(file):
 			return fmt.Sprintf("the script %q is not in the task's directory. Ship it with -files, and name it without its local path", script)
 		}
 	}
@@ -98,10 +93,10 @@ var (
 )
 
 // shellSyntax returns the first word that only a shell would understand.
-func shellSyntax(words []word) string {
+func shellSyntax(words []subprocess.Word) string {
 	for i, w := range words {
-		if !w.quoted && (operator.MatchString(w.text) || i == 0 && inProgram.MatchString(w.text)) {
-			return w.text
+		if !w.Quoted && (operator.MatchString(w.Text) || i == 0 && inProgram.MatchString(w.Text)) {
+			return w.Text
 		}
 	}
 	return ""
@@ -121,7 +116,7 @@ func (c *command) missingInterpreter(words []string) string {
 	if len(words) == 0 {
 		return ""
 	}
-	if !isFile(resolve(c.task.WorkDir, words[0])) {
+	if !subprocess.IsFile(subprocess.Resolve(c.task.WorkDir, words[0])) {
 		return words[0]
 	}
 	if filepath.Base(words[0]) != "env" {
@@ -131,7 +126,7 @@ func (c *command) missingInterpreter(words []string) string {
 		if strings.HasPrefix(name, "-") || strings.Contains(name, "=") {
 			continue
 		}
-		if !isFile(resolve(c.task.WorkDir, name)) && searchPath(name, c.task.WorkDir, getenv(c.env, "PATH")) == "" {
+		if !subprocess.IsFile(subprocess.Resolve(c.task.WorkDir, name)) && subprocess.SearchPath(name, c.task.WorkDir, getenv(c.env, "PATH")) == "" {
 			return name
 		}
 		break
@@ -140,7 +135,7 @@ func (c *command) missingInterpreter(words []string) string {
 }
 
 func firstLine(name string) string {
-	if !isFile(name) { // opening a FIFO would block
+	if !subprocess.IsFile(name) { // opening a FIFO would block
 		return ""
 	}
 	file, err := os.Open(name)

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/subprocess"
 )
 
 // unreadSlack is what fits in Hadoop's buffer and a pipe of the usual size. A
@@ -19,14 +20,14 @@ var (
 // feeder writes records to a command's stdin.
 type feeder struct {
 	format   recordFormat
-	stdin    *pipe
+	stdin    *subprocess.Pipe
 	progress *ipo.Progress
 	buffer   []byte
 	// patience is how many bytes may go undelivered before the input is abandoned.
 	patience, undelivered int64
 }
 
-func (c *command) newFeeder(stdin *pipe, buffer []byte) *feeder {
+func (c *command) newFeeder(stdin *subprocess.Pipe, buffer []byte) *feeder {
 	f := &feeder{format: c.input, stdin: stdin, progress: c.task.Progress, buffer: buffer[:0], patience: unreadSlack}
 	if c.enough < math.MaxInt64 {
 		f.patience = math.MaxInt64

@@ -15,12 +15,13 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/subprocess"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
 func arguments(line string) (texts []string) {
-	for _, w := range splitWords(line) {
-		texts = append(texts, w.text)
+	for _, w := range subprocess.SplitWords(line) {
+		texts = append(texts, w.Text)
 	}
 	return texts
 }

@@ -3,14 +3,15 @@ package streaming
 import (
 	"os"
 	"path/filepath"
-	"strings"
+
+	"github.com/tezling/tezling/internal/base/subprocess"
 )
 
 // findProgram returns the file that a command's first word names, or "". A
 // shipped file comes before those on the task's PATH, and is made executable.
 func findProgram(name, workDir, path string) string {
 	if filepath.IsAbs(name) {
-		if isFile(name) {
+		if subprocess.IsFile(name) {
 			return name
 		}
 		return ""
@@ -22,26 +23,5 @@ func findProgram(name, workDir, path string) string {
 		}
 		return shipped
 	}
-	return searchPath(name, workDir, path)
-}
-
-func searchPath(name, workDir, path string) string {
-	for _, dir := range filepath.SplitList(path) {
-		if file := resolve(workDir, strings.TrimSpace(dir)) + "/" + name; isFile(file) {
-			return file
-		}
-	}
-	return ""
-}
-
-func resolve(workDir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(workDir, name)
-}
-
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
+	return subprocess.SearchPath(name, workDir, path)
 }

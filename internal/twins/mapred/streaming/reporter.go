@@ -8,12 +8,11 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/subprocess"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
 const (
-	tailBytes      = 4 << 10
-	tailLines      = 20
 	maxStatus      = 512
 	maxWarnings    = 10
 	statusInterval = time.Second // between two status lines in the log
@@ -27,7 +26,7 @@ type reporter struct {
 
 	known        map[string]*ipo.Counter // by "group,name"
 	plain        []byte                  // lines on their way to the host
-	tail         []byte
+	tail         subprocess.Tail
 	reported     bool // since the last call of progress
 	status       []byte
 	statusIsNew  bool
@@ -105,8 +104,7 @@ func (r *reporter) count(fields []byte) bool {
 func (r *reporter) flush(atEnd bool) {
 	if len(r.plain) > 0 {
 		_, _ = r.host.Stderr.Write(r.plain) // a full log disk does not fail a Java task either
-		r.tail = append(r.tail, r.plain[max(len(r.plain)-tailBytes, 0):]...)
-		r.tail = r.tail[:copy(r.tail, r.tail[max(len(r.tail)-tailBytes, 0):])]
+		r.tail.Add(r.plain)
 		r.plain = r.plain[:0]
 	}
 	if r.reported && r.task.Classic {
@@ -117,13 +115,4 @@ func (r *reporter) flush(atEnd bool) {
 		r.task.Log.Info("status", r.name, string(r.status))
 		r.statusIsNew, r.statusLogged = false, time.Now()
 	}
-}
-
-func (r *reporter) lastLines() string {
-	text := strings.TrimRight(strings.ToValidUTF8(string(r.tail), "\uFFFD"), "\n")
-	if text == "" {
-		return ""
-	}
-	lines := strings.Split(text, "\n")
-	return "    " + strings.Join(lines[max(len(lines)-tailLines, 0):], "\n    ")
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,10 +13,8 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/base/subprocess"
 )
-
-// stderrLinger is how long leftovers may hold stderr once stdout has ended.
-const stderrLinger = 200 * time.Millisecond
 
 // execution is one run of a command.
 type execution struct {
@@ -23,10 +22,12 @@ type execution struct {
 	ctx  context.Context
 	fail context.CancelCauseFunc // the first cause wins
 
-	stdin, stdout, stderr *pipe
+	stdin, stdout, stderr *subprocess.Pipe
+	input                 context.Context
 	// endInput and endOutput stop the waiting on pipes that processes still hold.
 	endInput, endOutput context.CancelCauseFunc
-	session             *session
+	session             *subprocess.Session
+	state               *os.ProcessState
 	reports             atomic.Int64
 	workers             sync.WaitGroup
 }
@@ -45,7 +46,7 @@ func (c *command) run(ctx context.Context, out ipo.Writer, counters *ipo.Counter
 			c.task.Log.Warn("Streaming starts no shell, so this is a plain argument", "word", syntax)
 		}
 	}
-	program := findProgram(c.words[0].text, c.task.WorkDir, getenv(inherited, "PATH"))
+	program := findProgram(c.words[0].Text, c.task.WorkDir, getenv(inherited, "PATH"))
 	if program == "" {
 		return c.explain(failure("could not start"), program, nil)
 	}
@@ -64,41 +65,39 @@ func (c *command) run(ctx context.Context, out ipo.Writer, counters *ipo.Counter
 }
 
 func (e *execution) start(program string) (err error) {
-	var input, output context.Context
-	input, e.endInput = context.WithCancelCause(e.ctx)
+	var output context.Context
+	e.input, e.endInput = context.WithCancelCause(e.ctx)
 	// After a failure, the last lines of stderr are still wanted.
 	output, e.endOutput = context.WithCancelCause(context.Background())
-	if e.stdin, err = newPipe(input, true); err != nil {
+	if e.stdin, err = subprocess.NewPipe(e.input, true); err != nil {
 		return err
 	}
-	if e.stdout, err = newPipe(output, false); err != nil {
+	if e.stdout, err = subprocess.NewPipe(output, false); err != nil {
 		return err
 	}
-	if e.stderr, err = newPipe(output, false); err != nil {
+	if e.stderr, err = subprocess.NewPipe(output, false); err != nil {
 		return err
 	}
 	argv := []string{program}
 	for _, w := range e.words[1:] {
-		argv = append(argv, w.text)
+		argv = append(argv, w.Text)
 	}
-	if e.session, err = startSession(argv, e.env, e.task.WorkDir, e.stdin.theirs, e.stdout.theirs, e.stderr.theirs); err != nil {
+	if e.session, err = subprocess.Start(argv, e.env, e.task.WorkDir, e.stdin, e.stdout, e.stderr); err != nil {
 		return startFailure(err)
 	}
-	// The command's end of stdin stays open here, to show how much it has read.
-	e.stdin.working.Store(true)
-	_, _ = e.stdout.theirs.Close(), e.stderr.theirs.Close()
+	e.stdin.Working.Store(true)
 	return nil
 }
 
 func (e *execution) close() {
 	e.fail(nil)
-	for _, p := range []*pipe{e.stdin, e.stdout, e.stderr} {
+	for _, p := range []*subprocess.Pipe{e.stdin, e.stdout, e.stderr} {
 		if p != nil {
-			p.close()
+			p.Close()
 		}
 	}
 	if e.session != nil {
-		e.session.release()
+		e.session.Release()
 	}
 }
 
@@ -132,12 +131,12 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 			return err // with stdin open, lest the command take a part of its input for all
 		}
 		unread = f.undelivered
-		e.stdin.closeOurs()
-		e.stdin.working.Store(false)
+		e.stdin.CloseOurs()
+		e.stdin.Working.Store(false)
 		return nil
 	})
 	outputRead := e.work(func() (err error) {
-		defer e.stdout.working.Store(false)
+		defer e.stdout.Working.Store(false)
 		parse := e.newParser(out)
 		records, ignored, err = scan(account, e.stdout, func(data []byte, atEnd bool) (int, int, error) {
 			if atEnd && len(data) > 0 {
@@ -161,8 +160,8 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 	if err := context.Cause(e.ctx); err != nil {
 		return err
 	}
-	state := e.session.leader.ProcessState
-	unread += e.pending()
+	state := e.state
+	unread += e.stdin.Pending()
 	if unread > unreadSlack && records < e.enough {
 		return failuref("%v before it had read all its input. It must read to the end, as in: head -1; cat >/dev/null", exitFailure(state))
 	}
@@ -181,17 +180,17 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 // awaitVerdict lets a command that died within a record be blamed for its death,
 // not for the record.
 func (e *execution) awaitVerdict() {
-	e.stdout.working.Store(false)
-	<-e.stdin.stop.Done()
+	e.stdout.Working.Store(false)
+	<-e.input.Done()
 }
 
 // supervise returns when the command and all that it started are gone.
 func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
 	defer e.endOutput(io.EOF)
 	exited := e.work(func() error {
-		_ = e.session.leader.Wait()
-		if state := e.session.leader.ProcessState; !state.Success() && e.exitMatters {
-			e.fail(exitFailure(state))
+		e.state = e.session.Wait()
+		if !e.state.Success() && e.exitMatters {
+			e.fail(exitFailure(e.state))
 		}
 		e.endInput(errExited)
 		return nil
@@ -200,11 +199,10 @@ func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
 		e.fail(failuref("made no progress for %v (mapreduce.task.timeout), and was killed. A slow command can write %sstatus: lines to stderr",
 			e.timeout, e.reporterPrefix))
 	}
-	// An empty session's id is free for others, so it must not be killed later.
 	alive := true
 	select {
 	case <-exited:
-		alive = len(e.session.members()) > 0
+		alive = !e.session.IsEmpty()
 	default:
 	}
 	switch {
@@ -215,8 +213,8 @@ func (e *execution) supervise(outputRead, errorsRead <-chan struct{}) {
 		e.task.Log.Warn("no longer waiting for silent background processes that hold the stdout of a finished command", e.name, e.line)
 	}
 	if alive {
-		e.await(errorsRead, stderrLinger, func() (int64, bool) { return 0, false })
-		e.session.kill()
+		e.await(errorsRead, subprocess.StderrLinger, func() (int64, bool) { return 0, false })
+		e.session.Kill()
 	}
 }
 
@@ -247,15 +245,12 @@ func (e *execution) await(done <-chan struct{}, patience time.Duration, activity
 }
 
 func (e *execution) outputActivity() (total int64, ourTurn bool) {
-	return e.stdout.moved.Load(), e.stdout.working.Load()
+	return e.stdout.Moved.Load(), e.stdout.Working.Load()
 }
 
 // activity changes when the command reads, writes or reports.
 func (e *execution) activity() (total int64, ourTurn bool) {
 	total, ourTurn = e.outputActivity()
-	pending := e.pending()
-	return total + e.stdin.moved.Load() - pending + e.reports.Load(), ourTurn || pending == 0 && e.stdin.working.Load()
+	pending := e.stdin.Pending()
+	return total + e.stdin.Moved.Load() - pending + e.reports.Load(), ourTurn || pending == 0 && e.stdin.Working.Load()
 }
-
-// pending returns how many bytes wait in the command's stdin.
-func (e *execution) pending() int64 { return waitingIn(int(e.stdin.theirs.Fd())) }

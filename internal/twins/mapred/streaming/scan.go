@@ -5,10 +5,11 @@ import (
 	"io"
 
 	"github.com/tezling/tezling/internal/base/memory"
+	"github.com/tezling/tezling/internal/base/subprocess"
 )
 
 const (
-	bufferSize = 256 << 10
+	bufferSize = subprocess.BufferSize
 	// pipes is the purpose of the buffers on our side of a command's pipes.
 	pipes memory.Purpose = "command pipes"
 )

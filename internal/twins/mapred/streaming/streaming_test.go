@@ -21,6 +21,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/subprocess"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/testkit/ipotest"
 	"github.com/tezling/tezling/internal/twins/mapred"
@@ -419,7 +420,7 @@ func TestNoProcessOutlivesItsAttempt(t *testing.T) {
 			in := records(2_000_000, "v")
 			in.err = cause
 			r.wantIn(r.runScript(started+"cat >/dev/null; touch finished", in), "the cause")
-			if isFile(r.WorkDir + "/finished") {
+			if subprocess.IsFile(r.WorkDir + "/finished") {
 				r.Error("the command took a part of its input for all")
 			}
 		},

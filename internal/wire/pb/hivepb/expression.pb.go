@@ -316,7 +316,8 @@ func (x *Call) GetArgs() []*Expression {
 type Mode struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Vectorized    bool                   `protobuf:"varint,1,opt,name=vectorized,proto3" json:"vectorized,omitempty"`
-	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"` // the session's time zone; empty for that of the task's JVM
+	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`                               // the session's time zone; empty for that of the task's JVM
+	ClientZone    string                 `protobuf:"bytes,3,opt,name=client_zone,json=clientZone,proto3" json:"client_zone,omitempty"` // the time zone of the JVM that planned the query
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -365,6 +366,13 @@ func (x *Mode) GetZone() string {
 	return ""
 }
 
+func (x *Mode) GetClientZone() string {
+	if x != nil {
+		return x.ClientZone
+	}
+	return ""
+}
+
 var File_hivepb_expression_proto protoreflect.FileDescriptor
 
 const file_hivepb_expression_proto_rawDesc = "" +
@@ -387,12 +395,14 @@ const file_hivepb_expression_proto_rawDesc = "" +
 	"\x05value\"P\n" +
 	"\x04Call\x12\x1a\n" +
 	"\bfunction\x18\x01 \x01(\tR\bfunction\x12,\n" +
-	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\":\n" +
+	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\"[\n" +
 	"\x04Mode\x12\x1e\n" +
 	"\n" +
 	"vectorized\x18\x01 \x01(\bR\n" +
 	"vectorized\x12\x12\n" +
-	"\x04zone\x18\x02 \x01(\tR\x04zoneB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
+	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x1f\n" +
+	"\vclient_zone\x18\x03 \x01(\tR\n" +
+	"clientZoneB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
 
 var (
 	file_hivepb_expression_proto_rawDescOnce sync.Once

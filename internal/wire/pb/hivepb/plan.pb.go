@@ -71,7 +71,7 @@ func (x Send_Spread) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Send_Spread.Descriptor instead.
 func (Send_Spread) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{24, 0}
 }
 
 // Kind says what becomes of a probe row.
@@ -130,7 +130,7 @@ func (x Join_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Join_Kind.Descriptor instead.
 func (Join_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{26, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{27, 0}
 }
 
 // Vertex is what the hook says of one vertex: why it needs Java, or how to run it.
@@ -305,6 +305,7 @@ type Operator struct {
 	//	*Operator_HashJoin
 	//	*Operator_Window
 	//	*Operator_Expand
+	//	*Operator_Transform
 	//	*Operator_Send
 	//	*Operator_Results
 	//	*Operator_Prune
@@ -464,6 +465,15 @@ func (x *Operator) GetExpand() *Expand {
 	return nil
 }
 
+func (x *Operator) GetTransform() *Transform {
+	if x != nil {
+		if x, ok := x.Kind.(*Operator_Transform); ok {
+			return x.Transform
+		}
+	}
+	return nil
+}
+
 func (x *Operator) GetSend() *Send {
 	if x != nil {
 		if x, ok := x.Kind.(*Operator_Send); ok {
@@ -549,6 +559,10 @@ type Operator_Expand struct {
 	Expand *Expand `protobuf:"bytes,17,opt,name=expand,proto3,oneof"`
 }
 
+type Operator_Transform struct {
+	Transform *Transform `protobuf:"bytes,18,opt,name=transform,proto3,oneof"`
+}
+
 type Operator_Send struct {
 	// A leaf is one of these.
 	Send *Send `protobuf:"bytes,12,opt,name=send,proto3,oneof"`
@@ -588,6 +602,8 @@ func (*Operator_Window) isOperator_Kind() {}
 
 func (*Operator_Expand) isOperator_Kind() {}
 
+func (*Operator_Transform) isOperator_Kind() {}
+
 func (*Operator_Send) isOperator_Kind() {}
 
 func (*Operator_Results) isOperator_Kind() {}
@@ -603,6 +619,7 @@ type Scan struct {
 	Columns       []*Column              `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
 	Formats       []*Format              `protobuf:"bytes,3,rep,name=formats,proto3" json:"formats,omitempty"`
 	Directories   []*Directory           `protobuf:"bytes,4,rep,name=directories,proto3" json:"directories,omitempty"`
+	OneRow        bool                   `protobuf:"varint,5,opt,name=one_row,json=oneRow,proto3" json:"one_row,omitempty"` // the query has no table
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -665,6 +682,13 @@ func (x *Scan) GetDirectories() []*Directory {
 	return nil
 }
 
+func (x *Scan) GetOneRow() bool {
+	if x != nil {
+		return x.OneRow
+	}
+	return false
+}
+
 // Column is a column of a table.
 type Column struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -673,6 +697,7 @@ type Column struct {
 	Position      int32                  `protobuf:"varint,3,opt,name=position,proto3" json:"position,omitempty"` // among the columns in files, or among those of partitions
 	OfPartition   bool                   `protobuf:"varint,4,opt,name=of_partition,json=ofPartition,proto3" json:"of_partition,omitempty"`
 	IsFileName    bool                   `protobuf:"varint,5,opt,name=is_file_name,json=isFileName,proto3" json:"is_file_name,omitempty"` // it is the virtual column INPUT__FILE__NAME
+	IsOffset      bool                   `protobuf:"varint,6,opt,name=is_offset,json=isOffset,proto3" json:"is_offset,omitempty"`         // it is the virtual column BLOCK__OFFSET__INSIDE__FILE
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -738,6 +763,13 @@ func (x *Column) GetOfPartition() bool {
 func (x *Column) GetIsFileName() bool {
 	if x != nil {
 		return x.IsFileName
+	}
+	return false
+}
+
+func (x *Column) GetIsOffset() bool {
+	if x != nil {
+		return x.IsOffset
 	}
 	return false
 }
@@ -817,6 +849,7 @@ type Format struct {
 	ByRows        bool          `protobuf:"varint,4,opt,name=by_rows,json=byRows,proto3" json:"by_rows,omitempty"` // Hive would not use the format's vectorized reader
 	HeaderLines   int32         `protobuf:"varint,7,opt,name=header_lines,json=headerLines,proto3" json:"header_lines,omitempty"`
 	FooterLines   int32         `protobuf:"varint,8,opt,name=footer_lines,json=footerLines,proto3" json:"footer_lines,omitempty"`
+	StoredTypes   []string      `protobuf:"bytes,9,rep,name=stored_types,json=storedTypes,proto3" json:"stored_types,omitempty"` // of a partition's text, by position, if they are not all the table's
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -922,6 +955,13 @@ func (x *Format) GetFooterLines() int32 {
 		return x.FooterLines
 	}
 	return 0
+}
+
+func (x *Format) GetStoredTypes() []string {
+	if x != nil {
+		return x.StoredTypes
+	}
+	return nil
 }
 
 type isFormat_Kind interface {
@@ -1418,6 +1458,83 @@ func (x *Expand) GetOuter() bool {
 	return false
 }
 
+// Transform writes its rows to a command as lines of text, and yields the lines that the command writes.
+type Transform struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Command       string                 `protobuf:"bytes,1,opt,name=command,proto3" json:"command,omitempty"`
+	ToCommand     *Delimited             `protobuf:"bytes,2,opt,name=to_command,json=toCommand,proto3" json:"to_command,omitempty"`
+	NestedAsJson  bool                   `protobuf:"varint,3,opt,name=nested_as_json,json=nestedAsJson,proto3" json:"nested_as_json,omitempty"`
+	FromCommand   *Delimited             `protobuf:"bytes,4,opt,name=from_command,json=fromCommand,proto3" json:"from_command,omitempty"`
+	Types         []string               `protobuf:"bytes,5,rep,name=types,proto3" json:"types,omitempty"` // of what the command writes
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Transform) Reset() {
+	*x = Transform{}
+	mi := &file_hivepb_plan_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Transform) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Transform) ProtoMessage() {}
+
+func (x *Transform) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Transform.ProtoReflect.Descriptor instead.
+func (*Transform) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *Transform) GetCommand() string {
+	if x != nil {
+		return x.Command
+	}
+	return ""
+}
+
+func (x *Transform) GetToCommand() *Delimited {
+	if x != nil {
+		return x.ToCommand
+	}
+	return nil
+}
+
+func (x *Transform) GetNestedAsJson() bool {
+	if x != nil {
+		return x.NestedAsJson
+	}
+	return false
+}
+
+func (x *Transform) GetFromCommand() *Delimited {
+	if x != nil {
+		return x.FromCommand
+	}
+	return nil
+}
+
+func (x *Transform) GetTypes() []string {
+	if x != nil {
+		return x.Types
+	}
+	return nil
+}
+
 // GroupBy yields its keys, then its aggregates.
 type GroupBy struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1431,7 +1548,7 @@ type GroupBy struct {
 
 func (x *GroupBy) Reset() {
 	*x = GroupBy{}
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1443,7 +1560,7 @@ func (x *GroupBy) String() string {
 func (*GroupBy) ProtoMessage() {}
 
 func (x *GroupBy) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[14]
+	mi := &file_hivepb_plan_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1456,7 +1573,7 @@ func (x *GroupBy) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupBy.ProtoReflect.Descriptor instead.
 func (*GroupBy) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{14}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GroupBy) GetPartial() bool {
@@ -1499,7 +1616,7 @@ type GroupingSets struct {
 
 func (x *GroupingSets) Reset() {
 	*x = GroupingSets{}
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1511,7 +1628,7 @@ func (x *GroupingSets) String() string {
 func (*GroupingSets) ProtoMessage() {}
 
 func (x *GroupingSets) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[15]
+	mi := &file_hivepb_plan_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1524,7 +1641,7 @@ func (x *GroupingSets) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupingSets.ProtoReflect.Descriptor instead.
 func (*GroupingSets) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{15}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GroupingSets) GetPosition() int32 {
@@ -1564,7 +1681,7 @@ type Aggregate struct {
 
 func (x *Aggregate) Reset() {
 	*x = Aggregate{}
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1576,7 +1693,7 @@ func (x *Aggregate) String() string {
 func (*Aggregate) ProtoMessage() {}
 
 func (x *Aggregate) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[16]
+	mi := &file_hivepb_plan_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1589,7 +1706,7 @@ func (x *Aggregate) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Aggregate.ProtoReflect.Descriptor instead.
 func (*Aggregate) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{16}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Aggregate) GetFunction() string {
@@ -1653,7 +1770,7 @@ type Window struct {
 
 func (x *Window) Reset() {
 	*x = Window{}
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1665,7 +1782,7 @@ func (x *Window) String() string {
 func (*Window) ProtoMessage() {}
 
 func (x *Window) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[17]
+	mi := &file_hivepb_plan_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1678,7 +1795,7 @@ func (x *Window) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Window.ProtoReflect.Descriptor instead.
 func (*Window) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{17}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Window) GetPartition() []*Expression {
@@ -1721,7 +1838,7 @@ type WindowCall struct {
 
 func (x *WindowCall) Reset() {
 	*x = WindowCall{}
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1733,7 +1850,7 @@ func (x *WindowCall) String() string {
 func (*WindowCall) ProtoMessage() {}
 
 func (x *WindowCall) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[18]
+	mi := &file_hivepb_plan_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1746,7 +1863,7 @@ func (x *WindowCall) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowCall.ProtoReflect.Descriptor instead.
 func (*WindowCall) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{18}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *WindowCall) GetFunction() string {
@@ -1830,7 +1947,7 @@ type Order struct {
 
 func (x *Order) Reset() {
 	*x = Order{}
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1842,7 +1959,7 @@ func (x *Order) String() string {
 func (*Order) ProtoMessage() {}
 
 func (x *Order) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[19]
+	mi := &file_hivepb_plan_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1855,7 +1972,7 @@ func (x *Order) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Order.ProtoReflect.Descriptor instead.
 func (*Order) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{19}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Order) GetDescending() bool {
@@ -1885,7 +2002,7 @@ type TopN struct {
 
 func (x *TopN) Reset() {
 	*x = TopN{}
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1897,7 +2014,7 @@ func (x *TopN) String() string {
 func (*TopN) ProtoMessage() {}
 
 func (x *TopN) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[20]
+	mi := &file_hivepb_plan_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1910,7 +2027,7 @@ func (x *TopN) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TopN.ProtoReflect.Descriptor instead.
 func (*TopN) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{20}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TopN) GetN() int32 {
@@ -1952,7 +2069,7 @@ type Limit struct {
 
 func (x *Limit) Reset() {
 	*x = Limit{}
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1964,7 +2081,7 @@ func (x *Limit) String() string {
 func (*Limit) ProtoMessage() {}
 
 func (x *Limit) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[21]
+	mi := &file_hivepb_plan_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1977,7 +2094,7 @@ func (x *Limit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limit.ProtoReflect.Descriptor instead.
 func (*Limit) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{21}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Limit) GetOffset() int32 {
@@ -2011,7 +2128,7 @@ type Edge struct {
 
 func (x *Edge) Reset() {
 	*x = Edge{}
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2023,7 +2140,7 @@ func (x *Edge) String() string {
 func (*Edge) ProtoMessage() {}
 
 func (x *Edge) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[22]
+	mi := &file_hivepb_plan_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2036,7 +2153,7 @@ func (x *Edge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge.ProtoReflect.Descriptor instead.
 func (*Edge) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{22}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Edge) GetVertex() string {
@@ -2102,7 +2219,7 @@ type Send struct {
 
 func (x *Send) Reset() {
 	*x = Send{}
-	mi := &file_hivepb_plan_proto_msgTypes[23]
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2114,7 +2231,7 @@ func (x *Send) String() string {
 func (*Send) ProtoMessage() {}
 
 func (x *Send) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[23]
+	mi := &file_hivepb_plan_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2127,7 +2244,7 @@ func (x *Send) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Send.ProtoReflect.Descriptor instead.
 func (*Send) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{23}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Send) GetEdge() *Edge {
@@ -2180,7 +2297,7 @@ type Results struct {
 
 func (x *Results) Reset() {
 	*x = Results{}
-	mi := &file_hivepb_plan_proto_msgTypes[24]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2192,7 +2309,7 @@ func (x *Results) String() string {
 func (*Results) ProtoMessage() {}
 
 func (x *Results) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[24]
+	mi := &file_hivepb_plan_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2205,7 +2322,7 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Results.ProtoReflect.Descriptor instead.
 func (*Results) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{24}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Results) GetColumns() []*Expression {
@@ -2264,7 +2381,7 @@ type Prune struct {
 
 func (x *Prune) Reset() {
 	*x = Prune{}
-	mi := &file_hivepb_plan_proto_msgTypes[25]
+	mi := &file_hivepb_plan_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2276,7 +2393,7 @@ func (x *Prune) String() string {
 func (*Prune) ProtoMessage() {}
 
 func (x *Prune) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[25]
+	mi := &file_hivepb_plan_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2289,7 +2406,7 @@ func (x *Prune) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prune.ProtoReflect.Descriptor instead.
 func (*Prune) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Prune) GetVertex() string {
@@ -2344,7 +2461,7 @@ type Join struct {
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2356,7 +2473,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2369,7 +2486,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{26}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Join) GetKind() Join_Kind {
@@ -2440,7 +2557,7 @@ type HashJoin struct {
 
 func (x *HashJoin) Reset() {
 	*x = HashJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2452,7 +2569,7 @@ func (x *HashJoin) String() string {
 func (*HashJoin) ProtoMessage() {}
 
 func (x *HashJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2465,7 +2582,7 @@ func (x *HashJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HashJoin.ProtoReflect.Descriptor instead.
 func (*HashJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{27}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *HashJoin) GetJoin() *Join {
@@ -2500,7 +2617,7 @@ type MergeJoin struct {
 
 func (x *MergeJoin) Reset() {
 	*x = MergeJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2512,7 +2629,7 @@ func (x *MergeJoin) String() string {
 func (*MergeJoin) ProtoMessage() {}
 
 func (x *MergeJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2525,7 +2642,7 @@ func (x *MergeJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MergeJoin.ProtoReflect.Descriptor instead.
 func (*MergeJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{28}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *MergeJoin) GetJoin() *Join {
@@ -2553,7 +2670,7 @@ type WindowCall_Bound struct {
 
 func (x *WindowCall_Bound) Reset() {
 	*x = WindowCall_Bound{}
-	mi := &file_hivepb_plan_proto_msgTypes[29]
+	mi := &file_hivepb_plan_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2565,7 +2682,7 @@ func (x *WindowCall_Bound) String() string {
 func (*WindowCall_Bound) ProtoMessage() {}
 
 func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[29]
+	mi := &file_hivepb_plan_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2578,7 +2695,7 @@ func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WindowCall_Bound.ProtoReflect.Descriptor instead.
 func (*WindowCall_Bound) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{18, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{19, 0}
 }
 
 func (x *WindowCall_Bound) GetUnbounded() bool {
@@ -2607,7 +2724,7 @@ type Edge_Variant struct {
 
 func (x *Edge_Variant) Reset() {
 	*x = Edge_Variant{}
-	mi := &file_hivepb_plan_proto_msgTypes[30]
+	mi := &file_hivepb_plan_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2619,7 +2736,7 @@ func (x *Edge_Variant) String() string {
 func (*Edge_Variant) ProtoMessage() {}
 
 func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[30]
+	mi := &file_hivepb_plan_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2632,7 +2749,7 @@ func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge_Variant.ProtoReflect.Descriptor instead.
 func (*Edge_Variant) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{22, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{23, 0}
 }
 
 func (x *Edge_Variant) GetLabel() int32 {
@@ -2660,7 +2777,7 @@ type Join_Output struct {
 
 func (x *Join_Output) Reset() {
 	*x = Join_Output{}
-	mi := &file_hivepb_plan_proto_msgTypes[31]
+	mi := &file_hivepb_plan_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2672,7 +2789,7 @@ func (x *Join_Output) String() string {
 func (*Join_Output) ProtoMessage() {}
 
 func (x *Join_Output) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[31]
+	mi := &file_hivepb_plan_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2685,7 +2802,7 @@ func (x *Join_Output) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join_Output.ProtoReflect.Descriptor instead.
 func (*Join_Output) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{26, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{27, 0}
 }
 
 func (x *Join_Output) GetOfBuild() bool {
@@ -2718,7 +2835,7 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\aawaited\x18\b \x03(\v2\x12.tezling.hive.EdgeR\aawaited\"5\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x93\x06\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xcc\x06\n" +
 	"\bOperator\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x122\n" +
 	"\bchildren\x18\x02 \x03(\v2\x16.tezling.hive.OperatorR\bchildren\x12(\n" +
@@ -2734,28 +2851,31 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	" \x01(\v2\x13.tezling.hive.LimitH\x00R\x05limit\x125\n" +
 	"\thash_join\x18\v \x01(\v2\x16.tezling.hive.HashJoinH\x00R\bhashJoin\x12.\n" +
 	"\x06window\x18\x0e \x01(\v2\x14.tezling.hive.WindowH\x00R\x06window\x12.\n" +
-	"\x06expand\x18\x11 \x01(\v2\x14.tezling.hive.ExpandH\x00R\x06expand\x12(\n" +
+	"\x06expand\x18\x11 \x01(\v2\x14.tezling.hive.ExpandH\x00R\x06expand\x127\n" +
+	"\ttransform\x18\x12 \x01(\v2\x17.tezling.hive.TransformH\x00R\ttransform\x12(\n" +
 	"\x04send\x18\f \x01(\v2\x12.tezling.hive.SendH\x00R\x04send\x121\n" +
 	"\aresults\x18\r \x01(\v2\x15.tezling.hive.ResultsH\x00R\aresults\x12+\n" +
 	"\x05prune\x18\x0f \x01(\v2\x13.tezling.hive.PruneH\x00R\x05prune\x12\x16\n" +
 	"\x05table\x18\x10 \x01(\bH\x00R\x05tableB\x06\n" +
-	"\x04kind\"\xb7\x01\n" +
+	"\x04kind\"\xd0\x01\n" +
 	"\x04Scan\x12\x14\n" +
 	"\x05input\x18\x01 \x01(\tR\x05input\x12.\n" +
 	"\acolumns\x18\x02 \x03(\v2\x14.tezling.hive.ColumnR\acolumns\x12.\n" +
 	"\aformats\x18\x03 \x03(\v2\x14.tezling.hive.FormatR\aformats\x129\n" +
-	"\vdirectories\x18\x04 \x03(\v2\x17.tezling.hive.DirectoryR\vdirectories\"\x91\x01\n" +
+	"\vdirectories\x18\x04 \x03(\v2\x17.tezling.hive.DirectoryR\vdirectories\x12\x17\n" +
+	"\aone_row\x18\x05 \x01(\bR\x06oneRow\"\xae\x01\n" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x1a\n" +
 	"\bposition\x18\x03 \x01(\x05R\bposition\x12!\n" +
 	"\fof_partition\x18\x04 \x01(\bR\vofPartition\x12 \n" +
 	"\fis_file_name\x18\x05 \x01(\bR\n" +
-	"isFileName\"i\n" +
+	"isFileName\x12\x1b\n" +
+	"\tis_offset\x18\x06 \x01(\bR\bisOffset\"i\n" +
 	"\tDirectory\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\x05R\x06format\x120\n" +
-	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xc9\x02\n" +
+	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xec\x02\n" +
 	"\x06Format\x12%\n" +
 	"\x03orc\x18\x01 \x01(\v2\x11.tezling.hive.OrcH\x00R\x03orc\x121\n" +
 	"\aparquet\x18\x02 \x01(\v2\x15.tezling.hive.ParquetH\x00R\aparquet\x12-\n" +
@@ -2764,7 +2884,8 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x04json\x18\x06 \x01(\v2\x12.tezling.hive.JsonH\x00R\x04json\x12\x17\n" +
 	"\aby_rows\x18\x04 \x01(\bR\x06byRows\x12!\n" +
 	"\fheader_lines\x18\a \x01(\x05R\vheaderLines\x12!\n" +
-	"\ffooter_lines\x18\b \x01(\x05R\vfooterLinesB\x06\n" +
+	"\ffooter_lines\x18\b \x01(\x05R\vfooterLines\x12!\n" +
+	"\fstored_types\x18\t \x03(\tR\vstoredTypesB\x06\n" +
 	"\x04kind\"\x1b\n" +
 	"\x03Csv\x12\x14\n" +
 	"\x05marks\x18\x01 \x01(\fR\x05marks\"7\n" +
@@ -2799,7 +2920,14 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x05width\x18\x03 \x01(\x05R\x05width\x12\x1a\n" +
 	"\bnumbered\x18\x04 \x01(\bR\bnumbered\x12\x18\n" +
 	"\ainlines\x18\x05 \x01(\bR\ainlines\x12\x14\n" +
-	"\x05outer\x18\x06 \x01(\bR\x05outer\"\xba\x01\n" +
+	"\x05outer\x18\x06 \x01(\bR\x05outer\"\xd5\x01\n" +
+	"\tTransform\x12\x18\n" +
+	"\acommand\x18\x01 \x01(\tR\acommand\x126\n" +
+	"\n" +
+	"to_command\x18\x02 \x01(\v2\x17.tezling.hive.DelimitedR\ttoCommand\x12$\n" +
+	"\x0enested_as_json\x18\x03 \x01(\bR\fnestedAsJson\x12:\n" +
+	"\ffrom_command\x18\x04 \x01(\v2\x17.tezling.hive.DelimitedR\vfromCommand\x12\x14\n" +
+	"\x05types\x18\x05 \x03(\tR\x05types\"\xba\x01\n" +
 	"\aGroupBy\x12\x18\n" +
 	"\apartial\x18\x01 \x01(\bR\apartial\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x127\n" +
@@ -2937,7 +3065,7 @@ func file_hivepb_plan_proto_rawDescGZIP() []byte {
 }
 
 var file_hivepb_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
+var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
 var file_hivepb_plan_proto_goTypes = []any{
 	(Send_Spread)(0),         // 0: tezling.hive.Send.Spread
 	(Join_Kind)(0),           // 1: tezling.hive.Join.Kind
@@ -2955,99 +3083,103 @@ var file_hivepb_plan_proto_goTypes = []any{
 	(*Delimited)(nil),        // 13: tezling.hive.Delimited
 	(*Select)(nil),           // 14: tezling.hive.Select
 	(*Expand)(nil),           // 15: tezling.hive.Expand
-	(*GroupBy)(nil),          // 16: tezling.hive.GroupBy
-	(*GroupingSets)(nil),     // 17: tezling.hive.GroupingSets
-	(*Aggregate)(nil),        // 18: tezling.hive.Aggregate
-	(*Window)(nil),           // 19: tezling.hive.Window
-	(*WindowCall)(nil),       // 20: tezling.hive.WindowCall
-	(*Order)(nil),            // 21: tezling.hive.Order
-	(*TopN)(nil),             // 22: tezling.hive.TopN
-	(*Limit)(nil),            // 23: tezling.hive.Limit
-	(*Edge)(nil),             // 24: tezling.hive.Edge
-	(*Send)(nil),             // 25: tezling.hive.Send
-	(*Results)(nil),          // 26: tezling.hive.Results
-	(*Prune)(nil),            // 27: tezling.hive.Prune
-	(*Join)(nil),             // 28: tezling.hive.Join
-	(*HashJoin)(nil),         // 29: tezling.hive.HashJoin
-	(*MergeJoin)(nil),        // 30: tezling.hive.MergeJoin
-	(*WindowCall_Bound)(nil), // 31: tezling.hive.WindowCall.Bound
-	(*Edge_Variant)(nil),     // 32: tezling.hive.Edge.Variant
-	(*Join_Output)(nil),      // 33: tezling.hive.Join.Output
-	(*Mode)(nil),             // 34: tezling.hive.Mode
-	(*Expression)(nil),       // 35: tezling.hive.Expression
+	(*Transform)(nil),        // 16: tezling.hive.Transform
+	(*GroupBy)(nil),          // 17: tezling.hive.GroupBy
+	(*GroupingSets)(nil),     // 18: tezling.hive.GroupingSets
+	(*Aggregate)(nil),        // 19: tezling.hive.Aggregate
+	(*Window)(nil),           // 20: tezling.hive.Window
+	(*WindowCall)(nil),       // 21: tezling.hive.WindowCall
+	(*Order)(nil),            // 22: tezling.hive.Order
+	(*TopN)(nil),             // 23: tezling.hive.TopN
+	(*Limit)(nil),            // 24: tezling.hive.Limit
+	(*Edge)(nil),             // 25: tezling.hive.Edge
+	(*Send)(nil),             // 26: tezling.hive.Send
+	(*Results)(nil),          // 27: tezling.hive.Results
+	(*Prune)(nil),            // 28: tezling.hive.Prune
+	(*Join)(nil),             // 29: tezling.hive.Join
+	(*HashJoin)(nil),         // 30: tezling.hive.HashJoin
+	(*MergeJoin)(nil),        // 31: tezling.hive.MergeJoin
+	(*WindowCall_Bound)(nil), // 32: tezling.hive.WindowCall.Bound
+	(*Edge_Variant)(nil),     // 33: tezling.hive.Edge.Variant
+	(*Join_Output)(nil),      // 34: tezling.hive.Join.Output
+	(*Mode)(nil),             // 35: tezling.hive.Mode
+	(*Expression)(nil),       // 36: tezling.hive.Expression
 }
 var file_hivepb_plan_proto_depIdxs = []int32{
 	3,  // 0: tezling.hive.Vertex.refusal:type_name -> tezling.hive.Refusal
-	34, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
+	35, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
 	4,  // 2: tezling.hive.Vertex.root:type_name -> tezling.hive.Operator
-	24, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
+	25, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
 	4,  // 4: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
 	5,  // 5: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
-	24, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
-	30, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
-	35, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
+	25, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
+	31, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
+	36, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
 	14, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
-	16, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
-	22, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
-	23, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
-	29, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
-	19, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
+	17, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
+	23, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
+	24, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
+	30, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
+	20, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
 	15, // 15: tezling.hive.Operator.expand:type_name -> tezling.hive.Expand
-	25, // 16: tezling.hive.Operator.send:type_name -> tezling.hive.Send
-	26, // 17: tezling.hive.Operator.results:type_name -> tezling.hive.Results
-	27, // 18: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
-	6,  // 19: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
-	8,  // 20: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
-	7,  // 21: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
-	35, // 22: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
-	11, // 23: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
-	12, // 24: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
-	13, // 25: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
-	9,  // 26: tezling.hive.Format.csv:type_name -> tezling.hive.Csv
-	10, // 27: tezling.hive.Format.json:type_name -> tezling.hive.Json
-	35, // 28: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
-	35, // 29: tezling.hive.Expand.carried:type_name -> tezling.hive.Expression
-	35, // 30: tezling.hive.Expand.value:type_name -> tezling.hive.Expression
-	35, // 31: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
-	18, // 32: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
-	17, // 33: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
-	35, // 34: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
-	35, // 35: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
-	35, // 36: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
-	35, // 37: tezling.hive.Window.order:type_name -> tezling.hive.Expression
-	20, // 38: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
-	35, // 39: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
-	31, // 40: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
-	31, // 41: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
-	35, // 42: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
-	21, // 43: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
-	21, // 44: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
-	32, // 45: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
-	24, // 46: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
-	35, // 47: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
-	35, // 48: tezling.hive.Send.values:type_name -> tezling.hive.Expression
-	0,  // 49: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
-	35, // 50: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
-	35, // 51: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
-	13, // 52: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
-	35, // 53: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
-	1,  // 54: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
-	33, // 55: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
-	35, // 56: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
-	35, // 57: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
-	35, // 58: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
-	35, // 59: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
-	35, // 60: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
-	28, // 61: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
-	4,  // 62: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
-	28, // 63: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
-	24, // 64: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
-	35, // 65: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
-	66, // [66:66] is the sub-list for method output_type
-	66, // [66:66] is the sub-list for method input_type
-	66, // [66:66] is the sub-list for extension type_name
-	66, // [66:66] is the sub-list for extension extendee
-	0,  // [0:66] is the sub-list for field type_name
+	16, // 16: tezling.hive.Operator.transform:type_name -> tezling.hive.Transform
+	26, // 17: tezling.hive.Operator.send:type_name -> tezling.hive.Send
+	27, // 18: tezling.hive.Operator.results:type_name -> tezling.hive.Results
+	28, // 19: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
+	6,  // 20: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
+	8,  // 21: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
+	7,  // 22: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
+	36, // 23: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
+	11, // 24: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
+	12, // 25: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
+	13, // 26: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
+	9,  // 27: tezling.hive.Format.csv:type_name -> tezling.hive.Csv
+	10, // 28: tezling.hive.Format.json:type_name -> tezling.hive.Json
+	36, // 29: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
+	36, // 30: tezling.hive.Expand.carried:type_name -> tezling.hive.Expression
+	36, // 31: tezling.hive.Expand.value:type_name -> tezling.hive.Expression
+	13, // 32: tezling.hive.Transform.to_command:type_name -> tezling.hive.Delimited
+	13, // 33: tezling.hive.Transform.from_command:type_name -> tezling.hive.Delimited
+	36, // 34: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
+	19, // 35: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
+	18, // 36: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
+	36, // 37: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
+	36, // 38: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
+	36, // 39: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
+	36, // 40: tezling.hive.Window.order:type_name -> tezling.hive.Expression
+	21, // 41: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
+	36, // 42: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
+	32, // 43: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
+	32, // 44: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
+	36, // 45: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
+	22, // 46: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
+	22, // 47: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
+	33, // 48: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
+	25, // 49: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
+	36, // 50: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
+	36, // 51: tezling.hive.Send.values:type_name -> tezling.hive.Expression
+	0,  // 52: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
+	36, // 53: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
+	36, // 54: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
+	13, // 55: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
+	36, // 56: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
+	1,  // 57: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
+	34, // 58: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
+	36, // 59: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
+	36, // 60: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
+	36, // 61: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
+	36, // 62: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
+	36, // 63: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
+	29, // 64: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
+	4,  // 65: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
+	29, // 66: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
+	25, // 67: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
+	36, // 68: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
+	69, // [69:69] is the sub-list for method output_type
+	69, // [69:69] is the sub-list for method input_type
+	69, // [69:69] is the sub-list for extension type_name
+	69, // [69:69] is the sub-list for extension extendee
+	0,  // [0:69] is the sub-list for field type_name
 }
 
 func init() { file_hivepb_plan_proto_init() }
@@ -3068,6 +3200,7 @@ func file_hivepb_plan_proto_init() {
 		(*Operator_HashJoin)(nil),
 		(*Operator_Window)(nil),
 		(*Operator_Expand)(nil),
+		(*Operator_Transform)(nil),
 		(*Operator_Send)(nil),
 		(*Operator_Results)(nil),
 		(*Operator_Prune)(nil),
@@ -3086,7 +3219,7 @@ func file_hivepb_plan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hivepb_plan_proto_rawDesc), len(file_hivepb_plan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   32,
+			NumMessages:   33,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -12,9 +12,9 @@ final class Aggregates {
 
   static {
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter$GenericUDAFBloomFilterEvaluator", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp");
-    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount$GenericUDAFCountEvaluator", "", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "array", "map", "struct");
-    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax$GenericUDAFMaxEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "array", "struct");
-    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin$GenericUDAFMinEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "array", "struct");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount$GenericUDAFCountEvaluator", "", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "map", "struct");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMax$GenericUDAFMaxEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "struct");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMin$GenericUDAFMinEvaluator", "void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum$GenericUDAFSumDouble", "float", "double", "string", "varchar", "char");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum$GenericUDAFSumHiveDecimal", "decimal");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFSum$GenericUDAFSumLong", "tinyint", "smallint", "int", "bigint");
@@ -30,7 +30,7 @@ final class Aggregates {
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCovariance$GenericUDAFCovarianceEvaluator", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCovarianceSample$GenericUDAFCovarianceSampleEvaluator", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCorrelation$GenericUDAFCorrelationEvaluator", "struct");
-    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator LIST", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "array", "map", "struct");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator LIST", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "map", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator SET", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "array", "struct");
     add("org.apache.hadoop.hive.ql.udf.UDAFPercentile$PercentileLongEvaluator", "struct");
     add("org.apache.hadoop.hive.ql.udf.UDAFPercentile$PercentileLongArrayEvaluator", "struct");

@@ -12,6 +12,7 @@ import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.common.type.HiveIntervalDayTime;
 import org.apache.hadoop.hive.common.type.HiveIntervalYearMonth;
 import org.apache.hadoop.hive.common.type.Timestamp;
+import org.apache.hadoop.hive.common.type.TimestampTZ;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
@@ -67,6 +68,8 @@ final class Constants {
         return constant.put("integer", ((Date) value).toEpochDay());
       case TIMESTAMP:
         return constant.put("digits", nanos(((Timestamp) value).toEpochSecond(), ((Timestamp) value).getNanos()));
+      case TIMESTAMPLOCALTZ:
+        return constant.put("digits", nanos(((TimestampTZ) value).getEpochSecond(), ((TimestampTZ) value).getNanos()));
       case INTERVAL_DAY_TIME:
         HiveIntervalDayTime interval = (HiveIntervalDayTime) value;
         return constant.put("digits", nanos(interval.getTotalSeconds(), interval.getNanos()));

@@ -115,7 +115,7 @@ final class Expand {
     Fields.check(desc);
     String type = desc.getGenericUDTF().getClass().getName();
     String name = type.startsWith(PREFIX) ? type.substring(PREFIX.length()) : "";
-    if (!name.matches("Explode|PosExplode|Inline|Stack|JSONTuple")) {
+    if (!name.matches("Explode|PosExplode|Inline|Stack|JSONTuple|ParseUrlTuple")) {
       throw new Refusal(Refusal.Code.HIVE_FUNCTION, "the function " + desc.getUDTFName() + " (" + type + ") has no twin");
     }
     StructTypeInfo made = resultType(desc.getGenericUDTF(), args);
@@ -125,7 +125,7 @@ final class Expand {
         .put("numbered", numbered)
         .put("inlines", name.equals("Inline"))
         .put("outer", desc.isOuterLV());
-    if (name.equals("JSONTuple")) {
+    if (name.endsWith("Tuple")) {
       message.put("value", vertex.expressions.call(type, TypeInfoFactory.getListTypeInfo(columns.get(0)), args, input));
     } else {
       message.put("value", vertex.expressions.export(name.equals("Stack") ? stacked(args, columns) : args.get(0), input));

@@ -1,6 +1,8 @@
 package io.github.tezling.hive;
 
+import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -19,9 +21,12 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Exports the expressions of one vertex, if Go has a twin for every call and type in them. */
 final class Expressions {
+  static final String INSTANT = "timestamp with local time zone";
+
   /** Also the limit of internal/hive/plan. */
   private static final int MAX_DEPTH = 200;
 
@@ -29,6 +34,7 @@ final class Expressions {
   private static final int MAX_NESTING = 32;
 
   private static final String FIELD = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFStructField";
+  private static final String TO_STRING = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString";
 
   /** Settings that change what functions return, each with the value that the twins have. */
   private static final String[][] SETTINGS = {{"hive.compat", "0.12"}};
@@ -64,7 +70,17 @@ final class Expressions {
   /** Returns a Mode. */
   Message mode() {
     String zone = HiveConf.getVar(conf, HiveConf.ConfVars.HIVE_LOCAL_TIME_ZONE).trim();
-    return new Message().put("vectorized", vectorized).put("zone", zone.equalsIgnoreCase("local") ? "" : zone);
+    return new Message()
+        .put("vectorized", vectorized)
+        .put("zone", zone.equalsIgnoreCase("local") ? "" : zone)
+        .put("client_zone", ZoneId.systemDefault().getId());
+  }
+
+  /** Returns an Expression that Go can write as text. An instant is cast, since that needs a zone. */
+  Message printable(ExprNodeDesc e, Columns columns) throws Refusal {
+    return e.getTypeString().equals(INSTANT)
+        ? call(TO_STRING, TypeInfoFactory.stringTypeInfo, Collections.singletonList(e), columns)
+        : export(e, columns);
   }
 
   /** Returns an Expression. */
@@ -86,7 +102,7 @@ final class Expressions {
   private static void checkType(TypeInfo type, int depth) throws Refusal {
     boolean oddNames = type instanceof StructTypeInfo
         && !String.join("\n", ((StructTypeInfo) type).getAllStructFieldNames()).matches("[^:,<>]+");
-    if (Twin.kind(type) == 0 || oddNames) {
+    if (Twin.kind(type) == 0 || oddNames || depth > 0 && type.getTypeName().equals(INSTANT)) {
       throw new Refusal(Refusal.Code.HIVE_TYPE, "the type " + type.getTypeName() + " has no twin");
     }
     if (depth > MAX_NESTING) {

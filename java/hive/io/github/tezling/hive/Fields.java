@@ -33,7 +33,7 @@ final class Fields {
         + " doSplitsGrouping notEnabledInputFileFormatReason vectorizationInputFileFormatClassNameSet"
         + " vectorPartitionDescList vectorizationEnabledConditionsMet vectorizationEnabledConditionsNotMet"
         + " includedBuckets llapIoDesc probeDecodeContext eventSourceTableDescMap eventSourceColumnNameMap"
-        + " eventSourceColumnTypeMap eventSourcePartKeyExprMap eventSourcePredicateExprMap");
+        + " eventSourceColumnTypeMap eventSourcePartKeyExprMap eventSourcePredicateExprMap dummyTableScan");
     allow("ReduceWork",
         "keyDesc tagToValueDesc reducer numReduceTasks needsTagging tagToInput isAutoReduceParallelism isSlowStart"
         + " minReduceTasks maxReduceTasks minSrcFraction maxSrcFraction keyObjectInspector valueObjectInspector"
@@ -45,8 +45,8 @@ final class Fields {
     allow("TableScanDesc",
         "alias virtualCols statsAggKeyPrefix partColumns rowLimit statsReliable filterExpr serializedFilterExpr"
         + " neededColumnIDs neededColumns neededNestedColumnPaths referencedColumns dbName tableName vectorized"
-        + " probeDecodeContext tableMetadata includedBuckets numBuckets");
-    allow("FilterDesc", "predicate syntheticJoinPredicate");
+        + " probeDecodeContext tableMetadata includedBuckets numBuckets tableSample");
+    allow("FilterDesc", "predicate syntheticJoinPredicate isSamplingPred");
     allow("SelectDesc", "colList outputColumnNames selectStar selStarNoCompute");
     allow("GroupByDesc",
         "mode bucketGroup keys groupingSetPosition aggregators outputColumnNames groupByMemoryUsage memoryThreshold"
@@ -56,6 +56,8 @@ final class Fields {
     allow("TopNKeyDesc",
         "topN columnSortOrder nullOrder keyColumns partitionKeyColumns efficiencyThreshold checkEfficiencyNumBatches"
         + " checkEfficiencyNumRows maxNumberOfPartitions");
+    allow("ScriptDesc",
+        "scriptCmd scriptOutputInfo inRecordWriterClass scriptInputInfo outRecordReaderClass scriptErrInfo errRecordReaderClass");
     allow("UDTFDesc", "genericUDTF outerLV");
     allow("LateralViewForwardDesc", "");
     allow("LateralViewJoinDesc", "numSelColumns outputInternalColNames");
@@ -76,10 +78,11 @@ final class Fields {
     allow("FileSinkDesc",
         "dpSortState dirName statsKeyPref tableInfo destTableId canBeMerged totalFiles numFiles moveTaskId"
         + " linkedFileSink statsReliable statsTmpDir writeType writeOperation statementId maxStmtId destPath"
-        + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx temporary materialization isCTASorCM");
+        + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx temporary materialization isCTASorCM"
+        + " compressed compressCodec compressType");
     allow("AppMasterEventDesc", "table vertexName inputName");
     allow("DynamicPruningEventDesc", "targetColumnName targetColumnType partKey predicate");
-    allow("PTFDesc", "funcDef llInfo");
+    allow("PTFDesc", "funcDef llInfo isMapSide");
     allow("ptf.PTFInputDef", "expressionTreeString outputShape alias");
     allow("ptf.PartitionedTableFunctionDef",
         "name resolverClassName rawInputShape carryForwardNames input partition order tFunction");

@@ -11,7 +11,6 @@ import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde2.SerDeException;
 import org.apache.hadoop.hive.serde2.SerDeUtils;
 import org.apache.hadoop.hive.serde2.lazy.LazySerDeParameters;
-import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Exports how the files of a partition are read. */
@@ -19,6 +18,7 @@ final class Formats {
   static final String TEXT_SERDE = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe";
 
   private static final String IO = "org.apache.hadoop.hive.ql.io.";
+  private static final String TEXT_FORMAT = "org.apache.hadoop.mapred.TextInputFormat";
 
   /** Hive copies a table's properties into the settings of its reader. These could change what it reads. */
   private static final Pattern READER_SETTING =
@@ -47,10 +47,10 @@ final class Formats {
       return new Message().put("orc", orc(conf));
     }
     if (format.equals(IO + "parquet.MapredParquetInputFormat") && serde.equals(IO + "parquet.serde.ParquetHiveSerDe")) {
-      return new Message().put("parquet", parquet(conf, table, properties));
+      return new Message().put("parquet", parquet(conf));
     }
     TextTables text = new TextTables(conf, table, properties);
-    if (format.equals("org.apache.hadoop.mapred.TextInputFormat") && TextTables.knows(serde)) {
+    if (format.equals(TEXT_FORMAT) && TextTables.knows(serde)) {
       return text.withMargins(text.export(serde, readsLastNeeded), partition.getTableDesc());
     }
     if (format.equals("org.apache.hadoop.mapred.SequenceFileInputFormat") && serde.equals(TEXT_SERDE)) {
@@ -60,21 +60,28 @@ final class Formats {
     throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table of " + format + " with " + serde + " has no Go twin");
   }
 
+  /** Tells whether each line of a partition's files is a row. */
+  static boolean hasPlainLines(PartitionDesc partition) {
+    return partition.getInputFileFormatClassName().equals(TEXT_FORMAT)
+        && partition.getTableDesc().getProperties().stringPropertyNames().stream().noneMatch(key -> key.startsWith("skip."));
+  }
+
   /** Refuses what Hive's reader would make of some columns of a partition otherwise than Go's. */
-  static void checkReader(TableDesc table, PartitionDesc partition, List<TypeInfo> read, boolean byRows) throws Refusal {
+  static void checkReader(HiveConf conf, TableDesc table, PartitionDesc partition, List<TypeInfo> read, boolean byRows)
+      throws Refusal {
     String serde = partition.getSerdeClassName();
     boolean isParquet = serde.endsWith("ParquetHiveSerDe");
     if (isParquet && byRows) {
       // Hive then ignores a column that the files have and the partition lacks.
-      checkSameColumns(table, SerDeUtils.createOverlayedProperties(table.getProperties(), partition.getProperties()), false);
+      checkSameColumns(table, SerDeUtils.createOverlayedProperties(table.getProperties(), partition.getProperties()));
     }
     if (serde.equals(TextTables.CSV_SERDE) != TextTables.CSV_SERDE.equals(table.getSerdeClassName())) {
       throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table that is partly of OpenCSVSerde has no Go twin");
     }
     for (TypeInfo type : read) {
-      // That reader gives an empty array a NULL element, and takes a struct of NULLs for NULL.
-      if (isParquet && !byRows && !(type instanceof PrimitiveTypeInfo)) {
-        throw new Refusal(Refusal.Code.HIVE_TYPE, "the vectorized reading of " + type + " from Parquet has no twin");
+      if (type.getTypeName().equals(Expressions.INSTANT)) {
+        Settings.require(conf, "hive.local.time.zone", "LOCAL");
+        Vertex.refuseIf(!serde.equals(TEXT_SERDE), "reading " + Expressions.INSTANT + " with " + serde);
       }
       if (serde.endsWith("OrcSerde") && !type.getTypeName().equals(Expressions.type(type))) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "reading " + type + " from ORC has no twin, since a field's name has capitals");
@@ -94,8 +101,7 @@ final class Formats {
         .put("proleptic_by_default", conf.getBoolean("orc.proleptic.gregorian.default", false));
   }
 
-  private static Message parquet(HiveConf conf, TableDesc table, Properties properties) throws Refusal {
-    checkSameColumns(table, properties, true);
+  private static Message parquet(HiveConf conf) {
     return new Message()
         .put("by_position", conf.getBoolean("parquet.column.index.access", false))
         .put("proleptic_dates_by_default", conf.getBoolean("hive.parquet.date.proleptic.gregorian.default", false))
@@ -103,13 +109,12 @@ final class Formats {
         .put("legacy_zones_by_default", conf.getBoolean("hive.parquet.timestamp.legacy.conversion.enabled", true));
   }
 
-  /** The flag lets the table have further columns, which have been added since the partition was. */
-  static void checkSameColumns(TableDesc table, Properties partition, boolean mayHaveGrown) throws Refusal {
-    int count = Tables.types(partition).size();
-    int all = Tables.types(table).size();
-    if (count > all || count < all && !mayHaveGrown
-        || !Tables.types(table).subList(0, count).equals(Tables.types(partition))
-        || !Tables.names(table.getProperties()).subList(0, count).equals(Tables.names(partition))) {
+  static void checkSameColumns(TableDesc table, Properties partition) throws Refusal {
+    refuseColumnsIf(!Tables.types(table).equals(Tables.types(partition)) || !Tables.names(table.getProperties()).equals(Tables.names(partition)));
+  }
+
+  static void refuseColumnsIf(boolean found) throws Refusal {
+    if (found) {
       throw new Refusal(Refusal.Code.INPUT_FORMAT, "a partition with other columns than its table has no Go twin");
     }
   }

@@ -5,9 +5,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.DeflaterOutputStream;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Utilities;
@@ -64,6 +67,14 @@ public final class Hook implements ExecuteWithHookContext {
     pools.choose(tasks);
   }
 
+  /** TRANSFORM makes a variable of each setting, and a command cannot start with a very long one. */
+  private static void hideFromScripts(HiveConf conf, String key) {
+    HiveConf.ConfVars setting = HiveConf.ConfVars.HIVE_SCRIPT_ENV_BLACKLIST;
+    Set<String> hidden = new LinkedHashSet<>(Arrays.asList(conf.getVar(setting).split(",")));
+    hidden.add(key);
+    conf.setVar(setting, String.join(",", hidden));
+  }
+
   /** Hive may compile a failed query again, with the same settings. */
   private static void forgetEarlierAttempt(HiveConf conf) {
     List<String> stale = new ArrayList<>();
@@ -112,6 +123,7 @@ public final class Hook implements ExecuteWithHookContext {
     try (OutputStream out = new DeflaterOutputStream(packed)) {
       out.write(vertex.toString().getBytes(StandardCharsets.US_ASCII));
     }
+    hideFromScripts(conf, PLAN + work.getName());
     conf.set(PLAN + work.getName(), Base64.getEncoder().encodeToString(packed.toByteArray()));
   }
 }

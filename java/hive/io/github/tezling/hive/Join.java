@@ -55,13 +55,13 @@ final class Join {
     this.vertex = vertex;
     this.desc = desc;
     conditions = desc.getConds();
+    Vertex.refuseIf(conditions[0].getType() == JoinDesc.UNIQUE_JOIN, "UNIQUEJOIN");
     sides = new JoinSide[conditions.length + 1];
     for (int i = 0; i < sides.length; i++) {
       Vertex.refuseIf(desc.getTagOrder()[i] != i, "a join with reordered inputs");
       sides[i] = new JoinSide(vertex, desc, i);
     }
     for (int i = 0; i < conditions.length; i++) {
-      Vertex.refuseIf(conditions[i].getType() == JoinDesc.UNIQUE_JOIN, "UNIQUEJOIN");
       Vertex.refuseIf(conditions[i].getLeft() > i || conditions[i].getRight() != i + 1, "a join with reordered inputs");
       Fields.check(conditions[i]);
     }

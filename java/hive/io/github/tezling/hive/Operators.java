@@ -18,6 +18,7 @@ import org.apache.hadoop.hive.ql.plan.MapJoinDesc;
 import org.apache.hadoop.hive.ql.plan.OperatorDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
+import org.apache.hadoop.hive.ql.plan.ScriptDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.TopNKeyDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
@@ -26,7 +27,7 @@ import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 final class Operators {
   private static final Pattern KNOWN = Pattern.compile("org\\.apache\\.hadoop\\.hive\\.ql\\.exec\\.("
       + "(vector\\.Vector)?(Filter|Select|GroupBy|TopNKey|Limit|MapJoin|ReduceSink|FileSink|AppMasterEvent)"
-      + "|CommonMergeJoin|UDTF|LateralViewForward|(vector\\.ptf\\.Vector)?PTF"
+      + "|CommonMergeJoin|UDTF|Script|LateralViewForward|(vector\\.ptf\\.Vector)?PTF"
       + "|vector\\.VectorMapJoinOuterFiltered"
       + "|vector\\.mapjoin\\.VectorMapJoin(Inner|InnerBigOnly|LeftSemi|AntiJoin|Outer|FullOuter)(Long|String|MultiKey)"
       + "|vector\\.reducesink\\.VectorReduceSink(EmptyKey|Long|String|MultiKey|ObjectHash)"
@@ -74,6 +75,14 @@ final class Operators {
       GroupBy groupBy = new GroupBy(vertex, (GroupByDesc) desc, input);
       Vertex.refuseIf(groupBy.needsOrder() && !inOrder, "a GROUP BY that counts on the order of a table or a join");
       return finish(operator, groupBy.export(), groupBy.output);
+    }
+    if (desc instanceof ScriptDesc) {
+      Row output = new Row();
+      return finish(operator, "transform", Transform.export(vertex, (ScriptDesc) desc, input, output), output);
+    }
+    if (desc instanceof PTFDesc && Window.changesNothing((PTFDesc) desc)) {
+      Row output = new Row();
+      return finish(operator, "select", Window.passOn((PTFDesc) desc, input, output), output);
     }
     if (desc instanceof PTFDesc) {
       Vertex.refuseIf(!inOrder, "a window that counts on the order of a table or a join");

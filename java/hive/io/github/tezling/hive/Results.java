@@ -9,7 +9,10 @@ import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
-/** Exports the FileSink that holds a query's rows for its client, or those of a WITH clause for a later DAG. */
+/**
+ * Exports the FileSink that holds a query's rows for its client, or those of a WITH clause for a later DAG.
+ * Go does not compress them, which their readers do not mind.
+ */
 final class Results {
   private static final String IO = "org.apache.hadoop.hive.ql.io.";
 
@@ -26,7 +29,6 @@ final class Results {
     }
     refuseIf(!desc.getIsQuery() && !desc.isMaterialization() || desc.getWriteType() != AcidUtils.Operation.NOT_ACID || desc.getLbCtx() != null,
         "writing to a table or a directory");
-    refuseIf(desc.getCompressed(), "compressing results (hive.exec.compress.output)");
     refuseIf(!table.getSerdeClassName().equals(Formats.TEXT_SERDE), "writing results with " + table.getSerdeClassName());
     boolean sequenceFile = format.equals(IO + "HiveSequenceFileOutputFormat");
     refuseIf(!sequenceFile && !format.equals(IO + "HiveIgnoreKeyTextOutputFormat"), "writing results as " + format);
@@ -37,7 +39,7 @@ final class Results {
     List<TypeInfo> types = Tables.types(table);
     refuseIf(types.size() != input.size(), "a result whose columns differ from its input's");
     for (int i = 0; i < types.size(); i++) {
-      results.put("columns", vertex.expressions.export(input.column(i), input));
+      results.put("columns", vertex.expressions.printable(input.column(i), input));
     }
     String work = new Path(Utilities.toTaskTempPath(desc.getDirName()), Utilities.toTempPath(TASK)).toString();
     Formats.checkText(table.getProperties(), Refusal.Code.OUTPUT_FORMAT);

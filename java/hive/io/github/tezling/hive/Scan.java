@@ -25,6 +25,7 @@ final class Scan extends Row {
   private final List<Integer> used = new ArrayList<>();
   private final List<String> partitionColumns = new ArrayList<>();
   private int inFiles;
+  private int offset;
 
   Scan(Vertex vertex, MapWork work) {
     this.vertex = vertex;
@@ -42,29 +43,35 @@ final class Scan extends Row {
 
   /** Returns an Operator message. The input is null if it has the name of its table. */
   Message export(String input, Operators operators) throws Refusal {
-    Vertex.refuseIf(work.getDummyTableScan(), "a query without a table");
     Vertex.refuseIf(work.getAliasToWork().size() != 1, "a vertex that scans several tables");
     String alias = work.getAliasToWork().keySet().iterator().next();
     Operator<?> operator = work.getAliasToWork().get(alias);
     Vertex.refuseIf(operator.getClass() != TableScanOperator.class, "the operator " + operator.getClass().getSimpleName());
     TableScanDesc desc = (TableScanDesc) operator.getConf();
     Vertex.refuseIf(desc.isTranscationalTable(), "reading a transactional table");
-    Vertex.refuseIf(desc.getRowLimit() >= 0, "TABLESAMPLE by rows");
     Fields.check(desc);
+    Message scan = new Message().put("input", input == null ? alias : input);
+    if (work.getDummyTableScan()) {
+      Message message = operators.addChildren(new Message(), operator, this);
+      return message.put("scan", scan.put("one_row", true));
+    }
+    Vertex.refuseIf(desc.getRowLimit() >= 0, "TABLESAMPLE by rows");
     TableDesc table = work.getAliasToPartnInfo().get(alias).getTableDesc();
     addColumns(table);
     int fileName = size();
     add(VirtualColumn.FILENAME.getName(), TypeInfoFactory.stringTypeInfo);
+    offset = size();
+    add(VirtualColumn.BLOCKOFFSET.getName(), TypeInfoFactory.longTypeInfo);
     Message message = operators.addChildren(new Message(), operator, this);
 
-    Message scan = new Message().put("input", input == null ? alias : input);
     for (int index : used) {
       scan.put("columns", new Message()
           .put("name", column(index).getColumn())
           .put("type", Expressions.type(column(index).getTypeInfo()))
           .put("position", index < inFiles ? index : index - inFiles)
           .put("of_partition", isOfPartition(index))
-          .put("is_file_name", index == fileName));
+          .put("is_file_name", index == fileName)
+          .put("is_offset", index == offset));
     }
     putDirectories(scan, table, last(used) == last(desc.getNeededColumnIDs()));
     return message.put("scan", scan);
@@ -105,7 +112,8 @@ final class Scan extends Row {
     for (Path path : work.getPathToAliases().keySet()) {
       PartitionDesc partition = work.getPathToPartitionInfo().get(path);
       Message format = Formats.export(vertex.conf, table, partition, readsLastNeeded).put("by_rows", byRows(partition));
-      Formats.checkReader(table, partition, read, byRows(partition));
+      Formats.checkReader(vertex.conf, table, partition, read, byRows(partition));
+      Vertex.refuseIf(used.contains(offset) && !Formats.hasPlainLines(partition), "BLOCK__OFFSET__INSIDE__FILE outside plain text");
       Fields.check(partition);
       Fields.check(partition.getTableDesc());
       if (!formats.contains(format.toString())) {
@@ -125,6 +133,7 @@ final class Scan extends Row {
   /** Converts a partition's value as Hive's map operator does. */
   private Message value(Map<String, String> spec, int index) throws Refusal {
     TypeInfo type = column(index).getTypeInfo();
+    Vertex.refuseIf(type.getTypeName().equals(Expressions.INSTANT), "a partition column of " + Expressions.INSTANT);
     String text = spec == null ? null : spec.get(partitionColumns.get(index - inFiles));
     Object value = Constants.convert(text, TypeInfoFactory.stringTypeInfo, type);
     return vertex.expressions.constant(type, value);

@@ -75,7 +75,7 @@ final class Send {
     Vertex.refuseIf(version != 1 && version != 2, "the hash of bucketing version " + version);
     for (ExprNodeDesc column : desc.getPartitionCols()) {
       String name = column.getTypeString();
-      Vertex.refuseIf(version == 1 ? !name.matches("boolean|(tiny|small|big)?int|date|string") : name.matches("binary|interval.*|.*>"),
+      Vertex.refuseIf(name.matches("(.*[<:,])?(interval_|map<|" + (version == 1 ? "timestamp|varchar|char" : "binary") + ").*"),
           "the hash of " + name + " in bucketing version " + version);
     }
     send.word("spread", version == 1 ? "BY_OLD_COLUMNS" : "BY_COLUMNS");

@@ -6,6 +6,7 @@ import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
+import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.mapred.JobConf;
 
 /** Exports how the rows of a text file, or of a SequenceFile of text, are taken apart. */
@@ -34,13 +35,28 @@ final class TextTables {
   Message export(String serde, boolean readsLastNeeded) throws Refusal {
     Formats.checkText(properties, Refusal.Code.INPUT_FORMAT);
     if (serde.equals(Formats.TEXT_SERDE)) {
-      return new Message().put("text", delimited(readsLastNeeded));
+      return withStoredTypes(new Message().put("text", delimited(readsLastNeeded)));
     }
-    Formats.checkSameColumns(table, properties, false);
+    Formats.checkSameColumns(table, properties);
     if (serde.equals(CSV_SERDE)) {
       return new Message().put("csv", csv());
     }
     return serde.equals(JSON_SERDE) ? new Message().put("json", json()) : new Message().put("text", multiDelimited());
+  }
+
+  /** A partition keeps the types that its table had when it was added. A type without a twin is named void, which nothing is converted from. */
+  private Message withStoredTypes(Message format) {
+    if (Tables.types(properties).equals(Tables.types(table))) {
+      return format;
+    }
+    for (TypeInfo type : Tables.types(properties)) {
+      try {
+        format.put("stored_types", Expressions.type(type));
+      } catch (Refusal e) {
+        format.put("stored_types", "void");
+      }
+    }
+    return format;
   }
 
   /** Adds the numbers of header and footer lines to a Format message. */
@@ -57,7 +73,8 @@ final class TextTables {
     boolean escaped = properties.getProperty("escape.delim") != null;
     // With escapes, Hive's vectorized reader treats the last field that it reads differently.
     refuseIf(escaped && !readsLastNeeded, "reading an unused column of text with escapes");
-    Formats.checkSameColumns(table, properties, !escaped && properties.getProperty("serialization.last.column.takes.rest") == null);
+    boolean lastIsSpecial = escaped || properties.getProperty("serialization.last.column.takes.rest") != null;
+    Formats.refuseColumnsIf(lastIsSpecial && Tables.types(table).size() != Tables.types(properties).size());
     Settings.require(conf, "hive.lazysimple.extended_boolean_literal", "false");
     Message text = Formats.delimiters(properties);
     // Hive's vectorized reader takes the delimiters from the table, and its row reader from the partition.

@@ -8,7 +8,7 @@ import java.util.Map;
 /** The types and the calls that have twins in Go. */
 final class Twins {
   /** A kind's place in this list is its bit in a set of kinds. */
-  static final String[] KINDS = {"void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "array", "map", "struct"};
+  static final String[] KINDS = {"void", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "map", "struct"};
 
   /** By the name of the Java class. */
   static final Map<String, Twin> FUNCTIONS = new HashMap<>();
@@ -26,6 +26,14 @@ final class Twins {
   }
 
   static {
+    addFrom0();
+    addFrom50();
+    addFrom100();
+    addFrom150();
+    addFrom200();
+  }
+
+  private static void addFrom0() {
     Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPAnd", "and");
@@ -38,10 +46,10 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x2));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNull", "is null");
-    twin.returning(0x2).args(kinds(0xfffff));
+    twin.returning(0x2).args(kinds(0x1fffff));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull", "is not null");
-    twin.returning(0x2).args(kinds(0xfffff));
+    twin.returning(0x2).args(kinds(0x1fffff));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPTrue", "is true");
     twin.returning(0x2).args(kinds(0x2));
@@ -65,6 +73,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -78,6 +87,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -91,6 +101,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -104,6 +115,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -117,6 +129,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -130,6 +143,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x80), kinds(0x13c));
     twin.returning(0x2).args(kinds(0x13c), kinds(0x80));
 
@@ -143,6 +157,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000));
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000));
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000));
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotEqualNS", "is distinct from");
     twin.returning(0x2).args(kinds(0x13c), kinds(0x13c));
@@ -154,6 +169,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x1000), kinds(0x1000));
     twin.returning(0x2).args(kinds(0x8000), kinds(0x8000));
     twin.returning(0x2).args(kinds(0x10000), kinds(0x10000));
+    twin.returning(0x2).args(kinds(0x20000), kinds(0x20000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween", "between");
     twin.returning(0x2).args(kinds(0x2).constant()).last(kinds(0x13c), kinds(0x13c), kinds(0x13c)).onShort(ShortDecimals.COMPARES);
@@ -161,6 +177,7 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x2).constant()).last(kinds(0xe00), kinds(0xe00), kinds(0xe00)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x2).constant()).last(kinds(0x2000), kinds(0x2000), kinds(0x2000)).onShort(ShortDecimals.COMPARES);
     twin.returning(0x2).args(kinds(0x2).constant()).last(kinds(0x4000), kinds(0x4000), kinds(0x4000)).onShort(ShortDecimals.COMPARES);
+    twin.returning(0x2).args(kinds(0x2).constant()).last(kinds(0x20000), kinds(0x20000), kinds(0x20000)).onShort(ShortDecimals.COMPARES);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFIn", "in");
     twin.returning(0x2).args(kinds(0x3c)).more(kinds(0x3c).constant()).onShort(ShortDecimals.COMPARES);
@@ -179,26 +196,26 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x4000)).more(kinds(0x4000).orNull().constant()).onShort(ShortDecimals.COMPARES).onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFIf", "if");
-    twin.returning(0xffffe).args(kinds(0x2).orNull(), kinds(0x0).asResult().orNull(), kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
+    twin.returning(0x1ffffe).args(kinds(0x2).orNull(), kinds(0x0).asResult().orNull(), kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x3c).args(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x100).args(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x80).args(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x200).args(kinds(0x2).orNull(), kinds(0xe00).asResult().orNull(), kinds(0xe00).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFWhen", "case");
-    twin.returning(0xffffe).more(kinds(0x2).orNull(), kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
+    twin.returning(0x1ffffe).more(kinds(0x2).orNull(), kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x3c).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x100).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x80).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x200).more(kinds(0x2).orNull(), kinds(0xe00).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
-    twin.returning(0xffffe).more(kinds(0x2).orNull(), kinds(0x0).asResult().orNull()).last(kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
+    twin.returning(0x1ffffe).more(kinds(0x2).orNull(), kinds(0x0).asResult().orNull()).last(kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x3c).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).last(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x100).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).last(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x80).more(kinds(0x2).orNull(), kinds(0x3c).asResult().orNull()).last(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x200).more(kinds(0x2).orNull(), kinds(0xe00).asResult().orNull()).last(kinds(0xe00).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFCoalesce", "coalesce");
-    twin.returning(0xffffe).more(kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
+    twin.returning(0x1ffffe).more(kinds(0x0).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x3c).more(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x100).more(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
     twin.returning(0x80).more(kinds(0x3c).asResult().orNull()).onShort(ShortDecimals.COMPUTES);
@@ -358,6 +375,10 @@ final class Twins {
     twin = add("org.apache.hadoop.hive.ql.udf.UDFLog2", "log2");
     twin.returning(0x80).args(kinds(0x1fc).variable());
     twin.returning(0x80).args(kinds(0xffc));
+  }
+
+  private static void addFrom50() {
+    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFLog10", "log10");
     twin.returning(0x80).args(kinds(0x1fc).variable());
@@ -468,7 +489,7 @@ final class Twins {
     twin.returning(0x200).args(kinds(0xe00)).needs("user.language=(?!tr$|az$|lt$).*");
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFConcatWS", "concat_ws");
-    twin.returning(0x200).args(kinds(0xe00)).more(kinds(0x20e00).orNull().elements(0x600));
+    twin.returning(0x200).args(kinds(0xe00)).more(kinds(0x40e00).orNull().elements(0x600));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrim", "trim");
     twin.returning(0x200).args(kinds(0xe00));
@@ -542,6 +563,10 @@ final class Twins {
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFLevenshtein", "levenshtein");
     twin.returning(0x10).args(kinds(0xe00), kinds(0xe00));
+  }
+
+  private static void addFrom100() {
+    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSoundex", "soundex");
     twin.returning(0x200).args(kinds(0xe00));
@@ -557,22 +582,25 @@ final class Twins {
     twin.returning(0x200).args(kinds(0x6ffc), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"), kinds(0x200).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSplit", "split");
-    twin.returning(0x20000).args(kinds(0x6ffe), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
+    twin.returning(0x40000).args(kinds(0x6ffe), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFStringToMap", "str_to_map");
-    twin.returning(0x40000).args(kinds(0xe00));
-    twin.returning(0x40000).args(kinds(0xe00), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
-    twin.returning(0x40000).args(kinds(0xe00), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
+    twin.returning(0x80000).args(kinds(0xe00));
+    twin.returning(0x80000).args(kinds(0xe00), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
+    twin.returning(0x80000).args(kinds(0xe00), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"), kinds(0x200).constant().like("(?:\\(\\?(?:i|s|is|si)\\))?(?:(?:[^\\\\\\[(){|^$*+?\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3})|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW]|\\[(?:&?(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+(?:&(?:(?:[^\\\\\\[\\]&\\x{10000}-\\x{10FFFF}]|\\\\(?:[tnrfae]|[ -/:-@\\[-\\x60{-~]|x[0-9a-fA-F]{2}|u[0-9a-cefA-CEF][0-9a-fA-F]{3}))|\\\\[dsw]|\\\\p\\{(?:Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cntrl|XDigit|Space)\\}|\\\\[DSW])+)*&?|&)\\]|\\))(?:(?:[*+?]|\\{[0-9]{1,3}(?:,[0-9]{0,3})?\\})\\??)?|\\((?:\\?:)?|[|^$])*"));
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFJson", "get_json_object");
     twin.returning(0x200).args(kinds(0xe00), kinds(0xe00));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDTFJSONTuple", "json_tuple");
-    twin.returning(0x20000).args(kinds(0x200)).more(kinds(0x200).constant());
+    twin.returning(0x40000).args(kinds(0x200)).more(kinds(0x200).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFParseUrl", "parse_url");
     twin.returning(0x200).args(kinds(0xe00), kinds(0x200).constant()).needs("java.specification.version=1[1-9]");
     twin.returning(0x200).args(kinds(0xe00), kinds(0x200).constant(), kinds(0x200).constant().like("[\\w-]*")).needs("java.specification.version=1[1-9]");
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDTFParseUrlTuple", "parse_url_tuple");
+    twin.returning(0x40000).args(kinds(0x200)).more(kinds(0x200).constant().like("[\\w:-]*")).needs("java.specification.version=1[1-9]");
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFBin", "bin");
     twin.returning(0x200).args(kinds(0x3c));
@@ -618,7 +646,8 @@ final class Twins {
     twin.returning(0x20).args(kinds(0x1ffc));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFHash", "hash");
-    twin.returning(0x10).more(kinds(0x22fe).orNull());
+    twin.returning(0x10).more(kinds(0x1c3ffe).orNull());
+    twin.returning(0x10).more(kinds(0x1c7ffe).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFAesEncrypt", "aes_encrypt");
     twin.returning(0x1000).args(kinds(0x1e00), kinds(0x1000));
@@ -773,6 +802,10 @@ final class Twins {
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFNextDay", "next_day");
     twin.returning(0x200).args(kinds(0x6e00), kinds(0xe00).constant().like("[\\x00-\\x7f]*"));
+  }
+
+  private static void addFrom150() {
+    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFTrunc", "trunc");
     twin.returning(0x200).args(kinds(0x4e00), kinds(0x200).constant().like("YEAR|YYYY|YY|QUARTER|Q|MONTH|MON|MM"));
@@ -825,66 +858,78 @@ final class Twins {
     twin.returning(0x4000).args(kinds(0x6e3c), kinds(0x200).constant().like(".+"));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArray", "array");
-    twin.returning(0x20000);
-    twin.returning(0x20000).more(kinds(0xffffe).orNull().into(Twin.Place.RESULT_FIRST_PART));
+    twin.returning(0x40000);
+    twin.returning(0x40000).more(kinds(0x1dfffe).orNull().into(Twin.Place.RESULT_FIRST_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFMap", "map");
-    twin.returning(0x40000);
-    twin.returning(0x40000).more(kinds(0x1fffe).orNull().into(Twin.Place.RESULT_FIRST_PART), kinds(0xffffe).orNull().into(Twin.Place.RESULT_SECOND_PART));
+    twin.returning(0x80000);
+    twin.returning(0x80000).more(kinds(0x1fffe).orNull().into(Twin.Place.RESULT_FIRST_PART), kinds(0x1dfffe).orNull().into(Twin.Place.RESULT_SECOND_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct", "struct");
-    twin.returning(0x80000).more(kinds(0xfffff).orNull());
+    twin.returning(0x100000).more(kinds(0x1dffff).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFNamedStruct", "named_struct");
-    twin.returning(0x80000).more(kinds(0x200).constant(), kinds(0xfffff).orNull());
+    twin.returning(0x100000).more(kinds(0x200).constant(), kinds(0x1dffff).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFStructField", "a field of a struct");
-    twin.returning(0xfffff).args(kinds(0x80000), kinds(0x10).constant());
-    twin.returning(0x20000).args(kinds(0x20000).elements(0x80000), kinds(0x10).constant());
+    twin.returning(0x1dffff).args(kinds(0x100000), kinds(0x10).constant());
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x100000), kinds(0x10).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFIndex", "index");
-    twin.returning(0xfffff).args(kinds(0x20000), kinds(0x1c));
-    twin.returning(0xfffff).args(kinds(0x40000), kinds(0x2f3e).same(Twin.Place.ARGUMENT_FIRST_PART));
+    twin.returning(0x1dffff).args(kinds(0x40000), kinds(0x1c));
+    twin.returning(0x1dffff).args(kinds(0x80000), kinds(0x2f3e).same(Twin.Place.ARGUMENT_FIRST_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSize", "size");
-    twin.returning(0x10).args(kinds(0x60000));
+    twin.returning(0x10).args(kinds(0xc0000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFMapKeys", "map_keys");
-    twin.returning(0x20000).args(kinds(0x40000));
+    twin.returning(0x40000).args(kinds(0x80000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFMapValues", "map_values");
-    twin.returning(0x20000).args(kinds(0x40000));
+    twin.returning(0x40000).args(kinds(0x80000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayContains", "array_contains");
-    twin.returning(0x2).args(kinds(0x20000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
+    twin.returning(0x2).args(kinds(0x40000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayPosition", "array_position");
-    twin.returning(0x10).args(kinds(0x20000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
+    twin.returning(0x10).args(kinds(0x40000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayAppend", "array_append");
-    twin.returning(0x20000).args(kinds(0x20000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
+    twin.returning(0x40000).args(kinds(0x40000), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayCompact", "array_compact");
-    twin.returning(0x20000).args(kinds(0x20000));
+    twin.returning(0x40000).args(kinds(0x40000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArraySlice", "array_slice");
-    twin.returning(0x20000).args(kinds(0x20000), kinds(0x10).constant(), kinds(0x10).constant());
+    twin.returning(0x40000).args(kinds(0x40000), kinds(0x10).constant(), kinds(0x10).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayDistinct", "array_distinct");
-    twin.returning(0x20000).args(kinds(0x20000).elements(0x223e));
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x223e));
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayUnion", "array_union");
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x223e), kinds(0x40000).same(Twin.Place.FIRST_ARGUMENT)).onlyIfVectorized(true);
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayIntersect", "array_intersect");
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x223e), kinds(0x40000).same(Twin.Place.FIRST_ARGUMENT)).onlyIfVectorized(true);
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayExcept", "array_except");
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x223e), kinds(0x40000).same(Twin.Place.FIRST_ARGUMENT)).onlyIfVectorized(true);
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayRemove", "array_remove");
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x223e), kinds(0x6ffe).same(Twin.Place.ARGUMENT_FIRST_PART)).onlyIfVectorized(true);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayMax", "array_max");
-    twin.returning(0x223e).args(kinds(0x20000).elements(0x203e));
+    twin.returning(0x223e).args(kinds(0x40000).elements(0x203e));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayMin", "array_min");
-    twin.returning(0x223e).args(kinds(0x20000).elements(0x203e));
+    twin.returning(0x223e).args(kinds(0x40000).elements(0x203e));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFArrayJoin", "array_join");
-    twin.returning(0x200).args(kinds(0x20000).elements(0x22be), kinds(0x200).constant());
-    twin.returning(0x200).args(kinds(0x20000).elements(0x22be), kinds(0x200).constant(), kinds(0x200).constant());
+    twin.returning(0x200).args(kinds(0x40000).elements(0x22be), kinds(0x200).constant());
+    twin.returning(0x200).args(kinds(0x40000).elements(0x22be), kinds(0x200).constant(), kinds(0x200).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSortArray", "sort_array");
-    twin.returning(0x20000).args(kinds(0x20000).elements(0xa6ffe));
+    twin.returning(0x40000).args(kinds(0x40000).elements(0x146ffe));
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFGrouping", "grouping");
     twin.returning(0x20).args(kinds(0x30)).more(kinds(0x30).constant());
@@ -894,47 +939,81 @@ final class Twins {
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFSQCountCheck", "sq_count_check");
     twin.returning(0x2).args(kinds(0x3c));
+    twin.returning(0x2).args(kinds(0x3c), kinds(0x2).constant());
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToBoolean", "cast as boolean");
     twin.returning(0x2).args(kinds(0xffe).orNull());
+    twin.returning(0x2).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x2).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToByte", "cast as tinyint");
     twin.returning(0x4).args(kinds(0xffe).orNull());
+    twin.returning(0x4).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x4).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToShort", "cast as smallint");
     twin.returning(0x8).args(kinds(0xffe).orNull());
+    twin.returning(0x8).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x8).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToInteger", "cast as int");
     twin.returning(0x10).args(kinds(0xffe).orNull());
+    twin.returning(0x10).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x10).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToLong", "cast as bigint");
     twin.returning(0x20).args(kinds(0xffe).orNull());
+    twin.returning(0x20).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x20).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToFloat", "cast as float");
     twin.returning(0x40).args(kinds(0xffe).orNull());
+    twin.returning(0x40).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x40).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToDouble", "cast as double");
     twin.returning(0x80).args(kinds(0xffe).orNull());
+    twin.returning(0x80).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
+    twin.returning(0x80).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDecimal", "cast as decimal");
-    twin.returning(0x100).args(kinds(0xffe).orNull());
+    twin.returning(0x100).args(kinds(0x4ffe).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString", "cast as string");
     twin.returning(0x200).args(kinds(0x1fffe).orNull());
+    twin.returning(0x200).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
+  }
+
+  private static void addFrom200() {
+    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToVarchar", "cast as varchar");
     twin.returning(0x400).args(kinds(0x1fffe).orNull());
+    twin.returning(0x400).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToChar", "cast as char");
     twin.returning(0x800).args(kinds(0x1fffe).orNull());
+    twin.returning(0x800).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToBinary", "cast as binary");
     twin.returning(0x1000).args(kinds(0x1e00).orNull());
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToDate", "cast as date");
     twin.returning(0x2000).args(kinds(0x6e00).orNull());
+    twin.returning(0x2000).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFTimestamp", "cast as timestamp");
-    twin.returning(0x4000).args(kinds(0x6e00).orNull());
+    twin.returning(0x4000).args(kinds(0x6fc0).orNull());
+    twin.returning(0x4000).args(kinds(0x3e).orNull()).needs("hive.int.timestamp.conversion.in.seconds=false");
+    twin.returning(0x4000).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToTimestampLocalTZ", "cast as timestamp with local time zone");
+    twin.returning(0x20000).args(kinds(0x26e00).orNull()).needs("hive.local.time.zone=local");
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToIntervalDayTime", "interval_day_time");
+    twin.returning(0x8000).args(kinds(0x8e00).orNull());
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToIntervalYearMonth", "interval_year_month");
+    twin.returning(0x10000).args(kinds(0x10e00).orNull());
   }
 }

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package streaming
+package subprocess
 
 // pendingRequest is FIONREAD, which asks how many bytes are in a pipe.
 const pendingRequest = 0x4004667f

@@ -1,4 +1,4 @@
-package streaming
+package subprocess
 
 import "golang.org/x/sys/unix"
 

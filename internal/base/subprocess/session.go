@@ -1,4 +1,4 @@
-package streaming
+package subprocess
 
 import (
 	"errors"
@@ -27,17 +27,18 @@ for file in /proc/[0-9]*/stat; do
   [ "$4" = "$session" ] && kill -KILL "-$3"
 done`
 
-// session is a command's process with all that it starts. They share a Unix
+// Session is a command's process with all that it starts. They share a Unix
 // session, which a process does not leave by making a new process group.
-type session struct {
+type Session struct {
 	leader   *exec.Cmd
 	keeper   *exec.Cmd
 	lifeline io.WriteCloser
 }
 
-func startSession(argv, env []string, dir string, stdin, stdout, stderr *os.File) (s *session, err error) {
+// Start starts a command, which must be released. Its end of stdin stays open here, to show how much it has read.
+func Start(argv, env []string, dir string, stdin, stdout, stderr *Pipe) (s *Session, err error) {
 	// The keeper has a session of its own, to survive YARN's signal to our group.
-	s = &session{keeper: &exec.Cmd{
+	s = &Session{keeper: &exec.Cmd{
 		Path: "/bin/sh", Args: []string{"tezling-keeper", "-c", keeperScript}, Env: []string{}, Dir: "/",
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}}
@@ -49,7 +50,7 @@ func startSession(argv, env []string, dir string, stdin, stdout, stderr *os.File
 	}
 	start := func(argv ...string) error {
 		s.leader = &exec.Cmd{
-			Path: argv[0], Args: argv, Env: env, Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: stderr,
+			Path: argv[0], Args: argv, Env: env, Dir: dir, Stdin: stdin.theirs, Stdout: stdout.theirs, Stderr: stderr.theirs,
 			SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 		}
 		return s.leader.Start()
@@ -58,15 +59,33 @@ func startSession(argv, env []string, dir string, stdin, stdout, stderr *os.File
 		err = start(slices.Insert(argv, 0, "/bin/sh")...)
 	}
 	if err != nil {
-		s.release()
+		s.Release()
 		return nil, err
 	}
 	_, _ = fmt.Fprintln(s.lifeline, s.leader.Process.Pid) // fails only if someone has killed the keeper
+	_, _ = stdout.theirs.Close(), stderr.theirs.Close()
 	return s, nil
 }
 
+// Wait returns how the command's own process has ended. It is called once.
+func (s *Session) Wait() *os.ProcessState {
+	_ = s.leader.Wait()
+	return s.leader.ProcessState
+}
+
+// Ending describes the end of a process, as the rest of a sentence about it.
+func Ending(state *os.ProcessState) string {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return fmt.Sprintf("was killed by signal %d (%s)", status.Signal(), unix.SignalName(status.Signal()))
+	}
+	return fmt.Sprintf("exited with status %d", state.ExitCode())
+}
+
+// IsEmpty reports whether no process is left. The id of an empty session is free for others, so it must not be killed later.
+func (s *Session) IsEmpty() bool { return len(s.members()) == 0 }
+
 // members lists the session's processes, and their descendants that have left it.
-func (s *session) members() (members []int) {
+func (s *Session) members() (members []int) {
 	pids, _ := process.Pids()
 	for _, pid := range pids {
 		if id, err := unix.Getsid(int(pid)); err == nil && id == s.leader.Process.Pid {
@@ -83,8 +102,8 @@ func (s *session) members() (members []int) {
 	return members
 }
 
-// kill goes on until no process has had the time to start another.
-func (s *session) kill() {
+// Kill goes on until no process has had the time to start another.
+func (s *Session) Kill() {
 	killed := make(map[int]bool)
 	for before := -1; len(killed) > before; {
 		before = len(killed)
@@ -99,8 +118,8 @@ func (s *session) kill() {
 	}
 }
 
-// release dismisses the keeper.
-func (s *session) release() {
+// Release dismisses the keeper.
+func (s *Session) Release() {
 	_ = s.keeper.Process.Kill()
 	_ = s.keeper.Wait()
 }

@@ -1,4 +1,4 @@
-package streaming
+package subprocess
 
 import (
 	"context"
@@ -12,30 +12,34 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// BufferSize is how much is best moved at once.
+const BufferSize = 256 << 10
+
 const (
 	pollMillis         = 20 // how soon a waiting end notices that it should stop
 	minPause, maxPause = 100 * time.Microsecond, 10 * time.Millisecond
 )
 
-// pipe is our end of a pipe to or from a command.
+// Pipe is our end of a pipe to or from a command.
 //
 // Go's poller would wake us for every few kilobytes that the command moves, or
 // for every line that it flushes. So the descriptor is kept from it, and after a
 // small transfer we pause, to let the pipe fill or drain.
-type pipe struct {
+type Pipe struct {
 	fd       int
 	theirs   *os.File
 	capacity int
 	pause    time.Duration
 	stop     context.Context // ends all waiting
-	// lastByte is the count of moved at which reading ends, and 0 until stop is seen.
+	// lastByte is the count of Moved at which reading ends, and 0 until stop is seen.
 	lastByte int64
 
-	moved   atomic.Int64 // bytes
-	working atomic.Bool  // our side is busy with something other than the pipe
+	Moved   atomic.Int64 // bytes
+	Working atomic.Bool  // our side is busy with something other than the pipe
 }
 
-func newPipe(stop context.Context, toCommand bool) (*pipe, error) {
+// NewPipe returns a pipe whose waiting ends with stop.
+func NewPipe(stop context.Context, toCommand bool) (*Pipe, error) {
 	var fds [2]int
 	syscall.ForkLock.RLock()
 	err := unix.Pipe(fds[:])
@@ -51,9 +55,9 @@ func newPipe(stop context.Context, toCommand bool) (*pipe, error) {
 	if toCommand {
 		ours, theirs = theirs, ours
 	}
-	p := &pipe{fd: ours, theirs: os.NewFile(uintptr(theirs), "pipe"), capacity: enlarge(ours), stop: stop}
+	p := &Pipe{fd: ours, theirs: os.NewFile(uintptr(theirs), "pipe"), capacity: enlarge(ours), stop: stop}
 	if err := unix.SetNonblock(ours, true); err != nil {
-		p.close()
+		p.Close()
 		return nil, os.NewSyscallError("fcntl", err)
 	}
 	return p, nil
@@ -62,8 +66,8 @@ func newPipe(stop context.Context, toCommand bool) (*pipe, error) {
 // Read returns the cause of stop only when all that was written before it has
 // been read. It does not wait for the pipe to run dry: a process that has left
 // the command's session may write for ever.
-func (p *pipe) Read(b []byte) (int, error) {
-	p.working.Store(false)
+func (p *Pipe) Read(b []byte) (int, error) {
+	p.Working.Store(false)
 	time.Sleep(p.pause)
 	for {
 		stopped := context.Cause(p.stop) // first, so that all that was written before it is read
@@ -74,8 +78,8 @@ func (p *pipe) Read(b []byte) (int, error) {
 		if err == nil && n == 0 {
 			return 0, io.EOF
 		} else if err == nil {
-			p.working.Store(true)
-			p.moved.Add(int64(n))
+			p.Working.Store(true)
+			p.Moved.Add(int64(n))
 			p.pace(n, min(p.capacity, len(b)))
 			return n, nil
 		}
@@ -86,11 +90,11 @@ func (p *pipe) Read(b []byte) (int, error) {
 }
 
 // drained reports whether the bytes that waited at its first call have been read.
-func (p *pipe) drained() bool {
+func (p *Pipe) drained() bool {
 	if p.lastByte == 0 {
-		p.lastByte = p.moved.Load() + waitingIn(p.fd)
+		p.lastByte = p.Moved.Load() + waitingIn(p.fd)
 	}
-	return p.moved.Load() >= p.lastByte
+	return p.Moved.Load() >= p.lastByte
 }
 
 // waitingIn returns how many bytes a pipe holds, given its reading end.
@@ -99,16 +103,17 @@ func waitingIn(fd int) int64 {
 	return int64(n)
 }
 
-func (p *pipe) Write(b []byte) (written int, _ error) {
-	p.working.Store(false)
-	defer p.working.Store(true)
+// Write returns the cause of stop if it would have to wait after that.
+func (p *Pipe) Write(b []byte) (written int, _ error) {
+	p.Working.Store(false)
+	defer p.Working.Store(true)
 	for waited := false; written < len(b); waited = true {
 		n, err := unix.Write(p.fd, b[written:])
 		n = max(n, 0)
 		written += n
-		p.moved.Add(int64(n))
+		p.Moved.Add(int64(n))
 		if waited && n > 0 {
-			p.pace(n, min(p.capacity, bufferSize))
+			p.pace(n, min(p.capacity, BufferSize))
 		}
 		if written < len(b) {
 			time.Sleep(p.pause)
@@ -121,7 +126,7 @@ func (p *pipe) Write(b []byte) (written int, _ error) {
 }
 
 // pace seeks the pause after which a transfer has a good part of the possible size.
-func (p *pipe) pace(n, possible int) {
+func (p *Pipe) pace(n, possible int) {
 	if n < possible/4 {
 		p.pause = min(max(2*p.pause, minPause), maxPause)
 	} else if n > possible/2 {
@@ -133,7 +138,7 @@ func (p *pipe) pace(n, possible int) {
 }
 
 // await follows a transfer that could not be finished, with its error.
-func (p *pipe) await(err, stopped error, event int16) error {
+func (p *Pipe) await(err, stopped error, event int16) error {
 	if err != nil && !errors.Is(err, unix.EAGAIN) && !errors.Is(err, unix.EINTR) {
 		return os.NewSyscallError("pipe", err)
 	}
@@ -147,14 +152,19 @@ func (p *pipe) await(err, stopped error, event int16) error {
 	return nil
 }
 
-func (p *pipe) closeOurs() {
+// Pending returns how many bytes wait in a pipe to a command.
+func (p *Pipe) Pending() int64 { return waitingIn(int(p.theirs.Fd())) }
+
+// CloseOurs ends the input of a command.
+func (p *Pipe) CloseOurs() {
 	if p.fd >= 0 {
 		_ = unix.Close(p.fd)
 		p.fd = -1
 	}
 }
 
-func (p *pipe) close() {
-	p.closeOurs()
+// Close closes both ends.
+func (p *Pipe) Close() {
+	p.CloseOurs()
 	_ = p.theirs.Close()
 }
