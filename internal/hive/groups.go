@@ -20,7 +20,7 @@ func (t *task) groupBy(operator *hivepb.Operator, groupBy *hivepb.GroupBy, input
 		return nil, err
 	}
 	sets := groupBy.GetSets()
-	spec := exec.GroupBy{Partial: groupBy.GetPartial(), Keys: keys}
+	spec := exec.GroupBy{Partial: groupBy.GetPartial(), Keys: keys, NeedsInput: groupBy.GetNeedsInput()}
 	spec.Sets = exec.Sets{At: int(sets.GetPosition()), IDs: sets.GetIds(), TotalOfNothing: sets.GetTotalOfNothing()}
 	for _, exported := range groupBy.GetAggregates() {
 		call, err := aggregateCall(exported, input)

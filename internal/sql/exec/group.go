@@ -17,6 +17,8 @@ type GroupBy struct {
 	Keys       []expr.Node
 	Aggregates []aggregate.Call
 	Sets       Sets // only if it is partial
+	// NeedsInput says that no input yields no row, even without keys.
+	NeedsInput bool
 }
 
 // Types returns the types of the result.
@@ -28,7 +30,7 @@ func (g GroupBy) Types() []columnar.Type {
 	return types
 }
 
-// GroupBy returns the operator of a GROUP BY. Without keys it yields one row, even for no input.
+// GroupBy returns the operator of a GROUP BY. Without keys it yields one row.
 func (q *Query) GroupBy(spec GroupBy, next Operator) (Operator, error) {
 	hashed := spec.Partial && len(spec.Keys) > 0
 	for _, call := range spec.Aggregates {

@@ -13,8 +13,8 @@ import (
 type sortedGroups struct {
 	*grouping
 	held    *hold.Rows // the key of each group
-	keyed   bool
-	text    int64 // the bytes of the strings that the aggregates have seen since the last flush
+	total   bool       // whether it yields one row, even for no input
+	text    int64      // the bytes of the strings that the aggregates have seen since the last flush
 	changes *changes
 	repeats []*repeats // for each aggregate, or nil if it is not DISTINCT
 
@@ -25,7 +25,7 @@ type sortedGroups struct {
 
 func (q *Query) sortedGroups(spec GroupBy, next Operator) (Operator, error) {
 	alloc := hold.From(q.Store.Account(), memory.Groups)
-	s := &sortedGroups{held: hold.NewRows(alloc, len(spec.Keys)), keyed: len(spec.Keys) > 0, changes: q.changes()}
+	s := &sortedGroups{held: hold.NewRows(alloc, len(spec.Keys)), total: len(spec.Keys) == 0 && !spec.NeedsInput, changes: q.changes()}
 	s.repeats = make([]*repeats, len(spec.Aggregates))
 	for i, call := range spec.Aggregates {
 		if call.Distinct {
@@ -109,7 +109,7 @@ func (s *sortedGroups) flush() error {
 }
 
 func (s *sortedGroups) Finish() error {
-	if s.keyed {
+	if !s.total {
 		return finishAfter(s.flush(), s.next)
 	}
 	err := s.reserve(1, nil)

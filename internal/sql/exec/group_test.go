@@ -181,6 +181,14 @@ func TestGroupingSets(t *testing.T) {
 	checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, nil)), []row{{null, null, integer(3), integer(0)}})
 }
 
+func TestTotalThatNeedsInput(t *testing.T) {
+	types, random := []columnar.Type{bigint}, rand.New(rand.NewPCG(11, 11))
+	spec := GroupBy{Aggregates: []aggregate.Call{countRows}, NeedsInput: true}
+	checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, nil)), nil)
+	rows := slices.Repeat([]row{{integer(5)}}, 3000)
+	checkRows(t, group(t, newQuery(t, math.MaxInt64), spec, newFeed(random, types, rows)), []row{{integer(3000)}})
+}
+
 func TestDistinctAndConditionalAggregates(t *testing.T) {
 	random := rand.New(rand.NewPCG(10, 10))
 	types := []columnar.Type{bigint, text}

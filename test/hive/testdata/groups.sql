@@ -13,3 +13,8 @@ SELECT c, f, id FROM a ORDER BY c, f DESC NULLS LAST, id LIMIT 20, 30;
 
 SET hive.map.aggr=false;
 SELECT c, count(*), sum(d), max(s) FROM a GROUP BY c;
+
+-- Here the vectorized engine yields no total for no input.
+SET hive.groupby.skewindata=true;
+SELECT count(*), max(s) FROM a WHERE id % 7 > 7;
+SELECT count(*), max(s) FROM a;

@@ -1542,6 +1542,7 @@ type GroupBy struct {
 	Keys          []*Expression          `protobuf:"bytes,2,rep,name=keys,proto3" json:"keys,omitempty"`
 	Aggregates    []*Aggregate           `protobuf:"bytes,3,rep,name=aggregates,proto3" json:"aggregates,omitempty"`
 	Sets          *GroupingSets          `protobuf:"bytes,4,opt,name=sets,proto3" json:"sets,omitempty"`
+	NeedsInput    bool                   `protobuf:"varint,5,opt,name=needs_input,json=needsInput,proto3" json:"needs_input,omitempty"` // no input yields no row, even without keys
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1602,6 +1603,13 @@ func (x *GroupBy) GetSets() *GroupingSets {
 		return x.Sets
 	}
 	return nil
+}
+
+func (x *GroupBy) GetNeedsInput() bool {
+	if x != nil {
+		return x.NeedsInput
+	}
+	return false
 }
 
 // GroupingSets has each row added once for each id.
@@ -2927,14 +2935,16 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"to_command\x18\x02 \x01(\v2\x17.tezling.hive.DelimitedR\ttoCommand\x12$\n" +
 	"\x0enested_as_json\x18\x03 \x01(\bR\fnestedAsJson\x12:\n" +
 	"\ffrom_command\x18\x04 \x01(\v2\x17.tezling.hive.DelimitedR\vfromCommand\x12\x14\n" +
-	"\x05types\x18\x05 \x03(\tR\x05types\"\xba\x01\n" +
+	"\x05types\x18\x05 \x03(\tR\x05types\"\xdb\x01\n" +
 	"\aGroupBy\x12\x18\n" +
 	"\apartial\x18\x01 \x01(\bR\apartial\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x127\n" +
 	"\n" +
 	"aggregates\x18\x03 \x03(\v2\x17.tezling.hive.AggregateR\n" +
 	"aggregates\x12.\n" +
-	"\x04sets\x18\x04 \x01(\v2\x1a.tezling.hive.GroupingSetsR\x04sets\"f\n" +
+	"\x04sets\x18\x04 \x01(\v2\x1a.tezling.hive.GroupingSetsR\x04sets\x12\x1f\n" +
+	"\vneeds_input\x18\x05 \x01(\bR\n" +
+	"needsInput\"f\n" +
 	"\fGroupingSets\x12\x1a\n" +
 	"\bposition\x18\x01 \x01(\x05R\bposition\x12\x10\n" +
 	"\x03ids\x18\x02 \x03(\x03R\x03ids\x12(\n" +

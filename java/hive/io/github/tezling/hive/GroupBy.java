@@ -10,6 +10,8 @@ import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
+import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc;
+import org.apache.hadoop.hive.ql.plan.VectorGroupByDesc.ProcessingMode;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBloomFilter.GenericUDAFBloomFilterEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFBridge.GenericUDAFBridgeEvaluator;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCount.GenericUDAFCountEvaluator;
@@ -43,12 +45,19 @@ final class GroupBy {
     return desc.getMode() == GroupByDesc.Mode.HASH || desc.isGroupingSetsPresent();
   }
 
+  /** Hive's vectorized engine runs some modes as a stream of groups, which yields no total for no input. */
+  private boolean streams() {
+    return vertex.expressions.vectorized
+        && VectorGroupByDesc.groupByDescModeToVectorProcessingMode(desc.getMode(), !desc.getKeys().isEmpty()) == ProcessingMode.STREAMING;
+  }
+
   /** Returns Operator messages that lack their children, from the first step to the last. */
   List<Message> export() throws Refusal {
     Message groupBy = vertex.putAll(new Message().put("partial", isPartial()), "keys", desc.getKeys(), input);
     for (ExprNodeDesc key : desc.getKeys()) {
       Expressions.checkKey(key.getTypeInfo());
     }
+    groupBy.put("needs_input", streams());
     if (desc.isGroupingSetsPresent()) {
       groupBy.put("sets", sets());
     }

@@ -81,8 +81,7 @@ final class Operators {
       return finish(operator, "transform", Transform.export(vertex, (ScriptDesc) desc, input, output), output);
     }
     if (desc instanceof PTFDesc && Window.changesNothing((PTFDesc) desc)) {
-      Row output = new Row();
-      return finish(operator, "select", Window.passOn((PTFDesc) desc, input, output), output);
+      return finish(operator, "select", new Message().put("all", true), input);
     }
     if (desc instanceof PTFDesc) {
       Vertex.refuseIf(!inOrder, "a window that counts on the order of a table or a join");

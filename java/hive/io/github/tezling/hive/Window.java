@@ -11,7 +11,6 @@ import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFInputDef;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFQueryInputDef;
 import org.apache.hadoop.hive.ql.plan.ptf.PartitionedTableFunctionDef;
-import org.apache.hadoop.hive.ql.plan.ptf.ShapeDetails;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowFunctionDef;
 import org.apache.hadoop.hive.ql.plan.ptf.WindowTableFunctionDef;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -29,17 +28,6 @@ final class Window {
       }
     }
     return true;
-  }
-
-  /** Returns a Select message for an operator that changes nothing, and adds its columns to output. */
-  static Message passOn(PTFDesc desc, Row input, Row output) throws Refusal {
-    ShapeDetails shape = desc.isMapSide() ? desc.getFuncDef().getRawInputShape() : desc.getFuncDef().getOutputShape();
-    List<String> names = shape.getColumnNames();
-    Vertex.refuseIf(names.size() != input.size() || input instanceof Scan, "noop on a part of its input's columns");
-    for (int i = 0; i < names.size(); i++) {
-      output.add(names.get(i), input.column(i).getTypeInfo());
-    }
-    return new Message().put("all", true);
   }
 
   /** Returns a Window message, and adds the result's columns to output. */
