@@ -70,8 +70,10 @@ type openBetween struct {
 }
 
 func newOpenBetween(c compiler, _ columnar.Type, args []operand) Expr {
-	atLeast, atMost := c.compare(above|equal, args[1], args[2]), c.compare(below|equal, args[1], args[3])
-	return &openBetween{atLeast, atMost, !args[0].value.Int.IsZero(), c.store.Vector(booleanType)}
+	return sharing(args[1], func(x operand) Expr {
+		atLeast, atMost := c.compare(above|equal, x, args[2]), c.compare(below|equal, x, args[3])
+		return &openBetween{atLeast, atMost, !args[0].value.Int.IsZero(), c.store.Vector(booleanType)}
+	})
 }
 
 func (b *openBetween) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error) {

@@ -87,3 +87,12 @@ func TestConditions(t *testing.T) {
 		}
 	}
 }
+
+func TestBetweenDrawsOneRandomNumber(t *testing.T) {
+	node := must(plainTable.ParseTree(`GenericUDFBetween:boolean(boolean"false", UDFRand:double(), double"0.5", double"0.5")`))
+	batch := plainBatch()
+	must(0, must(expr.CompileFilter(node, expr.Mode{}, newStore())).Apply(batch))
+	if len(batch.Rows) > 0 {
+		t.Errorf("%d numbers are exactly a half", len(batch.Rows))
+	}
+}

@@ -153,11 +153,18 @@ func newInitcap(c compiler, result columnar.Type, args []operand) Expr {
 }
 
 func newConcatWithSeparator(c compiler, result columnar.Type, args []operand) Expr {
-	for i, arg := range args {
+	return sharing(c.asJavaString(args[0]), func(separator operand) Expr {
+		args[0] = separator
+		return c.concatWithSeparator(result, args)
+	})
+}
+
+func (c compiler) concatWithSeparator(result columnar.Type, args []operand) Expr {
+	for i, arg := range args[1:] {
 		if arg.Kind == columnar.Array {
 			arg = operand{Expr: c.strict(stringType, c.joining(arg.Type, "null"), arg, args[0]), Type: stringType}
 		}
-		args[i] = c.asJavaString(arg)
+		args[1+i] = c.asJavaString(arg)
 	}
 	return c.lenient(result, c.composing(func(dst []byte, in []*columnar.Vector, row columnar.Row) ([]byte, error) {
 		if in[0].IsNull(row) {
