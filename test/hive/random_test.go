@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tezling/tezling/internal/testkit/hiverows"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 var (
@@ -108,19 +109,24 @@ func (m *queryMaker) query() randomQuery {
 	return q
 }
 
-// compare reports whether Go ran all of a query. It passes one that Java fails.
-func (q randomQuery) compare(t *testing.T, hive *session) (native bool, err error) {
+func (q randomQuery) askJava(t *testing.T, hive *session) minicluster.Answer {
 	hive.use(t, q.plan)
 	hive.run(t, "SET tezling.enabled=false")
+	defer hive.run(t, "SET tezling.enabled=true")
 	want, err := hive.Query(t.Context(), q.String())
-	hive.run(t, "SET tezling.enabled=true")
+	if err != nil && want.Error == "" {
+		t.Fatal(err)
+	}
+	return want
+}
+
+// compare reports whether Go ran all of a query. It passes one that Java fails.
+func (q randomQuery) compare(t *testing.T, hive *session, want minicluster.Answer) (native bool, err error) {
 	if want.Error != "" {
 		t.Logf("Java fails %v: %.200s", q, want.Error)
 		return false, nil
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	hive.use(t, q.plan)
 	got, err := hive.Query(t.Context(), q.String())
 	if err != nil {
 		return false, fmt.Errorf("%.1500s", got.Error)
@@ -134,7 +140,7 @@ func (q randomQuery) shrink(t *testing.T, hive *session, fault error) (randomQue
 		for i := len(*list) - 1; i >= 0; i-- {
 			whole := *list
 			*list = slices.Delete(slices.Clone(whole), i, i+1)
-			if _, err := q.compare(t, hive); err != nil {
+			if _, err := q.compare(t, hive, q.askJava(t, hive)); err != nil {
 				fault = err
 			} else {
 				*list = whole
@@ -148,10 +154,15 @@ func (q randomQuery) shrink(t *testing.T, hive *session, fault error) (randomQue
 func TestRandomQueries(t *testing.T) {
 	hive := withTables(t, inZone(*jvmZone))
 	maker := queryMaker{Rand: rand.New(rand.NewPCG(*querySeed, 0))}
+	// Java answers all queries first, so that its containers stay warm.
+	queries, answers := make([]randomQuery, *queryCount), make([]minicluster.Answer, *queryCount)
+	for i := range queries {
+		queries[i] = maker.query()
+		answers[i] = queries[i].askJava(t, hive)
+	}
 	inGo := 0
-	for range *queryCount {
-		q := maker.query()
-		native, err := q.compare(t, hive)
+	for i, q := range queries {
+		native, err := q.compare(t, hive, answers[i])
 		if native {
 			inGo++
 		}
