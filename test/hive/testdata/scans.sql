@@ -52,7 +52,7 @@ CREATE EXTERNAL TABLE in_buckets (id int, s string) CLUSTERED BY (id) INTO 4 BUC
 INSERT INTO in_buckets SELECT id, s FROM a;
 SELECT * FROM in_buckets TABLESAMPLE (BUCKET 2 OUT OF 4) x;
 SELECT * FROM in_buckets TABLESAMPLE (BUCKET 3 OUT OF 7 ON s) x;
-SELECT * FROM noop(ON noopwithmap(ON (SELECT id, k, t, upper(s) s FROM c) x PARTITION BY t ORDER BY id) PARTITION BY k ORDER BY id);
+SELECT id, k, s FROM noop(ON c PARTITION BY k ORDER BY id);
 
 SET hive.exec.compress.output=true;
 SELECT k, count(*) FROM a GROUP BY k;
