@@ -45,7 +45,13 @@ func ofDate(prepare func(compiler, operand) operand, part func(days int64) int64
 
 // datePart leaves texts to Java in the vectorized engine, which takes digits by their place, even past the text's end.
 func datePart(prepare func(compiler, operand) operand, part func(days int64) int64) []Signature {
-	return forms(takes(ofDate(prepare, part), ints, points), takes(ofDate(prepare, part), ints, texts).only(RowEngine))
+	ofPoint := func(c compiler, x operand) operand {
+		if c.Vectorized && x.Kind == columnar.Timestamp {
+			return c.derive(dateType, unary(wideSlot, intSlot, dayOfTimestamp), x)
+		}
+		return prepare(c, x)
+	}
+	return forms(takes(ofDate(ofPoint, part), ints, points), takes(ofDate(prepare, part), ints, texts).only(RowEngine))
 }
 
 // clockPart returns the signatures of hour, minute and second.

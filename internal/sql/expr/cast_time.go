@@ -57,10 +57,16 @@ func dayOfTimestamp(nanos decimal.Int128) (int64, bool) {
 	return days, true
 }
 
+// dateOfTimestamp wraps around, since Hive holds a date in an int.
+func dateOfTimestamp(nanos decimal.Int128) (int64, bool) {
+	days, _ := dayOfTimestamp(nanos)
+	return int64(int32(days)), true
+}
+
 func (c compiler) toDate(from columnar.Kind) kernel {
 	switch {
 	case from == columnar.Timestamp:
-		return unary(wideSlot, intSlot, dayOfTimestamp)
+		return unary(wideSlot, intSlot, dateOfTimestamp)
 	case c.Vectorized:
 		return unary(stringSlot, intSlot, literal.ParseDate)
 	}

@@ -10,6 +10,7 @@ import (
 var firstGregorianDay = literal.Days(1582, time.October, 15)
 
 const (
+	reformYear = 1582
 	// julianEpoch is January 1 of the Julian year 0, in days from 1970-01-01.
 	julianEpoch      = -719530
 	daysPerFourYears = 4*365 + 1
@@ -24,11 +25,15 @@ func addMonths(days, months int64) int64 {
 		year, month, day = julianCivil(days)
 	}
 	month += time.Month(months)
-	gregorian := min(literal.Days(year, month, day), literal.Days(year, month+1, 0))
+	gregorian, julian := literal.Days(year, month, day), julianDays(year, month, day)
+	// In the year of the calendar's reform, Java lets the day run over into the next month.
+	if years, _ := floorDivide(int64(month)-1, 12); int64(year)+years != reformYear {
+		gregorian, julian = min(gregorian, literal.Days(year, month+1, 0)), min(julian, julianDays(year, month+1, 1)-1)
+	}
 	if gregorian >= firstGregorianDay {
 		return gregorian
 	}
-	return min(julianDays(year, month, day), julianDays(year, month+1, 1)-1)
+	return julian
 }
 
 func floorDivide(n, divisor int64) (quotient, rest int64) {
