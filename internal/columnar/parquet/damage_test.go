@@ -43,10 +43,8 @@ func survive(t *testing.T, content []byte) error {
 	if err == nil {
 		r := f.everything()
 		err = readAll(account, f, file, r)
-		for i, field := range r.Fields {
-			if !field.Type.Kind.IsNested() {
-				r.Conditions = append(r.Conditions, columnar.Condition{Field: i, Spans: []columnar.Span{columnar.Unbounded}})
-			}
+		for i := range r.Fields {
+			r.Conditions = append(r.Conditions, columnar.Condition{Field: i, Spans: []columnar.Span{columnar.Unbounded}})
 		}
 		_ = readAll(account, f, file, r)
 	}

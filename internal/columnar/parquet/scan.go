@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
@@ -38,6 +39,8 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 	if err != nil {
 		return nil, err
 	}
+	// Statistics describe leaves, and say nothing of a nested value.
+	r.Conditions = slices.DeleteFunc(slices.Clone(r.Conditions), func(c columnar.Condition) bool { return conversions[c.Field].nested != nil })
 	s := &scanner{file: f, request: r, groups: f.groups, columns: make([]column, len(conversions))}
 	readAhead := min(max(windowBudget/max(len(conversions), 1), minReadAhead), maxReadAhead)
 	s.source = source{Set: buffers.Set{Account: account}, file: file, readAhead: readAhead}
