@@ -102,8 +102,8 @@ func (t *task) operator(operator *hivepb.Operator, input []columnar.Type) (exec.
 		return t.prune(operator, kind.Prune, input)
 	case *hivepb.Operator_Send:
 		return t.send(operator, kind.Send, input)
-	case *hivepb.Operator_Results:
-		return t.results(operator, kind.Results, input)
+	case *hivepb.Operator_Sink:
+		return t.sink(operator, kind.Sink, input)
 	}
 	return nil, errors.New("an operator below the first takes no rows")
 }

@@ -19,8 +19,9 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
-// What part of a task's memory goes to each GROUP BY, to all hash joins, and to each operator that keeps rows in order.
-const groupShare, tableShare, rowShare = 4, 2, 8
+// What part of a task's memory goes to each GROUP BY, to all hash joins, to each operator that keeps rows in order, and
+// to all files that it writes.
+const groupShare, tableShare, rowShare, fileShare = 4, 2, 8, 4
 
 // processor is the twin of MapTezProcessor and ReduceTezProcessor.
 type processor struct {
@@ -112,7 +113,8 @@ type task struct {
 	edges *ipo.Edges // nil unless the task runs
 
 	awaited   []expr.Node // constants, which are NULL unless the task runs
-	buildSide *buildSide  // of the hash join that is being built
+	outFiles  outFiles
+	buildSide *buildSide // of the hash join that is being built
 
 	inspections  []func(ipo.Preview) error // in place of the run
 	starts       []func() error            // first, so that all inputs fetch at once
@@ -137,6 +139,7 @@ func (p *processor) newTask(ctx context.Context, account *memory.Account) *task 
 		Spills: p.spills(),
 		Check:  t.tick,
 	}
+	t.outFiles = outFiles{account: account, budget: p.Memory / fileShare}
 	size := p.planSize()
 	account.Note(memory.Vectors, size)
 	t.AtClose(func() { account.Note(memory.Vectors, -size) })

@@ -19,6 +19,9 @@ func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, err
 	if err != nil {
 		return pipeline{}, err
 	}
+	if scan.GetStatistics() != nil {
+		next.Add(everyRow{})
+	}
 	t.countOfVertex("RECORDS_IN", &next.Rows)
 	t.count("DESERIALIZE_ERRORS", new(int64))
 	run := func() error {
@@ -32,11 +35,21 @@ func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, err
 		for _, split := range source.splits {
 			split.table.skipBy(next.Conditions())
 			t.verdicts = append(t.verdicts, split.table.Err)
+			t.publications = append(t.publications, func() error {
+				return t.publishStatistics(operator.GetId(), scan.GetStatistics(), split.table.rowCounts)
+			})
 		}
 		return exec.Drain(t.batches(source), next)
 	}
 	return pipeline{start: func() error { return nil }, run: run}, nil
 }
+
+// everyRow keeps a scan going that only gathers statistics.
+type everyRow struct{}
+
+func (everyRow) Push(*columnar.Batch) error       { return nil }
+func (everyRow) Finish() error                    { return nil }
+func (everyRow) Conditions() []columnar.Condition { return nil }
 
 // oneRow is the source of a query without a table.
 type oneRow struct{ given bool }

@@ -29,6 +29,7 @@ type sender struct {
 	writer     shuffle.BareWriter
 	records    *serde.Records
 	lots       hashes.Lots
+	buckets    *keyBuckets // nil unless the key has one
 	rows       int64
 }
 
@@ -37,16 +38,23 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	if err != nil {
 		return nil, err
 	}
-	nodes, err := plan.Nodes(input, slices.Concat(send.GetKeys(), send.GetValues(), send.GetPartitionColumns())...)
+	nodes, err := plan.Nodes(input, slices.Concat(send.GetKeys(), send.GetValues(), send.GetPartitionColumns(), send.GetBucketColumns())...)
 	if err != nil {
 		return nil, err
 	}
 	types := exec.Types(nodes)
-	sent, hashed := types[:len(types)-len(send.GetPartitionColumns())], types[len(types)-len(send.GetPartitionColumns()):]
+	width := len(send.GetKeys()) + len(send.GetValues())
+	sent, hashed := types[:width], types[width:]
 	if !slices.Equal(sent, e.types) || !canSpread(send.GetSpread(), hashed) {
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
 	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized, lots: hashes.NewLots(), records: serde.NewRecords(t.Store)}
+	if len(send.GetBucketColumns()) > 0 {
+		s.buckets, err = t.keyBuckets(send, e.keyTypes)
+		if err != nil {
+			return nil, err
+		}
+	}
 	s.columns, err = t.Project(nodes)
 	t.countRowsOf(operator, &s.rows)
 	t.countOfVertex("RECORDS_OUT_INTERMEDIATE", &s.rows)
@@ -95,6 +103,10 @@ func (s *sender) Push(batch *columnar.Batch) error {
 		return err
 	}
 	keys, values, hashed := vectors[:len(s.keyTypes)], vectors[len(s.keyTypes):len(s.types)], vectors[len(s.types):]
+	if s.buckets != nil {
+		s.buckets.fill(hashed[s.buckets.position:], batch.Rows)
+		keys[s.buckets.position], hashed = s.buckets.texts, hashed[:s.buckets.position]
+	}
 	for rows := batch.Rows; len(rows) > 0; {
 		n, err := s.records.Write(s.key, s.tag, keys, values, rows)
 		if err != nil {
@@ -117,7 +129,11 @@ func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
 		key, value := s.records.At(i)
 		repeats := s.spread == hivepb.Send_BY_KEY && i > 0 && bytes.Equal(key, last)
 		if partitions > 1 && !repeats {
-			partition = uint32(s.hash(key[:len(key)-len(s.tag)], hashed, row)&math.MaxInt32) % partitions
+			hash := s.hash(key[:len(key)-len(s.tag)], hashed, row)
+			if s.buckets != nil {
+				hash = 31*hash + s.buckets.numbers[row]
+			}
+			partition = uint32(hash&math.MaxInt32) % partitions
 		}
 		last = key
 		err := s.writer.Write(int(partition), key, value)

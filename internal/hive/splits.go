@@ -1,9 +1,6 @@
 package hive
 
 import (
-	"encoding/binary"
-
-	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/mrio/splits"
 )
 
@@ -12,6 +9,7 @@ type splitDetail struct {
 	format string // the class of the file's input format
 	// fileLength is where an ORC file ended when the split was made, or 0 if that is not known.
 	fileLength int64
+	events     splitEvents
 }
 
 // readHiveSplit reads a split between the names of its class and of its input format.
@@ -40,37 +38,5 @@ func readCombinedSplit(r *splits.Reader) []splits.Range {
 	for i := range ranges {
 		ranges[i].NoFile = true
 	}
-	return ranges
-}
-
-// The flags of an OrcSplit.
-const (
-	hasFooter = 1 << iota
-	_         // it is no transactional file
-	_         // it has a base
-	hasLongFileID
-	hasSyntheticFileID
-	hasSyntheticRowIDs
-)
-
-func readORCSplit(r *splits.Reader) []splits.Range {
-	ranges := r.Ranges(splits.OldFile)
-	flags := r.Byte()
-	if deltas := r.Int32(); deltas != 0 || flags&hasSyntheticRowIDs != 0 {
-		r.Fail(ipo.Unsupportedf(ipo.ReasonInputSplit, "a split of a transactional table has no Go twin"))
-	}
-	if flags&hasFooter != 0 {
-		r.VBytes()
-	}
-	if flags&hasLongFileID != 0 {
-		r.Raw(8)
-	} else if flags&hasSyntheticFileID != 0 {
-		size := r.Raw(2)
-		if len(size) == 2 {
-			r.Raw(int(binary.BigEndian.Uint16(size)))
-		}
-	}
-	ranges[0].Detail = splitDetail{fileLength: r.Int64()}
-	r.UTF() // the partition's directory
 	return ranges
 }

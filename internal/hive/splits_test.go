@@ -2,7 +2,6 @@ package hive
 
 import (
 	"encoding/binary"
-	"errors"
 	"reflect"
 	"slices"
 	"testing"
@@ -35,7 +34,7 @@ func decodeSplit(b []byte) (splits.Split, error) {
 }
 
 func TestORCSplits(t *testing.T) {
-	want := []splits.Range{{Path: "/t/f", Start: 3, Length: 40, Detail: splitDetail{format: "Format", fileLength: 50}}}
+	want := []splits.Range{{Path: "/t/f", Start: 3, Length: 40, Detail: splitDetail{format: "Format", fileLength: 50, events: splitEvents{root: "/t"}}}}
 	for _, split := range [][]byte{
 		orcSplit(0, 0),
 		orcSplit(hasFooter|hasLongFileID, 0, 2, 'a', 'b', 1, 2, 3, 4, 5, 6, 7, 8),
@@ -50,14 +49,28 @@ func TestORCSplits(t *testing.T) {
 			}
 		}
 	}
-	_, err := decodeSplit(orcSplit(0, 1))
-	if _, ok := errors.AsType[*ipo.Unsupported](err); !ok {
-		t.Errorf("a split with deltas gave %v", err)
+}
+
+func TestSplitNamesItsDeleteDeltas(t *testing.T) {
+	got, err := decodeSplit(orcSplit(hasBase, 1, deleteDelta()...))
+	if err != nil {
+		t.Fatal(err)
 	}
+	want := splitEvents{hasBase: true, root: "/t", deletions: []deletionFile{{"delete_delta_0000005_0000006_0002/bucket_00003_1", 3, 6}}}
+	if events := got.Ranges[0].Detail.(splitDetail).events; !reflect.DeepEqual(events, want) {
+		t.Errorf("got %+v, want %+v", events, want)
+	}
+}
+
+// deleteDelta has the writes 5 to 6 of the statement 2, and the first attempt's file of the bucket 3.
+func deleteDelta() []byte {
+	long, short := func(n int64) []byte { return writable.AppendInt64(nil, n) }, func(n int32) []byte { return writable.AppendInt32(nil, n) }
+	return slices.Concat(long(5), long(6), short(1), short(2), long(0), short(1), []byte{2}, long(0), long(0), short(3), short(1))
 }
 
 func FuzzSplit(f *testing.F) {
 	f.Add(orcSplit(hasFooter|hasSyntheticFileID, 0, 1, 'a', 0, 1, 1))
+	f.Add(orcSplit(hasBase, 1, deleteDelta()...))
 	f.Fuzz(func(t *testing.T, b []byte) {
 		if s, err := decodeSplit(b); err == nil && s.Length < 0 {
 			t.Errorf("accepted %+v", s)

@@ -24,8 +24,13 @@ func (t *tableReader) fileFormat(exported *hivepb.Format, r formats.Range) (file
 	hasLines := detail.format == "org.apache.hadoop.mapred.TextInputFormat"
 	switch {
 	case len(t.offsetAt) > 0 && !hasLines:
+	case t.snapshot == nil && len(detail.events.deletions) > 0:
 	case exported.GetOrc() != nil && detail.format == ql+"io.orc.OrcInputFormat":
+		if t.snapshot != nil {
+			return eventFormat{orcFormat{t, exported.GetOrc()}, detail.events}, nil
+		}
 		return orcFormat{t, exported.GetOrc()}, nil
+	case t.snapshot != nil:
 	case exported.GetParquet() != nil && detail.format == ql+"io.parquet.MapredParquetInputFormat":
 		return parquetFormat{t, exported.GetParquet(), exported.GetByRows()}, nil
 	case isText && hasLines:

@@ -26,9 +26,9 @@ func (o orcFormat) footer(ctx context.Context, r formats.Range, file vfs.Reader)
 	})
 }
 
-func (o orcFormat) request(r formats.Range, footer *orc.File) orc.Request {
+func (o orcFormat) request(r formats.Range, footer *orc.File, ofEvents bool) orc.Request {
 	request := orc.Request{
-		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields),
+		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields), Events: ofEvents,
 		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
 		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.mode.JVMZone,
 	}
@@ -52,7 +52,7 @@ func (o orcFormat) inspect(ctx context.Context, r formats.Range) error {
 	if err != nil {
 		return err
 	}
-	return footer.Check(o.request(r, footer))
+	return footer.Check(o.request(r, footer, false))
 }
 
 func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
@@ -60,7 +60,7 @@ func (o orcFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) (
 	if err != nil {
 		return nil, err
 	}
-	request := o.request(r, footer)
+	request := o.request(r, footer, false)
 	scanner, err := footer.Scan(o.job.Account, file, request)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/hive/plan"
+	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
@@ -31,6 +32,7 @@ type tableColumns struct {
 	fieldAt     []int            // the column of each field
 	partitionAt []int            // the column of each partition value
 	fileNameAt  []int
+	rowIDAt     []int
 	offsetAt    []int
 }
 
@@ -50,6 +52,10 @@ func newTableColumns(scan *hivepb.Scan) (c tableColumns, err error) {
 		}
 		if column.GetIsOffset() && columnType.Kind == columnar.BigInt {
 			c.offsetAt = append(c.offsetAt, i)
+			continue
+		}
+		if column.GetIsRowId() && columnType == expr.RowID && scan.GetTransactionalTable() != "" {
+			c.rowIDAt = append(c.rowIDAt, i)
 			continue
 		}
 		if column.GetOfPartition() {
@@ -76,6 +82,7 @@ func (c tableColumns) onFields(conditions []columnar.Condition) (passed []column
 
 // partition is what the plan says of one file.
 type partition struct {
+	name   string // for statistics
 	format *hivepb.Format
 	values []columnar.Value
 }
@@ -110,7 +117,7 @@ func (t *tableReader) partitionOf(file vfs.Path) (partition, error) {
 	if err != nil || len(nodes) != len(t.partitionAt) || uint(directory.GetFormat()) >= uint(len(t.formats)) {
 		return partition{}, plan.Invalidf("the exported plan has a malformed partition")
 	}
-	p := partition{format: t.formats[directory.GetFormat()]}
+	p := partition{name: directory.GetName(), format: t.formats[directory.GetFormat()]}
 	for i, node := range nodes {
 		if node.Constant == nil || node.Type != t.types[t.partitionAt[i]] {
 			return partition{}, plan.Invalidf("the exported plan has a malformed partition value")

@@ -25,6 +25,7 @@ type tableReader struct {
 	directories directories
 	mode        expr.Mode
 	footers     footers
+	snapshot    *snapshot // nil unless the files hold events
 	conditions  []columnar.Condition
 	// These make the one reader of text files, and that of SequenceFiles. A table of another format must not
 	// depend on their settings.
@@ -32,13 +33,15 @@ type tableReader struct {
 	usedRecords      []formats.Reader
 	openRecords      formats.Reader // nil unless one of them has the present range
 
-	store   *columnar.Store // nil until a file is opened
-	columns []columnar.Lazy
-	batch   columnar.Batch
-	offsets []int64 // of the batch's lines, if they are wanted
+	store     *columnar.Store // nil until a file is opened
+	columns   []columnar.Lazy
+	batch     columnar.Batch
+	rowCounts rowCounts
+	offsets   []int64 // of the batch's lines, if they are wanted
 
 	// The present range. Its scanner is made by the first Next, when the conditions are known.
 	at      formats.Range
+	counts  map[string]int64 // of its partition
 	begin   func() (columnar.Scanner, error)
 	scanner columnar.Scanner
 	err     error
@@ -57,6 +60,16 @@ func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
 	t.tableColumns, err = newTableColumns(scan)
 	if err != nil {
 		return nil, withReason(err)
+	}
+	if table := scan.GetTransactionalTable(); table != "" {
+		visible, err := parseSnapshot(job.Conf.Get("hive.txn.tables.valid.writeids", ""), table)
+		if err != nil {
+			return nil, err
+		}
+		t.snapshot = &visible
+	}
+	if scan.GetStatistics() != nil {
+		t.rowCounts = make(rowCounts)
 	}
 	t.directories, err = newDirectories(scan)
 	return t, withReason(err)
@@ -112,7 +125,10 @@ func (t *tableReader) Open(ctx context.Context, r formats.Range, file vfs.Reader
 	for _, column := range t.fileNameAt {
 		t.columns[column].Filled.Fill(columnar.Value{String: r.Path.String()})
 	}
-	t.at = r
+	if t.rowCounts != nil && t.rowCounts[p.name] == nil {
+		t.rowCounts[p.name] = make(map[string]int64)
+	}
+	t.at, t.counts = r, t.rowCounts[p.name]
 	t.begin = func() (columnar.Scanner, error) { return format.scan(ctx, r, file) }
 	return nil
 }
@@ -123,7 +139,7 @@ func (t *tableReader) makeColumns() {
 	for field, column := range t.fieldAt {
 		t.columns[column].Fill = func(rows []columnar.Row) *columnar.Vector { return t.decode(field, rows) }
 	}
-	for _, column := range slices.Concat(t.partitionAt, t.fileNameAt, t.offsetAt) {
+	for _, column := range slices.Concat(t.partitionAt, t.fileNameAt, t.offsetAt, t.rowIDAt) {
 		t.columns[column].Filled = t.store.Vector(t.types[column])
 	}
 	for i := range t.columns {
@@ -162,6 +178,9 @@ func (t *tableReader) Next() (key, value []byte, ok bool) {
 	}
 	t.offsets = t.offsets[:0]
 	t.batch.Rows = columnar.FirstRows(n)
+	if events, ok := t.scanner.(*eventScanner); ok && n > 0 && t.err == nil {
+		t.batch.Rows, t.err = events.choose(n)
+	}
 	return nil, nil, n > 0 && t.err == nil
 }
 

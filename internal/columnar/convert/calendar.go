@@ -1,9 +1,12 @@
 package convert
 
 import (
+	"slices"
 	"time"
 
+	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 const (
@@ -61,6 +64,25 @@ func HybridDay(day int64) int64 {
 func HybridSecond(second int64) int64 {
 	day := floorDiv(second, SecondsPerDay)
 	return second + (HybridDay(day)-day)*SecondsPerDay
+}
+
+// ToHybrid returns dates or timestamps that are not NULL in the hybrid calendar. It uses room if any of them changes.
+func ToHybrid(v *columnar.Vector, rows []columnar.Row, room *columnar.Vector) *columnar.Vector {
+	// A timestamp of 64 bits is later than 1677.
+	isOld := func(row columnar.Row) bool { return v.Ints[row] < FirstGregorianDay }
+	if v.Type.Kind == columnar.Timestamp && !v.Wide || v.Type.Kind == columnar.Date && !slices.ContainsFunc(rows, isOld) {
+		return v
+	}
+	room.Reset()
+	for _, row := range rows {
+		if v.Type.Kind == columnar.Date {
+			room.Ints[row] = HybridDay(v.Ints[row])
+			continue
+		}
+		days, clock := literal.SplitDays(v.Int128(row))
+		room.SetInt128(row, literal.JoinDays(HybridDay(days), clock))
+	}
+	return room
 }
 
 // Timestamp returns the nanoseconds by which a vector holds a time.

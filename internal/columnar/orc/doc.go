@@ -1,4 +1,4 @@
-// Package orc reads the flat columns of ORC files as Hive does.
+// Package orc reads and writes ORC files as Hive does.
 //
 //	file:    "ORC" | stripe... | stripes' statistics | footer | postscript | postscript's length, 1 byte
 //	stripe:  row index streams | data streams | stripe's footer, which lists the streams in their order
@@ -24,4 +24,6 @@
 // [Open] reads a file's tail, [File.Check] says whether Go can serve a [Request], and [File.Scan]
 // serves it. A scan holds one window of the file and one chunk for each stream, and a stripe's
 // dictionaries. A column moves only when it is asked for, by the row index if it has fallen far behind.
+//
+// A [Format] writes files. Each encodes and compresses its rows as they come, and holds one stripe.
 package orc

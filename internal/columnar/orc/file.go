@@ -46,7 +46,7 @@ type File struct {
 type stripe struct {
 	number          int
 	streams, footer extent
-	rows            int64
+	firstRow, rows  int64
 }
 
 // Open reads the tail of a file that ends at length. A file of no bytes has no rows and no columns.
@@ -172,7 +172,7 @@ func (f *File) listStripes() error {
 			return damaged("stripe %d has %d rows", i, s.GetNumberOfRows())
 		}
 		rows := int64(s.GetNumberOfRows())
-		f.stripes = append(f.stripes, stripe{i, extent{int64(start), int64(footer)}, extent{int64(footer), int64(end)}, rows})
+		f.stripes = append(f.stripes, stripe{i, extent{int64(start), int64(footer)}, extent{int64(footer), int64(end)}, f.rows, rows})
 		f.rows += rows
 		last = end
 	}

@@ -29,6 +29,9 @@ type Request struct {
 	// Zone is the id of the JVM's time zone, for stripes that name none. Empty is UTC.
 	Zone string
 
+	// Events says that the file is one of a transactional table. The fields are then the table's, or from [EventField].
+	Events bool
+
 	// AsStored switches off what is Hive's and not the format's. Days keep their numbers whatever the
 	// calendar, the columns of a transactional file are like any others, and a file whose rows are not
 	// structs has one column. A timestamp is still what its writer's clock showed.
@@ -46,7 +49,12 @@ func (f *File) match(r Request) ([]*Column, error) {
 	switch {
 	case f.refusal != nil:
 		return nil, f.refusal
-	case r.AsStored:
+	case r.AsStored, r.Events && f.rows == 0:
+	case r.Events:
+		wantsRows := slices.ContainsFunc(r.Fields, func(field columnar.Field) bool { return field.Position >= 0 })
+		if !holdsEvents(f.columns) || wantsRows && !f.hasOnlyRows() {
+			return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "an ORC file of a transactional table does not hold events of one kind")
+		}
 	case holdsEvents(f.columns):
 		return nil, ipo.Unsupportedf(ipo.ReasonInputFormat, "an ORC file has the layout of a transactional (ACID) table")
 	case len(f.columns) == 1 && f.columns[0].id == 0:
@@ -71,19 +79,26 @@ func (f *File) StoredType(field columnar.Field, r Request) columnar.Type {
 }
 
 func (f *File) columnOf(field columnar.Field, r Request) *Column {
+	columns := f.columns
+	if r.Events && holdsEvents(columns) {
+		if field.Position < 0 {
+			return &columns[-1-field.Position]
+		}
+		columns = columns[len(EventTypes)].parts
+	}
 	switch {
-	case r.ByName && hasRealNames(f.columns):
-		return f.named(field.Name, r.IgnoreCase)
-	case field.Position >= 0 && field.Position < len(f.columns):
-		return &f.columns[field.Position]
+	case r.ByName && hasRealNames(columns):
+		return named(columns, field.Name, r.IgnoreCase)
+	case field.Position >= 0 && field.Position < len(columns):
+		return &columns[field.Position]
 	}
 	return nil
 }
 
 // named returns the last column of a name, as Java does.
-func (f *File) named(name string, ignoreCase bool) *Column {
-	for i := len(f.columns) - 1; i >= 0; i-- {
-		if c := &f.columns[i]; c.Name == name || ignoreCase && strings.EqualFold(c.Name, name) {
+func named(columns []Column, name string, ignoreCase bool) *Column {
+	for i := len(columns) - 1; i >= 0; i-- {
+		if c := &columns[i]; c.Name == name || ignoreCase && strings.EqualFold(c.Name, name) {
 			return c
 		}
 	}

@@ -226,6 +226,9 @@ func (s *scanner) read(c *column, rows []columnar.Row) error {
 	return c.read(int(rows[len(rows)-1])+1, rows)
 }
 
+// FirstRow returns how many rows of the file lie before the present batch.
+func (s *scanner) FirstRow() int64 { return s.stripe.firstRow + s.row }
+
 func (s *scanner) Close() {
 	s.source.Close()
 	s.store.Close()

@@ -153,13 +153,6 @@ func newColumn(name string, id int, stored *orcpb.Type) Column {
 	return c
 }
 
-var eventColumns = []string{"operation", "originalTransaction", "bucket", "rowId", "currentTransaction", "row"}
-
-// holdsEvents reports whether columns are those of a transactional table's files.
-func holdsEvents(columns []Column) bool {
-	return slices.EqualFunc(columns, eventColumns, func(c Column, name string) bool { return strings.EqualFold(c.Name, name) })
-}
-
 // hasRealNames reports whether any column is not called _col and a number, as old Hive called all.
 func hasRealNames(columns []Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool {

@@ -6,7 +6,7 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
 
-// The kinds of stream that are read, by their numbers in a file.
+// The kinds of stream, by their numbers in a file.
 const (
 	presentStream    = 0
 	dataStream       = 1
@@ -14,6 +14,7 @@ const (
 	dictionaryStream = 3
 	secondaryStream  = 5
 	indexStream      = 6
+	bloomStream      = 8
 )
 
 // The bits of an encoding's number.

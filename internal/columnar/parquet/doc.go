@@ -1,4 +1,4 @@
-// Package parquet reads the flat columns of Parquet files as Hive does.
+// Package parquet reads and writes Parquet files as Hive does.
 //
 //	file:       "PAR1" | row group... | page indexes | footer | footer's length, 4 bytes | "PAR1"
 //	row group:  a chunk for each leaf of the schema
@@ -25,4 +25,6 @@
 // [Open] reads a file's footer, [File.Check] says whether Go can serve a [Request], and [File.Scan]
 // serves it. For each column a scan holds one window of the file, one page and one dictionary. A column
 // moves only when it is asked for. The checksums of pages are not verified, as by default in Hive.
+//
+// A [Format] writes files of version 1 pages, with no page indexes. Each holds one row group, compressed.
 package parquet

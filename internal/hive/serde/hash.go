@@ -3,13 +3,14 @@ package serde
 import (
 	"slices"
 
+	"github.com/tezling/tezling/internal/base/murmur"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/packed"
 	"github.com/tezling/tezling/internal/sql/hashes"
 )
 
 // HashKey returns the hash of a key's bytes, without their tag.
-func HashKey(key []byte) int32 { return hashes.Murmur32(key, 0) }
+func HashKey(key []byte) int32 { return murmur.Sum32(key, 0) }
 
 // CanHash reports whether [HashColumns] takes a type. Java's hash of a binary value takes in its buffer's spare bytes.
 func CanHash(t columnar.Type) bool {
@@ -32,7 +33,7 @@ func hashColumn(v *columnar.Vector, row columnar.Row, vectorized bool) int32 {
 		return 0
 	case v.Type.Kind == columnar.Timestamp, v.Type.Kind == columnar.Instant:
 		var room [24]byte
-		return hashes.Murmur32(appendTimestamp(room[:0], v.Int128(row)), hashes.Seed)
+		return murmur.Sum32(appendTimestamp(room[:0], v.Int128(row)), murmur.Seed)
 	case v.Type.Kind.IsNested():
 		return hashItems(v.Type, v.Strings[row], vectorized)
 	}

@@ -59,6 +59,8 @@ const generic = "org.apache.hadoop.hive.ql.udf.generic.GenericUDAF"
 
 const udaf = "org.apache.hadoop.hive.ql.udf.UDAF"
 
+const sketchOf, sketchName = generic + "ComputeBitVectorHLL$GenericUDAF", "compute_bit_vector_hll"
+
 func kinds(first, last columnar.Kind, more ...columnar.Kind) []columnar.Kind {
 	return append(columnar.Kinds()[first:last+1:last+1], more...)
 }
@@ -99,6 +101,13 @@ var Functions = []Function{
 	{generic + "Covariance$GenericUDAFCovarianceEvaluator", "covar_pop", composite, false, covariance(0).states},
 	{generic + "CovarianceSample$GenericUDAFCovarianceSampleEvaluator", "covar_samp", composite, false, covariance(1).states},
 	{generic + "Correlation$GenericUDAFCorrelationEvaluator", "corr", composite, false, correlation.states},
+
+	{sketchOf + "LongStatsEvaluator", sketchName, append(integers, columnar.Binary), false, newSketches},
+	{sketchOf + "DoubleStatsEvaluator", sketchName, kinds(columnar.Float, columnar.Double, columnar.Binary), false, newSketches},
+	{sketchOf + "DecimalStatsEvaluator", sketchName, append(decimals, columnar.Binary), false, newSketches},
+	{sketchOf + "StringStatsEvaluator", sketchName, kinds(columnar.String, columnar.Binary), false, newSketches},
+	{sketchOf + "DateStatsEvaluator", sketchName, kinds(columnar.Binary, columnar.Date), false, newSketches},
+	{sketchOf + "TimestampStatsEvaluator", sketchName, []columnar.Kind{columnar.Binary, columnar.Timestamp}, false, newSketches},
 
 	{generic + "MkCollectionEvaluator LIST", "collect_list", kinds(columnar.Boolean, columnar.Struct), false, newList},
 	{generic + "MkCollectionEvaluator SET", "collect_set", hashable, false, newSet},
@@ -150,6 +159,8 @@ func (f Function) yields(arg columnar.Type, call Call) bool {
 			return result.Kind == columnar.Double
 		}
 		return arg.Kind.Layout() == result.Kind.Layout() && arg.Scale == result.Scale
+	case sketchName:
+		return result.Kind == columnar.Binary && call.Merges == (arg.Kind == columnar.Binary)
 	case "collect_list", "collect_set":
 		return call.Merges && arg.Kind == columnar.Array && result == arg || !call.Merges && result == columnar.ArrayOf(arg)
 	}

@@ -130,6 +130,9 @@ func (c compiler) compile(node Node) (operand, error) {
 	if node.Function == Within || node.Function == InBloom {
 		return c.semijoin(node)
 	}
+	if node.Function == Stored && len(node.Args) == 1 {
+		return c.stored(node)
+	}
 	signature, err := resolve(node, c.Mode)
 	if err != nil {
 		return operand{}, err

@@ -22,6 +22,12 @@ func instantOf(zone *jtime.Zone, local decimal.Int128) decimal.Int128 {
 	return joinSeconds(zone.Instant(seconds), fraction)
 }
 
+// InstantOfTimestamp returns when a zone's clock shows a time, as Hive converts a timestamp.
+func InstantOfTimestamp(zone *jtime.Zone, local decimal.Int128) decimal.Int128 {
+	seconds, fraction := splitSeconds(local)
+	return joinSeconds(zone.InstantOfTimestamp(seconds), fraction)
+}
+
 func localOf(zone *jtime.Zone, instant decimal.Int128) decimal.Int128 {
 	seconds, fraction := splitSeconds(instant)
 	return joinSeconds(seconds+zone.Offset(seconds), fraction)
@@ -36,8 +42,7 @@ func (c compiler) toInstant(x operand) operand {
 	}
 	zone, _ := jtime.LoadZone(c.JVMZone)
 	return c.derive(instantType, unary(wideSlot, wideSlot, func(local decimal.Int128) (decimal.Int128, bool) {
-		seconds, fraction := splitSeconds(local)
-		return joinSeconds(zone.InstantOfTimestamp(seconds), fraction), true
+		return InstantOfTimestamp(&zone, local), true
 	}), c.convert(x, timestampType))
 }
 

@@ -177,7 +177,11 @@ func TestScripts(t *testing.T) {
 	table := must(hivecases.ReadTable("testdata"))
 	byRows, vectorized := newSource(table, hivecases.Mode(false)), newSource(table, hivecases.Mode(true))
 	// These have no answer to record, or are no expression. test/hive has them.
-	used := map[string]bool{expr.JSONTuple: true, expr.URLTuple: true, "org.apache.hadoop.hive.ql.udf.generic.GenericUDFToTimestampLocalTZ": true, "org.apache.hadoop.hive.ql.udf.UDFUUID": true}
+	used := map[string]bool{expr.JSONTuple: true, expr.URLTuple: true, "org.apache.hadoop.hive.ql.udf.UDFUUID": true}
+	// Only whole statements reach these, and test/hive has such.
+	for _, name := range []string{"ToTimestampLocalTZ", "NDVComputeBitVector", "EnforceConstraint", "CardinalityViolation"} {
+		used["org.apache.hadoop.hive.ql.udf.generic.GenericUDF"+name] = true
+	}
 	for _, file := range must(filepath.Glob("testdata/*.txt")) {
 		if filepath.Base(file) == hivecases.TableFile {
 			continue

@@ -3,6 +3,7 @@ package expr
 import (
 	endian "encoding/binary"
 
+	"github.com/tezling/tezling/internal/base/murmur"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/hashes"
 )
@@ -77,7 +78,7 @@ var murmurForms = []Signature{takes(newMurmur, ints).andMore(Param{Kinds: boolea
 
 // newMurmur makes one key of several, for their Bloom filter.
 func newMurmur(c compiler, result columnar.Type, args []operand) Expr {
-	m := &murmur{args: args, out: c.store.Vector(result), vectorized: c.Vectorized}
+	m := &murmurCall{args: args, out: c.store.Vector(result), vectorized: c.Vectorized}
 	if c.Vectorized && len(args) == 2 && args[0].value == nil && args[1].value == nil {
 		whole := integers | booleans
 		m.asStored = (whole|texts).Has(args[0].Kind) && whole.Has(args[1].Kind) || texts.Has(args[0].Kind) && texts.Has(args[1].Kind)
@@ -85,7 +86,7 @@ func newMurmur(c compiler, result columnar.Type, args []operand) Expr {
 	return m
 }
 
-type murmur struct {
+type murmurCall struct {
 	args       []operand
 	out        *columnar.Vector
 	vectorized bool
@@ -93,7 +94,7 @@ type murmur struct {
 	asStored bool
 }
 
-func (m *murmur) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error) {
+func (m *murmurCall) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error) {
 	m.out.Reset()
 	clear(m.out.Ints)
 	for _, arg := range m.args {
@@ -108,15 +109,15 @@ func (m *murmur) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vec
 	return m.out, nil
 }
 
-func (m *murmur) hash(v *columnar.Vector, row columnar.Row) int32 {
+func (m *murmurCall) hash(v *columnar.Vector, row columnar.Row) int32 {
 	switch {
 	case v.IsNull(row):
 		return 0
 	case !m.asStored:
 		return hashes.Column(v, row, m.vectorized)
 	case v.Strings != nil:
-		return hashes.Murmur32(columnar.Bytes(v.Strings[row]), hashes.Seed)
+		return murmur.Sum32(columnar.Bytes(v.Strings[row]), murmur.Seed)
 	}
 	var room [8]byte
-	return hashes.Murmur32(endian.BigEndian.AppendUint64(room[:0], uint64(v.Ints[row])), hashes.Seed)
+	return murmur.Sum32(endian.BigEndian.AppendUint64(room[:0], uint64(v.Ints[row])), murmur.Seed)
 }

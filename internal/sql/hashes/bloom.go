@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/murmur"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
@@ -100,20 +101,20 @@ func bitOf(hash int32) (at uint32, bit byte) {
 func bloomHash(v *columnar.Vector, row columnar.Row) uint64 {
 	switch {
 	case v.Strings != nil:
-		return murmur64(columnar.Bytes(v.Strings[row]))
+		return murmur.Sum64(columnar.Bytes(v.Strings[row]))
 	case v.Floats != nil:
-		return murmur64Of(javalang.DoubleBits(v.Floats[row]))
+		return murmur.Sum64Of(javalang.DoubleBits(v.Floats[row]))
 	case v.Type.Kind == columnar.Decimal:
 		var room [decimal.MaxPrecision + 3]byte
 		digits, scale := v.Int128(row).Trim(v.Type.Scale)
-		return murmur64(digits.Append(room[:0], scale))
+		return murmur.Sum64(digits.Append(room[:0], scale))
 	case v.Type.Kind == columnar.Timestamp:
 		nanos := v.Int128(row)
 		milliseconds, rest := nanos.QuoRem(uint64(time.Millisecond))
 		if nanos.Hi < 0 && rest != 0 {
 			milliseconds.Lo--
 		}
-		return murmur64Of(milliseconds.Lo)
+		return murmur.Sum64Of(milliseconds.Lo)
 	}
-	return murmur64Of(uint64(v.Ints[row]))
+	return murmur.Sum64Of(uint64(v.Ints[row]))
 }

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/murmur"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/literal"
 )
@@ -34,7 +35,7 @@ func Column(v *columnar.Vector, row columnar.Row, vectorized bool) int32 {
 	default:
 		b = columnar.Bytes(hashedText(v.Strings[row], v.Type, vectorized))
 	}
-	return Murmur32(b, Seed)
+	return murmur.Sum32(b, murmur.Seed)
 }
 
 func hashedText(text string, t columnar.Type, vectorized bool) string {

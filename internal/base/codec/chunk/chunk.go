@@ -1,4 +1,4 @@
-// Package chunk decompresses the pieces in which columnar files are stored. A piece is whole in
+// Package chunk compresses and decompresses the pieces in which columnar files are stored. A piece is whole in
 // memory, and has a known largest size.
 package chunk
 

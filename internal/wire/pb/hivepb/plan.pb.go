@@ -74,6 +74,56 @@ func (Send_Spread) EnumDescriptor() ([]byte, []int) {
 	return file_hivepb_plan_proto_rawDescGZIP(), []int{24, 0}
 }
 
+// Events says what the rows are, in a table that is not insert-only.
+type Transaction_Events int32
+
+const (
+	Transaction_NONE       Transaction_Events = 0
+	Transaction_INSERTIONS Transaction_Events = 1
+	Transaction_DELETIONS  Transaction_Events = 2
+)
+
+// Enum value maps for Transaction_Events.
+var (
+	Transaction_Events_name = map[int32]string{
+		0: "NONE",
+		1: "INSERTIONS",
+		2: "DELETIONS",
+	}
+	Transaction_Events_value = map[string]int32{
+		"NONE":       0,
+		"INSERTIONS": 1,
+		"DELETIONS":  2,
+	}
+)
+
+func (x Transaction_Events) Enum() *Transaction_Events {
+	p := new(Transaction_Events)
+	*p = x
+	return p
+}
+
+func (x Transaction_Events) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Transaction_Events) Descriptor() protoreflect.EnumDescriptor {
+	return file_hivepb_plan_proto_enumTypes[1].Descriptor()
+}
+
+func (Transaction_Events) Type() protoreflect.EnumType {
+	return &file_hivepb_plan_proto_enumTypes[1]
+}
+
+func (x Transaction_Events) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Transaction_Events.Descriptor instead.
+func (Transaction_Events) EnumDescriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{31, 0}
+}
+
 // Kind says what becomes of a probe row.
 type Join_Kind int32
 
@@ -117,11 +167,11 @@ func (x Join_Kind) String() string {
 }
 
 func (Join_Kind) Descriptor() protoreflect.EnumDescriptor {
-	return file_hivepb_plan_proto_enumTypes[1].Descriptor()
+	return file_hivepb_plan_proto_enumTypes[2].Descriptor()
 }
 
 func (Join_Kind) Type() protoreflect.EnumType {
-	return &file_hivepb_plan_proto_enumTypes[1]
+	return &file_hivepb_plan_proto_enumTypes[2]
 }
 
 func (x Join_Kind) Number() protoreflect.EnumNumber {
@@ -130,7 +180,7 @@ func (x Join_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Join_Kind.Descriptor instead.
 func (Join_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{27, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{34, 0}
 }
 
 // Vertex is what the hook says of one vertex: why it needs Java, or how to run it.
@@ -307,7 +357,7 @@ type Operator struct {
 	//	*Operator_Expand
 	//	*Operator_Transform
 	//	*Operator_Send
-	//	*Operator_Results
+	//	*Operator_Sink
 	//	*Operator_Prune
 	//	*Operator_Table
 	Kind          isOperator_Kind `protobuf_oneof:"kind"`
@@ -483,10 +533,10 @@ func (x *Operator) GetSend() *Send {
 	return nil
 }
 
-func (x *Operator) GetResults() *Results {
+func (x *Operator) GetSink() *Sink {
 	if x != nil {
-		if x, ok := x.Kind.(*Operator_Results); ok {
-			return x.Results
+		if x, ok := x.Kind.(*Operator_Sink); ok {
+			return x.Sink
 		}
 	}
 	return nil
@@ -568,8 +618,8 @@ type Operator_Send struct {
 	Send *Send `protobuf:"bytes,12,opt,name=send,proto3,oneof"`
 }
 
-type Operator_Results struct {
-	Results *Results `protobuf:"bytes,13,opt,name=results,proto3,oneof"`
+type Operator_Sink struct {
+	Sink *Sink `protobuf:"bytes,13,opt,name=sink,proto3,oneof"`
 }
 
 type Operator_Prune struct {
@@ -606,7 +656,7 @@ func (*Operator_Transform) isOperator_Kind() {}
 
 func (*Operator_Send) isOperator_Kind() {}
 
-func (*Operator_Results) isOperator_Kind() {}
+func (*Operator_Sink) isOperator_Kind() {}
 
 func (*Operator_Prune) isOperator_Kind() {}
 
@@ -614,14 +664,16 @@ func (*Operator_Table) isOperator_Kind() {}
 
 // Scan reads a table. Its rows have only the columns that the vertex uses.
 type Scan struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Input         string                 `protobuf:"bytes,1,opt,name=input,proto3" json:"input,omitempty"`
-	Columns       []*Column              `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
-	Formats       []*Format              `protobuf:"bytes,3,rep,name=formats,proto3" json:"formats,omitempty"`
-	Directories   []*Directory           `protobuf:"bytes,4,rep,name=directories,proto3" json:"directories,omitempty"`
-	OneRow        bool                   `protobuf:"varint,5,opt,name=one_row,json=oneRow,proto3" json:"one_row,omitempty"` // the query has no table
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state              protoimpl.MessageState `protogen:"open.v1"`
+	Input              string                 `protobuf:"bytes,1,opt,name=input,proto3" json:"input,omitempty"`
+	Columns            []*Column              `protobuf:"bytes,2,rep,name=columns,proto3" json:"columns,omitempty"`
+	Formats            []*Format              `protobuf:"bytes,3,rep,name=formats,proto3" json:"formats,omitempty"`
+	Directories        []*Directory           `protobuf:"bytes,4,rep,name=directories,proto3" json:"directories,omitempty"`
+	OneRow             bool                   `protobuf:"varint,5,opt,name=one_row,json=oneRow,proto3" json:"one_row,omitempty"`                                    // the query has no table
+	TransactionalTable string                 `protobuf:"bytes,6,opt,name=transactional_table,json=transactionalTable,proto3" json:"transactional_table,omitempty"` // its name, if its files hold events
+	Statistics         *Statistics            `protobuf:"bytes,7,opt,name=statistics,proto3" json:"statistics,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *Scan) Reset() {
@@ -689,6 +741,20 @@ func (x *Scan) GetOneRow() bool {
 	return false
 }
 
+func (x *Scan) GetTransactionalTable() string {
+	if x != nil {
+		return x.TransactionalTable
+	}
+	return ""
+}
+
+func (x *Scan) GetStatistics() *Statistics {
+	if x != nil {
+		return x.Statistics
+	}
+	return nil
+}
+
 // Column is a column of a table.
 type Column struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -698,6 +764,7 @@ type Column struct {
 	OfPartition   bool                   `protobuf:"varint,4,opt,name=of_partition,json=ofPartition,proto3" json:"of_partition,omitempty"`
 	IsFileName    bool                   `protobuf:"varint,5,opt,name=is_file_name,json=isFileName,proto3" json:"is_file_name,omitempty"` // it is the virtual column INPUT__FILE__NAME
 	IsOffset      bool                   `protobuf:"varint,6,opt,name=is_offset,json=isOffset,proto3" json:"is_offset,omitempty"`         // it is the virtual column BLOCK__OFFSET__INSIDE__FILE
+	IsRowId       bool                   `protobuf:"varint,7,opt,name=is_row_id,json=isRowId,proto3" json:"is_row_id,omitempty"`          // it is the virtual column ROW__ID
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -774,12 +841,20 @@ func (x *Column) GetIsOffset() bool {
 	return false
 }
 
+func (x *Column) GetIsRowId() bool {
+	if x != nil {
+		return x.IsRowId
+	}
+	return false
+}
+
 // Directory is a partition, or a table that has none.
 type Directory struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
 	Format        int32                  `protobuf:"varint,2,opt,name=format,proto3" json:"format,omitempty"`
 	Values        []*Expression          `protobuf:"bytes,3,rep,name=values,proto3" json:"values,omitempty"` // a constant for each partition column that is used, in their order
+	Name          string                 `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`     // of a partition, for statistics
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -833,6 +908,13 @@ func (x *Directory) GetValues() []*Expression {
 		return x.Values
 	}
 	return nil
+}
+
+func (x *Directory) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
 }
 
 // Format says how files are read.
@@ -2221,8 +2303,11 @@ type Send struct {
 	Values           []*Expression          `protobuf:"bytes,3,rep,name=values,proto3" json:"values,omitempty"`
 	Spread           Send_Spread            `protobuf:"varint,4,opt,name=spread,proto3,enum=tezling.hive.Send_Spread" json:"spread,omitempty"`
 	PartitionColumns []*Expression          `protobuf:"bytes,5,rep,name=partition_columns,json=partitionColumns,proto3" json:"partition_columns,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The bucket of these columns is a part of the hash, and the key's column after the partition columns.
+	BucketColumns []*Expression `protobuf:"bytes,6,rep,name=bucket_columns,json=bucketColumns,proto3" json:"bucket_columns,omitempty"`
+	Buckets       int32         `protobuf:"varint,7,opt,name=buckets,proto3" json:"buckets,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Send) Reset() {
@@ -2290,33 +2375,59 @@ func (x *Send) GetPartitionColumns() []*Expression {
 	return nil
 }
 
-// Results writes the rows of a query for its client.
-type Results struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Columns       []*Expression          `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
-	Text          *Delimited             `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
-	SequenceFile  bool                   `protobuf:"varint,3,opt,name=sequence_file,json=sequenceFile,proto3" json:"sequence_file,omitempty"`
-	WorkPrefix    string                 `protobuf:"bytes,4,opt,name=work_prefix,json=workPrefix,proto3" json:"work_prefix,omitempty"`    // with the task's name, the file while it is written
-	FinalPrefix   string                 `protobuf:"bytes,5,opt,name=final_prefix,json=finalPrefix,proto3" json:"final_prefix,omitempty"` // with the task's name, where it then goes
-	Counters      []string               `protobuf:"bytes,6,rep,name=counters,proto3" json:"counters,omitempty"`                          // these count its rows
+func (x *Send) GetBucketColumns() []*Expression {
+	if x != nil {
+		return x.BucketColumns
+	}
+	return nil
+}
+
+func (x *Send) GetBuckets() int32 {
+	if x != nil {
+		return x.Buckets
+	}
+	return 0
+}
+
+// Sink writes files: those of a table or a directory, or the rows of a query for its client.
+type Sink struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Columns []*Expression          `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`                // for a deletion, the ROW__ID
+	RowType string                 `protobuf:"bytes,2,opt,name=row_type,json=rowType,proto3" json:"row_type,omitempty"` // a struct of the table's columns
+	// Types that are valid to be assigned to Format:
+	//
+	//	*Sink_Text
+	//	*Sink_Orc
+	//	*Sink_Parquet
+	Format isSink_Format `protobuf_oneof:"format"`
+	// A file lies in directory/partition/inner. Unless work_directory is empty, it is first written there.
+	Directory     string       `protobuf:"bytes,6,opt,name=directory,proto3" json:"directory,omitempty"`
+	WorkDirectory string       `protobuf:"bytes,7,opt,name=work_directory,json=workDirectory,proto3" json:"work_directory,omitempty"`
+	Inner         string       `protobuf:"bytes,8,opt,name=inner,proto3" json:"inner,omitempty"`
+	WorkPrefix    string       `protobuf:"bytes,9,opt,name=work_prefix,json=workPrefix,proto3" json:"work_prefix,omitempty"` // of its name there
+	Partitions    *Partitions  `protobuf:"bytes,10,opt,name=partitions,proto3" json:"partitions,omitempty"`
+	Buckets       *Buckets     `protobuf:"bytes,11,opt,name=buckets,proto3" json:"buckets,omitempty"`
+	Transaction   *Transaction `protobuf:"bytes,12,opt,name=transaction,proto3" json:"transaction,omitempty"`
+	Statistics    *Statistics  `protobuf:"bytes,13,opt,name=statistics,proto3" json:"statistics,omitempty"`
+	Counters      []string     `protobuf:"bytes,14,rep,name=counters,proto3" json:"counters,omitempty"` // these count its rows
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *Results) Reset() {
-	*x = Results{}
+func (x *Sink) Reset() {
+	*x = Sink{}
 	mi := &file_hivepb_plan_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Results) String() string {
+func (x *Sink) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Results) ProtoMessage() {}
+func (*Sink) ProtoMessage() {}
 
-func (x *Results) ProtoReflect() protoreflect.Message {
+func (x *Sink) ProtoReflect() protoreflect.Message {
 	mi := &file_hivepb_plan_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -2328,51 +2439,697 @@ func (x *Results) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Results.ProtoReflect.Descriptor instead.
-func (*Results) Descriptor() ([]byte, []int) {
+// Deprecated: Use Sink.ProtoReflect.Descriptor instead.
+func (*Sink) Descriptor() ([]byte, []int) {
 	return file_hivepb_plan_proto_rawDescGZIP(), []int{25}
 }
 
-func (x *Results) GetColumns() []*Expression {
+func (x *Sink) GetColumns() []*Expression {
 	if x != nil {
 		return x.Columns
 	}
 	return nil
 }
 
-func (x *Results) GetText() *Delimited {
+func (x *Sink) GetRowType() string {
 	if x != nil {
-		return x.Text
+		return x.RowType
+	}
+	return ""
+}
+
+func (x *Sink) GetFormat() isSink_Format {
+	if x != nil {
+		return x.Format
 	}
 	return nil
 }
 
-func (x *Results) GetSequenceFile() bool {
+func (x *Sink) GetText() *TextOutput {
 	if x != nil {
-		return x.SequenceFile
+		if x, ok := x.Format.(*Sink_Text); ok {
+			return x.Text
+		}
 	}
-	return false
+	return nil
 }
 
-func (x *Results) GetWorkPrefix() string {
+func (x *Sink) GetOrc() *OrcOutput {
+	if x != nil {
+		if x, ok := x.Format.(*Sink_Orc); ok {
+			return x.Orc
+		}
+	}
+	return nil
+}
+
+func (x *Sink) GetParquet() *ParquetOutput {
+	if x != nil {
+		if x, ok := x.Format.(*Sink_Parquet); ok {
+			return x.Parquet
+		}
+	}
+	return nil
+}
+
+func (x *Sink) GetDirectory() string {
+	if x != nil {
+		return x.Directory
+	}
+	return ""
+}
+
+func (x *Sink) GetWorkDirectory() string {
+	if x != nil {
+		return x.WorkDirectory
+	}
+	return ""
+}
+
+func (x *Sink) GetInner() string {
+	if x != nil {
+		return x.Inner
+	}
+	return ""
+}
+
+func (x *Sink) GetWorkPrefix() string {
 	if x != nil {
 		return x.WorkPrefix
 	}
 	return ""
 }
 
-func (x *Results) GetFinalPrefix() string {
+func (x *Sink) GetPartitions() *Partitions {
 	if x != nil {
-		return x.FinalPrefix
+		return x.Partitions
 	}
-	return ""
+	return nil
 }
 
-func (x *Results) GetCounters() []string {
+func (x *Sink) GetBuckets() *Buckets {
+	if x != nil {
+		return x.Buckets
+	}
+	return nil
+}
+
+func (x *Sink) GetTransaction() *Transaction {
+	if x != nil {
+		return x.Transaction
+	}
+	return nil
+}
+
+func (x *Sink) GetStatistics() *Statistics {
+	if x != nil {
+		return x.Statistics
+	}
+	return nil
+}
+
+func (x *Sink) GetCounters() []string {
 	if x != nil {
 		return x.Counters
 	}
 	return nil
+}
+
+type isSink_Format interface {
+	isSink_Format()
+}
+
+type Sink_Text struct {
+	Text *TextOutput `protobuf:"bytes,3,opt,name=text,proto3,oneof"`
+}
+
+type Sink_Orc struct {
+	Orc *OrcOutput `protobuf:"bytes,4,opt,name=orc,proto3,oneof"`
+}
+
+type Sink_Parquet struct {
+	Parquet *ParquetOutput `protobuf:"bytes,5,opt,name=parquet,proto3,oneof"`
+}
+
+func (*Sink_Text) isSink_Format() {}
+
+func (*Sink_Orc) isSink_Format() {}
+
+func (*Sink_Parquet) isSink_Format() {}
+
+// TextOutput is delimited text.
+type TextOutput struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Delimited     *Delimited             `protobuf:"bytes,1,opt,name=delimited,proto3" json:"delimited,omitempty"`
+	SequenceFile  bool                   `protobuf:"varint,2,opt,name=sequence_file,json=sequenceFile,proto3" json:"sequence_file,omitempty"`
+	Codec         string                 `protobuf:"bytes,3,opt,name=codec,proto3" json:"codec,omitempty"`                        // its class, or empty
+	InBlocks      bool                   `protobuf:"varint,4,opt,name=in_blocks,json=inBlocks,proto3" json:"in_blocks,omitempty"` // a SequenceFile is not compressed record by record
+	NestedAsJson  bool                   `protobuf:"varint,5,opt,name=nested_as_json,json=nestedAsJson,proto3" json:"nested_as_json,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TextOutput) Reset() {
+	*x = TextOutput{}
+	mi := &file_hivepb_plan_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TextOutput) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TextOutput) ProtoMessage() {}
+
+func (x *TextOutput) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TextOutput.ProtoReflect.Descriptor instead.
+func (*TextOutput) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *TextOutput) GetDelimited() *Delimited {
+	if x != nil {
+		return x.Delimited
+	}
+	return nil
+}
+
+func (x *TextOutput) GetSequenceFile() bool {
+	if x != nil {
+		return x.SequenceFile
+	}
+	return false
+}
+
+func (x *TextOutput) GetCodec() string {
+	if x != nil {
+		return x.Codec
+	}
+	return ""
+}
+
+func (x *TextOutput) GetInBlocks() bool {
+	if x != nil {
+		return x.InBlocks
+	}
+	return false
+}
+
+func (x *TextOutput) GetNestedAsJson() bool {
+	if x != nil {
+		return x.NestedAsJson
+	}
+	return false
+}
+
+// OrcOutput holds the options of ORC's writer.
+type OrcOutput struct {
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	Codec          string                 `protobuf:"bytes,1,opt,name=codec,proto3" json:"codec,omitempty"`
+	BlockSize      int32                  `protobuf:"varint,2,opt,name=block_size,json=blockSize,proto3" json:"block_size,omitempty"`
+	StripeSize     int64                  `protobuf:"varint,3,opt,name=stripe_size,json=stripeSize,proto3" json:"stripe_size,omitempty"`
+	Stride         int32                  `protobuf:"varint,4,opt,name=stride,proto3" json:"stride,omitempty"`
+	MostDifferent  float64                `protobuf:"fixed64,5,opt,name=most_different,json=mostDifferent,proto3" json:"most_different,omitempty"`
+	Proleptic      bool                   `protobuf:"varint,6,opt,name=proleptic,proto3" json:"proleptic,omitempty"`
+	BloomColumns   []int32                `protobuf:"varint,7,rep,packed,name=bloom_columns,json=bloomColumns,proto3" json:"bloom_columns,omitempty"`
+	FalsePositives float64                `protobuf:"fixed64,8,opt,name=false_positives,json=falsePositives,proto3" json:"false_positives,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *OrcOutput) Reset() {
+	*x = OrcOutput{}
+	mi := &file_hivepb_plan_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OrcOutput) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OrcOutput) ProtoMessage() {}
+
+func (x *OrcOutput) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OrcOutput.ProtoReflect.Descriptor instead.
+func (*OrcOutput) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *OrcOutput) GetCodec() string {
+	if x != nil {
+		return x.Codec
+	}
+	return ""
+}
+
+func (x *OrcOutput) GetBlockSize() int32 {
+	if x != nil {
+		return x.BlockSize
+	}
+	return 0
+}
+
+func (x *OrcOutput) GetStripeSize() int64 {
+	if x != nil {
+		return x.StripeSize
+	}
+	return 0
+}
+
+func (x *OrcOutput) GetStride() int32 {
+	if x != nil {
+		return x.Stride
+	}
+	return 0
+}
+
+func (x *OrcOutput) GetMostDifferent() float64 {
+	if x != nil {
+		return x.MostDifferent
+	}
+	return 0
+}
+
+func (x *OrcOutput) GetProleptic() bool {
+	if x != nil {
+		return x.Proleptic
+	}
+	return false
+}
+
+func (x *OrcOutput) GetBloomColumns() []int32 {
+	if x != nil {
+		return x.BloomColumns
+	}
+	return nil
+}
+
+func (x *OrcOutput) GetFalsePositives() float64 {
+	if x != nil {
+		return x.FalsePositives
+	}
+	return 0
+}
+
+// ParquetOutput holds the options of Hive's writer.
+type ParquetOutput struct {
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	Codec          string                 `protobuf:"bytes,1,opt,name=codec,proto3" json:"codec,omitempty"`
+	GroupSize      int64                  `protobuf:"varint,2,opt,name=group_size,json=groupSize,proto3" json:"group_size,omitempty"`
+	Dictionaries   bool                   `protobuf:"varint,3,opt,name=dictionaries,proto3" json:"dictionaries,omitempty"`
+	ProlepticDates bool                   `protobuf:"varint,4,opt,name=proleptic_dates,json=prolepticDates,proto3" json:"proleptic_dates,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *ParquetOutput) Reset() {
+	*x = ParquetOutput{}
+	mi := &file_hivepb_plan_proto_msgTypes[28]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ParquetOutput) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ParquetOutput) ProtoMessage() {}
+
+func (x *ParquetOutput) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[28]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ParquetOutput.ProtoReflect.Descriptor instead.
+func (*ParquetOutput) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{28}
+}
+
+func (x *ParquetOutput) GetCodec() string {
+	if x != nil {
+		return x.Codec
+	}
+	return ""
+}
+
+func (x *ParquetOutput) GetGroupSize() int64 {
+	if x != nil {
+		return x.GroupSize
+	}
+	return 0
+}
+
+func (x *ParquetOutput) GetDictionaries() bool {
+	if x != nil {
+		return x.Dictionaries
+	}
+	return false
+}
+
+func (x *ParquetOutput) GetProlepticDates() bool {
+	if x != nil {
+		return x.ProlepticDates
+	}
+	return false
+}
+
+// Partitions has each row choose its directory.
+type Partitions struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Names         []string               `protobuf:"bytes,1,rep,name=names,proto3" json:"names,omitempty"`
+	Values        []*Expression          `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty"`
+	DefaultName   string                 `protobuf:"bytes,3,opt,name=default_name,json=defaultName,proto3" json:"default_name,omitempty"` // of NULL and of the empty text
+	Limit         int32                  `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
+	Sorted        bool                   `protobuf:"varint,5,opt,name=sorted,proto3" json:"sorted,omitempty"` // the rows of a file come together
+	Bucket        *Expression            `protobuf:"bytes,6,opt,name=bucket,proto3" json:"bucket,omitempty"`  // if they are also sorted by it, the bucket's number as a string
+	Table         string                 `protobuf:"bytes,7,opt,name=table,proto3" json:"table,omitempty"`    // where a partition that exists already would be found
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Partitions) Reset() {
+	*x = Partitions{}
+	mi := &file_hivepb_plan_proto_msgTypes[29]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Partitions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Partitions) ProtoMessage() {}
+
+func (x *Partitions) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[29]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Partitions.ProtoReflect.Descriptor instead.
+func (*Partitions) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{29}
+}
+
+func (x *Partitions) GetNames() []string {
+	if x != nil {
+		return x.Names
+	}
+	return nil
+}
+
+func (x *Partitions) GetValues() []*Expression {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *Partitions) GetDefaultName() string {
+	if x != nil {
+		return x.DefaultName
+	}
+	return ""
+}
+
+func (x *Partitions) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *Partitions) GetSorted() bool {
+	if x != nil {
+		return x.Sorted
+	}
+	return false
+}
+
+func (x *Partitions) GetBucket() *Expression {
+	if x != nil {
+		return x.Bucket
+	}
+	return nil
+}
+
+func (x *Partitions) GetTable() string {
+	if x != nil {
+		return x.Table
+	}
+	return ""
+}
+
+// Buckets has a task write several buckets: those whose number, divided by the tasks, leaves the task's.
+type Buckets struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Columns       []*Expression          `protobuf:"bytes,1,rep,name=columns,proto3" json:"columns,omitempty"`
+	Count         int32                  `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
+	Tasks         int32                  `protobuf:"varint,3,opt,name=tasks,proto3" json:"tasks,omitempty"`
+	Version       int32                  `protobuf:"varint,4,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Buckets) Reset() {
+	*x = Buckets{}
+	mi := &file_hivepb_plan_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Buckets) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Buckets) ProtoMessage() {}
+
+func (x *Buckets) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Buckets.ProtoReflect.Descriptor instead.
+func (*Buckets) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *Buckets) GetColumns() []*Expression {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *Buckets) GetCount() int32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Buckets) GetTasks() int32 {
+	if x != nil {
+		return x.Tasks
+	}
+	return 0
+}
+
+func (x *Buckets) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+// Transaction has files written where they stay, and listed in a manifest.
+type Transaction struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Events        Transaction_Events     `protobuf:"varint,1,opt,name=events,proto3,enum=tezling.hive.Transaction_Events" json:"events,omitempty"`
+	WriteId       int64                  `protobuf:"varint,2,opt,name=write_id,json=writeId,proto3" json:"write_id,omitempty"`
+	Statement     int32                  `protobuf:"varint,3,opt,name=statement,proto3" json:"statement,omitempty"`
+	LastStatement int32                  `protobuf:"varint,4,opt,name=last_statement,json=lastStatement,proto3" json:"last_statement,omitempty"`
+	Overwrites    bool                   `protobuf:"varint,5,opt,name=overwrites,proto3" json:"overwrites,omitempty"`
+	Manifests     string                 `protobuf:"bytes,6,opt,name=manifests,proto3" json:"manifests,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Transaction) Reset() {
+	*x = Transaction{}
+	mi := &file_hivepb_plan_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Transaction) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Transaction) ProtoMessage() {}
+
+func (x *Transaction) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Transaction.ProtoReflect.Descriptor instead.
+func (*Transaction) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *Transaction) GetEvents() Transaction_Events {
+	if x != nil {
+		return x.Events
+	}
+	return Transaction_NONE
+}
+
+func (x *Transaction) GetWriteId() int64 {
+	if x != nil {
+		return x.WriteId
+	}
+	return 0
+}
+
+func (x *Transaction) GetStatement() int32 {
+	if x != nil {
+		return x.Statement
+	}
+	return 0
+}
+
+func (x *Transaction) GetLastStatement() int32 {
+	if x != nil {
+		return x.LastStatement
+	}
+	return 0
+}
+
+func (x *Transaction) GetOverwrites() bool {
+	if x != nil {
+		return x.Overwrites
+	}
+	return false
+}
+
+func (x *Transaction) GetManifests() string {
+	if x != nil {
+		return x.Manifests
+	}
+	return ""
+}
+
+// Statistics says where a task leaves the numbers of rows and their sizes.
+type Statistics struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Directory     string                 `protobuf:"bytes,1,opt,name=directory,proto3" json:"directory,omitempty"`
+	Key           string                 `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"` // the table's, before that of a partition
+	MustSucceed   bool                   `protobuf:"varint,3,opt,name=must_succeed,json=mustSucceed,proto3" json:"must_succeed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Statistics) Reset() {
+	*x = Statistics{}
+	mi := &file_hivepb_plan_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Statistics) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Statistics) ProtoMessage() {}
+
+func (x *Statistics) ProtoReflect() protoreflect.Message {
+	mi := &file_hivepb_plan_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Statistics.ProtoReflect.Descriptor instead.
+func (*Statistics) Descriptor() ([]byte, []int) {
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *Statistics) GetDirectory() string {
+	if x != nil {
+		return x.Directory
+	}
+	return ""
+}
+
+func (x *Statistics) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *Statistics) GetMustSucceed() bool {
+	if x != nil {
+		return x.MustSucceed
+	}
+	return false
 }
 
 // Prune tells the AM which partitions of a table can have a match.
@@ -2389,7 +3146,7 @@ type Prune struct {
 
 func (x *Prune) Reset() {
 	*x = Prune{}
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2401,7 +3158,7 @@ func (x *Prune) String() string {
 func (*Prune) ProtoMessage() {}
 
 func (x *Prune) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[26]
+	mi := &file_hivepb_plan_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2414,7 +3171,7 @@ func (x *Prune) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prune.ProtoReflect.Descriptor instead.
 func (*Prune) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{26}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *Prune) GetVertex() string {
@@ -2469,7 +3226,7 @@ type Join struct {
 
 func (x *Join) Reset() {
 	*x = Join{}
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2481,7 +3238,7 @@ func (x *Join) String() string {
 func (*Join) ProtoMessage() {}
 
 func (x *Join) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[27]
+	mi := &file_hivepb_plan_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2494,7 +3251,7 @@ func (x *Join) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join.ProtoReflect.Descriptor instead.
 func (*Join) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{27}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Join) GetKind() Join_Kind {
@@ -2565,7 +3322,7 @@ type HashJoin struct {
 
 func (x *HashJoin) Reset() {
 	*x = HashJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2577,7 +3334,7 @@ func (x *HashJoin) String() string {
 func (*HashJoin) ProtoMessage() {}
 
 func (x *HashJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[28]
+	mi := &file_hivepb_plan_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2590,7 +3347,7 @@ func (x *HashJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HashJoin.ProtoReflect.Descriptor instead.
 func (*HashJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{28}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *HashJoin) GetJoin() *Join {
@@ -2625,7 +3382,7 @@ type MergeJoin struct {
 
 func (x *MergeJoin) Reset() {
 	*x = MergeJoin{}
-	mi := &file_hivepb_plan_proto_msgTypes[29]
+	mi := &file_hivepb_plan_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2637,7 +3394,7 @@ func (x *MergeJoin) String() string {
 func (*MergeJoin) ProtoMessage() {}
 
 func (x *MergeJoin) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[29]
+	mi := &file_hivepb_plan_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2650,7 +3407,7 @@ func (x *MergeJoin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MergeJoin.ProtoReflect.Descriptor instead.
 func (*MergeJoin) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{29}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *MergeJoin) GetJoin() *Join {
@@ -2678,7 +3435,7 @@ type WindowCall_Bound struct {
 
 func (x *WindowCall_Bound) Reset() {
 	*x = WindowCall_Bound{}
-	mi := &file_hivepb_plan_proto_msgTypes[30]
+	mi := &file_hivepb_plan_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2690,7 +3447,7 @@ func (x *WindowCall_Bound) String() string {
 func (*WindowCall_Bound) ProtoMessage() {}
 
 func (x *WindowCall_Bound) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[30]
+	mi := &file_hivepb_plan_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2732,7 +3489,7 @@ type Edge_Variant struct {
 
 func (x *Edge_Variant) Reset() {
 	*x = Edge_Variant{}
-	mi := &file_hivepb_plan_proto_msgTypes[31]
+	mi := &file_hivepb_plan_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2744,7 +3501,7 @@ func (x *Edge_Variant) String() string {
 func (*Edge_Variant) ProtoMessage() {}
 
 func (x *Edge_Variant) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[31]
+	mi := &file_hivepb_plan_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2785,7 +3542,7 @@ type Join_Output struct {
 
 func (x *Join_Output) Reset() {
 	*x = Join_Output{}
-	mi := &file_hivepb_plan_proto_msgTypes[32]
+	mi := &file_hivepb_plan_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2797,7 +3554,7 @@ func (x *Join_Output) String() string {
 func (*Join_Output) ProtoMessage() {}
 
 func (x *Join_Output) ProtoReflect() protoreflect.Message {
-	mi := &file_hivepb_plan_proto_msgTypes[32]
+	mi := &file_hivepb_plan_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2810,7 +3567,7 @@ func (x *Join_Output) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Join_Output.ProtoReflect.Descriptor instead.
 func (*Join_Output) Descriptor() ([]byte, []int) {
-	return file_hivepb_plan_proto_rawDescGZIP(), []int{27, 0}
+	return file_hivepb_plan_proto_rawDescGZIP(), []int{34, 0}
 }
 
 func (x *Join_Output) GetOfBuild() bool {
@@ -2843,7 +3600,7 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\aawaited\x18\b \x03(\v2\x12.tezling.hive.EdgeR\aawaited\"5\n" +
 	"\aRefusal\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xcc\x06\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xc3\x06\n" +
 	"\bOperator\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x122\n" +
 	"\bchildren\x18\x02 \x03(\v2\x16.tezling.hive.OperatorR\bchildren\x12(\n" +
@@ -2861,17 +3618,21 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x06window\x18\x0e \x01(\v2\x14.tezling.hive.WindowH\x00R\x06window\x12.\n" +
 	"\x06expand\x18\x11 \x01(\v2\x14.tezling.hive.ExpandH\x00R\x06expand\x127\n" +
 	"\ttransform\x18\x12 \x01(\v2\x17.tezling.hive.TransformH\x00R\ttransform\x12(\n" +
-	"\x04send\x18\f \x01(\v2\x12.tezling.hive.SendH\x00R\x04send\x121\n" +
-	"\aresults\x18\r \x01(\v2\x15.tezling.hive.ResultsH\x00R\aresults\x12+\n" +
+	"\x04send\x18\f \x01(\v2\x12.tezling.hive.SendH\x00R\x04send\x12(\n" +
+	"\x04sink\x18\r \x01(\v2\x12.tezling.hive.SinkH\x00R\x04sink\x12+\n" +
 	"\x05prune\x18\x0f \x01(\v2\x13.tezling.hive.PruneH\x00R\x05prune\x12\x16\n" +
 	"\x05table\x18\x10 \x01(\bH\x00R\x05tableB\x06\n" +
-	"\x04kind\"\xd0\x01\n" +
+	"\x04kind\"\xbb\x02\n" +
 	"\x04Scan\x12\x14\n" +
 	"\x05input\x18\x01 \x01(\tR\x05input\x12.\n" +
 	"\acolumns\x18\x02 \x03(\v2\x14.tezling.hive.ColumnR\acolumns\x12.\n" +
 	"\aformats\x18\x03 \x03(\v2\x14.tezling.hive.FormatR\aformats\x129\n" +
 	"\vdirectories\x18\x04 \x03(\v2\x17.tezling.hive.DirectoryR\vdirectories\x12\x17\n" +
-	"\aone_row\x18\x05 \x01(\bR\x06oneRow\"\xae\x01\n" +
+	"\aone_row\x18\x05 \x01(\bR\x06oneRow\x12/\n" +
+	"\x13transactional_table\x18\x06 \x01(\tR\x12transactionalTable\x128\n" +
+	"\n" +
+	"statistics\x18\a \x01(\v2\x18.tezling.hive.StatisticsR\n" +
+	"statistics\"\xca\x01\n" +
 	"\x06Column\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x1a\n" +
@@ -2879,11 +3640,13 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\fof_partition\x18\x04 \x01(\bR\vofPartition\x12 \n" +
 	"\fis_file_name\x18\x05 \x01(\bR\n" +
 	"isFileName\x12\x1b\n" +
-	"\tis_offset\x18\x06 \x01(\bR\bisOffset\"i\n" +
+	"\tis_offset\x18\x06 \x01(\bR\bisOffset\x12\x1a\n" +
+	"\tis_row_id\x18\a \x01(\bR\aisRowId\"}\n" +
 	"\tDirectory\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\x05R\x06format\x120\n" +
-	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\"\xec\x02\n" +
+	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\x12\x12\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\"\xec\x02\n" +
 	"\x06Format\x12%\n" +
 	"\x03orc\x18\x01 \x01(\v2\x11.tezling.hive.OrcH\x00R\x03orc\x121\n" +
 	"\aparquet\x18\x02 \x01(\v2\x15.tezling.hive.ParquetH\x00R\aparquet\x12-\n" +
@@ -3005,28 +3768,101 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\tkey_bytes\x18\a \x01(\bR\bkeyBytes\x1a5\n" +
 	"\aVariant\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\x11R\x05label\x12\x14\n" +
-	"\x05types\x18\x02 \x03(\tR\x05types\"\xcb\x02\n" +
+	"\x05types\x18\x02 \x03(\tR\x05types\"\xa6\x03\n" +
 	"\x04Send\x12&\n" +
 	"\x04edge\x18\x01 \x01(\v2\x12.tezling.hive.EdgeR\x04edge\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x120\n" +
 	"\x06values\x18\x03 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\x121\n" +
 	"\x06spread\x18\x04 \x01(\x0e2\x19.tezling.hive.Send.SpreadR\x06spread\x12E\n" +
-	"\x11partition_columns\x18\x05 \x03(\v2\x18.tezling.hive.ExpressionR\x10partitionColumns\"A\n" +
+	"\x11partition_columns\x18\x05 \x03(\v2\x18.tezling.hive.ExpressionR\x10partitionColumns\x12?\n" +
+	"\x0ebucket_columns\x18\x06 \x03(\v2\x18.tezling.hive.ExpressionR\rbucketColumns\x12\x18\n" +
+	"\abuckets\x18\a \x01(\x05R\abuckets\"A\n" +
 	"\x06Spread\x12\a\n" +
 	"\x03ANY\x10\x00\x12\n" +
 	"\n" +
 	"\x06BY_KEY\x10\x01\x12\x0e\n" +
 	"\n" +
 	"BY_COLUMNS\x10\x02\x12\x12\n" +
-	"\x0eBY_OLD_COLUMNS\x10\x03\"\xef\x01\n" +
-	"\aResults\x122\n" +
-	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12+\n" +
-	"\x04text\x18\x02 \x01(\v2\x17.tezling.hive.DelimitedR\x04text\x12#\n" +
-	"\rsequence_file\x18\x03 \x01(\bR\fsequenceFile\x12\x1f\n" +
-	"\vwork_prefix\x18\x04 \x01(\tR\n" +
-	"workPrefix\x12!\n" +
-	"\ffinal_prefix\x18\x05 \x01(\tR\vfinalPrefix\x12\x1a\n" +
-	"\bcounters\x18\x06 \x03(\tR\bcounters\"\x9c\x01\n" +
+	"\x0eBY_OLD_COLUMNS\x10\x03\"\xef\x04\n" +
+	"\x04Sink\x122\n" +
+	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x19\n" +
+	"\brow_type\x18\x02 \x01(\tR\arowType\x12.\n" +
+	"\x04text\x18\x03 \x01(\v2\x18.tezling.hive.TextOutputH\x00R\x04text\x12+\n" +
+	"\x03orc\x18\x04 \x01(\v2\x17.tezling.hive.OrcOutputH\x00R\x03orc\x127\n" +
+	"\aparquet\x18\x05 \x01(\v2\x1b.tezling.hive.ParquetOutputH\x00R\aparquet\x12\x1c\n" +
+	"\tdirectory\x18\x06 \x01(\tR\tdirectory\x12%\n" +
+	"\x0ework_directory\x18\a \x01(\tR\rworkDirectory\x12\x14\n" +
+	"\x05inner\x18\b \x01(\tR\x05inner\x12\x1f\n" +
+	"\vwork_prefix\x18\t \x01(\tR\n" +
+	"workPrefix\x128\n" +
+	"\n" +
+	"partitions\x18\n" +
+	" \x01(\v2\x18.tezling.hive.PartitionsR\n" +
+	"partitions\x12/\n" +
+	"\abuckets\x18\v \x01(\v2\x15.tezling.hive.BucketsR\abuckets\x12;\n" +
+	"\vtransaction\x18\f \x01(\v2\x19.tezling.hive.TransactionR\vtransaction\x128\n" +
+	"\n" +
+	"statistics\x18\r \x01(\v2\x18.tezling.hive.StatisticsR\n" +
+	"statistics\x12\x1a\n" +
+	"\bcounters\x18\x0e \x03(\tR\bcountersB\b\n" +
+	"\x06format\"\xc1\x01\n" +
+	"\n" +
+	"TextOutput\x125\n" +
+	"\tdelimited\x18\x01 \x01(\v2\x17.tezling.hive.DelimitedR\tdelimited\x12#\n" +
+	"\rsequence_file\x18\x02 \x01(\bR\fsequenceFile\x12\x14\n" +
+	"\x05codec\x18\x03 \x01(\tR\x05codec\x12\x1b\n" +
+	"\tin_blocks\x18\x04 \x01(\bR\binBlocks\x12$\n" +
+	"\x0enested_as_json\x18\x05 \x01(\bR\fnestedAsJson\"\x8c\x02\n" +
+	"\tOrcOutput\x12\x14\n" +
+	"\x05codec\x18\x01 \x01(\tR\x05codec\x12\x1d\n" +
+	"\n" +
+	"block_size\x18\x02 \x01(\x05R\tblockSize\x12\x1f\n" +
+	"\vstripe_size\x18\x03 \x01(\x03R\n" +
+	"stripeSize\x12\x16\n" +
+	"\x06stride\x18\x04 \x01(\x05R\x06stride\x12%\n" +
+	"\x0emost_different\x18\x05 \x01(\x01R\rmostDifferent\x12\x1c\n" +
+	"\tproleptic\x18\x06 \x01(\bR\tproleptic\x12#\n" +
+	"\rbloom_columns\x18\a \x03(\x05R\fbloomColumns\x12'\n" +
+	"\x0ffalse_positives\x18\b \x01(\x01R\x0efalsePositives\"\x91\x01\n" +
+	"\rParquetOutput\x12\x14\n" +
+	"\x05codec\x18\x01 \x01(\tR\x05codec\x12\x1d\n" +
+	"\n" +
+	"group_size\x18\x02 \x01(\x03R\tgroupSize\x12\"\n" +
+	"\fdictionaries\x18\x03 \x01(\bR\fdictionaries\x12'\n" +
+	"\x0fproleptic_dates\x18\x04 \x01(\bR\x0eprolepticDates\"\xed\x01\n" +
+	"\n" +
+	"Partitions\x12\x14\n" +
+	"\x05names\x18\x01 \x03(\tR\x05names\x120\n" +
+	"\x06values\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x06values\x12!\n" +
+	"\fdefault_name\x18\x03 \x01(\tR\vdefaultName\x12\x14\n" +
+	"\x05limit\x18\x04 \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06sorted\x18\x05 \x01(\bR\x06sorted\x120\n" +
+	"\x06bucket\x18\x06 \x01(\v2\x18.tezling.hive.ExpressionR\x06bucket\x12\x14\n" +
+	"\x05table\x18\a \x01(\tR\x05table\"\x83\x01\n" +
+	"\aBuckets\x122\n" +
+	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\x05R\x05count\x12\x14\n" +
+	"\x05tasks\x18\x03 \x01(\x05R\x05tasks\x12\x18\n" +
+	"\aversion\x18\x04 \x01(\x05R\aversion\"\x98\x02\n" +
+	"\vTransaction\x128\n" +
+	"\x06events\x18\x01 \x01(\x0e2 .tezling.hive.Transaction.EventsR\x06events\x12\x19\n" +
+	"\bwrite_id\x18\x02 \x01(\x03R\awriteId\x12\x1c\n" +
+	"\tstatement\x18\x03 \x01(\x05R\tstatement\x12%\n" +
+	"\x0elast_statement\x18\x04 \x01(\x05R\rlastStatement\x12\x1e\n" +
+	"\n" +
+	"overwrites\x18\x05 \x01(\bR\n" +
+	"overwrites\x12\x1c\n" +
+	"\tmanifests\x18\x06 \x01(\tR\tmanifests\"1\n" +
+	"\x06Events\x12\b\n" +
+	"\x04NONE\x10\x00\x12\x0e\n" +
+	"\n" +
+	"INSERTIONS\x10\x01\x12\r\n" +
+	"\tDELETIONS\x10\x02\"_\n" +
+	"\n" +
+	"Statistics\x12\x1c\n" +
+	"\tdirectory\x18\x01 \x01(\tR\tdirectory\x12\x10\n" +
+	"\x03key\x18\x02 \x01(\tR\x03key\x12!\n" +
+	"\fmust_succeed\x18\x03 \x01(\bR\vmustSucceed\"\x9c\x01\n" +
 	"\x05Prune\x12\x16\n" +
 	"\x06vertex\x18\x01 \x01(\tR\x06vertex\x12\x14\n" +
 	"\x05input\x18\x02 \x01(\tR\x05input\x12\x16\n" +
@@ -3074,122 +3910,143 @@ func file_hivepb_plan_proto_rawDescGZIP() []byte {
 	return file_hivepb_plan_proto_rawDescData
 }
 
-var file_hivepb_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
+var file_hivepb_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_hivepb_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_hivepb_plan_proto_goTypes = []any{
 	(Send_Spread)(0),         // 0: tezling.hive.Send.Spread
-	(Join_Kind)(0),           // 1: tezling.hive.Join.Kind
-	(*Vertex)(nil),           // 2: tezling.hive.Vertex
-	(*Refusal)(nil),          // 3: tezling.hive.Refusal
-	(*Operator)(nil),         // 4: tezling.hive.Operator
-	(*Scan)(nil),             // 5: tezling.hive.Scan
-	(*Column)(nil),           // 6: tezling.hive.Column
-	(*Directory)(nil),        // 7: tezling.hive.Directory
-	(*Format)(nil),           // 8: tezling.hive.Format
-	(*Csv)(nil),              // 9: tezling.hive.Csv
-	(*Json)(nil),             // 10: tezling.hive.Json
-	(*Orc)(nil),              // 11: tezling.hive.Orc
-	(*Parquet)(nil),          // 12: tezling.hive.Parquet
-	(*Delimited)(nil),        // 13: tezling.hive.Delimited
-	(*Select)(nil),           // 14: tezling.hive.Select
-	(*Expand)(nil),           // 15: tezling.hive.Expand
-	(*Transform)(nil),        // 16: tezling.hive.Transform
-	(*GroupBy)(nil),          // 17: tezling.hive.GroupBy
-	(*GroupingSets)(nil),     // 18: tezling.hive.GroupingSets
-	(*Aggregate)(nil),        // 19: tezling.hive.Aggregate
-	(*Window)(nil),           // 20: tezling.hive.Window
-	(*WindowCall)(nil),       // 21: tezling.hive.WindowCall
-	(*Order)(nil),            // 22: tezling.hive.Order
-	(*TopN)(nil),             // 23: tezling.hive.TopN
-	(*Limit)(nil),            // 24: tezling.hive.Limit
-	(*Edge)(nil),             // 25: tezling.hive.Edge
-	(*Send)(nil),             // 26: tezling.hive.Send
-	(*Results)(nil),          // 27: tezling.hive.Results
-	(*Prune)(nil),            // 28: tezling.hive.Prune
-	(*Join)(nil),             // 29: tezling.hive.Join
-	(*HashJoin)(nil),         // 30: tezling.hive.HashJoin
-	(*MergeJoin)(nil),        // 31: tezling.hive.MergeJoin
-	(*WindowCall_Bound)(nil), // 32: tezling.hive.WindowCall.Bound
-	(*Edge_Variant)(nil),     // 33: tezling.hive.Edge.Variant
-	(*Join_Output)(nil),      // 34: tezling.hive.Join.Output
-	(*Mode)(nil),             // 35: tezling.hive.Mode
-	(*Expression)(nil),       // 36: tezling.hive.Expression
+	(Transaction_Events)(0),  // 1: tezling.hive.Transaction.Events
+	(Join_Kind)(0),           // 2: tezling.hive.Join.Kind
+	(*Vertex)(nil),           // 3: tezling.hive.Vertex
+	(*Refusal)(nil),          // 4: tezling.hive.Refusal
+	(*Operator)(nil),         // 5: tezling.hive.Operator
+	(*Scan)(nil),             // 6: tezling.hive.Scan
+	(*Column)(nil),           // 7: tezling.hive.Column
+	(*Directory)(nil),        // 8: tezling.hive.Directory
+	(*Format)(nil),           // 9: tezling.hive.Format
+	(*Csv)(nil),              // 10: tezling.hive.Csv
+	(*Json)(nil),             // 11: tezling.hive.Json
+	(*Orc)(nil),              // 12: tezling.hive.Orc
+	(*Parquet)(nil),          // 13: tezling.hive.Parquet
+	(*Delimited)(nil),        // 14: tezling.hive.Delimited
+	(*Select)(nil),           // 15: tezling.hive.Select
+	(*Expand)(nil),           // 16: tezling.hive.Expand
+	(*Transform)(nil),        // 17: tezling.hive.Transform
+	(*GroupBy)(nil),          // 18: tezling.hive.GroupBy
+	(*GroupingSets)(nil),     // 19: tezling.hive.GroupingSets
+	(*Aggregate)(nil),        // 20: tezling.hive.Aggregate
+	(*Window)(nil),           // 21: tezling.hive.Window
+	(*WindowCall)(nil),       // 22: tezling.hive.WindowCall
+	(*Order)(nil),            // 23: tezling.hive.Order
+	(*TopN)(nil),             // 24: tezling.hive.TopN
+	(*Limit)(nil),            // 25: tezling.hive.Limit
+	(*Edge)(nil),             // 26: tezling.hive.Edge
+	(*Send)(nil),             // 27: tezling.hive.Send
+	(*Sink)(nil),             // 28: tezling.hive.Sink
+	(*TextOutput)(nil),       // 29: tezling.hive.TextOutput
+	(*OrcOutput)(nil),        // 30: tezling.hive.OrcOutput
+	(*ParquetOutput)(nil),    // 31: tezling.hive.ParquetOutput
+	(*Partitions)(nil),       // 32: tezling.hive.Partitions
+	(*Buckets)(nil),          // 33: tezling.hive.Buckets
+	(*Transaction)(nil),      // 34: tezling.hive.Transaction
+	(*Statistics)(nil),       // 35: tezling.hive.Statistics
+	(*Prune)(nil),            // 36: tezling.hive.Prune
+	(*Join)(nil),             // 37: tezling.hive.Join
+	(*HashJoin)(nil),         // 38: tezling.hive.HashJoin
+	(*MergeJoin)(nil),        // 39: tezling.hive.MergeJoin
+	(*WindowCall_Bound)(nil), // 40: tezling.hive.WindowCall.Bound
+	(*Edge_Variant)(nil),     // 41: tezling.hive.Edge.Variant
+	(*Join_Output)(nil),      // 42: tezling.hive.Join.Output
+	(*Mode)(nil),             // 43: tezling.hive.Mode
+	(*Expression)(nil),       // 44: tezling.hive.Expression
 }
 var file_hivepb_plan_proto_depIdxs = []int32{
-	3,  // 0: tezling.hive.Vertex.refusal:type_name -> tezling.hive.Refusal
-	35, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
-	4,  // 2: tezling.hive.Vertex.root:type_name -> tezling.hive.Operator
-	25, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
-	4,  // 4: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
-	5,  // 5: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
-	25, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
-	31, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
-	36, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
-	14, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
-	17, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
-	23, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
-	24, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
-	30, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
-	20, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
-	15, // 15: tezling.hive.Operator.expand:type_name -> tezling.hive.Expand
-	16, // 16: tezling.hive.Operator.transform:type_name -> tezling.hive.Transform
-	26, // 17: tezling.hive.Operator.send:type_name -> tezling.hive.Send
-	27, // 18: tezling.hive.Operator.results:type_name -> tezling.hive.Results
-	28, // 19: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
-	6,  // 20: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
-	8,  // 21: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
-	7,  // 22: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
-	36, // 23: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
-	11, // 24: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
-	12, // 25: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
-	13, // 26: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
-	9,  // 27: tezling.hive.Format.csv:type_name -> tezling.hive.Csv
-	10, // 28: tezling.hive.Format.json:type_name -> tezling.hive.Json
-	36, // 29: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
-	36, // 30: tezling.hive.Expand.carried:type_name -> tezling.hive.Expression
-	36, // 31: tezling.hive.Expand.value:type_name -> tezling.hive.Expression
-	13, // 32: tezling.hive.Transform.to_command:type_name -> tezling.hive.Delimited
-	13, // 33: tezling.hive.Transform.from_command:type_name -> tezling.hive.Delimited
-	36, // 34: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
-	19, // 35: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
-	18, // 36: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
-	36, // 37: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
-	36, // 38: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
-	36, // 39: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
-	36, // 40: tezling.hive.Window.order:type_name -> tezling.hive.Expression
-	21, // 41: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
-	36, // 42: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
-	32, // 43: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
-	32, // 44: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
-	36, // 45: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
-	22, // 46: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
-	22, // 47: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
-	33, // 48: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
-	25, // 49: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
-	36, // 50: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
-	36, // 51: tezling.hive.Send.values:type_name -> tezling.hive.Expression
-	0,  // 52: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
-	36, // 53: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
-	36, // 54: tezling.hive.Results.columns:type_name -> tezling.hive.Expression
-	13, // 55: tezling.hive.Results.text:type_name -> tezling.hive.Delimited
-	36, // 56: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
-	1,  // 57: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
-	34, // 58: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
-	36, // 59: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
-	36, // 60: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
-	36, // 61: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
-	36, // 62: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
-	36, // 63: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
-	29, // 64: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
-	4,  // 65: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
-	29, // 66: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
-	25, // 67: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
-	36, // 68: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
-	69, // [69:69] is the sub-list for method output_type
-	69, // [69:69] is the sub-list for method input_type
-	69, // [69:69] is the sub-list for extension type_name
-	69, // [69:69] is the sub-list for extension extendee
-	0,  // [0:69] is the sub-list for field type_name
+	4,  // 0: tezling.hive.Vertex.refusal:type_name -> tezling.hive.Refusal
+	43, // 1: tezling.hive.Vertex.mode:type_name -> tezling.hive.Mode
+	5,  // 2: tezling.hive.Vertex.root:type_name -> tezling.hive.Operator
+	26, // 3: tezling.hive.Vertex.awaited:type_name -> tezling.hive.Edge
+	5,  // 4: tezling.hive.Operator.children:type_name -> tezling.hive.Operator
+	6,  // 5: tezling.hive.Operator.scan:type_name -> tezling.hive.Scan
+	26, // 6: tezling.hive.Operator.receive:type_name -> tezling.hive.Edge
+	39, // 7: tezling.hive.Operator.merge_join:type_name -> tezling.hive.MergeJoin
+	44, // 8: tezling.hive.Operator.filter:type_name -> tezling.hive.Expression
+	15, // 9: tezling.hive.Operator.select:type_name -> tezling.hive.Select
+	18, // 10: tezling.hive.Operator.group_by:type_name -> tezling.hive.GroupBy
+	24, // 11: tezling.hive.Operator.top_n:type_name -> tezling.hive.TopN
+	25, // 12: tezling.hive.Operator.limit:type_name -> tezling.hive.Limit
+	38, // 13: tezling.hive.Operator.hash_join:type_name -> tezling.hive.HashJoin
+	21, // 14: tezling.hive.Operator.window:type_name -> tezling.hive.Window
+	16, // 15: tezling.hive.Operator.expand:type_name -> tezling.hive.Expand
+	17, // 16: tezling.hive.Operator.transform:type_name -> tezling.hive.Transform
+	27, // 17: tezling.hive.Operator.send:type_name -> tezling.hive.Send
+	28, // 18: tezling.hive.Operator.sink:type_name -> tezling.hive.Sink
+	36, // 19: tezling.hive.Operator.prune:type_name -> tezling.hive.Prune
+	7,  // 20: tezling.hive.Scan.columns:type_name -> tezling.hive.Column
+	9,  // 21: tezling.hive.Scan.formats:type_name -> tezling.hive.Format
+	8,  // 22: tezling.hive.Scan.directories:type_name -> tezling.hive.Directory
+	35, // 23: tezling.hive.Scan.statistics:type_name -> tezling.hive.Statistics
+	44, // 24: tezling.hive.Directory.values:type_name -> tezling.hive.Expression
+	12, // 25: tezling.hive.Format.orc:type_name -> tezling.hive.Orc
+	13, // 26: tezling.hive.Format.parquet:type_name -> tezling.hive.Parquet
+	14, // 27: tezling.hive.Format.text:type_name -> tezling.hive.Delimited
+	10, // 28: tezling.hive.Format.csv:type_name -> tezling.hive.Csv
+	11, // 29: tezling.hive.Format.json:type_name -> tezling.hive.Json
+	44, // 30: tezling.hive.Select.columns:type_name -> tezling.hive.Expression
+	44, // 31: tezling.hive.Expand.carried:type_name -> tezling.hive.Expression
+	44, // 32: tezling.hive.Expand.value:type_name -> tezling.hive.Expression
+	14, // 33: tezling.hive.Transform.to_command:type_name -> tezling.hive.Delimited
+	14, // 34: tezling.hive.Transform.from_command:type_name -> tezling.hive.Delimited
+	44, // 35: tezling.hive.GroupBy.keys:type_name -> tezling.hive.Expression
+	20, // 36: tezling.hive.GroupBy.aggregates:type_name -> tezling.hive.Aggregate
+	19, // 37: tezling.hive.GroupBy.sets:type_name -> tezling.hive.GroupingSets
+	44, // 38: tezling.hive.Aggregate.args:type_name -> tezling.hive.Expression
+	44, // 39: tezling.hive.Aggregate.when:type_name -> tezling.hive.Expression
+	44, // 40: tezling.hive.Window.partition:type_name -> tezling.hive.Expression
+	44, // 41: tezling.hive.Window.order:type_name -> tezling.hive.Expression
+	22, // 42: tezling.hive.Window.calls:type_name -> tezling.hive.WindowCall
+	44, // 43: tezling.hive.WindowCall.args:type_name -> tezling.hive.Expression
+	40, // 44: tezling.hive.WindowCall.start:type_name -> tezling.hive.WindowCall.Bound
+	40, // 45: tezling.hive.WindowCall.end:type_name -> tezling.hive.WindowCall.Bound
+	44, // 46: tezling.hive.TopN.keys:type_name -> tezling.hive.Expression
+	23, // 47: tezling.hive.TopN.orders:type_name -> tezling.hive.Order
+	23, // 48: tezling.hive.Edge.orders:type_name -> tezling.hive.Order
+	41, // 49: tezling.hive.Edge.variants:type_name -> tezling.hive.Edge.Variant
+	26, // 50: tezling.hive.Send.edge:type_name -> tezling.hive.Edge
+	44, // 51: tezling.hive.Send.keys:type_name -> tezling.hive.Expression
+	44, // 52: tezling.hive.Send.values:type_name -> tezling.hive.Expression
+	0,  // 53: tezling.hive.Send.spread:type_name -> tezling.hive.Send.Spread
+	44, // 54: tezling.hive.Send.partition_columns:type_name -> tezling.hive.Expression
+	44, // 55: tezling.hive.Send.bucket_columns:type_name -> tezling.hive.Expression
+	44, // 56: tezling.hive.Sink.columns:type_name -> tezling.hive.Expression
+	29, // 57: tezling.hive.Sink.text:type_name -> tezling.hive.TextOutput
+	30, // 58: tezling.hive.Sink.orc:type_name -> tezling.hive.OrcOutput
+	31, // 59: tezling.hive.Sink.parquet:type_name -> tezling.hive.ParquetOutput
+	32, // 60: tezling.hive.Sink.partitions:type_name -> tezling.hive.Partitions
+	33, // 61: tezling.hive.Sink.buckets:type_name -> tezling.hive.Buckets
+	34, // 62: tezling.hive.Sink.transaction:type_name -> tezling.hive.Transaction
+	35, // 63: tezling.hive.Sink.statistics:type_name -> tezling.hive.Statistics
+	14, // 64: tezling.hive.TextOutput.delimited:type_name -> tezling.hive.Delimited
+	44, // 65: tezling.hive.Partitions.values:type_name -> tezling.hive.Expression
+	44, // 66: tezling.hive.Partitions.bucket:type_name -> tezling.hive.Expression
+	44, // 67: tezling.hive.Buckets.columns:type_name -> tezling.hive.Expression
+	1,  // 68: tezling.hive.Transaction.events:type_name -> tezling.hive.Transaction.Events
+	44, // 69: tezling.hive.Prune.columns:type_name -> tezling.hive.Expression
+	2,  // 70: tezling.hive.Join.kind:type_name -> tezling.hive.Join.Kind
+	42, // 71: tezling.hive.Join.outputs:type_name -> tezling.hive.Join.Output
+	44, // 72: tezling.hive.Join.residuals:type_name -> tezling.hive.Expression
+	44, // 73: tezling.hive.Join.probe_filter:type_name -> tezling.hive.Expression
+	44, // 74: tezling.hive.Join.build_filter:type_name -> tezling.hive.Expression
+	44, // 75: tezling.hive.Join.probe_keys:type_name -> tezling.hive.Expression
+	44, // 76: tezling.hive.Join.build_keys:type_name -> tezling.hive.Expression
+	37, // 77: tezling.hive.HashJoin.join:type_name -> tezling.hive.Join
+	5,  // 78: tezling.hive.HashJoin.build:type_name -> tezling.hive.Operator
+	37, // 79: tezling.hive.MergeJoin.join:type_name -> tezling.hive.Join
+	26, // 80: tezling.hive.MergeJoin.build:type_name -> tezling.hive.Edge
+	44, // 81: tezling.hive.Join.Output.value:type_name -> tezling.hive.Expression
+	82, // [82:82] is the sub-list for method output_type
+	82, // [82:82] is the sub-list for method input_type
+	82, // [82:82] is the sub-list for extension type_name
+	82, // [82:82] is the sub-list for extension extendee
+	0,  // [0:82] is the sub-list for field type_name
 }
 
 func init() { file_hivepb_plan_proto_init() }
@@ -3212,7 +4069,7 @@ func file_hivepb_plan_proto_init() {
 		(*Operator_Expand)(nil),
 		(*Operator_Transform)(nil),
 		(*Operator_Send)(nil),
-		(*Operator_Results)(nil),
+		(*Operator_Sink)(nil),
 		(*Operator_Prune)(nil),
 		(*Operator_Table)(nil),
 	}
@@ -3223,13 +4080,18 @@ func file_hivepb_plan_proto_init() {
 		(*Format_Csv)(nil),
 		(*Format_Json)(nil),
 	}
+	file_hivepb_plan_proto_msgTypes[25].OneofWrappers = []any{
+		(*Sink_Text)(nil),
+		(*Sink_Orc)(nil),
+		(*Sink_Parquet)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hivepb_plan_proto_rawDesc), len(file_hivepb_plan_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   33,
+			NumEnums:      3,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -178,17 +178,21 @@ func (x *PostScript) GetMagic() []byte {
 }
 
 type Footer struct {
-	state          protoimpl.MessageState `protogen:"open.v1"`
-	Stripes        []*StripeInformation   `protobuf:"bytes,3,rep,name=stripes" json:"stripes,omitempty"`
-	Types          []*Type                `protobuf:"bytes,4,rep,name=types" json:"types,omitempty"`
-	NumberOfRows   *uint64                `protobuf:"varint,6,opt,name=number_of_rows,json=numberOfRows" json:"number_of_rows,omitempty"`
-	Statistics     [][]byte               `protobuf:"bytes,7,rep,name=statistics" json:"statistics,omitempty"` // a ColumnStatistics for each type
-	RowIndexStride *uint32                `protobuf:"varint,8,opt,name=row_index_stride,json=rowIndexStride" json:"row_index_stride,omitempty"`
-	Writer         *uint32                `protobuf:"varint,9,opt,name=writer" json:"writer,omitempty"` // 0 is Java's
-	Encryption     []byte                 `protobuf:"bytes,10,opt,name=encryption" json:"encryption,omitempty"`
-	Calendar       *Footer_Calendar       `protobuf:"varint,11,opt,name=calendar,enum=tezling.orc.Footer_Calendar" json:"calendar,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	HeaderLength    *uint64                `protobuf:"varint,1,opt,name=header_length,json=headerLength" json:"header_length,omitempty"`
+	ContentLength   *uint64                `protobuf:"varint,2,opt,name=content_length,json=contentLength" json:"content_length,omitempty"`
+	Stripes         []*StripeInformation   `protobuf:"bytes,3,rep,name=stripes" json:"stripes,omitempty"`
+	Types           []*Type                `protobuf:"bytes,4,rep,name=types" json:"types,omitempty"`
+	Metadata        []*UserItem            `protobuf:"bytes,5,rep,name=metadata" json:"metadata,omitempty"`
+	NumberOfRows    *uint64                `protobuf:"varint,6,opt,name=number_of_rows,json=numberOfRows" json:"number_of_rows,omitempty"`
+	Statistics      [][]byte               `protobuf:"bytes,7,rep,name=statistics" json:"statistics,omitempty"` // a ColumnStatistics for each type
+	RowIndexStride  *uint32                `protobuf:"varint,8,opt,name=row_index_stride,json=rowIndexStride" json:"row_index_stride,omitempty"`
+	Writer          *uint32                `protobuf:"varint,9,opt,name=writer" json:"writer,omitempty"` // 0 is Java's
+	Encryption      []byte                 `protobuf:"bytes,10,opt,name=encryption" json:"encryption,omitempty"`
+	Calendar        *Footer_Calendar       `protobuf:"varint,11,opt,name=calendar,enum=tezling.orc.Footer_Calendar" json:"calendar,omitempty"`
+	SoftwareVersion []byte                 `protobuf:"bytes,12,opt,name=software_version,json=softwareVersion" json:"software_version,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Footer) Reset() {
@@ -221,6 +225,20 @@ func (*Footer) Descriptor() ([]byte, []int) {
 	return file_orcpb_orc_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Footer) GetHeaderLength() uint64 {
+	if x != nil && x.HeaderLength != nil {
+		return *x.HeaderLength
+	}
+	return 0
+}
+
+func (x *Footer) GetContentLength() uint64 {
+	if x != nil && x.ContentLength != nil {
+		return *x.ContentLength
+	}
+	return 0
+}
+
 func (x *Footer) GetStripes() []*StripeInformation {
 	if x != nil {
 		return x.Stripes
@@ -231,6 +249,13 @@ func (x *Footer) GetStripes() []*StripeInformation {
 func (x *Footer) GetTypes() []*Type {
 	if x != nil {
 		return x.Types
+	}
+	return nil
+}
+
+func (x *Footer) GetMetadata() []*UserItem {
+	if x != nil {
+		return x.Metadata
 	}
 	return nil
 }
@@ -277,6 +302,65 @@ func (x *Footer) GetCalendar() Footer_Calendar {
 	return Footer_UNKNOWN_CALENDAR
 }
 
+func (x *Footer) GetSoftwareVersion() []byte {
+	if x != nil {
+		return x.SoftwareVersion
+	}
+	return nil
+}
+
+type UserItem struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          []byte                 `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
+	Value         []byte                 `protobuf:"bytes,2,opt,name=value" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *UserItem) Reset() {
+	*x = UserItem{}
+	mi := &file_orcpb_orc_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *UserItem) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*UserItem) ProtoMessage() {}
+
+func (x *UserItem) ProtoReflect() protoreflect.Message {
+	mi := &file_orcpb_orc_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use UserItem.ProtoReflect.Descriptor instead.
+func (*UserItem) Descriptor() ([]byte, []int) {
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *UserItem) GetName() []byte {
+	if x != nil {
+		return x.Name
+	}
+	return nil
+}
+
+func (x *UserItem) GetValue() []byte {
+	if x != nil {
+		return x.Value
+	}
+	return nil
+}
+
 type StripeInformation struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Offset        *uint64                `protobuf:"varint,1,opt,name=offset" json:"offset,omitempty"`
@@ -290,7 +374,7 @@ type StripeInformation struct {
 
 func (x *StripeInformation) Reset() {
 	*x = StripeInformation{}
-	mi := &file_orcpb_orc_proto_msgTypes[2]
+	mi := &file_orcpb_orc_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -302,7 +386,7 @@ func (x *StripeInformation) String() string {
 func (*StripeInformation) ProtoMessage() {}
 
 func (x *StripeInformation) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[2]
+	mi := &file_orcpb_orc_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -315,7 +399,7 @@ func (x *StripeInformation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StripeInformation.ProtoReflect.Descriptor instead.
 func (*StripeInformation) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{2}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *StripeInformation) GetOffset() uint64 {
@@ -374,7 +458,7 @@ const (
 
 func (x *Type) Reset() {
 	*x = Type{}
-	mi := &file_orcpb_orc_proto_msgTypes[3]
+	mi := &file_orcpb_orc_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -386,7 +470,7 @@ func (x *Type) String() string {
 func (*Type) ProtoMessage() {}
 
 func (x *Type) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[3]
+	mi := &file_orcpb_orc_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -399,7 +483,7 @@ func (x *Type) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Type.ProtoReflect.Descriptor instead.
 func (*Type) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{3}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Type) GetKind() uint32 {
@@ -453,7 +537,7 @@ type Metadata struct {
 
 func (x *Metadata) Reset() {
 	*x = Metadata{}
-	mi := &file_orcpb_orc_proto_msgTypes[4]
+	mi := &file_orcpb_orc_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -465,7 +549,7 @@ func (x *Metadata) String() string {
 func (*Metadata) ProtoMessage() {}
 
 func (x *Metadata) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[4]
+	mi := &file_orcpb_orc_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -478,7 +562,7 @@ func (x *Metadata) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Metadata.ProtoReflect.Descriptor instead.
 func (*Metadata) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{4}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Metadata) GetStripes() []*StripeStatistics {
@@ -497,7 +581,7 @@ type StripeStatistics struct {
 
 func (x *StripeStatistics) Reset() {
 	*x = StripeStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[5]
+	mi := &file_orcpb_orc_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -509,7 +593,7 @@ func (x *StripeStatistics) String() string {
 func (*StripeStatistics) ProtoMessage() {}
 
 func (x *StripeStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[5]
+	mi := &file_orcpb_orc_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -522,7 +606,7 @@ func (x *StripeStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StripeStatistics.ProtoReflect.Descriptor instead.
 func (*StripeStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{5}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *StripeStatistics) GetColumns() [][]byte {
@@ -543,7 +627,7 @@ type StripeFooter struct {
 
 func (x *StripeFooter) Reset() {
 	*x = StripeFooter{}
-	mi := &file_orcpb_orc_proto_msgTypes[6]
+	mi := &file_orcpb_orc_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -555,7 +639,7 @@ func (x *StripeFooter) String() string {
 func (*StripeFooter) ProtoMessage() {}
 
 func (x *StripeFooter) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[6]
+	mi := &file_orcpb_orc_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -568,7 +652,7 @@ func (x *StripeFooter) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StripeFooter.ProtoReflect.Descriptor instead.
 func (*StripeFooter) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{6}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *StripeFooter) GetStreams() []*Stream {
@@ -603,7 +687,7 @@ type Stream struct {
 
 func (x *Stream) Reset() {
 	*x = Stream{}
-	mi := &file_orcpb_orc_proto_msgTypes[7]
+	mi := &file_orcpb_orc_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -615,7 +699,7 @@ func (x *Stream) String() string {
 func (*Stream) ProtoMessage() {}
 
 func (x *Stream) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[7]
+	mi := &file_orcpb_orc_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -628,7 +712,7 @@ func (x *Stream) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stream.ProtoReflect.Descriptor instead.
 func (*Stream) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{7}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Stream) GetKind() uint32 {
@@ -656,13 +740,14 @@ type ColumnEncoding struct {
 	state          protoimpl.MessageState `protogen:"open.v1"`
 	Kind           *uint32                `protobuf:"varint,1,opt,name=kind" json:"kind,omitempty"`
 	DictionarySize *uint32                `protobuf:"varint,2,opt,name=dictionary_size,json=dictionarySize" json:"dictionary_size,omitempty"`
+	BloomEncoding  *uint32                `protobuf:"varint,3,opt,name=bloom_encoding,json=bloomEncoding" json:"bloom_encoding,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ColumnEncoding) Reset() {
 	*x = ColumnEncoding{}
-	mi := &file_orcpb_orc_proto_msgTypes[8]
+	mi := &file_orcpb_orc_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -674,7 +759,7 @@ func (x *ColumnEncoding) String() string {
 func (*ColumnEncoding) ProtoMessage() {}
 
 func (x *ColumnEncoding) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[8]
+	mi := &file_orcpb_orc_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -687,7 +772,7 @@ func (x *ColumnEncoding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ColumnEncoding.ProtoReflect.Descriptor instead.
 func (*ColumnEncoding) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{8}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ColumnEncoding) GetKind() uint32 {
@@ -704,6 +789,109 @@ func (x *ColumnEncoding) GetDictionarySize() uint32 {
 	return 0
 }
 
+func (x *ColumnEncoding) GetBloomEncoding() uint32 {
+	if x != nil && x.BloomEncoding != nil {
+		return *x.BloomEncoding
+	}
+	return 0
+}
+
+type BloomFilterIndex struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Filters       []*BloomFilter         `protobuf:"bytes,1,rep,name=filters" json:"filters,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BloomFilterIndex) Reset() {
+	*x = BloomFilterIndex{}
+	mi := &file_orcpb_orc_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BloomFilterIndex) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BloomFilterIndex) ProtoMessage() {}
+
+func (x *BloomFilterIndex) ProtoReflect() protoreflect.Message {
+	mi := &file_orcpb_orc_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BloomFilterIndex.ProtoReflect.Descriptor instead.
+func (*BloomFilterIndex) Descriptor() ([]byte, []int) {
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *BloomFilterIndex) GetFilters() []*BloomFilter {
+	if x != nil {
+		return x.Filters
+	}
+	return nil
+}
+
+type BloomFilter struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	HashFunctions *uint32                `protobuf:"varint,1,opt,name=hash_functions,json=hashFunctions" json:"hash_functions,omitempty"`
+	Bits          []byte                 `protobuf:"bytes,3,opt,name=bits" json:"bits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BloomFilter) Reset() {
+	*x = BloomFilter{}
+	mi := &file_orcpb_orc_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BloomFilter) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BloomFilter) ProtoMessage() {}
+
+func (x *BloomFilter) ProtoReflect() protoreflect.Message {
+	mi := &file_orcpb_orc_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BloomFilter.ProtoReflect.Descriptor instead.
+func (*BloomFilter) Descriptor() ([]byte, []int) {
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *BloomFilter) GetHashFunctions() uint32 {
+	if x != nil && x.HashFunctions != nil {
+		return *x.HashFunctions
+	}
+	return 0
+}
+
+func (x *BloomFilter) GetBits() []byte {
+	if x != nil {
+		return x.Bits
+	}
+	return nil
+}
+
 type RowIndex struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Entries       []*RowIndexEntry       `protobuf:"bytes,1,rep,name=entries" json:"entries,omitempty"`
@@ -713,7 +901,7 @@ type RowIndex struct {
 
 func (x *RowIndex) Reset() {
 	*x = RowIndex{}
-	mi := &file_orcpb_orc_proto_msgTypes[9]
+	mi := &file_orcpb_orc_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -725,7 +913,7 @@ func (x *RowIndex) String() string {
 func (*RowIndex) ProtoMessage() {}
 
 func (x *RowIndex) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[9]
+	mi := &file_orcpb_orc_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -738,7 +926,7 @@ func (x *RowIndex) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RowIndex.ProtoReflect.Descriptor instead.
 func (*RowIndex) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{9}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *RowIndex) GetEntries() []*RowIndexEntry {
@@ -758,7 +946,7 @@ type RowIndexEntry struct {
 
 func (x *RowIndexEntry) Reset() {
 	*x = RowIndexEntry{}
-	mi := &file_orcpb_orc_proto_msgTypes[10]
+	mi := &file_orcpb_orc_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -770,7 +958,7 @@ func (x *RowIndexEntry) String() string {
 func (*RowIndexEntry) ProtoMessage() {}
 
 func (x *RowIndexEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[10]
+	mi := &file_orcpb_orc_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -783,7 +971,7 @@ func (x *RowIndexEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RowIndexEntry.ProtoReflect.Descriptor instead.
 func (*RowIndexEntry) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{10}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *RowIndexEntry) GetPositions() []uint64 {
@@ -823,7 +1011,7 @@ const (
 
 func (x *ColumnStatistics) Reset() {
 	*x = ColumnStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[11]
+	mi := &file_orcpb_orc_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -835,7 +1023,7 @@ func (x *ColumnStatistics) String() string {
 func (*ColumnStatistics) ProtoMessage() {}
 
 func (x *ColumnStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[11]
+	mi := &file_orcpb_orc_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -848,7 +1036,7 @@ func (x *ColumnStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ColumnStatistics.ProtoReflect.Descriptor instead.
 func (*ColumnStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{11}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ColumnStatistics) GetNumberOfValues() uint64 {
@@ -931,7 +1119,7 @@ type IntegerStatistics struct {
 
 func (x *IntegerStatistics) Reset() {
 	*x = IntegerStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[12]
+	mi := &file_orcpb_orc_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -943,7 +1131,7 @@ func (x *IntegerStatistics) String() string {
 func (*IntegerStatistics) ProtoMessage() {}
 
 func (x *IntegerStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[12]
+	mi := &file_orcpb_orc_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -956,7 +1144,7 @@ func (x *IntegerStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IntegerStatistics.ProtoReflect.Descriptor instead.
 func (*IntegerStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{12}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *IntegerStatistics) GetMinimum() int64 {
@@ -984,7 +1172,7 @@ type DoubleStatistics struct {
 
 func (x *DoubleStatistics) Reset() {
 	*x = DoubleStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[13]
+	mi := &file_orcpb_orc_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -996,7 +1184,7 @@ func (x *DoubleStatistics) String() string {
 func (*DoubleStatistics) ProtoMessage() {}
 
 func (x *DoubleStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[13]
+	mi := &file_orcpb_orc_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1009,7 +1197,7 @@ func (x *DoubleStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DoubleStatistics.ProtoReflect.Descriptor instead.
 func (*DoubleStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{13}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DoubleStatistics) GetMinimum() float64 {
@@ -1038,13 +1226,15 @@ type StringStatistics struct {
 	Minimum       []byte                 `protobuf:"bytes,1,opt,name=minimum" json:"minimum,omitempty"`
 	Maximum       []byte                 `protobuf:"bytes,2,opt,name=maximum" json:"maximum,omitempty"`
 	TotalLength   *int64                 `protobuf:"zigzag64,3,opt,name=total_length,json=totalLength" json:"total_length,omitempty"` // not of decimals
+	LowerBound    []byte                 `protobuf:"bytes,4,opt,name=lower_bound,json=lowerBound" json:"lower_bound,omitempty"`       // in the place of the minimum
+	UpperBound    []byte                 `protobuf:"bytes,5,opt,name=upper_bound,json=upperBound" json:"upper_bound,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *StringStatistics) Reset() {
 	*x = StringStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[14]
+	mi := &file_orcpb_orc_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1056,7 +1246,7 @@ func (x *StringStatistics) String() string {
 func (*StringStatistics) ProtoMessage() {}
 
 func (x *StringStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[14]
+	mi := &file_orcpb_orc_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1069,7 +1259,7 @@ func (x *StringStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StringStatistics.ProtoReflect.Descriptor instead.
 func (*StringStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{14}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *StringStatistics) GetMinimum() []byte {
@@ -1093,6 +1283,20 @@ func (x *StringStatistics) GetTotalLength() int64 {
 	return 0
 }
 
+func (x *StringStatistics) GetLowerBound() []byte {
+	if x != nil {
+		return x.LowerBound
+	}
+	return nil
+}
+
+func (x *StringStatistics) GetUpperBound() []byte {
+	if x != nil {
+		return x.UpperBound
+	}
+	return nil
+}
+
 type BucketStatistics struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Count         []uint64               `protobuf:"varint,1,rep,packed,name=count" json:"count,omitempty"` // the first is how many are true
@@ -1102,7 +1306,7 @@ type BucketStatistics struct {
 
 func (x *BucketStatistics) Reset() {
 	*x = BucketStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[15]
+	mi := &file_orcpb_orc_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1318,7 @@ func (x *BucketStatistics) String() string {
 func (*BucketStatistics) ProtoMessage() {}
 
 func (x *BucketStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[15]
+	mi := &file_orcpb_orc_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1331,7 @@ func (x *BucketStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BucketStatistics.ProtoReflect.Descriptor instead.
 func (*BucketStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{15}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *BucketStatistics) GetCount() []uint64 {
@@ -1146,7 +1350,7 @@ type BinaryStatistics struct {
 
 func (x *BinaryStatistics) Reset() {
 	*x = BinaryStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[16]
+	mi := &file_orcpb_orc_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1158,7 +1362,7 @@ func (x *BinaryStatistics) String() string {
 func (*BinaryStatistics) ProtoMessage() {}
 
 func (x *BinaryStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[16]
+	mi := &file_orcpb_orc_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1171,7 +1375,7 @@ func (x *BinaryStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BinaryStatistics.ProtoReflect.Descriptor instead.
 func (*BinaryStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{16}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *BinaryStatistics) GetTotalLength() int64 {
@@ -1191,7 +1395,7 @@ type TimestampStatistics struct {
 
 func (x *TimestampStatistics) Reset() {
 	*x = TimestampStatistics{}
-	mi := &file_orcpb_orc_proto_msgTypes[17]
+	mi := &file_orcpb_orc_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1203,7 +1407,7 @@ func (x *TimestampStatistics) String() string {
 func (*TimestampStatistics) ProtoMessage() {}
 
 func (x *TimestampStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_orcpb_orc_proto_msgTypes[17]
+	mi := &file_orcpb_orc_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1216,7 +1420,7 @@ func (x *TimestampStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimestampStatistics.ProtoReflect.Descriptor instead.
 func (*TimestampStatistics) Descriptor() ([]byte, []int) {
-	return file_orcpb_orc_proto_rawDescGZIP(), []int{17}
+	return file_orcpb_orc_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *TimestampStatistics) GetMinimumUtc() int64 {
@@ -1246,10 +1450,13 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"\aversion\x18\x04 \x03(\rB\x02\x10\x01R\aversion\x12'\n" +
 	"\x0fmetadata_length\x18\x05 \x01(\x04R\x0emetadataLength\x12%\n" +
 	"\x0ewriter_version\x18\x06 \x01(\rR\rwriterVersion\x12\x15\n" +
-	"\x05magic\x18\xc0> \x01(\fR\x05magic\"\x9e\x03\n" +
-	"\x06Footer\x128\n" +
+	"\x05magic\x18\xc0> \x01(\fR\x05magic\"\xc8\x04\n" +
+	"\x06Footer\x12#\n" +
+	"\rheader_length\x18\x01 \x01(\x04R\fheaderLength\x12%\n" +
+	"\x0econtent_length\x18\x02 \x01(\x04R\rcontentLength\x128\n" +
 	"\astripes\x18\x03 \x03(\v2\x1e.tezling.orc.StripeInformationR\astripes\x12'\n" +
-	"\x05types\x18\x04 \x03(\v2\x11.tezling.orc.TypeR\x05types\x12$\n" +
+	"\x05types\x18\x04 \x03(\v2\x11.tezling.orc.TypeR\x05types\x121\n" +
+	"\bmetadata\x18\x05 \x03(\v2\x15.tezling.orc.UserItemR\bmetadata\x12$\n" +
 	"\x0enumber_of_rows\x18\x06 \x01(\x04R\fnumberOfRows\x12\x1e\n" +
 	"\n" +
 	"statistics\x18\a \x03(\fR\n" +
@@ -1260,11 +1467,15 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"encryption\x18\n" +
 	" \x01(\fR\n" +
 	"encryption\x128\n" +
-	"\bcalendar\x18\v \x01(\x0e2\x1c.tezling.orc.Footer.CalendarR\bcalendar\"O\n" +
+	"\bcalendar\x18\v \x01(\x0e2\x1c.tezling.orc.Footer.CalendarR\bcalendar\x12)\n" +
+	"\x10software_version\x18\f \x01(\fR\x0fsoftwareVersion\"O\n" +
 	"\bCalendar\x12\x14\n" +
 	"\x10UNKNOWN_CALENDAR\x10\x00\x12\x14\n" +
 	"\x10JULIAN_GREGORIAN\x10\x01\x12\x17\n" +
-	"\x13PROLEPTIC_GREGORIAN\x10\x02\"\xba\x01\n" +
+	"\x13PROLEPTIC_GREGORIAN\x10\x02\"4\n" +
+	"\bUserItem\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\fR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\fR\x05value\"\xba\x01\n" +
 	"\x11StripeInformation\x12\x16\n" +
 	"\x06offset\x18\x01 \x01(\x04R\x06offset\x12!\n" +
 	"\findex_length\x18\x02 \x01(\x04R\vindexLength\x12\x1f\n" +
@@ -1291,10 +1502,16 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"\x06Stream\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12\x16\n" +
 	"\x06column\x18\x02 \x01(\rR\x06column\x12\x16\n" +
-	"\x06length\x18\x03 \x01(\x04R\x06length\"M\n" +
+	"\x06length\x18\x03 \x01(\x04R\x06length\"t\n" +
 	"\x0eColumnEncoding\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\rR\x04kind\x12'\n" +
-	"\x0fdictionary_size\x18\x02 \x01(\rR\x0edictionarySize\"@\n" +
+	"\x0fdictionary_size\x18\x02 \x01(\rR\x0edictionarySize\x12%\n" +
+	"\x0ebloom_encoding\x18\x03 \x01(\rR\rbloomEncoding\"F\n" +
+	"\x10BloomFilterIndex\x122\n" +
+	"\afilters\x18\x01 \x03(\v2\x18.tezling.orc.BloomFilterR\afilters\"H\n" +
+	"\vBloomFilter\x12%\n" +
+	"\x0ehash_functions\x18\x01 \x01(\rR\rhashFunctions\x12\x12\n" +
+	"\x04bits\x18\x03 \x01(\fR\x04bits\"@\n" +
 	"\bRowIndex\x124\n" +
 	"\aentries\x18\x01 \x03(\v2\x1a.tezling.orc.RowIndexEntryR\aentries\"Q\n" +
 	"\rRowIndexEntry\x12 \n" +
@@ -1322,11 +1539,15 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"\x10DoubleStatistics\x12\x18\n" +
 	"\aminimum\x18\x01 \x01(\x01R\aminimum\x12\x18\n" +
 	"\amaximum\x18\x02 \x01(\x01R\amaximum\x12\x10\n" +
-	"\x03sum\x18\x03 \x01(\x01R\x03sum\"i\n" +
+	"\x03sum\x18\x03 \x01(\x01R\x03sum\"\xab\x01\n" +
 	"\x10StringStatistics\x12\x18\n" +
 	"\aminimum\x18\x01 \x01(\fR\aminimum\x12\x18\n" +
 	"\amaximum\x18\x02 \x01(\fR\amaximum\x12!\n" +
-	"\ftotal_length\x18\x03 \x01(\x12R\vtotalLength\",\n" +
+	"\ftotal_length\x18\x03 \x01(\x12R\vtotalLength\x12\x1f\n" +
+	"\vlower_bound\x18\x04 \x01(\fR\n" +
+	"lowerBound\x12\x1f\n" +
+	"\vupper_bound\x18\x05 \x01(\fR\n" +
+	"upperBound\",\n" +
 	"\x10BucketStatistics\x12\x18\n" +
 	"\x05count\x18\x01 \x03(\x04B\x02\x10\x01R\x05count\"5\n" +
 	"\x10BinaryStatistics\x12!\n" +
@@ -1350,49 +1571,54 @@ func file_orcpb_orc_proto_rawDescGZIP() []byte {
 }
 
 var file_orcpb_orc_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_orcpb_orc_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_orcpb_orc_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_orcpb_orc_proto_goTypes = []any{
 	(Footer_Calendar)(0),        // 0: tezling.orc.Footer.Calendar
 	(*PostScript)(nil),          // 1: tezling.orc.PostScript
 	(*Footer)(nil),              // 2: tezling.orc.Footer
-	(*StripeInformation)(nil),   // 3: tezling.orc.StripeInformation
-	(*Type)(nil),                // 4: tezling.orc.Type
-	(*Metadata)(nil),            // 5: tezling.orc.Metadata
-	(*StripeStatistics)(nil),    // 6: tezling.orc.StripeStatistics
-	(*StripeFooter)(nil),        // 7: tezling.orc.StripeFooter
-	(*Stream)(nil),              // 8: tezling.orc.Stream
-	(*ColumnEncoding)(nil),      // 9: tezling.orc.ColumnEncoding
-	(*RowIndex)(nil),            // 10: tezling.orc.RowIndex
-	(*RowIndexEntry)(nil),       // 11: tezling.orc.RowIndexEntry
-	(*ColumnStatistics)(nil),    // 12: tezling.orc.ColumnStatistics
-	(*IntegerStatistics)(nil),   // 13: tezling.orc.IntegerStatistics
-	(*DoubleStatistics)(nil),    // 14: tezling.orc.DoubleStatistics
-	(*StringStatistics)(nil),    // 15: tezling.orc.StringStatistics
-	(*BucketStatistics)(nil),    // 16: tezling.orc.BucketStatistics
-	(*BinaryStatistics)(nil),    // 17: tezling.orc.BinaryStatistics
-	(*TimestampStatistics)(nil), // 18: tezling.orc.TimestampStatistics
+	(*UserItem)(nil),            // 3: tezling.orc.UserItem
+	(*StripeInformation)(nil),   // 4: tezling.orc.StripeInformation
+	(*Type)(nil),                // 5: tezling.orc.Type
+	(*Metadata)(nil),            // 6: tezling.orc.Metadata
+	(*StripeStatistics)(nil),    // 7: tezling.orc.StripeStatistics
+	(*StripeFooter)(nil),        // 8: tezling.orc.StripeFooter
+	(*Stream)(nil),              // 9: tezling.orc.Stream
+	(*ColumnEncoding)(nil),      // 10: tezling.orc.ColumnEncoding
+	(*BloomFilterIndex)(nil),    // 11: tezling.orc.BloomFilterIndex
+	(*BloomFilter)(nil),         // 12: tezling.orc.BloomFilter
+	(*RowIndex)(nil),            // 13: tezling.orc.RowIndex
+	(*RowIndexEntry)(nil),       // 14: tezling.orc.RowIndexEntry
+	(*ColumnStatistics)(nil),    // 15: tezling.orc.ColumnStatistics
+	(*IntegerStatistics)(nil),   // 16: tezling.orc.IntegerStatistics
+	(*DoubleStatistics)(nil),    // 17: tezling.orc.DoubleStatistics
+	(*StringStatistics)(nil),    // 18: tezling.orc.StringStatistics
+	(*BucketStatistics)(nil),    // 19: tezling.orc.BucketStatistics
+	(*BinaryStatistics)(nil),    // 20: tezling.orc.BinaryStatistics
+	(*TimestampStatistics)(nil), // 21: tezling.orc.TimestampStatistics
 }
 var file_orcpb_orc_proto_depIdxs = []int32{
-	3,  // 0: tezling.orc.Footer.stripes:type_name -> tezling.orc.StripeInformation
-	4,  // 1: tezling.orc.Footer.types:type_name -> tezling.orc.Type
-	0,  // 2: tezling.orc.Footer.calendar:type_name -> tezling.orc.Footer.Calendar
-	6,  // 3: tezling.orc.Metadata.stripes:type_name -> tezling.orc.StripeStatistics
-	8,  // 4: tezling.orc.StripeFooter.streams:type_name -> tezling.orc.Stream
-	9,  // 5: tezling.orc.StripeFooter.columns:type_name -> tezling.orc.ColumnEncoding
-	11, // 6: tezling.orc.RowIndex.entries:type_name -> tezling.orc.RowIndexEntry
-	13, // 7: tezling.orc.ColumnStatistics.integers:type_name -> tezling.orc.IntegerStatistics
-	14, // 8: tezling.orc.ColumnStatistics.doubles:type_name -> tezling.orc.DoubleStatistics
-	15, // 9: tezling.orc.ColumnStatistics.strings:type_name -> tezling.orc.StringStatistics
-	16, // 10: tezling.orc.ColumnStatistics.booleans:type_name -> tezling.orc.BucketStatistics
-	15, // 11: tezling.orc.ColumnStatistics.decimals:type_name -> tezling.orc.StringStatistics
-	13, // 12: tezling.orc.ColumnStatistics.dates:type_name -> tezling.orc.IntegerStatistics
-	17, // 13: tezling.orc.ColumnStatistics.binaries:type_name -> tezling.orc.BinaryStatistics
-	18, // 14: tezling.orc.ColumnStatistics.timestamps:type_name -> tezling.orc.TimestampStatistics
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	4,  // 0: tezling.orc.Footer.stripes:type_name -> tezling.orc.StripeInformation
+	5,  // 1: tezling.orc.Footer.types:type_name -> tezling.orc.Type
+	3,  // 2: tezling.orc.Footer.metadata:type_name -> tezling.orc.UserItem
+	0,  // 3: tezling.orc.Footer.calendar:type_name -> tezling.orc.Footer.Calendar
+	7,  // 4: tezling.orc.Metadata.stripes:type_name -> tezling.orc.StripeStatistics
+	9,  // 5: tezling.orc.StripeFooter.streams:type_name -> tezling.orc.Stream
+	10, // 6: tezling.orc.StripeFooter.columns:type_name -> tezling.orc.ColumnEncoding
+	12, // 7: tezling.orc.BloomFilterIndex.filters:type_name -> tezling.orc.BloomFilter
+	14, // 8: tezling.orc.RowIndex.entries:type_name -> tezling.orc.RowIndexEntry
+	16, // 9: tezling.orc.ColumnStatistics.integers:type_name -> tezling.orc.IntegerStatistics
+	17, // 10: tezling.orc.ColumnStatistics.doubles:type_name -> tezling.orc.DoubleStatistics
+	18, // 11: tezling.orc.ColumnStatistics.strings:type_name -> tezling.orc.StringStatistics
+	19, // 12: tezling.orc.ColumnStatistics.booleans:type_name -> tezling.orc.BucketStatistics
+	18, // 13: tezling.orc.ColumnStatistics.decimals:type_name -> tezling.orc.StringStatistics
+	16, // 14: tezling.orc.ColumnStatistics.dates:type_name -> tezling.orc.IntegerStatistics
+	20, // 15: tezling.orc.ColumnStatistics.binaries:type_name -> tezling.orc.BinaryStatistics
+	21, // 16: tezling.orc.ColumnStatistics.timestamps:type_name -> tezling.orc.TimestampStatistics
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_orcpb_orc_proto_init() }
@@ -1406,7 +1632,7 @@ func file_orcpb_orc_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_orcpb_orc_proto_rawDesc), len(file_orcpb_orc_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,6 +38,7 @@ final class Session {
 
   private void open(String[] commandLine, Work work) throws Exception {
     String[] args = new GenericOptionsParser(conf, commandLine).getRemainingArgs();
+    Transactions.prepare(conf);
     SessionState state = SessionState.start(conf);
     firstSettings = rawSettings();
     try {

@@ -30,6 +30,12 @@ final class Aggregates {
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCovariance$GenericUDAFCovarianceEvaluator", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCovarianceSample$GenericUDAFCovarianceSampleEvaluator", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFCorrelation$GenericUDAFCorrelationEvaluator", "struct");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFLongStatsEvaluator", "tinyint", "smallint", "int", "bigint", "binary");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFDoubleStatsEvaluator", "float", "double", "binary");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFDecimalStatsEvaluator", "decimal", "binary");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFStringStatsEvaluator", "string", "varchar", "char", "binary");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFDateStatsEvaluator", "binary", "date");
+    add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFComputeBitVectorHLL$GenericUDAFTimestampStatsEvaluator", "binary", "timestamp");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator LIST", "boolean", "tinyint", "smallint", "int", "bigint", "float", "double", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "interval_day_time", "interval_year_month", "timestamp with local time zone", "array", "map", "struct");
     add("org.apache.hadoop.hive.ql.udf.generic.GenericUDAFMkCollectionEvaluator SET", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "string", "varchar", "char", "binary", "date", "timestamp", "array", "struct");
     add("org.apache.hadoop.hive.ql.udf.UDAFPercentile$PercentileLongEvaluator", "struct");

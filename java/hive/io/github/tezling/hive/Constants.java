@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveBaseChar;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
@@ -98,6 +99,25 @@ final class Constants {
       args.add(new ExprNodeConstantDesc(parts.get(args.size() % parts.size()), item));
     }
     return new ExprNodeGenericFuncDesc(type, function, args);
+  }
+
+  /** Gives a struct, such as a row of VALUES, the type of its fellows, if it differs only by fields that are a bare NULL. */
+  static ExprNodeDesc withTypedNulls(ExprNodeDesc row, TypeInfo type) {
+    if (!(type instanceof StructTypeInfo) || !(row.getTypeInfo() instanceof StructTypeInfo) || type.equals(row.getTypeInfo())) {
+      return row;
+    }
+    List<TypeInfo> has = Twin.parts(row.getTypeInfo());
+    List<TypeInfo> wants = Twin.parts(type);
+    if (has.size() != wants.size()
+        || IntStream.range(0, has.size()).anyMatch(i -> !has.get(i).equals(wants.get(i)) && !has.get(i).equals(TypeInfoFactory.voidTypeInfo))) {
+      return row;
+    }
+    if (row instanceof ExprNodeConstantDesc) {
+      return new ExprNodeConstantDesc(type, ((ExprNodeConstantDesc) row).getValue());
+    }
+    // A NULL has the same bytes in any type.
+    boolean isStruct = row instanceof ExprNodeGenericFuncDesc && ((ExprNodeGenericFuncDesc) row).getGenericUDF() instanceof GenericUDFStruct;
+    return isStruct ? new ExprNodeGenericFuncDesc(type, new GenericUDFStruct(), row.getChildren()) : row;
   }
 
   /** Returns a call of struct. */

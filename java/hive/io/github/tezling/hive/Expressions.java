@@ -16,8 +16,10 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.ExprNodeFieldDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFArray;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFNDVComputeBitVector;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -160,7 +162,18 @@ final class Expressions {
     if (StructIn.is(call)) {
       return export(StructIn.rewrite(call), columns, depth);
     }
-    return call(javaClass(call.getGenericUDF()), call, call.getTypeInfo(), call.getChildren(), columns, depth);
+    return call(javaClass(call.getGenericUDF()), call, call.getTypeInfo(), arguments(call), columns, depth);
+  }
+
+  private static List<ExprNodeDesc> arguments(ExprNodeGenericFuncDesc call) {
+    if (call.getGenericUDF() instanceof GenericUDFNDVComputeBitVector) {
+      return Sketches.withBias(call.getChildren());
+    }
+    if (call.getGenericUDF() instanceof GenericUDFArray) {
+      TypeInfo element = Twin.parts(call.getTypeInfo()).get(0);
+      return call.getChildren().stream().map(row -> Constants.withTypedNulls(row, element)).collect(Collectors.toList());
+    }
+    return call.getChildren();
   }
 
   /** Returns an Expression for a call that is no node of Hive's. */

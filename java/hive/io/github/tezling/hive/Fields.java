@@ -45,7 +45,8 @@ final class Fields {
     allow("TableScanDesc",
         "alias virtualCols statsAggKeyPrefix partColumns rowLimit statsReliable filterExpr serializedFilterExpr"
         + " neededColumnIDs neededColumns neededNestedColumnPaths referencedColumns dbName tableName vectorized"
-        + " probeDecodeContext tableMetadata includedBuckets numBuckets tableSample");
+        + " probeDecodeContext tableMetadata includedBuckets numBuckets tableSample isTranscationalTable acidOperationalProperties"
+        + " gatherStats tmpStatsDir");
     allow("FilterDesc", "predicate syntheticJoinPredicate isSamplingPred");
     allow("SelectDesc", "colList outputColumnNames selectStar selStarNoCompute");
     allow("GroupByDesc",
@@ -73,13 +74,15 @@ final class Fields {
     allow("JoinCondDesc", "left right type");
     allow("ReduceSinkDesc",
         "keyCols outputKeyColumnNames valueCols outputValueColumnNames keySerializeInfo valueSerializeInfo tag"
-        + " numDistributionKeys outputName partitionCols numReducers numBuckets topN topNMemoryUsage mapGroupBy"
+        + " numDistributionKeys outputName partitionCols numReducers numBuckets bucketCols topN topNMemoryUsage mapGroupBy"
         + " isPTFReduceSink skipTag reduceTraits writeType distinctColumnIndices forwarding");
     allow("FileSinkDesc",
         "dpSortState dirName statsKeyPref tableInfo destTableId canBeMerged totalFiles numFiles moveTaskId"
         + " linkedFileSink statsReliable statsTmpDir writeType writeOperation statementId maxStmtId destPath"
         + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx temporary materialization isCTASorCM"
-        + " compressed compressCodec compressType");
+        + " compressed compressCodec compressType multiFileSpray partitionCols dpCtx staticSpec gatherStats tableWriteId"
+        + " isMmCtas isDirectInsert acidOperation deleteOfSplitUpdate");
+    allow("DynamicPartitionCtx", "partSpec numDPCols numSPCols spPath rootPath numBuckets spNames dpNames defaultPartName maxPartsPerNode");
     allow("AppMasterEventDesc", "table vertexName inputName");
     allow("DynamicPruningEventDesc", "targetColumnName targetColumnType partKey predicate");
     allow("PTFDesc", "funcDef llInfo isMapSide");

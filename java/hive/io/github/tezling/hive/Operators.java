@@ -117,7 +117,7 @@ final class Operators {
     if (desc instanceof AppMasterEventDesc) {
       return finish(operator, "prune", Prune.export(vertex, (AppMasterEventDesc) desc, input), null);
     }
-    return finish(operator, "results", Results.export(vertex, (FileSinkDesc) desc, input), null);
+    return finish(operator, "sink", new Sink(vertex, (FileSinkDesc) desc, input).export(inOrder), null);
   }
 
   Message finish(Operator<?> operator, Join join) throws Refusal {

@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.common.FileUtils;
+import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.metadata.VirtualColumn;
 import org.apache.hadoop.hive.ql.plan.ExprNodeColumnDesc;
 import org.apache.hadoop.hive.ql.plan.MapWork;
@@ -26,6 +29,8 @@ final class Scan extends Row {
   private final List<String> partitionColumns = new ArrayList<>();
   private int inFiles;
   private int offset;
+  private int rowId;
+  private boolean gathersStatistics;
 
   Scan(Vertex vertex, MapWork work) {
     this.vertex = vertex;
@@ -48,7 +53,6 @@ final class Scan extends Row {
     Operator<?> operator = work.getAliasToWork().get(alias);
     Vertex.refuseIf(operator.getClass() != TableScanOperator.class, "the operator " + operator.getClass().getSimpleName());
     TableScanDesc desc = (TableScanDesc) operator.getConf();
-    Vertex.refuseIf(desc.isTranscationalTable(), "reading a transactional table");
     Fields.check(desc);
     Message scan = new Message().put("input", input == null ? alias : input);
     if (work.getDummyTableScan()) {
@@ -62,6 +66,15 @@ final class Scan extends Row {
     add(VirtualColumn.FILENAME.getName(), TypeInfoFactory.stringTypeInfo);
     offset = size();
     add(VirtualColumn.BLOCKOFFSET.getName(), TypeInfoFactory.longTypeInfo);
+    rowId = size();
+    if (hasEvents(desc)) {
+      add(VirtualColumn.ROWID.getName(), VirtualColumn.ROWID.getTypeInfo());
+      scan.put("transactional_table", AcidUtils.getFullTableName(desc.getDatabaseName(), desc.getTableName()));
+    }
+    if (desc.isGatherStats()) {
+      scan.put("statistics", Sink.statistics(vertex.conf, desc.getTmpStatsDir(), desc.getStatsAggPrefix(), desc.isStatsReliable()));
+      gathersStatistics = true;
+    }
     Message message = operators.addChildren(new Message(), operator, this);
 
     for (int index : used) {
@@ -71,10 +84,22 @@ final class Scan extends Row {
           .put("position", index < inFiles ? index : index - inFiles)
           .put("of_partition", isOfPartition(index))
           .put("is_file_name", index == fileName)
-          .put("is_offset", index == offset));
+          .put("is_offset", index == offset)
+          .put("is_row_id", index == rowId));
     }
     putDirectories(scan, table, last(used) == last(desc.getNeededColumnIDs()));
     return message.put("scan", scan);
+  }
+
+  /** The files of an insert-only table are like any others. */
+  private static boolean hasEvents(TableScanDesc desc) throws Refusal {
+    if (!desc.isTranscationalTable()) {
+      return false;
+    }
+    AcidUtils.AcidOperationalProperties kind = desc.getAcidOperationalProperties();
+    Vertex.refuseIf(kind.isFetchDeletedRows() || kind.isFetchBucketId() || !kind.isInsertOnly() && !kind.isSplitUpdate(),
+        "reading a transactional table with the properties " + kind);
+    return !kind.isInsertOnly();
   }
 
   private void addColumns(TableDesc table) {
@@ -108,7 +133,7 @@ final class Scan extends Row {
   private void putDirectories(Message scan, TableDesc table, boolean readsLastNeeded) throws Refusal {
     List<String> formats = new ArrayList<>();
     List<TypeInfo> read = new ArrayList<>();
-    used.forEach(index -> read.add(column(index).getTypeInfo()));
+    used.stream().filter(index -> index != rowId).forEach(index -> read.add(column(index).getTypeInfo()));
     for (Path path : work.getPathToAliases().keySet()) {
       PartitionDesc partition = work.getPathToPartitionInfo().get(path);
       Message format = Formats.export(vertex.conf, table, partition, readsLastNeeded).put("by_rows", byRows(partition));
@@ -126,8 +151,19 @@ final class Scan extends Row {
           directory.put("values", value(partition.getPartSpec(), index));
         }
       }
-      scan.put("directories", directory);
+      scan.put("directories", gathersStatistics ? withName(directory, partition) : directory);
     }
+  }
+
+  /** Hive knows the size of rows only from delimited text, and names a partition by its converted values. */
+  private Message withName(Message directory, PartitionDesc partition) throws Refusal {
+    Vertex.refuseIf(!partition.getSerdeClassName().equals(Formats.TEXT_SERDE), "ANALYZE TABLE by reading " + partition.getSerdeClassName());
+    List<String> values = new ArrayList<>();
+    for (String name : partitionColumns) {
+      Object value = Constants.convert(partition.getPartSpec().get(name), TypeInfoFactory.stringTypeInfo, column(inFiles + values.size()).getTypeInfo());
+      values.add(value == null ? HiveConf.getVar(vertex.conf, HiveConf.ConfVars.DEFAULT_PARTITION_NAME) : value.toString());
+    }
+    return directory.put("name", FileUtils.makePartName(partitionColumns, values));
   }
 
   /** Converts a partition's value as Hive's map operator does. */

@@ -4,11 +4,14 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
+import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty.EdgeType;
+import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBucketNumber;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
@@ -28,12 +31,10 @@ final class Send {
 
   /** Returns an Operator message that lacks its id. For DISTINCT aggregates it has a Send for each. */
   static Message export(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
-    AcidUtils.Operation write = desc.getWriteType();
-    Vertex.refuseIf(write == AcidUtils.Operation.UPDATE || write == AcidUtils.Operation.DELETE, "UPDATE or DELETE");
     Send send = new Send(vertex, desc, input);
     if (send.key.variants.isEmpty()) {
       Vertex.refuseIf(desc.getNumDistributionKeys() != desc.getKeyCols().size(), "a key that is hashed in part");
-      return send.with(desc.getKeyCols(), new ArrayList<>());
+      return send.with(send.withPlaceForBucket(), new ArrayList<>());
     }
     Message all = new Message().put("select", new Message().put("all", true));
     for (int i = 0; i < send.key.variants.size(); i++) {
@@ -43,6 +44,22 @@ final class Send {
       all.put("children", send.with(keys, send.key.variants.get(i)));
     }
     return all;
+  }
+
+  private boolean hasBuckets() {
+    return Fields.isSet(desc.getBucketCols());
+  }
+
+  /** Go fills in the key for which Hive has a stand-in function. */
+  private List<ExprNodeDesc> withPlaceForBucket() throws Refusal {
+    List<ExprNodeDesc> keys = new ArrayList<>(desc.getKeyCols());
+    if (hasBuckets()) {
+      ExprNodeDesc place = keys.get(desc.getPartitionCols().size());
+      Vertex.refuseIf(!(place instanceof ExprNodeGenericFuncDesc && ((ExprNodeGenericFuncDesc) place).getGenericUDF() instanceof GenericUDFBucketNumber),
+          "a key without a place for its bucket");
+      keys.set(desc.getPartitionCols().size(), new ExprNodeConstantDesc(TypeInfoFactory.stringTypeInfo, null));
+    }
+    return keys;
   }
 
   private Message with(List<ExprNodeDesc> keys, List<TypeInfo> variant) throws Refusal {
@@ -63,23 +80,34 @@ final class Send {
     EdgeType type = vertex.edges.typeTo(desc.getOutputName());
     boolean byHash = EnumSet.of(EdgeType.SIMPLE_EDGE, EdgeType.CUSTOM_SIMPLE_EDGE, EdgeType.CUSTOM_EDGE, EdgeType.XPROD_EDGE).contains(type);
     Vertex.refuseIf(!byHash && type != EdgeType.BROADCAST_EDGE && type != EdgeType.ONE_TO_ONE_EDGE, "an output over a " + type);
+    boolean byKey = desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM);
+    Vertex.refuseIf(hasBuckets() && (!byHash || byKey || desc.getPartitionCols().isEmpty()), "a bucket in a key that is not hashed by its columns");
     if (!byHash || desc.getPartitionCols().isEmpty()) {
       return;
     }
-    if (desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM)) {
+    if (byKey) {
       Vertex.refuseIf(!key.variants.isEmpty(), "a key that is hashed in part");
       send.word("spread", "BY_KEY");
       return;
     }
-    int version = desc.getBucketingVersion();
+    boolean changesRows = desc.getWriteType() == AcidUtils.Operation.UPDATE || desc.getWriteType() == AcidUtils.Operation.DELETE;
+    int version = changesRows ? 1 : desc.getBucketingVersion();
+    send.word("spread", version == 1 ? "BY_OLD_COLUMNS" : "BY_COLUMNS");
+    vertex.putAll(send, "partition_columns", hashable(desc.getPartitionCols(), version), input);
+    if (hasBuckets()) {
+      vertex.putAll(send.put("buckets", desc.getNumBuckets()), "bucket_columns", hashable(desc.getBucketCols(), version), input);
+    }
+  }
+
+  /** Returns some columns, if Go has their hash. */
+  static List<ExprNodeDesc> hashable(List<ExprNodeDesc> columns, int version) throws Refusal {
     Vertex.refuseIf(version != 1 && version != 2, "the hash of bucketing version " + version);
-    for (ExprNodeDesc column : desc.getPartitionCols()) {
+    for (ExprNodeDesc column : columns) {
       String name = column.getTypeString();
       Vertex.refuseIf(name.matches("(.*[<:,])?(interval_|map<|" + (version == 1 ? "timestamp|varchar|char" : "binary") + ").*"),
           "the hash of " + name + " in bucketing version " + version);
     }
-    send.word("spread", version == 1 ? "BY_OLD_COLUMNS" : "BY_COLUMNS");
-    vertex.putAll(send, "partition_columns", desc.getPartitionCols(), input);
+    return columns;
   }
 
   private static void checkTypes(List<ExprNodeDesc> columns, List<TypeInfo> declared) throws Refusal {

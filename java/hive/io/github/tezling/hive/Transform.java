@@ -9,7 +9,7 @@ import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 
 /** Exports a TRANSFORM whose command reads and writes lines of delimited text. */
 final class Transform {
-  private static final String JSON_SERDE = "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe";
+  static final String JSON_SERDE = "org.apache.hadoop.hive.serde2.DelimitedJSONSerDe";
 
   private Transform() {}
 

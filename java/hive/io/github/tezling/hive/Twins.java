@@ -941,6 +941,15 @@ final class Twins {
     twin.returning(0x2).args(kinds(0x3c));
     twin.returning(0x2).args(kinds(0x3c), kinds(0x2).constant());
 
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFNDVComputeBitVector", "ndv_compute_bit_vector");
+    twin.returning(0x20).args(kinds(0x1000), kinds(0x1000).constant(), kinds(0x1000).constant()).needs("hive.stats.ndv.algo=hll");
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFEnforceConstraint", "enforce_constraint");
+    twin.returning(0x2).args(kinds(0x2).orNull());
+
+    twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFCardinalityViolation", "cardinality_violation");
+    twin.returning(0x10).more(kinds(0x1dffff).orNull());
+
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToBoolean", "cast as boolean");
     twin.returning(0x2).args(kinds(0xffe).orNull());
     twin.returning(0x2).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
@@ -960,6 +969,7 @@ final class Twins {
     twin.returning(0x10).args(kinds(0xffe).orNull());
     twin.returning(0x10).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
     twin.returning(0x10).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
+    twin.returning(0x10).args(kinds(0x100000));
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToLong", "cast as bigint");
     twin.returning(0x20).args(kinds(0xffe).orNull());
@@ -970,6 +980,10 @@ final class Twins {
     twin.returning(0x40).args(kinds(0xffe).orNull());
     twin.returning(0x40).args(kinds(0x4000).orNull()).onlyIfVectorized(true);
     twin.returning(0x40).args(kinds(0x4000).orNull()).needs("hive.local.time.zone=local").onlyIfVectorized(false);
+  }
+
+  private static void addFrom200() {
+    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.UDFToDouble", "cast as double");
     twin.returning(0x80).args(kinds(0xffe).orNull());
@@ -982,10 +996,6 @@ final class Twins {
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString", "cast as string");
     twin.returning(0x200).args(kinds(0x1fffe).orNull());
     twin.returning(0x200).args(kinds(0x20000).orNull()).needs("hive.local.time.zone=local");
-  }
-
-  private static void addFrom200() {
-    Twin twin;
 
     twin = add("org.apache.hadoop.hive.ql.udf.generic.GenericUDFToVarchar", "cast as varchar");
     twin.returning(0x400).args(kinds(0x1fffe).orNull());

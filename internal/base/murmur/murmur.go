@@ -1,6 +1,5 @@
-// Package hashes holds the hashes that Go and Java must agree on: those of Hive's buckets and of its
-// Bloom filters.
-package hashes
+// Package murmur has Murmur3 as Hive and ORC have it, which is not quite the usual one.
+package murmur
 
 import (
 	"encoding/binary"
@@ -10,8 +9,8 @@ import (
 // Seed is that of columns and of Bloom filters.
 const Seed = 104729
 
-// Murmur32 is the 32-bit Murmur3, except that Hive takes the last one to three bytes as signed.
-func Murmur32(data []byte, hash uint32) int32 {
+// Sum32 is the 32-bit Murmur3, except that Hive takes the last one to three bytes as signed.
+func Sum32(data []byte, hash uint32) int32 {
 	scramble := func(k uint32) uint32 { return bits.RotateLeft32(k*0xcc9e2d51, 15) * 0x1b873593 }
 	length := uint32(len(data))
 	for ; len(data) >= 4; data = data[4:] {
@@ -27,8 +26,8 @@ func Murmur32(data []byte, hash uint32) int32 {
 	return int32(hash ^ hash>>16)
 }
 
-// murmur64 is one lane of the 128-bit Murmur3, which is not half of its result.
-func murmur64(data []byte) uint64 {
+// Sum64 is one lane of the 128-bit Murmur3, which is not half of its result.
+func Sum64(data []byte) uint64 {
 	hash, length := uint64(Seed), len(data)
 	for ; len(data) >= 8; data = data[8:] {
 		hash = absorb(hash, binary.LittleEndian.Uint64(data))
@@ -40,8 +39,8 @@ func murmur64(data []byte) uint64 {
 	return finish(hash^scramble64(tail), length)
 }
 
-// murmur64Of is murmur64 of a number's big-endian bytes.
-func murmur64Of(n uint64) uint64 { return finish(absorb(Seed, bits.ReverseBytes64(n)), 8) }
+// Sum64Of is Sum64 of a number's big-endian bytes.
+func Sum64Of(n uint64) uint64 { return finish(absorb(Seed, bits.ReverseBytes64(n)), 8) }
 
 func scramble64(k uint64) uint64 {
 	return bits.RotateLeft64(k*0x87c37b91114253d5, 31) * 0x4cf5ad432745937f

@@ -1,0 +1,69 @@
+package chunk
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+)
+
+// A Compressor returns a piece for some content, in the room of scratch if that is enough. It is safe for concurrent use.
+type Compressor func(scratch, content []byte) []byte
+
+// deflateLevel gives about the sizes of the levels that ORC's Java writer takes.
+const deflateLevel = 3
+
+type streamEncoder interface {
+	io.WriteCloser
+	Reset(io.Writer)
+}
+
+// viaStream ignores errors, since the levels are valid and memory cannot fail to take bytes.
+func viaStream(newEncoder func() streamEncoder) Compressor {
+	pool := sync.Pool{New: func() any { return newEncoder() }}
+	return func(scratch, content []byte) []byte {
+		encoder, out := pool.Get().(streamEncoder), bytes.NewBuffer(scratch[:0])
+		defer pool.Put(encoder)
+		encoder.Reset(out)
+		_, _ = encoder.Write(content)
+		_ = encoder.Close()
+		return out.Bytes()
+	}
+}
+
+var (
+	// ToDeflate is the [Compressor] of raw DEFLATE.
+	ToDeflate = viaStream(func() streamEncoder {
+		encoder, _ := flate.NewWriter(nil, deflateLevel)
+		return encoder
+	})
+	// ToGzip is the [Compressor] of a gzip member.
+	ToGzip = viaStream(func() streamEncoder { return gzip.NewWriter(nil) })
+)
+
+// ToSnappy is the [Compressor] of a raw Snappy block.
+func ToSnappy(scratch, content []byte) []byte {
+	return s2.EncodeSnappy(scratch[:cap(scratch)], content)
+}
+
+// ToLZ4 is the [Compressor] of a raw LZ4 block.
+func ToLZ4(scratch, content []byte) []byte {
+	bound := lz4.CompressBlockBound(len(content))
+	scratch = slices.Grow(scratch[:0], bound)[:bound]
+	n, _ := lz4.CompressBlock(content, scratch, nil) // it cannot fail with that much room
+	return scratch[:n]
+}
+
+var zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
+	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true))
+	return encoder
+})
+
+// ToZstd is the [Compressor] of a Zstandard frame.
+func ToZstd(scratch, content []byte) []byte { return zstdEncoder().EncodeAll(content, scratch[:0]) }

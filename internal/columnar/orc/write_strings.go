@@ -1,0 +1,83 @@
+package orc
+
+import (
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/distinct"
+)
+
+// stringEncoder writes strings as they are, or by a dictionary. It keeps the codes of a stripe's
+// first row group, until it knows how many of its strings differ. The dictionary is not sorted, so
+// later codes are encoded as they come.
+type stringEncoder struct {
+	bytes          outStream
+	lengths, codes intEncoder
+	entries        distinct.Strings
+	early          []uint32
+	direct, chosen bool
+}
+
+func (e *stringEncoder) add(values []string, rows []columnar.Row) {
+	for _, row := range rows {
+		switch {
+		case e.direct:
+			e.addDirectly(values[row])
+		case e.chosen:
+			e.codes.add(int64(e.entries.Add(values[row])))
+		default:
+			e.early = append(e.early, e.entries.Add(values[row]))
+		}
+	}
+}
+
+func (e *stringEncoder) addDirectly(text string) {
+	e.bytes.pending = append(e.bytes.pending, text...)
+	e.lengths.add(int64(len(text)))
+	if len(e.bytes.pending) >= e.bytes.blockSize {
+		e.bytes.packFull()
+	}
+}
+
+// choose takes the dictionary unless more than a share of the strings differ.
+func (e *stringEncoder) choose(mostDifferent float64) {
+	if e.chosen || e.direct {
+		return
+	}
+	e.chosen, e.direct = true, float64(e.entries.Len()) > mostDifferent*float64(len(e.early))
+	for _, code := range e.early {
+		if e.direct {
+			e.addDirectly(e.entries.At(code))
+		} else {
+			e.codes.add(int64(code))
+		}
+	}
+	e.early = nil
+	if e.direct {
+		e.entries = distinct.Strings{}
+	}
+}
+
+// streams returns those that the index points into.
+func (e *stringEncoder) streams() []numbered {
+	if e.direct {
+		return []numbered{{dataStream, &e.bytes}, {lengthStream, &e.lengths}}
+	}
+	return []numbered{{dataStream, &e.codes}}
+}
+
+// endStripe returns the streams of the dictionary, and its size. A choice that few strings were behind is made anew.
+func (e *stringEncoder) endStripe(strings int64) (streams []numbered, size int) {
+	if e.direct {
+		e.direct, e.chosen = strings >= groupRows/10, false
+		return nil, 0
+	}
+	size = e.entries.Len()
+	for code := range uint32(size) {
+		e.addDirectly(e.entries.At(code))
+	}
+	e.entries, e.chosen = distinct.Strings{}, false
+	return []numbered{{lengthStream, &e.lengths}, {dictionaryStream, &e.bytes}}, size
+}
+
+func (e *stringEncoder) held() int {
+	return e.bytes.held() + e.lengths.held() + e.codes.held() + e.entries.Held() + 4*cap(e.early)
+}

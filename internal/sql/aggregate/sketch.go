@@ -1,0 +1,88 @@
+package aggregate
+
+import (
+	"time"
+
+	"github.com/tezling/tezling/internal/base/javalang"
+	"github.com/tezling/tezling/internal/base/murmur"
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/literal"
+	"github.com/tezling/tezling/internal/sql/expr"
+	"github.com/tezling/tezling/internal/sql/hashes"
+	"github.com/tezling/tezling/internal/sql/hold"
+)
+
+// sketches is compute_bit_vector_hll, by which Hive's statistics count distinct values.
+type sketches struct {
+	cells[hashes.Sketch]
+	setup   setup
+	out     hold.Array[byte]
+	hasRows bool
+}
+
+func newSketches(s setup) States {
+	return &sketches{cells: cells[hashes.Sketch]{alloc: s.alloc}, setup: s}
+}
+
+// Reserve also checks partial results, since Add cannot report an error.
+func (s *sketches) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) error {
+	s.hasRows = s.hasRows || len(rows) > 0
+	for _, row := range rows {
+		if s.setup.Merges && !v.IsNull(row) && v.Strings[row] != "" {
+			if err := new(hashes.Sketch).Merge(columnar.Bytes(v.Strings[row])); err != nil {
+				return err
+			}
+		}
+	}
+	err := s.out.Reserve(s.alloc, min(groups, columnar.BatchSize)*hashes.MaxSketchSize)
+	if err != nil {
+		return err
+	}
+	return s.cells.Reserve(groups, v, rows)
+}
+
+func (s *sketches) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	for _, row := range rows {
+		sketch := &s.values.Items[ids[row]]
+		if !s.setup.Merges {
+			sketch.Add(sketchHash(v, row))
+		} else if v.Strings[row] != "" {
+			_ = sketch.Merge(columnar.Bytes(v.Strings[row]))
+			s.seen.Items[ids[row]] = true
+		}
+	}
+}
+
+func sketchHash(v *columnar.Vector, row columnar.Row) uint64 {
+	switch {
+	case v.Strings != nil:
+		return murmur.Sum64(columnar.Bytes(v.Strings[row]))
+	case v.Floats != nil:
+		return murmur.Sum64Of(javalang.DoubleBits(v.Floats[row]))
+	case v.Type.Kind == columnar.Decimal:
+		return murmur.Sum64Of(javalang.DoubleBits(expr.AsDouble(columnar.Value{Int: v.Int128(row)}, v.Type)))
+	case v.Type.Kind == columnar.Timestamp:
+		days, clock := literal.SplitDays(v.Int128(row))
+		return murmur.Sum64Of(uint64(days*24*60*60 + int64(clock/time.Second)))
+	}
+	return murmur.Sum64Of(uint64(v.Ints[row]))
+}
+
+// Results gives a group of only NULLs an empty sketch. One of no rows has none: NULL, or in the row engine no bytes.
+func (s *sketches) Results(first, n int, into *columnar.Vector) {
+	out := s.out.Items[:0]
+	for _, row := range columnar.FirstRows(n) {
+		group, start := first+int(row), len(out)
+		if s.seen.Items[group] || s.hasRows && !s.setup.Merges {
+			out = s.values.Items[group].Append(out)
+		} else if s.setup.mode.Vectorized {
+			into.SetNull(row)
+		}
+		into.Strings[row] = columnar.Borrow(out[start:])
+	}
+}
+
+func (s *sketches) Free() {
+	s.cells.Free()
+	s.out.Free()
+}

@@ -1,0 +1,179 @@
+package hashes
+
+import (
+	"encoding/binary"
+	"errors"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+const (
+	sketchMagic = "HLL"
+	// The low bits of a hash name a register, or in more detail an entry of the sparse form.
+	registerBits, entryBits = 10, 25
+	registers               = 1 << registerBits
+	rankBits                = 6
+	maxEntries              = registers * rankBits / 8 / 5
+	// MaxSketchSize is the most bytes that [Sketch.Append] appends.
+	MaxSketchSize = len(sketchMagic) + 1 + binary.MaxVarintLen64 + registers
+)
+
+var errSketch = errors.New("a sketch of distinct values is damaged, or not of the size that Hive makes")
+
+// Sketch is Hive's HyperLogLog. Each register has the highest rank of its hashes, which is one more than the
+// zeros that follow its own bits. While the hashes are few, they are also listed. The zero value is empty.
+//
+//	"HLL" | registerBits<<4 | width, or 0 if sparse | estimate, a varint | entries or registers
+//	entries:    their number, and then differences of entry<<6|rank, as varints
+//	registers:  each in width bits, the highest first
+type Sketch struct {
+	ranks   [registers]byte
+	entries [256]uint32 // a hash table of entry<<6|rank, with 0 for none
+	count   int32       // of the entries; beyond maxEntries only the ranks hold
+}
+
+// Add adds a value's hash.
+func (s *Sketch) Add(hash uint64) {
+	s.add(uint32(hash)%(1<<entryBits), byte(bits.TrailingZeros64(hash>>registerBits)+1)%(1<<rankBits))
+}
+
+func (s *Sketch) add(entry uint32, rank byte) {
+	s.ranks[entry%registers] = max(s.ranks[entry%registers], rank)
+	if s.count > maxEntries {
+		return
+	}
+	at := byte(entry)
+	for s.entries[at] != 0 && s.entries[at]>>rankBits != entry {
+		at++
+	}
+	if s.entries[at] == 0 {
+		s.count++
+	}
+	s.entries[at] = max(s.entries[at], entry<<rankBits|uint32(rank))
+}
+
+// Merge adds the values of a sketch that [Sketch.Append], or Hive, has written.
+func (s *Sketch) Merge(stored []byte) error {
+	const head = len(sketchMagic) + 1
+	if len(stored) <= head || string(stored[:head-1]) != sketchMagic || stored[head-1]>>4 != registerBits {
+		return errSketch
+	}
+	_, size := binary.Uvarint(stored[head:])
+	width, rest := int(stored[head-1]&7), stored[head+max(size, 0):]
+	if width == 7 {
+		width = 8
+	}
+	switch {
+	case size <= 0 || len(rest) < registers*width/8:
+		return errSketch
+	case width == 0:
+		return s.mergeEntries(rest)
+	}
+	s.count = maxEntries + 1
+	for i := range registers {
+		at := i * width
+		pair := int(rest[at/8])<<8 | int(rest[min(at/8+1, len(rest)-1)])
+		s.ranks[i] = max(s.ranks[i], byte(pair>>(16-at%8-width)&(1<<width-1)))
+	}
+	return nil
+}
+
+func (s *Sketch) mergeEntries(stored []byte) error {
+	count, size := binary.Uvarint(stored)
+	var entry uint32
+	for ; count > 0 && size > 0; count-- {
+		stored = stored[size:]
+		var step uint64
+		step, size = binary.Uvarint(stored)
+		entry += uint32(step)
+		s.add(entry>>rankBits, byte(entry%(1<<rankBits)))
+	}
+	if size <= 0 {
+		return errSketch
+	}
+	return nil
+}
+
+// Append appends the sketch. Its estimate is not corrected for bias, since Hive computes its own.
+func (s *Sketch) Append(dst []byte) []byte {
+	width := 0
+	if s.count > maxEntries {
+		width = bits.Len8(slices.Max(s.ranks[:]))
+	}
+	dst = append(append(dst, sketchMagic...), byte(registerBits<<4|min(width, 7)))
+	dst = binary.AppendUvarint(dst, uint64(s.Estimate(Bias{})))
+	if width == 0 {
+		return s.appendEntries(dst)
+	}
+	if width == 7 {
+		return append(dst, s.ranks[:]...)
+	}
+	word, used := 0, 0
+	for _, rank := range s.ranks {
+		word, used = word<<width|int(rank), used+width
+		if used >= 8 {
+			used -= 8
+			dst = append(dst, byte(word>>used))
+		}
+	}
+	return dst
+}
+
+func (s *Sketch) appendEntries(dst []byte) []byte {
+	sorted := s.entries
+	slices.Sort(sorted[:])
+	first, _ := slices.BinarySearch(sorted[:], 1)
+	dst = binary.AppendUvarint(dst, uint64(len(sorted)-first))
+	var last uint32
+	for _, entry := range sorted[first:] {
+		dst, last = binary.AppendUvarint(dst, uint64(entry-last)), entry
+	}
+	return dst
+}
+
+// Bias is a table of how far some estimates are off.
+type Bias struct{ Estimates, Errors []float64 }
+
+// near returns the mean error of the six estimates that are nearest to one.
+func (b Bias) near(estimate int64) int64 {
+	const neighbours = 6
+	errorAt := make(map[float64]float64)
+	for i, known := range b.Estimates {
+		errorAt[(float64(estimate)-known)*(float64(estimate)-known)] = b.Errors[i]
+	}
+	var sum float64
+	for _, distance := range slices.Sorted(maps.Keys(errorAt))[:min(neighbours, len(errorAt))] {
+		sum += errorAt[distance]
+	}
+	return int64(sum/neighbours + 0.5)
+}
+
+// Estimate returns the number of distinct values, and at least 1.
+func (s *Sketch) Estimate(bias Bias) int64 {
+	if s.count <= maxEntries {
+		return max(byEmptyShare(1<<entryBits, 1<<entryBits-int(s.count)), 1)
+	}
+	sum, empty := 0.0, 0
+	for _, rank := range s.ranks {
+		sum += math.Ldexp(1, -int(rank))
+		if rank == 0 {
+			empty++
+		}
+	}
+	size := float32(registers)
+	estimate := int64(float64(float32(0.7213/(1+1.079/size))*size*size) * (1 / sum))
+	if estimate <= 5*registers {
+		estimate -= bias.near(estimate)
+	}
+	const sparseEnough = 900
+	if empty > 0 && byEmptyShare(registers, empty) < sparseEnough {
+		estimate = byEmptyShare(registers, empty)
+	}
+	return max(estimate, 1)
+}
+
+func byEmptyShare(places, empty int) int64 {
+	return int64(math.Round(float64(places) * math.Log(float64(places)/float64(empty))))
+}

@@ -1,0 +1,48 @@
+package hashes
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func sketchOf(random *rand.Rand, count int, also *Sketch) *Sketch {
+	s := new(Sketch)
+	for range count {
+		hash := random.Uint64()
+		s.Add(hash)
+		also.Add(hash)
+	}
+	return s
+}
+
+func TestMergedSketchesEqualOneOfAllValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, count := range []int{1, 30, 70, 400, 100_000} {
+		var whole, merged Sketch
+		for range 3 {
+			if err := merged.Merge(sketchOf(random, count, &whole).Append(nil)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got, want := merged.Estimate(Bias{}), whole.Estimate(Bias{})
+		if got != want || float64(got) < 2.6*float64(count) || float64(got) > 4*float64(count) {
+			t.Errorf("three times %d values are taken for %d, and in one sketch for %d", count, got, want)
+		}
+	}
+}
+
+func FuzzSketch(f *testing.F) {
+	random := rand.New(rand.NewPCG(2, 2))
+	f.Add(sketchOf(random, 20, new(Sketch)).Append(nil))
+	f.Add(sketchOf(random, 2000, new(Sketch)).Append(nil))
+	f.Fuzz(func(t *testing.T, stored []byte) {
+		var first, second Sketch
+		if first.Merge(stored) != nil {
+			return
+		}
+		again := first.Append(nil)
+		if err := second.Merge(again); err != nil || len(again) > MaxSketchSize || second.ranks != first.ranks {
+			t.Errorf("a sketch does not come back from %d bytes: %v", len(again), err)
+		}
+	})
+}

@@ -1,0 +1,32 @@
+CREATE EXTERNAL TABLE as_orc STORED AS ORC AS SELECT * FROM default.a;
+INSERT INTO as_orc SELECT * FROM default.c;
+INSERT OVERWRITE TABLE as_orc SELECT * FROM default.b;
+CREATE EXTERNAL TABLE as_parquet STORED AS PARQUET AS SELECT * FROM default.a;
+CREATE EXTERNAL TABLE as_text STORED AS TEXTFILE AS SELECT * FROM default.a;
+CREATE EXTERNAL TABLE as_sequence STORED AS SEQUENCEFILE AS SELECT * FROM default.a;
+CREATE EXTERNAL TABLE of_nothing STORED AS ORC AS SELECT * FROM default.nothing;
+
+CREATE VIEW odd AS SELECT id, cast(k AS smallint) sm, cast(f AS float) fl, cast(s AS binary) bin, date_sub(dt, 200000) old_day,
+  cast(date_sub(dt, 200000) AS timestamp) old_time, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL '0.3' SECOND - (ts - TIMESTAMP '1960-03-04 05:06:00') near_epoch,
+  if(b, array(k, id), NULL) ks, map(coalesce(s, ''), d) m, named_struct('ts', ts, 'in', array(array(v))) r
+  FROM default.b;
+CREATE EXTERNAL TABLE odd_orc STORED AS ORC TBLPROPERTIES ('orc.compress'='SNAPPY') AS SELECT * FROM odd;
+CREATE EXTERNAL TABLE odd_parquet STORED AS PARQUET TBLPROPERTIES ('parquet.compression'='GZIP') AS SELECT * FROM odd;
+CREATE EXTERNAL TABLE odd_text AS SELECT * FROM odd;
+
+CREATE EXTERNAL TABLE indexed STORED AS ORC
+  TBLPROPERTIES ('orc.compress'='ZSTD', 'orc.row.index.stride'='1000', 'orc.bloom.filter.columns'='id,s,v,d,f,dt,ts,w')
+  AS SELECT a.id * 60 + c.id id, concat(a.s, a.id) s, a.v, a.c, a.d, a.w, a.f, a.dt, a.ts, a.b FROM default.a JOIN default.c WHERE c.id < 8 ORDER BY id;
+SELECT id, s, v, d, w, f, dt, ts, b FROM indexed WHERE id IN (5, 61, 90003, 179947) OR s = 'ab2000';
+SELECT count(*), sum(id) FROM indexed WHERE id > 100000 AND d = 10.25 AND c = 'ab' OR f = 2.5 AND dt = DATE '1969-02-11' OR ts = TIMESTAMP '1960-03-04 05:06:01.123456789';
+
+SET hive.exec.compress.output=true;
+CREATE EXTERNAL TABLE packed_text AS SELECT id, s FROM default.a;
+CREATE EXTERNAL TABLE packed_sequence STORED AS SEQUENCEFILE AS SELECT id, s FROM default.a;
+RESET;
+
+SET hive.stats.autogather=false;
+CREATE EXTERNAL TABLE unknown AS SELECT * FROM default.b;
+RESET;
+ANALYZE TABLE unknown COMPUTE STATISTICS;
+ANALYZE TABLE unknown COMPUTE STATISTICS FOR COLUMNS;
