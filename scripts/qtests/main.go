@@ -10,10 +10,14 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/tezling/tezling/internal/testkit/hiverows"
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 type options struct {
@@ -42,21 +46,62 @@ func (o options) run() error {
 		return err
 	}
 	defer s.remove()
-	r := &runner{suite: s}
+	names := slices.DeleteFunc(s.names, func(name string) bool { return !whole.MatchString(name) })
+	if len(names) == 0 {
+		return fmt.Errorf("no file's whole name matches %q", o.Files)
+	}
+	// The runtimes take turns only once, since a change costs new containers.
+	java := &session{suite: s, runtime: minicluster.JVM}
+	for i := 0; i < len(names) && err == nil; i++ {
+		_, _, err = java.recorded(ctx, names[i])
+	}
+	if err = errors.Join(err, java.close()); err != nil {
+		return err
+	}
+	return o.compare(ctx, java, names)
+}
+
+func (o options) compare(ctx context.Context, java *session, names []string) error {
+	ours := &session{suite: java.suite, runtime: minicluster.Tezling}
 	var outcomes []outcome
-	for _, name := range s.names {
-		if !whole.MatchString(name) {
-			continue
-		}
-		result, err := remember(filepath.Join(o.Outcomes, name+".json"), func() (outcome, error) { return r.runFile(ctx, name) })
+	for _, name := range names {
+		result, err := remember(filepath.Join(o.Outcomes, name+".json"), func() (outcome, error) { return ours.follow(ctx, java, name) })
 		if err != nil {
-			return errors.Join(fmt.Errorf("%s: %w", name, err), r.close())
+			return errors.Join(fmt.Errorf("%s: %w", name, err), ours.close())
 		}
 		fmt.Println(strings.TrimSpace(fmt.Sprintf("%-40s %-14s %s", name, result.Verdict, result.Detail)))
 		outcomes = append(outcomes, result)
 	}
-	if len(outcomes) == 0 {
-		return fmt.Errorf("no file's whole name matches %q", o.Files)
+	return errors.Join(ours.close(), summarize(os.Stdout, outcomes))
+}
+
+// recorded returns what stock Hive gave for a file, or why the file is excluded. It runs a file only once.
+func (r *session) recorded(ctx context.Context, name string) (steps []step, exclusion string, err error) {
+	statements, exclusion := r.suite.test(name)
+	if exclusion != "" {
+		return nil, exclusion, nil
 	}
-	return errors.Join(r.close(), summarize(os.Stdout, outcomes))
+	steps, err = hiverows.Recorded([]string{"qtests", name}, func() ([]step, error) {
+		fmt.Fprintln(os.Stderr, "Asking stock Hive for", name)
+		return r.transcript(ctx, statements, len(statements))
+	})
+	return steps, "", err
+}
+
+// follow runs a file as far as stock Hive came.
+func (r *session) follow(ctx context.Context, java *session, name string) (outcome, error) {
+	want, exclusion, err := java.recorded(ctx, name)
+	if err != nil || exclusion != "" {
+		return outcome{Verdict: excluded, Detail: exclusion}, err
+	}
+	succeeded := slices.DeleteFunc(slices.Clone(want), func(s step) bool { return s.Error != "" })
+	if !slices.ContainsFunc(succeeded, func(s step) bool { return len(s.DAGs) > 0 }) {
+		return judge(want, want), nil
+	}
+	statements, _ := r.suite.test(name)
+	got, err := r.transcript(ctx, statements, len(succeeded))
+	if err != nil {
+		return outcome{}, err
+	}
+	return judge(want, got), nil
 }

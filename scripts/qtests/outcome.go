@@ -30,13 +30,18 @@ var verdicts = []verdict{excluded, noDAG, native, partlyJava, failsOnJava, wrong
 const commonestReasons = 25
 
 type outcome struct {
-	Verdict    verdict
-	Detail     string
-	Queries    int      // that start a DAG, and that Java answers
-	Native     int      // of them ran wholly in Go
-	Uncompared int      // of them have no single right answer
-	Reasons    []string // for hand-over, each once for a query
+	Verdict verdict
+	Detail  string
+	// Of the statements that start a DAG, and that Java answers.
+	Queries, Writes tally
+	Open            []int    // the lines of those whose rows differ from Java's, and have no single right answer
+	Reasons         []string // for hand-over, each once for a statement
 }
+
+// tally counts statements, and those of them that ran wholly in Go.
+type tally struct{ All, Native int }
+
+func (t tally) plus(other tally) tally { return tally{t.All + other.All, t.Native + other.Native} }
 
 // worsen gives the file a verdict, unless it has one as grave.
 func (o *outcome) worsen(v verdict, detail string) {
@@ -65,9 +70,8 @@ func summarize(w io.Writer, outcomes []outcome) error {
 	files, exclusions, reasons := map[verdict]int{}, map[string]int{}, map[string]int{}
 	for _, o := range outcomes {
 		files[o.Verdict]++
-		total.Queries += o.Queries
-		total.Native += o.Native
-		total.Uncompared += o.Uncompared
+		total.Queries, total.Writes = total.Queries.plus(o.Queries), total.Writes.plus(o.Writes)
+		total.Open = append(total.Open, o.Open...)
 		for _, reason := range o.Reasons {
 			reasons[reason]++
 		}
@@ -79,9 +83,10 @@ func summarize(w io.Writer, outcomes []outcome) error {
 	for _, v := range verdicts {
 		fmt.Fprintf(w, "%6d %s\n", files[v], v)
 	}
-	fmt.Fprintf(w, "\nOf %d queries, %d ran wholly in Go. The rows of %d were not compared.\n", total.Queries, total.Native, total.Uncompared)
+	fmt.Fprintf(w, "\n%d of %d queries and %d of %d writes ran wholly in Go.\n", total.Queries.Native, total.Queries.All, total.Writes.Native, total.Writes.All)
+	fmt.Fprintf(w, "The rows of %d statements differ from Java's, and have no single right answer.\n", len(total.Open))
 	rank(w, "Files are excluded because:", exclusions)
-	rank(w, "Queries need Java because:", reasons)
+	rank(w, "Statements need Java because:", reasons)
 	if files[wrong] > 0 {
 		return fmt.Errorf("%d of the files are wrong", files[wrong])
 	}

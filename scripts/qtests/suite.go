@@ -97,31 +97,39 @@ var exclusions = []struct {
 	{regexp.MustCompile(`(?i)block__offset__inside__file from \w+_rc\b`), "stock Hive's offsets in an RCFile differ in a reused JVM"},
 }
 
+// test returns the statements of a file, or why it is not run.
+func (s *suite) test(name string) ([]sqlscript.Statement, string) {
+	statements, err := s.statements(filepath.Join(testsFolder, name+".q"))
+	if err != nil {
+		return nil, "it cannot be split into statements"
+	}
+	return statements, exclusion(statements)
+}
+
 // exclusion returns why a file is not run, or "".
 func exclusion(statements []sqlscript.Statement) string {
-	queries := false
+	needsTasks := false
 	for _, statement := range statements {
 		for _, e := range exclusions {
 			if e.statement.MatchString(statement.Text) {
 				return e.reason
 			}
 		}
-		queries = queries || isQuery(statement.Text)
+		needsTasks = needsTasks || mayStartDAG.MatchString(statement.Text) && sqlscript.FirstWord(statement.Text) != "explain"
 	}
-	if !queries {
-		return "it has no query"
+	if !needsTasks {
+		return "it neither queries nor writes rows"
 	}
 	return ""
 }
 
 var (
-	queryStart = regexp.MustCompile(`(?i)^[(\s]*(select|from|with)\b`)
-	insertion  = regexp.MustCompile(`(?i)\binsert\s+(into|overwrite)\b`)
-	random     = regexp.MustCompile(`(?i)\b(rand|uuid)\s*\(|\bunix_timestamp\s*\(\s*\)|\bcurrent_(timestamp|date)\b|\btablesample\s*\(\s*[\d.]`)
-	limit      = regexp.MustCompile(`(?i)\blimit\s+\d`)
-	fullOrder  = regexp.MustCompile(`(?i)\border\s+by\b`)
-	// A session's tables lie in a folder of its own, which these show.
-	filePath = regexp.MustCompile(`(?i)\binput__file__name\b`)
+	queryStart  = regexp.MustCompile(`(?i)^[(\s]*(select|from|with)\b`)
+	insertion   = regexp.MustCompile(`(?i)\binsert\s+(into|overwrite)\b`)
+	random      = regexp.MustCompile(`(?i)\b(rand|uuid)\s*\(|\bunix_timestamp\s*\(\s*\)|\bcurrent_(timestamp|date)\b|\btablesample\s*\(\s*[\d.]`)
+	limit       = regexp.MustCompile(`(?i)\blimit\s+\d`)
+	fullOrder   = regexp.MustCompile(`(?i)\border\s+by\b`)
+	mayStartDAG = regexp.MustCompile(`(?i)^[(\s]*(select|from|with|insert|analyze)\b|(?s)^create\s+(\w+\s+)?table\b.*\bas[(\s]+(select|with)\b`)
 )
 
 // isQuery reports whether a statement returns rows, and writes no table.

@@ -17,7 +17,7 @@ var sources = []string{
 
 // Recorded returns stock Hive's answer to what the words of key describe. It asks only once, and keeps
 // the answer in .cache.
-func Recorded(key []string, ask func() (minicluster.Answer, error)) (answer minicluster.Answer, err error) {
+func Recorded[T any](key []string, ask func() (T, error)) (answer T, err error) {
 	name, err := fileOf(key)
 	if err != nil {
 		return answer, err

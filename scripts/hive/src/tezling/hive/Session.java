@@ -19,6 +19,8 @@ final class Session {
     void run(Session session, String[] args) throws Exception;
   }
 
+  private static final String FETCH = "hive.fetch.task.conversion";
+
   final HiveConf conf = new HiveConf();
   private Map<String, String> firstSettings;
 
@@ -59,6 +61,17 @@ final class Session {
     rawSettings().keySet().stream().filter(key -> !firstSettings.containsKey(key)).forEach(conf::unset);
     firstSettings.forEach(conf::set);
     return List.of();
+  }
+
+  /** Returns the rows of a query that needs no task. */
+  List<String> fetch(String query) throws Exception {
+    String before = conf.get(FETCH);
+    conf.set(FETCH, "more");
+    try {
+      return run(query);
+    } finally {
+      conf.set(FETCH, before);
+    }
   }
 
   /** Returns a statement's rows, with tabs between the columns. */

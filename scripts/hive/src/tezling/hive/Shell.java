@@ -5,12 +5,14 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
 
 /**
  * Answers statements until its input ends. Each line of input is a statement, as a JSON string. Each
  * line of output is an object with its "rows" or its "error". All else goes to standard error.
- * The statement "!restore" undoes every SET, which Hive's RESET does not.
+ * The statement "!restore" undoes every SET, which Hive's RESET does not. "!fetch QUERY" has the client
+ * read a table itself, without a DAG. "!compact" runs a compaction that ALTER TABLE has asked for.
  */
 public final class Shell {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -30,9 +32,24 @@ public final class Shell {
 
   private static Map<String, Object> answer(Session session, String statement) {
     try {
-      return Map.of("rows", statement.equals("!restore") ? session.restoreSettings() : session.run(statement));
+      return Map.of("rows", rows(session, statement));
     } catch (Exception e) {
       return Map.of("error", e.getMessage() == null ? e.toString() : e.getMessage());
+    }
+  }
+
+  private static List<String> rows(Session session, String statement) throws Exception {
+    String[] words = statement.split(" ", 2);
+    switch (words[0]) {
+      case "!restore":
+        return session.restoreSettings();
+      case "!fetch":
+        return session.fetch(words[1]);
+      case "!compact":
+        Transactions.compact(session.conf);
+        return List.of();
+      default:
+        return session.run(statement);
     }
   }
 }

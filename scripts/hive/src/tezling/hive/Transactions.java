@@ -8,9 +8,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.txn.compactor.Worker;
 
-/** Makes the tables that the metastore's transactions use. It makes its other tables itself. */
+/** Makes the tables that the metastore's transactions use, and runs compactions. The metastore makes its other tables itself. */
 final class Transactions {
   /** A column is a bigint unless its name is followed by one of these marks. */
   private static final Map<String, String> TYPES = Map.of(
@@ -67,6 +69,16 @@ final class Transactions {
         statement.execute("INSERT INTO " + row);
       }
     }
+  }
+
+  /** Does one round of what a worker in HiveServer2 does. */
+  static void compact(HiveConf conf) throws Exception {
+    Worker worker = new Worker();
+    worker.setConf(new HiveConf(conf));
+    worker.init(new AtomicBoolean(true));
+    Thread thread = new Thread(worker::run);
+    thread.start();
+    thread.join();
   }
 
   private static String definition(List<String> words) {
