@@ -87,7 +87,7 @@ func readScript(name string) ([]statement, error) {
 	}
 	var statements []statement
 	for _, part := range parts {
-		st := statement{fmt.Sprintf("Line %d", part.Line), part.Text}
+		st := statement{name: fmt.Sprintf("Line %d", part.Line), text: part.Text}
 		statements = append(statements, st)
 		_, err := replacePaths(st.text, func(uri string) (string, error) { return uri, nil })
 		if err != nil {

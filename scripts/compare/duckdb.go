@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
-	"strings"
 
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
@@ -24,9 +22,9 @@ var duckDBScript string
 // up. It prints numbers in its own way, so only the counts of its rows are compared with Hive's.
 func (r *rig) runDuckDB(ctx context.Context, set loadedSet, runs int, hiveRows [][]string) ([]pass, error) {
 	progress("Running %s on DuckDB", set.querySet)
-	python, err := installDuckDB(ctx)
+	python, err := minicluster.Python(ctx, "duckdb", duckDBVersion)
 	if err != nil {
-		return nil, fmt.Errorf("installing DuckDB, which needs python3 with venv: %w", err)
+		return nil, err
 	}
 	dir, err := os.MkdirTemp("", "tezling-duckdb.")
 	if err != nil {
@@ -71,24 +69,6 @@ func parseDuckDB(answer []byte, hiveRows [][]string) ([]pass, error) {
 	return passes[1:], nil
 }
 
-// installDuckDB returns a Python that has it.
-func installDuckDB(ctx context.Context) (string, error) {
-	venv := filepath.Join(minicluster.Root(), ".cache", "duckdb-"+duckDBVersion)
-	python := filepath.Join(venv, "bin", "python")
-	if exec.CommandContext(ctx, python, "-I", "-c", "import duckdb").Run() == nil {
-		return python, nil
-	}
-	for _, words := range [][]string{
-		{"python3", "-m", "venv", "--clear", venv},
-		{python, "-m", "pip", "install", "--only-binary=:all:", "duckdb==" + duckDBVersion},
-	} {
-		if out, err := exec.CommandContext(ctx, words[0], words[1:]...).CombinedOutput(); err != nil {
-			return "", fmt.Errorf("%s: %w\n%s", strings.Join(words, " "), err, out)
-		}
-	}
-	return python, nil
-}
-
 // downloadParquet returns the local folder of each table.
 func (r *rig) downloadParquet(ctx context.Context, set loadedSet, dir string) (tables map[string]string, err error) {
 	set.format = "parquet"
@@ -101,21 +81,9 @@ func (r *rig) downloadParquet(ctx context.Context, set loadedSet, dir string) (t
 	}
 	for name, remote := range tables {
 		tables[name] = filepath.Join(dir, name)
-		if err := r.downloadDir(remote, tables[name]); err != nil {
+		if err := r.Download(remote, tables[name]); err != nil {
 			return nil, err
 		}
 	}
 	return tables, nil
-}
-
-func (r *rig) downloadDir(remote, local string) error {
-	entries, err := r.FS.ReadDir(remote)
-	if err == nil {
-		err = os.Mkdir(local, 0o755)
-	}
-	for i := 0; i < len(entries) && err == nil; i++ {
-		name := entries[i].Name()
-		err = r.FS.CopyToLocal(path.Join(remote, name), filepath.Join(local, name))
-	}
-	return err
 }

@@ -11,7 +11,10 @@ import (
 )
 
 // statement is one of Hive's, without its semicolon.
-type statement struct{ name, text string }
+type statement struct {
+	name, text string
+	table      string // that it creates, if it is a load
+}
 
 // step is what a statement gave, and what it cost.
 type step struct {
@@ -20,7 +23,10 @@ type step struct {
 }
 
 // hiveSession measures statements in one session of Hive.
-type hiveSession struct{ *minicluster.Hive }
+type hiveSession struct {
+	*minicluster.Hive
+	cluster *minicluster.Cluster
+}
 
 // inSession calls use in a new session, and returns the session's account once its containers have gone.
 func (r *rig) inSession(ctx context.Context, options minicluster.HiveOptions, use func(hiveSession) error) (*minicluster.Result, error) {
@@ -28,7 +34,7 @@ func (r *rig) inSession(ctx context.Context, options minicluster.HiveOptions, us
 	if err != nil {
 		return nil, err
 	}
-	useErr := use(hiveSession{hive})
+	useErr := use(hiveSession{hive, r.Cluster})
 	if useErr != nil {
 		useErr = fmt.Errorf("%w\nHive's log is %s", useErr, hive.LogFile)
 	}
@@ -36,8 +42,10 @@ func (r *rig) inSession(ctx context.Context, options minicluster.HiveOptions, us
 	return res, errors.Join(useErr, err)
 }
 
-func (s hiveSession) do(ctx context.Context, text string) error {
-	_, err := s.Query(ctx, text)
+func (s hiveSession) do(ctx context.Context, texts ...string) (err error) {
+	for i := 0; i < len(texts) && err == nil; i++ {
+		_, err = s.Query(ctx, texts[i])
+	}
 	return err
 }
 
@@ -101,11 +109,15 @@ func (s hiveSession) tableDirs(ctx context.Context, database string) (map[string
 	}
 	dirs := make(map[string]string)
 	for _, table := range tables.Rows {
-		description, err := s.Query(ctx, "DESCRIBE FORMATTED "+database+"."+table)
+		dirs[table], err = s.tableDir(ctx, database+"."+table)
 		if err != nil {
 			return nil, err
 		}
-		dirs[table] = find(`(?m)^Location:\s*hdfs://[^/]*(\S+)`, strings.Join(description.Rows, "\n"))
 	}
 	return dirs, nil
+}
+
+func (s hiveSession) tableDir(ctx context.Context, table string) (string, error) {
+	description, err := s.Query(ctx, "DESCRIBE FORMATTED "+table)
+	return find(`(?m)^Location:\s*hdfs://[^/]*(\S+)`, strings.Join(description.Rows, "\n")), err
 }

@@ -19,6 +19,7 @@ var (
 	idlePrivate      = metric{"Idle memory, without mapped files", "MB"}
 	firstGetTask     = metric{"Process start to first getTask", "ms"}
 	newContainers    = metric{"New containers", ""}
+	tableSize        = metric{"Size of the files", "MB"}
 	amCPU            = metric{"AM CPU", "s"}
 	daemonCPU        = metric{"HDFS and YARN CPU", "s"}
 
@@ -81,7 +82,7 @@ func (m metric) decimals(value float64) int {
 	switch {
 	case m.unit == "s" && value < 0.1:
 		return 3
-	case m.unit == "s":
+	case m.unit == "s", m == tableSize:
 		return 2
 	case (m == idleMemory || m == idlePrivate) && value < 100:
 		return 1

@@ -63,9 +63,9 @@ func (r *rig) runPasses(ctx context.Context, set loadedSet, c contender, warm bo
 		options.Settings["tez.am.preemption.percentage"] = "0"
 	}
 	res, err := r.inSession(ctx, options, func(s hiveSession) error {
-		err := s.do(ctx, "USE "+set.database())
+		err := s.do(ctx, set.setup...)
 		for i := 0; i < count && err == nil; i++ {
-			progress("Running %s on %s (pass %d of %d)", set.database(), column{c.name, warm}, i+1, count)
+			progress("Running %s on %s (pass %d of %d)", set.workloadName(), column{c.name, warm}, i+1, count)
 			var p pass
 			p, err = s.runPass(ctx, set.statements, warm)
 			passes = append(passes, p)
@@ -92,6 +92,9 @@ func (s hiveSession) runPass(ctx context.Context, statements []statement, warm b
 			}
 		}
 		done, err := s.measure(ctx, st)
+		if err == nil && st.table != "" {
+			err = s.takeStock(ctx, st.table, &done)
+		}
 		if err != nil {
 			return nil, err
 		}

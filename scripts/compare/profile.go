@@ -61,9 +61,9 @@ func (r *rig) profileQueries(ctx context.Context, queries querySet, runs int, di
 	settings["tezling.profile"] = "true"
 	options := minicluster.HiveOptions{Runtime: minicluster.Tezling, Warehouse: set.warehouse, Settings: settings}
 	res, err := r.inSession(ctx, options, func(s hiveSession) error {
-		err := s.do(ctx, "USE "+set.database())
+		err := s.do(ctx, set.setup...)
 		for run := 0; run < runs && err == nil; run++ {
-			progress("Profiling %s (%d of %d)", set.database(), run+1, runs)
+			progress("Profiling %s (%d of %d)", set.workloadName(), run+1, runs)
 			_, err = s.runPass(ctx, set.statements, true)
 		}
 		return err

@@ -78,6 +78,10 @@ func (r *rig) benchQueries(ctx context.Context, w workload, collector string, ru
 	if err := q.checkRows(jvmWarm, warm); err != nil {
 		return err
 	}
+	if set.loads {
+		fmt.Print(loadReport(q))
+		return nil
+	}
 	if set.brief {
 		fmt.Print(queryReport(q))
 		return nil

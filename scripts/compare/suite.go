@@ -29,21 +29,39 @@ var (
 type querySet struct {
 	suite
 	format, scale string
+	// loads replaces the queries by statements that fill the tables from text.
+	loads bool
 }
 
 func (s suite) at(format string, scale float64) querySet {
-	return querySet{s, format, strconv.FormatFloat(scale, 'f', -1, 64)}
+	return querySet{suite: s, format: format, scale: strconv.FormatFloat(scale, 'f', -1, 64)}
 }
 
 func (q querySet) database() string { return q.name + "_" + q.format }
 
+func (q querySet) workloadName() string {
+	if q.loads {
+		return "load-" + q.name + "-" + q.format
+	}
+	return q.name + "-" + q.format
+}
+
 func (q querySet) String() string { return fmt.Sprintf("%s at scale factor %s", q.title, q.scale) }
 
 func queryWorkloads(scale float64) (all []workload) {
+	add := func(set querySet) {
+		all = append(all, workload{name: set.workloadName(), input: input{description: set.String()}, sql: &set})
+	}
 	for _, s := range suites {
 		for _, format := range s.formats {
+			add(s.at(format, scale))
+		}
+	}
+	for _, s := range suites {
+		for _, format := range []string{"orc", "parquet"} {
 			set := s.at(format, scale)
-			all = append(all, workload{name: s.name + "-" + format, input: input{description: set.String()}, sql: &set})
+			set.loads = true
+			add(set)
 		}
 	}
 	return all
@@ -53,19 +71,24 @@ func queryWorkloads(scale float64) (all []workload) {
 type loadedSet struct {
 	querySet
 	warehouse  string
+	setup      []string // of a session
 	statements []statement
 }
 
 func (r *rig) load(ctx context.Context, set querySet) (loadedSet, error) {
-	loaded := loadedSet{querySet: set}
-	queries, err := set.queries(ctx)
+	progress("Having Hive write %s, unless the cluster has it", set)
+	warehouse, err := set.load(r.Cluster, ctx, set.scale)
+	loaded := loadedSet{querySet: set, warehouse: warehouse}
 	if err != nil {
 		return loaded, err
 	}
+	if set.loads {
+		return r.withLoads(ctx, loaded)
+	}
+	loaded.setup = []string{"USE " + set.database()}
+	queries, err := set.queries(ctx)
 	for _, query := range queries {
 		loaded.statements = append(loaded.statements, statement{name: "Q" + query.Name, text: query.Text})
 	}
-	progress("Having Hive write %s, unless the cluster has it", set)
-	loaded.warehouse, err = set.load(r.Cluster, ctx, set.scale)
 	return loaded, err
 }

@@ -51,18 +51,20 @@ func tableText(rows int) string {
 
 // withTables starts a session that has each table as text, named like a_text, and as ORC.
 func withTables(t *testing.T, options minicluster.HiveOptions) *session {
-	cluster := minicluster.Shared(t)
-	dir := cluster.TempDir(t)
 	hive := start(t, options)
 	hive.run(t, "SET hive.stats.column.autogather=false")
 	for _, table := range tableSizes {
-		if err := cluster.Put(path.Join(dir, table.name, "rows"), strings.NewReader(tableText(table.rows))); err != nil {
-			t.Fatal(err)
-		}
-		hive.run(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s_text %s ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '%s/%[1]s'", table.name, columns, dir))
+		addTextTable(t, hive, table.name, table.rows)
 		hive.onJava(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s STORED AS ORC AS SELECT * FROM %[1]s_text", table.name))
 	}
 	return hive
+}
+
+func addTextTable(t *testing.T, hive *session, name string, rows int) {
+	cluster := minicluster.Shared(t)
+	dir := cluster.TempDir(t)
+	must(t, cluster.Put(path.Join(dir, "rows"), strings.NewReader(tableText(rows))))
+	hive.run(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s_text %s ROW FORMAT DELIMITED FIELDS TERMINATED BY '|' LOCATION '%s'", name, columns, dir))
 }
 
 // onJava runs a statement with tezling switched off.

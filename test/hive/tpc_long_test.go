@@ -32,6 +32,26 @@ func TestWholeTPCH(t *testing.T) {
 	suite.checkPlans(t, suite.partitionByYear(t), "tpch_orc", "tpch_partitioned")
 }
 
+// Each table first gets a third more rows, which a DELETE takes away again.
+func TestWholeTPCOnTransactionalTables(t *testing.T) {
+	for name, suite := range map[string]suite{"tpch": tpch(t, wholeScale(t)), "tpcds": tpcds(t, wholeScale(t))} {
+		t.Run(name, func(t *testing.T) {
+			options := withTransactions()
+			options.Warehouse, options.Settings["tezling.strict"] = suite.warehouse, "true"
+			hive := start(t, options)
+			for _, table := range hive.run(t, "SHOW TABLES IN "+name+"_orc").Rows {
+				hive.native(t, fmt.Sprintf(`CREATE TABLE %s STORED AS ORC TBLPROPERTIES ('transactional'='true') AS SELECT x.*, extra
+					FROM (SELECT *, hash(*) AS digest FROM %s_orc.%[1]s) x LATERAL VIEW explode(array(false, true)) e AS extra
+					WHERE NOT extra OR digest %% 3 = 0`, table, name))
+				hive.native(t, "DELETE FROM "+table+" WHERE extra")
+			}
+			for i, query := range suite.queries {
+				t.Run(query.Name, func(t *testing.T) { suite.compare(t, suite.answers[i].Rows, hive.native(t, query.Text).Rows) })
+			}
+		})
+	}
+}
+
 // partitionByYear returns a strict session that also has the database tpch_partitioned.
 func (s suite) partitionByYear(t *testing.T) *session {
 	hive := s.strict(t)

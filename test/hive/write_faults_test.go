@@ -5,7 +5,10 @@ package hive
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -22,6 +25,7 @@ func startWriting(t *testing.T) *session {
 	cluster := minicluster.Shared(t)
 	options := afterScript(t, cluster, "", withTransactions().Settings)
 	options.Settings["tez.am.task.max.failed.attempts"] = "3"
+	options.Settings["tez.grouping.split-count"] = "1"
 	hive := start(t, options)
 	hive.run(t, putLarge(t, cluster, writtenRows))
 	return hive
@@ -50,41 +54,74 @@ func wantIDs(t *testing.T, hive *session, table string, added int64) {
 	must(t, hiverows.Diff([]string{want}, hive.onJava(t, "SELECT count(*), sum(id) FROM "+table).Rows))
 }
 
+// loadAndStrike calls strike as soon as the load has made a file, and wants a lost attempt and the right rows.
+func loadAndStrike(t *testing.T, hive *session, table, dir string, strike func(ctx context.Context, running minicluster.Usage)) {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	var striker sync.WaitGroup
+	before := len(filesIn(t, dir))
+	striker.Go(func() {
+		for ctx.Err() == nil && len(filesIn(t, dir)) == before {
+			time.Sleep(20 * time.Millisecond)
+		}
+		running, _ := hive.Usage(ctx)
+		strike(ctx, running)
+	})
+	got, err := hive.Query(ctx, load(table))
+	cancel()
+	striker.Wait()
+	must(t, err)
+	if got.DAGs[0].LostAttempts() == 0 {
+		t.Error("no attempt was lost")
+	}
+	wantIDs(t, hive, table, writtenRows)
+}
+
+func signal(t *testing.T, signal syscall.Signal, containers ...minicluster.Container) {
+	for _, container := range containers {
+		_ = minicluster.Shared(t).Signal(container.ID, signal) // some have ended
+	}
+}
+
 func TestContainerKilledInMidWrite(t *testing.T) {
 	hive := startWriting(t)
 	eachTarget(t, hive, func(t *testing.T, table, dir string) {
-		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-		var killer sync.WaitGroup
-		before := countFiles(t, dir)
-		killer.Go(func() {
-			for ctx.Err() == nil && countFiles(t, dir) == before {
-				time.Sleep(20 * time.Millisecond)
-			}
-			usage, _ := hive.Usage(ctx)
-			for _, task := range usage.Tasks {
-				_ = minicluster.Shared(t).Signal(task.ID, syscall.SIGKILL) // some have ended
-			}
-		})
-		got, err := hive.Query(ctx, load(table))
-		cancel()
-		killer.Wait()
-		must(t, err)
-		if got.DAGs[0].LostAttempts() == 0 {
-			t.Error("no attempt was lost")
-		}
-		wantIDs(t, hive, table, writtenRows)
+		loadAndStrike(t, hive, table, dir, func(_ context.Context, running minicluster.Usage) { signal(t, syscall.SIGKILL, running.Tasks...) })
 	})
 }
 
-func TestQuotaLeavesTheTableAsItWas(t *testing.T) {
+var published = regexp.MustCompile(`/_tmp\.-ext-\d+/\d+_0$|\.manifest$`)
+
+// The AM is held still, so that it does not hear of the attempt's success. Two attempts then publish the same rows.
+func TestContainerKilledAfterItsRename(t *testing.T) {
 	hive := startWriting(t)
 	eachTarget(t, hive, func(t *testing.T, table, dir string) {
-		setSpaceQuota(t, dir, "1m")
-		got, _ := hive.Query(t.Context(), load(table))
-		if !strings.Contains(got.Error, "quota") {
-			t.Errorf("the error does not name the quota: %.2000q", got.Error)
+		loadAndStrike(t, hive, table, dir, func(ctx context.Context, running minicluster.Usage) {
+			signal(t, syscall.SIGSTOP, running.AM)
+			defer signal(t, syscall.SIGCONT, running.AM)
+			for ctx.Err() == nil && !slices.ContainsFunc(filesIn(t, dir), published.MatchString) {
+				time.Sleep(20 * time.Millisecond)
+			}
+			signal(t, syscall.SIGKILL, running.Tasks...)
+		})
+	})
+}
+
+func TestNoRoomLeavesTheTableAsItWas(t *testing.T) {
+	hive := startWriting(t)
+	eachTarget(t, hive, func(t *testing.T, table, dir string) {
+		wantFailure := func(words string) {
+			got, _ := hive.Query(t.Context(), load(table))
+			if !strings.Contains(got.Error, words) {
+				t.Errorf("the error lacks %q: %.2000q", words, got.Error)
+			}
+			hive.run(t, "SET dfs.blocksize=128m")
+			wantIDs(t, hive, table, 0)
 		}
-		wantIDs(t, hive, table, 0)
+		// To the NameNode, a disk is full if it has no room for a block.
+		hive.run(t, "SET dfs.blocksize=1p")
+		wantFailure("could only be written to 0 of")
+		setSpaceQuota(t, dir, "1m")
+		wantFailure("quota")
 	})
 }
 
@@ -96,11 +133,13 @@ func setSpaceQuota(t *testing.T, dir, size string) {
 	}
 }
 
-func countFiles(t *testing.T, dir string) int {
-	summary, err := minicluster.Shared(t).FS.GetContentSummary(dir)
-	if err != nil {
-		t.Error(err)
-		return 0
-	}
-	return summary.FileCount()
+// filesIn skips what goes away meanwhile.
+func filesIn(t *testing.T, dir string) (files []string) {
+	_ = minicluster.Shared(t).FS.Walk(dir, func(name string, info fs.FileInfo, err error) error {
+		if err == nil && !info.IsDir() {
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files
 }

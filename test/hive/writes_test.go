@@ -5,6 +5,7 @@ package hive
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,16 +19,9 @@ import (
 var (
 	written    = regexp.MustCompile(`(?:INTO|OVERWRITE TABLE|^UPDATE|^DELETE FROM|^ANALYZE TABLE|^CREATE (?:EXTERNAL )?TABLE) (\w+)`)
 	startsDAG  = regexp.MustCompile(`^(INSERT|FROM|UPDATE|DELETE|MERGE|ANALYZE)\b|(?s)^CREATE (EXTERNAL )?TABLE.* AS\s+SELECT`)
+	location   = regexp.MustCompile(`(?m)^Location:\s*hdfs://[^/]*(\S+)`)
 	tableFacts = regexp.MustCompile(`^\s*(numRows|numFiles|rawDataSize|COLUMN_STATS_ACCURATE)\b`)
 )
-
-func withTransactions() minicluster.HiveOptions {
-	return minicluster.HiveOptions{Runtime: minicluster.Tezling, Settings: settings{
-		"hive.support.concurrency": "true", "hive.txn.manager": "org.apache.hadoop.hive.ql.lockmgr.DbTxnManager",
-		"hive.metastore.client.capabilities": "EXTREAD,EXTWRITE,HIVEFULLACIDREAD,HIVEFULLACIDWRITE,HIVEMANAGEDINSERTREAD,HIVEMANAGEDINSERTWRITE,HIVEBUCKET2",
-		"hive.query.reexecution.enabled":     "false", "tez.am.task.max.failed.attempts": "1",
-	}}
-}
 
 // TestWrites runs the files of testdata/writes in two databases: on Java in by_java, and in Go alone in by_go.
 // After each write, stock Hive must find the same rows, files and statistics in both. Each query must
@@ -43,6 +37,24 @@ func TestWrites(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".sql"), func(t *testing.T) { runWrites(t, hive, name) })
+	}
+	t.Run("pyarrow", func(t *testing.T) { readByArrow(t, hive) })
+}
+
+// readByArrow has another project's readers compare the files of formats.sql.
+func readByArrow(t *testing.T, hive *session) {
+	python, err := minicluster.Python(t.Context(), "pyarrow", "27.0.0")
+	must(t, err)
+	for table, format := range map[string]string{"as_orc": "orc", "odd_orc": "orc", "indexed": "orc", "as_parquet": "parquet", "odd_parquet": "parquet"} {
+		dir := t.TempDir()
+		for _, database := range []string{"by_java", "by_go"} {
+			description := strings.Join(hive.run(t, "DESCRIBE FORMATTED "+database+"."+table).Rows, "\n")
+			must(t, minicluster.Shared(t).Download(location.FindStringSubmatch(description)[1], filepath.Join(dir, database)))
+		}
+		out, err := exec.CommandContext(t.Context(), python, "-I", "testdata/same_tables.py", format, dir+"/by_java", dir+"/by_go").CombinedOutput()
+		if err != nil {
+			t.Errorf("%s: %v\n%s", table, err, out)
+		}
 	}
 }
 

@@ -143,6 +143,19 @@ func (c *Cluster) ReadDir(dir string) (map[string][]byte, error) {
 	return files, nil
 }
 
+// Download copies the files of an HDFS directory into a new local one.
+func (c *Cluster) Download(remote, local string) error {
+	entries, err := c.FS.ReadDir(remote)
+	if err == nil {
+		err = os.Mkdir(local, 0o755)
+	}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		name := entries[i].Name()
+		err = c.FS.CopyToLocal(path.Join(remote, name), filepath.Join(local, name))
+	}
+	return err
+}
+
 // Bundle returns the URI of tezling's archive in HDFS. The first call builds it
 // from the working tree.
 func (c *Cluster) Bundle() (string, error) { return c.bundle() }

@@ -21,15 +21,17 @@ final class Session {
 
   private static final String FETCH = "hive.fetch.task.conversion";
 
-  final HiveConf conf = new HiveConf();
+  final HiveConf conf;
   private Map<String, String> firstSettings;
 
-  private Session() {}
+  Session(HiveConf conf) {
+    this.conf = conf;
+  }
 
   /** Takes -D settings from a command line, does the work with the other words, and ends the JVM. */
   static void main(String[] commandLine, Work work) {
     try {
-      new Session().open(commandLine, work);
+      new Session(new HiveConf()).open(commandLine, work);
     } catch (Exception | LinkageError e) {
       e.printStackTrace();
       System.exit(1);

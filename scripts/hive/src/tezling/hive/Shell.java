@@ -11,8 +11,16 @@ import java.util.Map;
 /**
  * Answers statements until its input ends. Each line of input is a statement, as a JSON string. Each
  * line of output is an object with its "rows" or its "error". All else goes to standard error.
- * The statement "!restore" undoes every SET, which Hive's RESET does not. "!fetch QUERY" has the client
- * read a table itself, without a DAG. "!compact" runs a compaction that ALTER TABLE has asked for.
+ * These statements are its own:
+ *
+ * <pre>
+ * !restore         undoes every SET, which Hive's RESET does not
+ * !fetch QUERY     has the client read a table itself, without a DAG
+ * !compact         runs a compaction that ALTER TABLE has asked for
+ * !pre STATEMENT   holds another user's statement once it has its snapshot
+ * !post STATEMENT  holds it just before its commit
+ * !resume          lets that statement end, and gives its rows
+ * </pre>
  */
 public final class Shell {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -48,6 +56,12 @@ public final class Shell {
       case "!compact":
         Transactions.compact(session.conf);
         return List.of();
+      case "!pre":
+      case "!post":
+        Paused.start(session.conf, words[0].substring(1), words[1]);
+        return List.of();
+      case "!resume":
+        return Paused.resume();
       default:
         return session.run(statement);
     }
