@@ -106,8 +106,15 @@ func (s *sink) write(file *outFile, vectors []*columnar.Vector, rows []columnar.
 	if s.hasEvents() {
 		columns = s.asEvents(file, columns, rows)
 	}
+	var err error
+	// Hive's client removes the files of other attempts from a delta, but only those that exist when it commits.
+	if file.rows == 0 && s.GetTransaction() != nil {
+		err = file.content.create()
+	}
 	file.rows += int64(len(rows))
-	err := file.Write(columns, rows)
+	if err == nil {
+		err = file.Write(columns, rows)
+	}
 	if err != nil {
 		return err
 	}
@@ -153,6 +160,10 @@ func (s *sink) publish() error {
 
 func (s *sink) statistics() rowCounts {
 	all := rowCounts{}
+	// The client takes a key without figures for no rows. Without the key, it would keep the old figures.
+	if s.GetPartitions() == nil {
+		all[""] = nil
+	}
 	for _, p := range s.partitions {
 		var rows, size int64
 		for _, file := range p.files {

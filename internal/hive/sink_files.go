@@ -47,22 +47,30 @@ type lateFile struct {
 	abandoned bool
 }
 
-func (l *lateFile) Write(b []byte) (int, error) {
+func (l *lateFile) create() error {
 	if l.abandoned {
-		return 0, fs.ErrClosed
+		return fs.ErrClosed
 	}
-	if l.file == nil {
-		file, err := l.fs.Create(l.ctx, l.path, true)
-		if err != nil {
-			return 0, err
-		}
+	if l.file != nil {
+		return nil
+	}
+	file, err := l.fs.Create(l.ctx, l.path, true)
+	if err == nil {
 		l.file = file
+	}
+	return err
+}
+
+func (l *lateFile) Write(b []byte) (int, error) {
+	err := l.create()
+	if err != nil {
+		return 0, err
 	}
 	return l.file.Write(b)
 }
 
 func (l *lateFile) close() error {
-	_, err := l.Write(nil)
+	err := l.create()
 	if err != nil {
 		return err
 	}
@@ -109,6 +117,7 @@ func (s *sink) closeFile(file *outFile) error {
 		return nil
 	}
 	defer s.outFiles.forget(file)
+	s.outFiles.note(file, 0)
 	if file.rows == 0 && s.hasEvents() && !s.GetTransaction().GetOverwrites() {
 		return nil
 	}
@@ -121,7 +130,7 @@ func (s *sink) closeFile(file *outFile) error {
 	file.rawSize, file.exists = file.RawSize(), true
 	err := file.content.close()
 	if err == nil && s.hasEvents() {
-		err = s.markVersion(file)
+		s.markVersion(file)
 	}
 	return errors.Join(err, s.tick())
 }
@@ -176,11 +185,12 @@ func (o *outFiles) settle(written *outFile) error {
 	o.note(written, written.Held())
 	for o.held > o.budget || o.held > leastFlush && o.account.Fits(unwrittenRows, leastFlush) != nil {
 		largest := slices.MaxFunc(o.open, func(a, b *outFile) int { return cmp.Compare(a.held, b.held) })
+		// The file's stream needs memory too, and gets that which is about to be freed.
+		o.note(largest, 0)
 		err := largest.Flush()
 		if err != nil {
 			return err
 		}
-		o.note(largest, 0)
 	}
 	return nil
 }

@@ -254,8 +254,9 @@ func (s *sink) countIfNew(name string) error {
 		if err == nil {
 			_, err = fsys.Stat(s.ctx, path)
 		}
+		// As in Hive, a counter fails no task.
 		if !errors.Is(err, fs.ErrNotExist) {
-			return err
+			return nil
 		}
 	}
 	s.newPartitions++

@@ -87,9 +87,9 @@ func (f *textFile) writePending() (err error) {
 		}
 	case f.codec == nil:
 		_, err = f.out.Write(rest)
-	default:
+	case len(rest) > 0 || f.rawSize == 0:
 		if f.compressor == nil {
-			f.compressor = f.codec.In(f.Store.Account()).NewWriter(f.out)
+			f.compressor = f.codec.NewWriter(f.out)
 		}
 		_, err = f.compressor.Write(rest)
 	}
@@ -105,13 +105,22 @@ func (f *textFile) records() *seqfile.Writer {
 	return f.sequence
 }
 
-func (f *textFile) Held() int64 { return int64(cap(f.pending)) }
+func (f *textFile) Held() int64 {
+	if f.compressor != nil {
+		return int64(cap(f.pending)) + f.codec.Footprint()
+	}
+	return int64(cap(f.pending))
+}
 
 func (f *textFile) RawSize() int64 { return f.rawSize }
 
+// Flush also ends a compressed stream. Readers go on with the one that follows it.
 func (f *textFile) Flush() error {
 	err := f.writePending()
-	f.pending = nil
+	if f.compressor != nil {
+		err = errors.Join(err, f.compressor.Close())
+	}
+	f.pending, f.compressor = nil, nil
 	return err
 }
 

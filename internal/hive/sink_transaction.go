@@ -84,15 +84,14 @@ func (s *sink) asEvents(file *outFile, columns []*columnar.Vector, rows []column
 }
 
 // markVersion adds the file that says which version of the layout a directory has. Any task may be first.
-func (s *sink) markVersion(file *outFile) error {
-	if !s.settings.Bool("hive.txn.write.acid.version.file", false) {
-		return nil
+func (s *sink) markVersion(file *outFile) {
+	if !s.settings.Bool("hive.txn.write.acid.version.file", true) {
+		return
 	}
 	err := s.writeFile(s.fs, file.content.path.Dir().Join("_orc_acid_version"), []byte("2"), false)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		s.Log.Warn("A delta lacks the file that names its version", "error", err)
 	}
-	return err
 }
 
 func (t *task) writeFile(fsys vfs.FS, path vfs.Path, content []byte, overwrite bool) error {

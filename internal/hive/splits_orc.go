@@ -31,9 +31,8 @@ type madeUpIDs struct{ firstRow, bucket, write int64 }
 
 // deletionFile is one of a delete delta.
 type deletionFile struct {
-	path      string // within the partition
-	bucket    int
-	lastWrite int64
+	path   string // within the partition
+	bucket int
 }
 
 func readORCSplit(r *splits.Reader) []splits.Range {
@@ -89,7 +88,7 @@ func readDeleteDelta(r *splits.Reader) (files []deletionFile) {
 		if flags&hasStatement != 0 {
 			statement = fmt.Sprintf("_%04d", r.Int32())
 		}
-		files = append(files, deletionFile{fmt.Sprintf("delete_delta_%07d_%07d%s%s/%s", first, last, statement, visibility, name), bucket, last})
+		files = append(files, deletionFile{fmt.Sprintf("delete_delta_%07d_%07d%s%s/%s", first, last, statement, visibility, name), bucket})
 	}
 	return files
 }

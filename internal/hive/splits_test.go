@@ -56,7 +56,7 @@ func TestSplitNamesItsDeleteDeltas(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := splitEvents{hasBase: true, root: "/t", deletions: []deletionFile{{"delete_delta_0000005_0000006_0002/bucket_00003_1", 3, 6}}}
+	want := splitEvents{hasBase: true, root: "/t", deletions: []deletionFile{{"delete_delta_0000005_0000006_0002/bucket_00003_1", 3}}}
 	if events := got.Ranges[0].Detail.(splitDetail).events; !reflect.DeepEqual(events, want) {
 		t.Errorf("got %+v, want %+v", events, want)
 	}

@@ -12,7 +12,7 @@ import (
 
 const (
 	deletedRows memory.Purpose = "deleted rows"
-	pageRows                   = 4096
+	pageRows                   = 512
 	pageBytes                  = pageRows/8 + 64
 )
 
@@ -20,7 +20,7 @@ const (
 type rowID [3]int64
 
 // deletedSet has a bit for each row, in pages for the neighbourhoods in which any is deleted. So it takes at most
-// about a bit for each row of a file, however many of them are gone.
+// two bits for each row of a file and a page for each write, however many rows are gone.
 type deletedSet struct {
 	account *memory.Account
 	pages   map[rowID]*[pageRows / 64]uint64
@@ -71,18 +71,35 @@ func (s idSpans) has(id rowID) bool {
 	return true
 }
 
-// load adds the deletions of a file that a query sees, and that can concern some ids.
-func (d *deletedSet) load(ctx context.Context, fsys vfs.FS, path vfs.Path, visible snapshot, within idSpans) error {
+// inspectDeletions refuses a file that [deletedSet.load] could not read.
+func inspectDeletions(ctx context.Context, account *memory.Account, fsys vfs.FS, path vfs.Path) error {
+	err := fsys.Inspect(ctx, path)
+	if err != nil {
+		return err
+	}
+	return withORC(ctx, account, fsys, path, func(_ vfs.Reader, footer *orc.File) error { return footer.Check(allIDs()) })
+}
+
+func withORC(ctx context.Context, account *memory.Account, fsys vfs.FS, path vfs.Path, use func(vfs.Reader, *orc.File) error) error {
 	file, err := fsys.Open(ctx, path, 0, 0)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	footer, err := orc.Open(d.account, file, file.Size())
+	footer, err := orc.Open(account, file, file.Size())
 	if err != nil {
 		return err
 	}
-	request := orc.Request{Length: math.MaxInt64, Events: true, Fields: idFields()}
+	return use(file, footer)
+}
+
+func allIDs() orc.Request {
+	return orc.Request{Length: math.MaxInt64, Events: true, Fields: idFields()}
+}
+
+// load adds the deletions of a file that a query sees, and that can concern some ids.
+func (d *deletedSet) load(file vfs.Reader, footer *orc.File, visible snapshot, within idSpans) error {
+	request := allIDs()
 	for i, span := range within {
 		request.Conditions = append(request.Conditions, columnar.Condition{Field: i, Spans: []columnar.Span{span}})
 	}

@@ -49,7 +49,7 @@ func (e eventFormat) inspect(ctx context.Context, r formats.Range) error {
 		return ipo.Unsupportedf(ipo.ReasonInputSplit, "the ids of rows from before a table was transactional have a Go twin only in a vectorized vertex")
 	}
 	for _, path := range deletions {
-		err = r.FS.Inspect(ctx, path)
+		err = inspectDeletions(ctx, e.job.Account, r.FS, path)
 		if err != nil {
 			return err
 		}
@@ -116,7 +116,9 @@ func (s *eventScanner) loadDeletions(ctx context.Context, r formats.Range, foote
 	}
 	paths, err := s.deletionFiles(r)
 	for i := 0; i < len(paths) && err == nil; i++ {
-		err = s.deleted.load(ctx, r.FS, paths[i], *s.snapshot, within)
+		err = withORC(ctx, s.job.Account, r.FS, paths[i], func(file vfs.Reader, footer *orc.File) error {
+			return s.deleted.load(file, footer, *s.snapshot, within)
+		})
 		if err != nil {
 			err = paths[i].Error("reading", err)
 		}
@@ -167,8 +169,6 @@ func (s *eventScanner) batchIDs(n int) (batchIDs, error) {
 	}
 	return s.madeUp, nil
 }
-
-func (s *eventScanner) Next() (int, error) { return s.Scanner.Next() }
 
 func (s *eventScanner) Close() {
 	s.Scanner.Close()

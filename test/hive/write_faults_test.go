@@ -17,6 +17,7 @@ import (
 
 	"github.com/tezling/tezling/internal/testkit/hiverows"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const writtenRows = largeRows / 4
@@ -35,11 +36,10 @@ func startWriting(t *testing.T) *session {
 func eachTarget(t *testing.T, hive *session, test func(t *testing.T, table, dir string)) {
 	for table, kind := range map[string][2]string{"plain": {"EXTERNAL", "false"}, "acid": {"", "true"}} {
 		t.Run(table, func(t *testing.T) {
-			dir := minicluster.Shared(t).TempDir(t) + "/table"
-			hive.run(t, fmt.Sprintf(`CREATE %s TABLE %s (id bigint, text string) STORED AS ORC LOCATION '%s'
-				TBLPROPERTIES ('transactional'='%s', 'orc.stripe.size'='1000000')`, kind[0], table, dir, kind[1]))
+			hive.run(t, fmt.Sprintf(`CREATE %s TABLE %s (id bigint, text string) STORED AS ORC
+				TBLPROPERTIES ('transactional'='%s', 'orc.stripe.size'='1000000')`, kind[0], table, kind[1]))
 			hive.run(t, "INSERT INTO "+table+" VALUES (-1, 'old')")
-			test(t, table, dir)
+			test(t, table, tableDir(t, hive, table))
 		})
 	}
 }
@@ -89,7 +89,7 @@ func TestContainerKilledInMidWrite(t *testing.T) {
 	})
 }
 
-var published = regexp.MustCompile(`/_tmp\.-ext-\d+/\d+_0$|\.manifest$`)
+var published = regexp.MustCompile(`/-tmp\.-ext-\d+/\d+_0$|\.manifest$`)
 
 // The AM is held still, so that it does not hear of the attempt's success. Two attempts then publish the same rows.
 func TestContainerKilledAfterItsRename(t *testing.T) {
@@ -118,7 +118,7 @@ func TestNoRoomLeavesTheTableAsItWas(t *testing.T) {
 			wantIDs(t, hive, table, 0)
 		}
 		// To the NameNode, a disk is full if it has no room for a block.
-		hive.run(t, "SET dfs.blocksize=1p")
+		hive.run(t, "SET dfs.blocksize=200t")
 		wantFailure("could only be written to 0 of")
 		setSpaceQuota(t, dir, "1m")
 		wantFailure("quota")
@@ -142,4 +142,21 @@ func filesIn(t *testing.T, dir string) (files []string) {
 		return nil
 	})
 	return files
+}
+
+func TestManyOpenPartitionsInLittleMemory(t *testing.T) {
+	cluster := minicluster.Shared(t)
+	hive := start(t, afterScript(t, cluster, "", jobtest.Merge(littleMemory, settings{
+		"hive.optimize.sort.dynamic.partition.threshold": "-1", "hive.exec.max.dynamic.partitions.pernode": "300",
+		"hive.stats.column.autogather": "false", "tez.grouping.split-count": "1", "hive.exec.compress.output": "true",
+	})))
+	hive.run(t, putLarge(t, cluster, writtenRows))
+	for i, format := range []string{"ORC", "PARQUET", "TEXTFILE"} {
+		t.Run(format, func(t *testing.T) {
+			table := fmt.Sprint("wide", i)
+			hive.native(t, "CREATE EXTERNAL TABLE "+table+" PARTITIONED BY (p) STORED AS "+format+
+				" AS SELECT id - 1 AS id, sha2(text, 512) AS text, id % 300 AS p FROM large")
+			wantIDs(t, hive, table, writtenRows-1)
+		})
+	}
 }

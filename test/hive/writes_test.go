@@ -48,14 +48,17 @@ func readByArrow(t *testing.T, hive *session) {
 	for table, format := range map[string]string{"as_orc": "orc", "odd_orc": "orc", "indexed": "orc", "as_parquet": "parquet", "odd_parquet": "parquet"} {
 		dir := t.TempDir()
 		for _, database := range []string{"by_java", "by_go"} {
-			description := strings.Join(hive.run(t, "DESCRIBE FORMATTED "+database+"."+table).Rows, "\n")
-			must(t, minicluster.Shared(t).Download(location.FindStringSubmatch(description)[1], filepath.Join(dir, database)))
+			must(t, minicluster.Shared(t).Download(tableDir(t, hive, database+"."+table), filepath.Join(dir, database)))
 		}
 		out, err := exec.CommandContext(t.Context(), python, "-I", "testdata/same_tables.py", format, dir+"/by_java", dir+"/by_go").CombinedOutput()
 		if err != nil {
 			t.Errorf("%s: %v\n%s", table, err, out)
 		}
 	}
+}
+
+func tableDir(t *testing.T, hive *session, table string) string {
+	return location.FindStringSubmatch(strings.Join(hive.run(t, "DESCRIBE FORMATTED "+table).Rows, "\n"))[1]
 }
 
 func runWrites(t *testing.T, hive *session, file string) {

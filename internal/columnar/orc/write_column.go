@@ -3,6 +3,7 @@ package orc
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
@@ -134,7 +135,7 @@ func (c *columnWriter) write(v *columnar.Vector, all []columnar.Row) error {
 	return nil
 }
 
-// asStored pads a CHAR, and brings a day to the file's calendar.
+// asStored gives the values as readers will find them. It pads a CHAR, and brings a day to the file's calendar.
 func (c *columnWriter) asStored(v *columnar.Vector, rows []columnar.Row) (_ *columnar.Vector, err error) {
 	switch {
 	case c.Kind == columnar.Char:
@@ -146,9 +147,34 @@ func (c *columnWriter) asStored(v *columnar.Vector, rows []columnar.Row) (_ *col
 		}
 		return c.changed, err
 	case c.changed != nil && !c.format.Proleptic:
-		return convert.ToHybrid(v, rows, c.changed), nil
+		v = convert.ToHybrid(v, rows, c.changed)
+	}
+	if c.Kind == columnar.Timestamp {
+		v = c.skipLastSecond(v, rows)
 	}
 	return v, nil
+}
+
+// skipLastSecond moves the times that the format cannot tell from those of 1970's first second, as Java's writer does.
+func (c *columnWriter) skipLastSecond(v *columnar.Vector, rows []columnar.Row) *columnar.Vector {
+	isLost := func(row columnar.Row) bool {
+		x := v.Int128(row)
+		return x.IsInt64() && -999e6 <= int64(x.Lo) && int64(x.Lo) < 0
+	}
+	if !slices.ContainsFunc(rows, isLost) {
+		return v
+	}
+	if v != c.changed {
+		c.changed.Reset()
+	}
+	for _, row := range rows {
+		x := v.Int128(row)
+		if isLost(row) {
+			x = decimal.From(int64(x.Lo) + 1e9)
+		}
+		c.changed.SetInt128(row, x)
+	}
+	return c.changed
 }
 
 func (c *columnWriter) writeValues(v *columnar.Vector, rows []columnar.Row) {

@@ -32,7 +32,7 @@ func (t *tally) add(other *tally) {
 	t.Join(other.Span)
 }
 
-// marshal gives every flat column the part for its type, even without values, since Java's tools count on that.
+// marshal gives every column the part for its type, even without values, since Java cannot merge files otherwise.
 func (t *tally) marshal(of columnar.Type) []byte {
 	stats := &orcpb.ColumnStatistics{NumberOfValues: new(uint64(t.values)), HasNull: &t.hasNull}
 	low, high := bounded(t, func(x columnar.Value) int64 { return int64(x.Int.Lo) })
@@ -46,6 +46,10 @@ func (t *tally) marshal(of columnar.Type) []byte {
 	case columnar.Double:
 		stats.Doubles = &orcpb.DoubleStatistics{Sum: &t.floatSum}
 		stats.Doubles.Minimum, stats.Doubles.Maximum = bounded(t, func(x columnar.Value) float64 { return x.Float })
+		// Hive's AM skips stripes without a look at the sum, and takes NaN for the highest number.
+		if math.IsNaN(t.Low.Float) {
+			stats.Doubles.Minimum = new(math.Inf(-1))
+		}
 	case columnar.Timestamp:
 		stats.Timestamps = new(orcpb.TimestampStatistics)
 		stats.Timestamps.MinimumUtc, stats.Timestamps.MaximumUtc = bounded(t, func(x columnar.Value) int64 { return millisOf(x.Int) })
@@ -58,6 +62,8 @@ func (t *tally) marshal(of columnar.Type) []byte {
 		stats.Strings = t.stringBounds()
 	case columnar.Binary:
 		stats.Binaries = &orcpb.BinaryStatistics{TotalLength: &t.sum}
+	case columnar.Array, columnar.Map:
+		stats.Collections = []byte{}
 	}
 	return marshal(stats)
 }

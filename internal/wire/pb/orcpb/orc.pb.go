@@ -1000,8 +1000,10 @@ type ColumnStatistics struct {
 	Binaries       *BinaryStatistics      `protobuf:"bytes,8,opt,name=binaries" json:"binaries,omitempty"`
 	Timestamps     *TimestampStatistics   `protobuf:"bytes,9,opt,name=timestamps" json:"timestamps,omitempty"`
 	HasNull        *bool                  `protobuf:"varint,10,opt,name=has_null,json=hasNull,def=1" json:"has_null,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// A message on the sizes of lists and maps, all of whose fields may be left out.
+	Collections   []byte `protobuf:"bytes,12,opt,name=collections" json:"collections,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 // Default values for ColumnStatistics fields.
@@ -1107,6 +1109,13 @@ func (x *ColumnStatistics) GetHasNull() bool {
 		return *x.HasNull
 	}
 	return Default_ColumnStatistics_HasNull
+}
+
+func (x *ColumnStatistics) GetCollections() []byte {
+	if x != nil {
+		return x.Collections
+	}
+	return nil
 }
 
 type IntegerStatistics struct {
@@ -1518,7 +1527,7 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"\tpositions\x18\x01 \x03(\x04B\x02\x10\x01R\tpositions\x12\x1e\n" +
 	"\n" +
 	"statistics\x18\x02 \x01(\fR\n" +
-	"statistics\"\xb4\x04\n" +
+	"statistics\"\xd6\x04\n" +
 	"\x10ColumnStatistics\x12(\n" +
 	"\x10number_of_values\x18\x01 \x01(\x04R\x0enumberOfValues\x12:\n" +
 	"\bintegers\x18\x02 \x01(\v2\x1e.tezling.orc.IntegerStatisticsR\bintegers\x127\n" +
@@ -1532,7 +1541,8 @@ const file_orcpb_orc_proto_rawDesc = "" +
 	"timestamps\x18\t \x01(\v2 .tezling.orc.TimestampStatisticsR\n" +
 	"timestamps\x12\x1f\n" +
 	"\bhas_null\x18\n" +
-	" \x01(\b:\x04trueR\ahasNull\"G\n" +
+	" \x01(\b:\x04trueR\ahasNull\x12 \n" +
+	"\vcollections\x18\f \x01(\fR\vcollections\"G\n" +
 	"\x11IntegerStatistics\x12\x18\n" +
 	"\aminimum\x18\x01 \x01(\x12R\aminimum\x12\x18\n" +
 	"\amaximum\x18\x02 \x01(\x12R\amaximum\"X\n" +

@@ -3,6 +3,7 @@ INSERT INTO as_orc SELECT * FROM default.c;
 INSERT OVERWRITE TABLE as_orc SELECT * FROM default.b;
 CREATE EXTERNAL TABLE as_parquet STORED AS PARQUET AS SELECT * FROM default.a;
 CREATE EXTERNAL TABLE as_text STORED AS TEXTFILE AS SELECT * FROM default.a;
+INSERT OVERWRITE TABLE as_text SELECT * FROM default.a WHERE length(s) > 99;
 CREATE EXTERNAL TABLE as_sequence STORED AS SEQUENCEFILE AS SELECT * FROM default.a;
 CREATE EXTERNAL TABLE of_nothing STORED AS ORC AS SELECT * FROM default.nothing;
 
@@ -13,6 +14,15 @@ CREATE VIEW odd AS SELECT id, cast(k AS smallint) sm, cast(f AS float) fl, cast(
 CREATE EXTERNAL TABLE odd_orc STORED AS ORC TBLPROPERTIES ('orc.compress'='SNAPPY') AS SELECT * FROM odd;
 CREATE EXTERNAL TABLE odd_parquet STORED AS PARQUET TBLPROPERTIES ('parquet.compression'='GZIP') AS SELECT * FROM odd;
 CREATE EXTERNAL TABLE odd_text AS SELECT * FROM odd;
+CREATE EXTERNAL TABLE merged STORED AS ORC AS SELECT * FROM odd;
+INSERT INTO merged SELECT * FROM odd;
+ALTER TABLE merged CONCATENATE;
+SELECT * FROM merged WHERE fl > 1;
+
+CREATE EXTERNAL TABLE edges STORED AS ORC AS SELECT id, if(id = 7, cast('NaN' AS double), f) f, cast(if(id = 9, 'NaN', f) AS float) fl,
+  if(id = 5, TIMESTAMP '1969-12-31 23:59:59.5', TIMESTAMP '1960-01-01 00:00:00') ts FROM default.c;
+SELECT id FROM edges WHERE f <= 3 AND fl BETWEEN -2 AND 9;
+SELECT id, ts FROM edges WHERE ts >= TIMESTAMP '1970-01-01 00:00:00';
 
 CREATE EXTERNAL TABLE indexed STORED AS ORC
   TBLPROPERTIES ('orc.compress'='ZSTD', 'orc.row.index.stride'='1000', 'orc.bloom.filter.columns'='id,s,v,d,f,dt,ts,w')
@@ -30,3 +40,6 @@ CREATE EXTERNAL TABLE unknown AS SELECT * FROM default.b;
 RESET;
 ANALYZE TABLE unknown COMPUTE STATISTICS;
 ANALYZE TABLE unknown COMPUTE STATISTICS FOR COLUMNS;
+
+-- refused: OUTPUT_FORMAT
+CREATE EXTERNAL TABLE with_bloom STORED AS PARQUET TBLPROPERTIES ('parquet.bloom.filter.enabled'='true') AS SELECT id FROM default.c;

@@ -1,6 +1,7 @@
 CREATE EXTERNAL TABLE parts (id int, d decimal(9,2)) PARTITIONED BY (t tinyint, s string) STORED AS ORC;
 INSERT INTO parts PARTITION (t=9, s='x') SELECT id, d FROM default.b;
-INSERT INTO parts PARTITION (t=8, s) SELECT id, d, concat('x', translate(s, '\0', '/'), if(id % 2 = 0, '', ':%')) FROM default.c;
+INSERT INTO parts PARTITION (t=8, s) SELECT id, d, concat('x', translate(s, '\0', '/'), if(id % 2 = 0, '.', ':%')) FROM default.c;
+INSERT OVERWRITE TABLE parts PARTITION (t=9, s='x') SELECT id, d FROM default.b WHERE length(s) > 99;
 CREATE EXTERNAL TABLE days (id int, s string) PARTITIONED BY (t tinyint) STORED AS PARQUET;
 INSERT INTO days SELECT id, s, t FROM default.a;
 SET hive.optimize.sort.dynamic.partition.threshold=1;

@@ -2,6 +2,8 @@ package io.github.tezling.hive;
 
 import java.util.Locale;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.io.orc.OrcFile;
@@ -105,8 +107,10 @@ final class SinkFormats {
   private Message parquet() throws Refusal {
     Settings.require(conf, "hive.parquet.write.int64.timestamp", "false");
     Settings.require(conf, "hive.parquet.timestamp.write.legacy.conversion.enabled", "false");
-    for (String key : conf.getValByRegex("^parquet\\.(crypto|encryption|bloom\\.filter)\\..*").keySet()) {
-      Sink.refuseIf(true, "writing Parquet with " + key);
+    Set<String> keys = new TreeSet<>(conf.getValByRegex("^parquet\\.").keySet());
+    keys.addAll(properties.stringPropertyNames());
+    for (String key : keys) {
+      Sink.refuseIf(key.matches("parquet\\.(crypto|encryption|bloom\\.filter)\\..*"), "writing Parquet with " + key);
     }
     String codec = parquetOption("compression", "").toUpperCase(Locale.ROOT);
     if (codec.isEmpty()) {
