@@ -17,7 +17,6 @@ import (
 
 	"github.com/tezling/tezling/internal/testkit/hiverows"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
-	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 const writtenRows = largeRows / 4
@@ -146,10 +145,13 @@ func filesIn(t *testing.T, dir string) (files []string) {
 
 func TestManyOpenPartitionsInLittleMemory(t *testing.T) {
 	cluster := minicluster.Shared(t)
-	hive := start(t, afterScript(t, cluster, "", jobtest.Merge(littleMemory, settings{
+	hive := start(t, afterScript(t, cluster, "", settings{
+		// A DataNode sets a whole block aside for each open file.
+		"dfs.blocksize":        "4m",
+		"tezling.memory.limit": "160m",
 		"hive.optimize.sort.dynamic.partition.threshold": "-1", "hive.exec.max.dynamic.partitions.pernode": "300",
 		"hive.stats.column.autogather": "false", "tez.grouping.split-count": "1", "hive.exec.compress.output": "true",
-	})))
+	}))
 	hive.run(t, putLarge(t, cluster, writtenRows))
 	for i, format := range []string{"ORC", "PARQUET", "TEXTFILE"} {
 		t.Run(format, func(t *testing.T) {

@@ -35,6 +35,7 @@ func TestWrites(t *testing.T) {
 	for _, statement := range []string{"RESET hive.stats.column.autogather", "CREATE DATABASE by_java", "CREATE DATABASE by_go"} {
 		hive.run(t, statement)
 	}
+	hive.run(t, "SET hivevar:folder="+minicluster.Shared(t).TempDir(t))
 	for _, name := range names {
 		t.Run(strings.TrimSuffix(filepath.Base(name), ".sql"), func(t *testing.T) { runWrites(t, hive, name) })
 	}
@@ -84,11 +85,16 @@ func runWrites(t *testing.T, hive *session, file string) {
 	}
 }
 
+func useDatabase(t *testing.T, hive *session, name string) {
+	hive.run(t, "USE "+name)
+	hive.run(t, "SET hivevar:database="+name)
+}
+
 func (q scriptQuery) runTwice(t *testing.T, hive *session) {
-	hive.run(t, "USE by_java")
+	useDatabase(t, hive, "by_java")
 	want := hive.onJava(t, q.text).Rows
 	if !isQuery.MatchString(q.text) && !startsDAG.MatchString(q.text) {
-		hive.run(t, "USE by_go")
+		useDatabase(t, hive, "by_go")
 		hive.run(t, q.text)
 		return
 	}
@@ -97,7 +103,7 @@ func (q scriptQuery) runTwice(t *testing.T, hive *session) {
 			t.Errorf("%s\nin Go on Java's tables: %v", q.text, err)
 		}
 	}
-	hive.run(t, "USE by_go")
+	useDatabase(t, hive, "by_go")
 	if err := q.check(t, hive, want); err != nil {
 		t.Fatalf("%s\nin Go: %v", q.text, err)
 	}

@@ -16,7 +16,9 @@ CREATE EXTERNAL TABLE odd_parquet STORED AS PARQUET TBLPROPERTIES ('parquet.comp
 CREATE EXTERNAL TABLE odd_text AS SELECT * FROM odd;
 CREATE EXTERNAL TABLE merged STORED AS ORC AS SELECT * FROM odd;
 INSERT INTO merged SELECT * FROM odd;
+SET hive.concatenate.external.table=true;
 ALTER TABLE merged CONCATENATE;
+RESET;
 SELECT * FROM merged WHERE fl > 1;
 
 CREATE EXTERNAL TABLE edges STORED AS ORC AS SELECT id, if(id = 7, cast('NaN' AS double), f) f, cast(if(id = 9, 'NaN', f) AS float) fl,

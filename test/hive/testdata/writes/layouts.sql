@@ -22,3 +22,7 @@ RESET;
 
 CREATE EXTERNAL TABLE united STORED AS ORC AS SELECT id, s FROM default.b UNION ALL SELECT k, max(s) FROM default.c GROUP BY k;
 INSERT INTO days SELECT id, s, t FROM default.c UNION ALL SELECT k, max(s), 1Y FROM default.c GROUP BY k;
+
+CREATE EXTERNAL TABLE exported (id int, s string) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION '${folder}/${database}';
+INSERT OVERWRITE DIRECTORY '${folder}/${database}' ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' SELECT id, s FROM default.b;
+SELECT INPUT__FILE__NAME LIKE '%/000000_%', * FROM exported;
