@@ -15,6 +15,14 @@ import (
 // rowCounts has figures such as numRows, by the name of their partition. That of a whole table is empty.
 type rowCounts map[string]map[string]int64
 
+func (c rowCounts) add(partition string, rows, rawSize int64) {
+	if c[partition] == nil {
+		c[partition] = make(map[string]int64)
+	}
+	c[partition]["numRows"] += rows
+	c[partition]["rawDataSize"] += rawSize
+}
+
 // publishStatistics leaves an operator's figures where Hive's client adds them up.
 func (t *task) publishStatistics(operator string, to *hivepb.Statistics, counts rowCounts) error {
 	if to == nil {

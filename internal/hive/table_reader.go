@@ -40,11 +40,12 @@ type tableReader struct {
 	offsets   []int64 // of the batch's lines, if they are wanted
 
 	// The present range. Its scanner is made by the first Next, when the conditions are known.
-	at      formats.Range
-	counts  map[string]int64 // of its partition
-	begin   func() (columnar.Scanner, error)
-	scanner columnar.Scanner
-	err     error
+	at        formats.Range
+	partition string
+	rawSize   int64 // of the present batch, if its SerDe knows one
+	begin     func() (columnar.Scanner, error)
+	scanner   columnar.Scanner
+	err       error
 }
 
 func (c *container) tableInput(job formats.Job) (formats.Reader, error) {
@@ -125,10 +126,7 @@ func (t *tableReader) Open(ctx context.Context, r formats.Range, file vfs.Reader
 	for _, column := range t.fileNameAt {
 		t.columns[column].Filled.Fill(columnar.Value{String: r.Path.String()})
 	}
-	if t.rowCounts != nil && t.rowCounts[p.name] == nil {
-		t.rowCounts[p.name] = make(map[string]int64)
-	}
-	t.at, t.counts = r, t.rowCounts[p.name]
+	t.at, t.partition = r, p.name
 	t.begin = func() (columnar.Scanner, error) { return format.scan(ctx, r, file) }
 	return nil
 }
@@ -180,6 +178,10 @@ func (t *tableReader) Next() (key, value []byte, ok bool) {
 	t.batch.Rows = columnar.FirstRows(n)
 	if events, ok := t.scanner.(*eventScanner); ok && n > 0 && t.err == nil {
 		t.batch.Rows, t.err = events.choose(n)
+	}
+	if t.rowCounts != nil && len(t.batch.Rows) > 0 {
+		t.rowCounts.add(t.partition, int64(len(t.batch.Rows)), t.rawSize)
+		t.rawSize = 0
 	}
 	return nil, nil, n > 0 && t.err == nil
 }

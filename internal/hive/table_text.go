@@ -102,9 +102,12 @@ func (t textFormat) scan(ctx context.Context, r formats.Range, file vfs.Reader) 
 	if !slices.Contains(t.usedRecords, records) {
 		t.usedRecords = append(t.usedRecords, records)
 	}
-	lines := t.counted(t.withoutMargins(values{records, t.tableReader, records.Schema().Value == writable.Text.Class}, r))
+	lines := t.withoutMargins(values{records, t.tableReader, records.Schema().Value == writable.Text.Class}, r)
 	if parser := t.rowParser(); parser != nil {
 		return t.inTableTypes(text.NewRowScanner(lines, parser, t.stored, t.job.Account), t.stored), nil
+	}
+	if t.rowCounts != nil {
+		lines = sizedLines{lines, &t.rawSize}
 	}
 	scanner, err := text.NewScanner(lines, t.format, t.stored, t.job.Account)
 	if err != nil {
@@ -157,24 +160,14 @@ func (v values) Next() (line []byte, ok bool) {
 	return line[min(lengthSize, len(line)):], true
 }
 
-// counted adds the rows and their bytes to the statistics, if those are wanted.
-func (t textFormat) counted(lines text.Lines) text.Lines {
-	if t.counts == nil {
-		return lines
-	}
-	return countedLines{lines, t.counts}
-}
-
-type countedLines struct {
+// sizedLines adds up the bytes of its lines, for the statistics.
+type sizedLines struct {
 	text.Lines
-	counts map[string]int64
+	size *int64
 }
 
-func (c countedLines) Next() (line []byte, ok bool) {
-	line, ok = c.Lines.Next()
-	if ok {
-		c.counts["numRows"]++
-		c.counts["rawDataSize"] += int64(len(line))
-	}
+func (s sizedLines) Next() (line []byte, ok bool) {
+	line, ok = s.Lines.Next()
+	*s.size += int64(len(line))
 	return line, ok
 }

@@ -155,9 +155,8 @@ final class Scan extends Row {
     }
   }
 
-  /** Hive knows the size of rows only from delimited text, and names a partition by its converted values. */
+  /** Hive names a partition by its converted values. */
   private Message withName(Message directory, PartitionDesc partition) throws Refusal {
-    Vertex.refuseIf(!partition.getSerdeClassName().equals(Formats.TEXT_SERDE), "ANALYZE TABLE by reading " + partition.getSerdeClassName());
     List<String> values = new ArrayList<>();
     for (String name : partitionColumns) {
       Object value = Constants.convert(partition.getPartSpec().get(name), TypeInfoFactory.stringTypeInfo, column(inFiles + values.size()).getTypeInfo());
