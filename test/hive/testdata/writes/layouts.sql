@@ -13,6 +13,10 @@ RESET;
 CREATE EXTERNAL TABLE buckets (k int, s string) CLUSTERED BY (k) SORTED BY (k) INTO 4 BUCKETS STORED AS ORC;
 CREATE EXTERNAL TABLE halves (id int, k int) CLUSTERED BY (k) INTO 2 BUCKETS STORED AS ORC;
 FROM default.a INSERT INTO buckets SELECT k, s INSERT INTO halves SELECT id, k WHERE id < 300;
+CREATE EXTERNAL TABLE counts (t tinyint, n bigint, total bigint);
+CREATE EXTERNAL TABLE sums (t tinyint, n bigint, total bigint) STORED AS ORC;
+FROM default.a INSERT INTO counts SELECT t, count(DISTINCT s), count(*) WHERE b GROUP BY t
+  INSERT INTO sums SELECT t, count(DISTINCT s), sum(k) WHERE id > 99 GROUP BY t;
 SET hive.auto.convert.join.noconditionaltask.size=5000;
 SELECT count(*), sum(x.id), max(y.s) FROM by_java.halves x JOIN by_go.buckets y ON x.k = y.k;
 RESET;

@@ -60,6 +60,7 @@ final class Fields {
     allow("ScriptDesc",
         "scriptCmd scriptOutputInfo inRecordWriterClass scriptInputInfo outRecordReaderClass scriptErrInfo errRecordReaderClass");
     allow("UDTFDesc", "genericUDTF outerLV");
+    allow("ForwardDesc", "");
     allow("LateralViewForwardDesc", "");
     allow("LateralViewJoinDesc", "numSelColumns outputInternalColNames");
     allow("LimitDesc", "offset limit leastRows");

@@ -11,6 +11,7 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
 import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
+import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
 import org.apache.hadoop.hive.ql.plan.LateralViewForwardDesc;
 import org.apache.hadoop.hive.ql.plan.LimitDesc;
@@ -27,7 +28,7 @@ import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 final class Operators {
   private static final Pattern KNOWN = Pattern.compile("org\\.apache\\.hadoop\\.hive\\.ql\\.exec\\.("
       + "(vector\\.Vector)?(Filter|Select|GroupBy|TopNKey|Limit|MapJoin|ReduceSink|FileSink|AppMasterEvent)"
-      + "|CommonMergeJoin|UDTF|Script|LateralViewForward|(vector\\.ptf\\.Vector)?PTF"
+      + "|CommonMergeJoin|UDTF|Script|Forward|LateralViewForward|(vector\\.ptf\\.Vector)?PTF"
       + "|vector\\.VectorMapJoinOuterFiltered"
       + "|vector\\.mapjoin\\.VectorMapJoin(Inner|InnerBigOnly|LeftSemi|AntiJoin|Outer|FullOuter)(Long|String|MultiKey)"
       + "|vector\\.reducesink\\.VectorReduceSink(EmptyKey|Long|String|MultiKey|ObjectHash)"
@@ -80,7 +81,7 @@ final class Operators {
       Row output = new Row();
       return finish(operator, "transform", Transform.export(vertex, (ScriptDesc) desc, input, output), output);
     }
-    if (desc instanceof PTFDesc && Window.changesNothing((PTFDesc) desc)) {
+    if (desc instanceof ForwardDesc || desc instanceof PTFDesc && Window.changesNothing((PTFDesc) desc)) {
       return finish(operator, "select", new Message().put("all", true), input);
     }
     if (desc instanceof PTFDesc) {
