@@ -83,7 +83,7 @@ func (s *sink) register(operator *hivepb.Operator) {
 }
 
 func (t *task) resolve(path string) (vfs.FS, vfs.Path, error) {
-	return t.processor.files.Resolve(vfs.Caller{Config: t.settings, Counters: t.Counters, Account: t.Store.Account()}, path)
+	return t.files.Resolve(vfs.Caller{Config: t.settings, Counters: t.Counters, Account: t.Store.Account()}, path)
 }
 
 // fileName returns that of a bucket's file, or of the task's.

@@ -78,9 +78,9 @@ func valueOf(t columnar.Type, n int64) columnar.Value {
 		return columnar.Value{Float: float64(n) / 8}
 	case columnar.Decimal:
 		for x := decimal.Mul64(n, n>>1); ; x, _ = x.QuoRem(1000) {
-			if n < 0 && x.Fits(int(t.Precision)) {
+			if n < 0 && x.Fits(t.Precision) {
 				return columnar.Value{Int: x.Neg()}
-			} else if x.Fits(int(t.Precision)) {
+			} else if x.Fits(t.Precision) {
 				return columnar.Value{Int: x}
 			}
 		}
