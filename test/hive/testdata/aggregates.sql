@@ -25,3 +25,5 @@ SELECT count(*) FROM c WHERE rand() BETWEEN -2 AND 2;
 SELECT avg(w) FROM c;
 -- refused: HIVE_OPERATOR
 SELECT count(DISTINCT k), percentile(k, 0.25) FROM c;
+-- refused: HIVE_FUNCTION
+SELECT percentile_approx(f, 0.5) IS NULL FROM c;

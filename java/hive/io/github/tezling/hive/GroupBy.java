@@ -74,8 +74,10 @@ final class GroupBy {
       if (aggregate.getDistinct() && isPartial()) {
         continue;
       }
+      // An evaluator without a twin is refused before it is asked for its type, which may throw.
+      Message exported = aggregate(aggregate);
       TypeInfo type = resultType(aggregate);
-      groupBy.put("aggregates", aggregate(aggregate).put("type", Expressions.type(type)));
+      groupBy.put("aggregates", exported.put("type", Expressions.type(type)));
       yieldColumn(select, name, type, column++);
     }
     List<Message> steps = new ArrayList<>();
