@@ -160,11 +160,15 @@ func readCPU(file string) (time.Duration, error) {
 	return time.ParseDuration(times[2] + times[3])
 }
 
-// launched lists the containers that have a log directory, in the order of their ids.
+// launched lists the containers that have logs, in the order of their ids.
 func (a *application) launched() []Container {
 	var all []Container
 	for node, logs := range a.logDirs {
 		for _, dir := range glob(filepath.Join(logs, a.id), "container_*") {
+			// YARN has killed such a container before its start, or is about to start it.
+			if len(glob(dir, "*")) == 0 {
+				continue
+			}
 			c := a.container(filepath.Base(dir))
 			c.Node, c.LogDir = node, dir
 			// The launch script's last words go to this file.
