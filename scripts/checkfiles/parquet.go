@@ -22,6 +22,7 @@ func openParquet(account *memory.Account, file vfs.Reader) (table, error) {
 		}
 		t.fields = append(t.fields, columnar.Field{Name: c.Name, Position: i, Type: c.Type})
 	}
-	t.Scanner, err = f.Scan(account, file, parquet.Request{ByPosition: true, Vectorized: true, Length: file.Size(), Fields: t.fields, AsStored: true})
+	// The expected rows are the stored ones, and Hive's vectorized reader would change nested NULLs.
+	t.Scanner, err = f.Scan(account, file, parquet.Request{ByPosition: true, Length: file.Size(), Fields: t.fields, AsStored: true})
 	return t, err
 }
