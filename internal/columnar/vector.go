@@ -47,6 +47,9 @@ type Vector struct {
 	// Constant is a hint that all [BatchSize] rows are filled, with the same value.
 	Constant bool
 
+	// ASCII is a hint that no string has a byte above 127.
+	ASCII bool
+
 	// Dictionary, unless it is nil, is a hint that a row that is not NULL holds the
 	// string Dictionary.Strings[Codes[row]].
 	Dictionary *Dictionary
@@ -60,7 +63,7 @@ type Dictionary struct{ Strings []string }
 
 // Reset begins a new batch: no NULLs, no hints, and values that fit 64 bits.
 func (v *Vector) Reset() {
-	v.Wide, v.HasNulls, v.Constant, v.Dictionary = false, false, false, nil
+	v.Wide, v.HasNulls, v.Constant, v.ASCII, v.Dictionary = false, false, false, false, nil
 }
 
 // IsNull reports whether a row is NULL.

@@ -28,15 +28,26 @@ func Sum32(data []byte, hash uint32) int32 {
 
 // Sum64 is one lane of the 128-bit Murmur3, which is not half of its result.
 func Sum64(data []byte) uint64 {
-	hash, length := uint64(Seed), len(data)
+	hash, whole := uint64(Seed), data
 	for ; len(data) >= 8; data = data[8:] {
 		hash = absorb(hash, binary.LittleEndian.Uint64(data))
 	}
-	var tail uint64
-	for i, b := range data {
-		tail |= uint64(b) << (8 * i)
+	if len(whole) < 8 {
+		return finish(hash^scramble64(Word(data)), len(whole))
 	}
-	return finish(hash^scramble64(tail), length)
+	tail := binary.LittleEndian.Uint64(whole[len(whole)-8:]) >> (64 - 8*len(data))
+	return finish(hash^scramble64(tail), len(whole))
+}
+
+// Word returns up to eight bytes as a little-endian number. Its loads overlap, which spares a loop.
+func Word(data []byte) uint64 {
+	switch n := len(data); {
+	case n >= 4:
+		return uint64(binary.LittleEndian.Uint32(data)) | uint64(binary.LittleEndian.Uint32(data[n-4:]))<<(8*(n-4)&63)
+	case n > 0:
+		return uint64(data[0]) | uint64(data[n/2])<<(8*(n/2)&63) | uint64(data[n-1])<<(8*(n-1)&63)
+	}
+	return 0
 }
 
 // Sum64Of is Sum64 of a number's big-endian bytes.

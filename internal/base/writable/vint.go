@@ -1,6 +1,9 @@
 package writable
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // MaxVIntLen is the size of the longest VInt or VLong.
 const MaxVIntLen = 9
@@ -39,8 +42,12 @@ func VInt(b []byte) (v int64, size int) {
 	if len(b) < size {
 		return 0, 0
 	}
-	for _, c := range b[1:size] {
-		v = v<<8 | int64(c)
+	if len(b) > 8 {
+		v = int64(binary.BigEndian.Uint64(b[1:]) >> ((72 - 8*size) & 63))
+	} else {
+		for _, c := range b[1:size] {
+			v = v<<8 | int64(c)
+		}
 	}
 	if marker < -120 {
 		v = ^v

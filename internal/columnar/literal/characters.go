@@ -1,14 +1,41 @@
 package literal
 
 import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
 )
 
+const topBits = 0x8080808080808080
+
+// IsASCII reports whether no byte is above 127.
+func IsASCII(text []byte) bool {
+	var all uint64
+	for ; len(text) >= 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
+	}
+	for _, b := range text {
+		all |= uint64(b)
+	}
+	return all&topBits == 0
+}
+
+// AreValid reports whether some rows are all UTF-8.
+func AreValid(v *columnar.Vector, rows []columnar.Row) bool {
+	return v.ASCII || !slices.ContainsFunc(rows, func(row columnar.Row) bool { return !utf8.ValidString(v.Strings[row]) })
+}
+
 // Length counts the bytes that start a character. For valid UTF-8, those are the code points.
 func Length(text string) (n int) {
+	for ; len(text) >= 8; text = text[8:] {
+		// A byte goes on a character if its top bit is set and the next is not.
+		word := binary.LittleEndian.Uint64(columnar.Bytes(text))
+		n += 8 - bits.OnesCount64(word&^(word<<1)&topBits)
+	}
 	for i := range len(text) {
 		if utf8.RuneStart(text[i]) {
 			n++

@@ -53,6 +53,44 @@ func Parse(v *columnar.Vector, row columnar.Row, field string) {
 	}
 }
 
+// ParseRows parses fields[row] for some rows, as one of Hive's readers does. The commonest types have loops of their own.
+func ParseRows(v *columnar.Vector, rows []columnar.Row, fields []string, vectorized bool) {
+	switch t := v.Type; {
+	case t.Kind == columnar.Int || t.Kind == columnar.BigInt:
+		for _, row := range rows {
+			n, ok := parseFewDigits(fields[row])
+			v.Ints[row] = n
+			if !ok {
+				Parse(v, row, fields[row])
+			}
+		}
+	case t.Kind == columnar.String || t.Kind == columnar.Varchar:
+		for _, row := range rows {
+			v.Strings[row] = fields[row]
+			if t.Length > 0 && len(fields[row]) > t.Length {
+				v.Strings[row] = Cut(fields[row], t)
+			}
+		}
+	case t.Kind == columnar.Double && vectorized:
+		for _, row := range rows {
+			ParseVectorized(v, row, fields[row])
+		}
+	default:
+		for _, row := range rows {
+			Parse(v, row, fields[row])
+		}
+	}
+}
+
+// parseFewDigits reads one to nine digits, which fit an INT.
+func parseFewDigits(field string) (n int64, ok bool) {
+	ok = field != "" && len(field) <= 9
+	for i := 0; ok && i < len(field); i++ {
+		n, ok = n*10+int64(field[i]-'0'), isDigit(field[i])
+	}
+	return n, ok
+}
+
 // ParseVectorized is [Parse] for Hive's vectorized reader, which differs in doubles.
 func ParseVectorized(v *columnar.Vector, row columnar.Row, field string) {
 	if v.Type.Kind != columnar.Double {

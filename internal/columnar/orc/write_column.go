@@ -202,9 +202,7 @@ func (c *columnWriter) writeValues(v *columnar.Vector, rows []columnar.Row) {
 			c.group.sum += int64(len(v.Strings[row]))
 		}
 	default:
-		for _, row := range rows {
-			c.ints.add(v.Ints[row])
-		}
+		c.ints.addRows(v.Ints, rows)
 	}
 	c.bytes.packFull()
 }
@@ -222,14 +220,16 @@ func (c *columnWriter) writeFloats(v *columnar.Vector, rows []columnar.Row) {
 }
 
 func (c *columnWriter) writeDecimals(v *columnar.Vector, rows []columnar.Row) {
+	digits := c.bytes.pending
 	for _, row := range rows {
 		if v.Wide {
-			c.bytes.pending = appendWideVarint(c.bytes.pending, v.Int128(row))
+			digits = appendWideVarint(digits, v.Int128(row))
 		} else {
-			c.bytes.pending = binary.AppendVarint(c.bytes.pending, v.Ints[row])
+			digits = binary.AppendVarint(digits, v.Ints[row])
 		}
-		c.second.add(int64(c.Scale))
 	}
+	c.bytes.pending = digits
+	c.second.addRepeats(int64(c.Scale), len(rows))
 }
 
 func appendWideVarint(dst []byte, x decimal.Int128) []byte {

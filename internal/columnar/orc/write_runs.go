@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+
+	"github.com/tezling/tezling/internal/columnar"
 )
 
 // encoder writes one stream. It ends its run at each entry of the index, which then needs no offset in it.
@@ -112,15 +114,46 @@ func (e *bitEncoder) take() ([][]byte, int) {
 // intEncoder writes integers in the runs of version 2. It does without patched runs, which seldom pay.
 type intEncoder struct {
 	outStream
-	signed bool
-	values []int64
+	signed   bool
+	values   []int64
+	repeated int64
+	repeats  int
 }
 
 func (e *intEncoder) add(n int64) {
-	e.values = append(e.values, n)
 	if len(e.values) == maxValueRun {
 		e.endRun()
 	}
+	e.values = append(e.values, n)
+}
+
+func (e *intEncoder) addRows(values []int64, rows []columnar.Row) {
+	for len(rows) > 0 {
+		room := e.extend(len(rows))
+		for i := range room {
+			room[i] = values[rows[i]]
+		}
+		rows = rows[len(room):]
+	}
+}
+
+// addRepeats only counts, since a column that uses it has one value throughout.
+func (e *intEncoder) addRepeats(n int64, count int) {
+	e.repeated, e.repeats = n, e.repeats+count
+	for ; e.repeats >= maxValueRun; e.repeats -= maxValueRun {
+		e.writeRepeats(n, maxValueRun)
+	}
+}
+
+// extend returns room for up to so many values, within one run.
+func (e *intEncoder) extend(count int) []int64 {
+	if len(e.values) == maxValueRun {
+		e.endRun()
+	}
+	start := len(e.values)
+	end := min(start+count, maxValueRun)
+	e.values = slices.Grow(e.values, end-start)[:end]
+	return e.values[start:]
 }
 
 func (e *intEncoder) held() int { return e.outStream.held() + 8*cap(e.values) }
@@ -147,6 +180,9 @@ func (e *intEncoder) stored(n int64) uint64 {
 
 // endRun cuts out the repeats that are worth the headers which they cost.
 func (e *intEncoder) endRun() {
+	for ; e.repeats > 0; e.repeats-- {
+		e.values = append(e.values, e.repeated)
+	}
 	values := e.values
 	e.values = e.values[:0]
 	if len(values) == 0 || e.tryDeltas(values) {

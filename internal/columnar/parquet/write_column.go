@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
@@ -19,6 +18,9 @@ const (
 	dictionarySize       = 1 << 20
 	longestBound         = 4096
 )
+
+// lengthSize is what comes before a string's bytes.
+const lengthSize = 4
 
 // chunkWriter writes one leaf of one row group.
 type chunkWriter struct {
@@ -56,12 +58,13 @@ func (c *chunkWriter) addLevels(repetition, definition uint8) {
 func (c *chunkWriter) writeFlat(v *columnar.Vector, all []columnar.Row) {
 	rows := v.Present(c.format.present, all)
 	c.nulls += int64(len(all) - len(rows))
-	for _, row := range all {
-		level := c.defined
-		if v.IsNull(row) {
-			level = 0
+	start := len(c.definitions)
+	c.definitions = append(c.definitions, make([]uint8, len(all))...)
+	levels := c.definitions[start:]
+	for i, row := range all {
+		if !v.IsNull(row) {
+			levels[i] = c.defined
 		}
-		c.definitions = append(c.definitions, level)
 	}
 	c.addValues(v, rows)
 }
@@ -69,27 +72,60 @@ func (c *chunkWriter) writeFlat(v *columnar.Vector, all []columnar.Row) {
 func (c *chunkWriter) addValues(v *columnar.Vector, rows []columnar.Row) {
 	v = c.asStored(v, rows)
 	c.span.Include(v, rows)
-	if !c.byCodes {
+	switch {
+	case !c.byCodes:
 		for _, row := range rows {
 			c.plain = c.appendPlain(c.plain, v, row)
 		}
-		return
+	case c.physical == byteArrays:
+		for _, row := range rows {
+			c.plainSize += lengthSize + len(v.Strings[row])
+			c.codes = append(c.codes, c.entries.Add(v.Strings[row]))
+		}
+	case c.physical == int32s:
+		c.addIntegers(v, rows, 4)
+	case c.physical == int64s:
+		c.addIntegers(v, rows, 8)
+	default:
+		var room [12]byte
+		for _, row := range rows {
+			value := c.appendPlain(room[:0], v, row)
+			c.plainSize += len(value)
+			c.codes = append(c.codes, c.entries.Add(columnar.Borrow(value)))
+		}
 	}
+}
+
+func (c *chunkWriter) addIntegers(v *columnar.Vector, rows []columnar.Row, size int) {
+	mask := uint64(math.MaxUint64) >> (64 - 8*size)
 	for _, row := range rows {
-		c.plain = c.appendPlain(c.plain[:0], v, row)
-		c.plainSize += len(c.plain)
-		c.codes = append(c.codes, c.entries.Add(columnar.Borrow(c.plain)))
+		c.codes = append(c.codes, c.entries.AddShort(uint64(v.Ints[row])&mask, size))
 	}
-	c.plain = c.plain[:0]
+	c.plainSize += size * len(rows)
+}
+
+func (c *chunkWriter) appendEntry(dst []byte, code uint32) []byte {
+	entry := c.entries.At(code)
+	if c.physical == byteArrays {
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(len(entry)))
+	}
+	return append(dst, entry...)
+}
+
+// entriesSize returns the size of the dictionary's page.
+func (c *chunkWriter) entriesSize() int {
+	if c.physical == byteArrays {
+		return c.entries.Size() + lengthSize*c.entries.Len()
+	}
+	return c.entries.Size()
 }
 
 // asStored brings a date to the file's calendar, and repairs a text, which Hive writes through a Java string.
 func (c *chunkWriter) asStored(v *columnar.Vector, rows []columnar.Row) *columnar.Vector {
-	isBroken := func(row columnar.Row) bool { return !utf8.ValidString(v.Strings[row]) }
 	switch {
 	case c.Kind == columnar.Date && !c.format.ProlepticDates:
 		return convert.ToHybrid(v, rows, c.changed)
-	case c.changed == nil || c.Kind == columnar.Date || !slices.ContainsFunc(rows, isBroken):
+	case c.changed == nil || c.Kind == columnar.Date || literal.AreValid(v, rows):
 		return v
 	}
 	for _, row := range rows {
@@ -126,7 +162,7 @@ func (c *chunkWriter) appendPlain(dst []byte, v *columnar.Vector, row columnar.R
 
 // isPageFull is asked between rows.
 func (c *chunkWriter) isPageFull() bool {
-	return len(c.definitions) >= pageValues || len(c.plain) >= pageSize || c.byCodes && len(c.entries.Bytes()) >= dictionarySize
+	return len(c.definitions) >= pageValues || len(c.plain) >= pageSize || c.byCodes && c.entriesSize() >= dictionarySize
 }
 
 // endPage gives up the dictionary if it is full, or if it saves nothing on the first page.
@@ -135,9 +171,9 @@ func (c *chunkWriter) endPage() {
 		return
 	}
 	width := bits.Len(uint(max(c.entries.Len()-1, 1)))
-	if c.byCodes && len(c.pages) == 0 && len(c.entries.Bytes())+len(c.codes)*width/8 >= c.plainSize {
+	if c.byCodes && len(c.pages) == 0 && c.entriesSize()+len(c.codes)*width/8 >= c.plainSize {
 		for _, code := range c.codes {
-			c.plain = append(c.plain, c.entries.At(code)...)
+			c.plain = c.appendEntry(c.plain, code)
 		}
 		c.entries, c.codes, c.byCodes = distinct.Strings{}, nil, false
 	}
@@ -156,7 +192,7 @@ func (c *chunkWriter) endPage() {
 	c.pages = append(c.pages, c.page(dataPage, 5, details, content))
 	c.values += int64(len(c.definitions))
 	c.repetitions, c.definitions, c.plain, c.codes = c.repetitions[:0], c.definitions[:0], c.plain[:0], c.codes[:0]
-	c.byCodes = c.byCodes && len(c.entries.Bytes()) < dictionarySize
+	c.byCodes = c.byCodes && c.entriesSize() < dictionarySize
 }
 
 func appendLevels(dst []byte, levels []uint8, highest uint8) []byte {
@@ -193,7 +229,11 @@ func (c *chunkWriter) end(offset int64) (pages [][]byte, description []byte) {
 	firstData := offset
 	if c.entries.Len() > 0 {
 		details := new(record).int(1, c.entries.Len()).int(2, int(plainDictionary))
-		pages = [][]byte{c.page(dictionaryPage, 7, details, c.entries.Bytes())}
+		c.format.content = c.format.content[:0]
+		for code := range uint32(c.entries.Len()) {
+			c.format.content = c.appendEntry(c.format.content, code)
+		}
+		pages = [][]byte{c.page(dictionaryPage, 7, details, c.format.content)}
 		firstData += int64(len(pages[0]))
 		// Readers skip by a dictionary only if the chunk names no other encoding of values.
 		if c.byCodes {

@@ -1,7 +1,7 @@
 // Package text reads lines as Hive's SerDes do: delimited text, CSV and JSON. It also writes delimited text.
 //
 // A line is a row. In delimited text, fields that it lacks are NULL, as are those that are no value of their type, and
-// further fields are dropped. A line is split only as far as a wanted field, and only if its row is wanted.
+// further fields are dropped. A line is split only as far as the wanted fields, and only if its row is wanted.
 package text
 
 import (
@@ -58,6 +58,7 @@ type Scanner struct {
 	present []columnar.Row
 	parser  FieldParser
 	item    []byte
+	unseen  [][]byte // the batch's lines, from the first that is not known to be ASCII
 	splitter
 }
 
@@ -119,6 +120,7 @@ func (s *Scanner) Next() (int, error) {
 		s.keep(rows, room, line)
 		size += len(room)
 	}
+	s.unseen, s.begun = s.lines[:rows], false
 	if s.ended && s.source.Err() != nil {
 		return 0, s.source.Err()
 	}
@@ -132,33 +134,54 @@ func (s *Scanner) Resume() { s.ended = false }
 func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, error) {
 	v, position := s.vectors[field], s.fields[field].Position
 	v.Reset()
-	present, absent := s.present[:0], s.format.Columns > 0 && position >= s.format.Columns
+	s.split(rows, position)
+	present := s.find(v, rows, position)
+	if v.Type.Kind == columnar.Binary || v.Type.Kind.IsNested() {
+		return v, s.parseItems(v, present)
+	}
+	if v.Strings != nil {
+		v.ASCII = s.isASCII()
+		err := s.decode(present, s.format.ByRows && v.Type.Kind != columnar.String && !v.ASCII)
+		if err != nil {
+			return nil, err
+		}
+	}
+	literal.ParseRows(v, present, s.texts, !s.format.ByRows)
+	return v, nil
+}
+
+// find puts a column's fields into s.texts, and returns the rows that have one. It makes the others NULL.
+func (s *Scanner) find(v *columnar.Vector, rows []columnar.Row, position int) []columnar.Row {
+	absent := s.format.Columns > 0 && position >= s.format.Columns
+	takesRest := s.format.LastTakesRest && position == s.format.Columns-1
+	present, null := s.present[:0], s.format.Null
 	for _, row := range rows {
-		text, ok := s.field(row, position)
-		if !ok || text == s.format.Null || absent {
+		if int(s.known[row]) <= position || absent {
+			v.SetNull(row)
+			continue
+		}
+		line, bounds := s.lines[row], s.starts[int(row)*s.width+position:][:2]
+		end := int(bounds[1]) - 1
+		if takesRest || position == s.greedy && end == len(line)-padding-1 {
+			end = len(line) - padding
+		}
+		text := columnar.Borrow(line[bounds[0]:end])
+		if len(text) == len(null) && (null == "" || text[0] == null[0] && text == null) {
 			v.SetNull(row)
 			continue
 		}
 		s.texts[row] = text
 		present = append(present, row)
 	}
-	if v.Type.Kind == columnar.Binary || v.Type.Kind.IsNested() {
-		return v, s.parseItems(v, present)
+	return present
+}
+
+// isASCII looks at the batch's lines when it is first asked.
+func (s *Scanner) isASCII() bool {
+	for len(s.unseen) > 0 && literal.IsASCII(s.unseen[0]) {
+		s.unseen = s.unseen[1:]
 	}
-	if v.Strings != nil {
-		err := s.decode(present, s.format.ByRows && v.Type.Kind != columnar.String)
-		if err != nil {
-			return nil, err
-		}
-	}
-	parse := literal.ParseVectorized
-	if s.format.ByRows {
-		parse = literal.Parse
-	}
-	for _, row := range present {
-		parse(v, row, s.texts[row])
-	}
-	return v, nil
+	return len(s.unseen) == 0
 }
 
 func (s *Scanner) parseItems(v *columnar.Vector, rows []columnar.Row) error {

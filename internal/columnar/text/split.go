@@ -2,6 +2,7 @@ package text
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/tezling/tezling/internal/base/memory"
@@ -23,6 +24,7 @@ type splitter struct {
 	known  []int32  // how many fields of each line are found
 	starts []int32  // width for each row; a field ends one byte before the next starts
 	width  int
+	begun  bool // a column of this batch has been asked for
 	// greedy is the position whose field keeps a delimiter that ends the line, or -1. Hive's
 	// vectorized reader does that to the last field that it needs, if the table has escapes.
 	greedy int
@@ -51,47 +53,50 @@ func (s *splitter) keep(row int, room, line []byte) {
 	s.lines[row], s.known[row] = room, 0
 }
 
-// field returns a field before unescaping, or false if the line is too short.
-func (s *splitter) field(row columnar.Row, position int) (string, bool) {
-	line, starts := s.lines[row], s.startsOf(row)
-	if int(s.known[row]) <= position {
-		if s.format.Escaped {
-			s.splitEscaped(row, position)
-		} else {
-			s.split(row, position)
+// split finds the fields up to a position. The batch's first column may be a filter that drops most
+// rows. Rows that are asked for again will need all their fields.
+func (s *splitter) split(rows []columnar.Row, position int) {
+	reach := position
+	if s.begun {
+		reach = s.width - 2
+	}
+	s.begun = true
+	for _, row := range rows {
+		switch {
+		case int(s.known[row]) > position:
+		case s.format.Escaped:
+			s.splitEscaped(row, reach)
+		default:
+			s.splitPlain(row, reach)
 		}
-		if int(s.known[row]) <= position {
-			return "", false
-		}
 	}
-	end := int(starts[position+1]) - 1
-	if s.format.LastTakesRest && position == s.format.Columns-1 {
-		end = len(line) - padding
-	}
-	if position == s.greedy && end == len(line)-padding-1 {
-		end++
-	}
-	return columnar.Borrow(line[starts[position]:end]), true
 }
 
-// split looks at eight bytes at a time, since fields are too short to pay for a call of IndexByte.
-func (s *splitter) split(row columnar.Row, position int) {
+// splitPlain first marks the delimiters of 64 bytes, since a branch for each word would often be mispredicted.
+func (s *splitter) splitPlain(row columnar.Row, position int) {
 	line, known, starts := s.lines[row], int(s.known[row]), s.startsOf(row)
 	length, delimiters := len(line)-padding, uint64(s.format.Delimiter)*everyByte
-	for at := int(starts[known]); at <= length && known <= position; at += 8 {
-		word := binary.LittleEndian.Uint64(line[at:]) ^ delimiters
-		// The sum carries into a byte's top bit unless its other bits are zero. So this marks the zero bytes.
-		found := ^(word&lowBits + lowBits | word | lowBits)
-		for ; found != 0 && known <= position; found &= found - 1 {
-			end := at + bits.TrailingZeros64(found)/8
-			if end > length {
-				break
-			}
+	for at := int(starts[known]); at <= length && known <= position; at += 64 {
+		count := min(length+1-at, 64)
+		marks := markEqual(line[at:at+(count+7)&^7], delimiters) & (math.MaxUint64 >> (64 - count))
+		for ; marks != 0 && known <= position; marks &= marks - 1 {
 			known++
-			starts[known] = int32(end + 1)
+			starts[known] = int32(at + bits.TrailingZeros64(marks) + 1)
 		}
 	}
 	s.known[row] = int32(known)
+}
+
+// markEqual sets a bit for each byte of up to eight words that is the one which pattern repeats.
+func markEqual(words []byte, pattern uint64) (marks uint64) {
+	for shift := 0; len(words) >= 8; words, shift = words[8:], shift+8 {
+		word := binary.LittleEndian.Uint64(words) ^ pattern
+		// The sum carries into a byte's top bit unless its other bits are zero. So this marks the zero bytes.
+		found := ^(word&lowBits + lowBits | word | lowBits)
+		// The product gathers the eight top bits in its highest byte.
+		marks |= found * 0x0002040810204081 >> 56 << (shift & 63)
+	}
+	return marks
 }
 
 func (s *splitter) splitEscaped(row columnar.Row, position int) {

@@ -159,6 +159,9 @@ func (r *Records) writeValues(bit byte, v *columnar.Vector, rows []columnar.Row)
 			ends[i] += putVInt(bytes[ends[i]:], int64(int32(v.Ints[row])))
 		case kind == columnar.Decimal && !v.Wide:
 			ends[i] += putDecimal(bytes[ends[i]:], v.Ints[row], v.Type.Scale)
+		case kind == columnar.String || kind == columnar.Varchar || kind == columnar.Char:
+			start := ends[i] + putVInt(bytes[ends[i]:], int64(len(v.Strings[row])))
+			ends[i] = start + copy(bytes[start:], v.Strings[row])
 		case kind.IsNested():
 			ends[i] = len(appendNestedValue(bytes[:ends[i]], v.Type, v.Strings[row], &r.cell))
 		default:

@@ -36,8 +36,13 @@ type numberExtreme struct {
 
 func (e *numberExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	best, seen := e.values.Items, e.seen.Items
+	flip := int64(e.sign >> 1) // inverting the bits reverses the order
 	for _, row := range rows {
-		id, x := ids[row], v.Int128(row)
+		id, low := ids[row], v.Ints[row]
+		if was := best[id]; !v.Wide && seen[id] && was.IsInt64() && low^flip <= int64(was.Lo)^flip {
+			continue
+		}
+		x := v.Int128(row)
 		if !seen[id] || x.Cmp(best[id]) == e.sign {
 			best[id], seen[id] = x, true
 		}

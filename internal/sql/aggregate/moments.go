@@ -138,6 +138,14 @@ func (f statistic) states(s setup) States {
 }
 
 func (s *statistics) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	if v.Ints != nil && !v.Wide && v.Type.Scale == 0 {
+		for _, row := range rows {
+			m := &s.values.Items[ids[row]]
+			m.count++
+			s.add(m, float64(v.Ints[row]), 0)
+		}
+		return
+	}
 	for _, row := range rows {
 		m := &s.values.Items[ids[row]]
 		if s.merges {

@@ -1,6 +1,7 @@
 package aggregate
 
 import (
+	"math"
 	"time"
 
 	"github.com/tezling/tezling/internal/base/javalang"
@@ -29,7 +30,7 @@ func (s *sketches) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) 
 	s.hasRows = s.hasRows || len(rows) > 0
 	for _, row := range rows {
 		if s.setup.Merges && !v.IsNull(row) && v.Strings[row] != "" {
-			if err := new(hashes.Sketch).Merge(columnar.Bytes(v.Strings[row])); err != nil {
+			if err := hashes.CheckSketch(columnar.Bytes(v.Strings[row])); err != nil {
 				return err
 			}
 		}
@@ -41,31 +42,63 @@ func (s *sketches) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) 
 	return s.cells.Reserve(groups, v, rows)
 }
 
+// Add hashes all rows first, so that the cache misses of several sketches overlap.
 func (s *sketches) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	if s.setup.Merges {
+		s.merge(ids, v, rows)
+		return
+	}
+	var room [columnar.BatchSize]uint64
+	sums, all := room[:len(rows)], s.values.Items
+	sketchHashes(sums, v, rows)
+	for i, row := range rows {
+		all[ids[row]].Add(sums[i])
+	}
+}
+
+func (s *sketches) merge(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	for _, row := range rows {
-		sketch := &s.values.Items[ids[row]]
-		if !s.setup.Merges {
-			sketch.Add(sketchHash(v, row))
-		} else if v.Strings[row] != "" {
-			_ = sketch.Merge(columnar.Bytes(v.Strings[row]))
+		if v.Strings[row] != "" {
+			_ = s.values.Items[ids[row]].Merge(columnar.Bytes(v.Strings[row]))
 			s.seen.Items[ids[row]] = true
 		}
 	}
 }
 
-func sketchHash(v *columnar.Vector, row columnar.Row) uint64 {
-	switch {
-	case v.Strings != nil:
-		return murmur.Sum64(columnar.Bytes(v.Strings[row]))
-	case v.Floats != nil:
-		return murmur.Sum64Of(javalang.DoubleBits(v.Floats[row]))
-	case v.Type.Kind == columnar.Decimal:
-		return murmur.Sum64Of(javalang.DoubleBits(expr.AsDouble(columnar.Value{Int: v.Int128(row)}, v.Type)))
-	case v.Type.Kind == columnar.Timestamp:
-		days, clock := literal.SplitDays(v.Int128(row))
-		return murmur.Sum64Of(uint64(days*24*60*60 + int64(clock/time.Second)))
+func sketchHashes(sums []uint64, v *columnar.Vector, rows []columnar.Row) {
+	if v.Strings != nil {
+		for i, row := range rows {
+			sums[i] = murmur.Sum64(columnar.Bytes(v.Strings[row]))
+		}
+		return
 	}
-	return murmur.Sum64Of(uint64(v.Ints[row]))
+	sketchWords(sums, v, rows)
+	for i, word := range sums {
+		sums[i] = murmur.Sum64Of(word)
+	}
+}
+
+// sketchWords gives the long that Hive hashes for each value.
+func sketchWords(words []uint64, v *columnar.Vector, rows []columnar.Row) {
+	switch {
+	case v.Floats != nil:
+		for i, row := range rows {
+			words[i] = javalang.DoubleBits(v.Floats[row])
+		}
+	case v.Type.Kind == columnar.Decimal:
+		for i, row := range rows {
+			words[i] = math.Float64bits(expr.DecimalToDouble(v.Int128(row), v.Type.Scale))
+		}
+	case v.Type.Kind == columnar.Timestamp:
+		for i, row := range rows {
+			days, clock := literal.SplitDays(v.Int128(row))
+			words[i] = uint64(days*24*60*60 + int64(clock/time.Second))
+		}
+	default:
+		for i, row := range rows {
+			words[i] = uint64(v.Ints[row])
+		}
+	}
 }
 
 // Results gives a group of only NULLs an empty sketch. One of no rows has none: NULL, or in the row engine no bytes.

@@ -165,7 +165,7 @@ func newMonthsBetween(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		months += float64((dayOf(x)-dayOf(y))*secondsPerDay+int64(xClock/time.Second-yClock/time.Second)) / secondsPerMonth
 		if rounds {
-			return decimalToDouble(halfUp.printed(months, places)), true
+			return DecimalToDouble(halfUp.printed(months, places)), true
 		}
 		return months, true
 	}), c.convert(args[0], timestampType), c.convert(args[1], timestampType))

@@ -217,7 +217,7 @@ func (c compiler) toFloat(from columnar.Type, to columnar.Kind) kernel {
 	case from.Kind == columnar.Decimal && to == columnar.Float:
 		return unary(wideSlot, floatSlot, func(x decimal.Int128) (float64, bool) { return parseDigits(x, from.Scale, 32), true })
 	case from.Kind == columnar.Decimal:
-		return unary(wideSlot, floatSlot, func(x decimal.Int128) (float64, bool) { return decimalToDouble(x, from.Scale), true })
+		return unary(wideSlot, floatSlot, func(x decimal.Int128) (float64, bool) { return DecimalToDouble(x, from.Scale), true })
 	case from.Kind.IsInteger() && to == columnar.Float:
 		return unary(intSlot, floatSlot, func(n int64) (float64, bool) { return float64(float32(n)), true })
 	case from.Kind.Layout() == columnar.InInts:
@@ -233,11 +233,11 @@ func AsDouble(x columnar.Value, t columnar.Type) float64 {
 	if t.Kind.Layout() == columnar.InFloats {
 		return x.Float
 	}
-	return decimalToDouble(x.Int, t.Scale)
+	return DecimalToDouble(x.Int, t.Scale)
 }
 
-// decimalToDouble returns the nearest double. The scale may be negative.
-func decimalToDouble(x decimal.Int128, scale int) float64 {
+// DecimalToDouble returns the nearest double. The scale may be negative.
+func DecimalToDouble(x decimal.Int128, scale int) float64 {
 	// Below these limits both numbers are exact doubles, so the division is the only rounding.
 	if x.IsInt64() && magnitude(int64(x.Lo)) < 1<<53 && 0 <= scale && scale <= 22 {
 		return float64(int64(x.Lo)) / math.Pow10(scale)

@@ -103,7 +103,7 @@ func (r rounding) onFloats(c compiler, result columnar.Type, args []operand) Exp
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return x, !c.Vectorized || !math.IsNaN(x)
 		}
-		return decimalToDouble(r.printed(x, places)), true
+		return DecimalToDouble(r.printed(x, places)), true
 	}), c.convert(args[0], doubleType))
 }
 

@@ -72,10 +72,8 @@ func (c compiler) repair(x operand) operand {
 		return literal.AppendRepaired(dst, in[0].Strings[row])
 	})
 	return c.derive(x.Type, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
-		for _, row := range rows {
-			if !utf8.ValidString(in[0].Strings[row]) {
-				return rewrite(out, in, rows)
-			}
+		if !literal.AreValid(in[0], rows) {
+			return rewrite(out, in, rows)
 		}
 		return copyKernel(out, in, rows)
 	}, x)

@@ -39,11 +39,24 @@ func asItIs(_ compiler, x operand) operand { return x }
 func byteLength(text string) int64 { return int64(len(text)) }
 
 func newCharLength(c compiler, result columnar.Type, args []operand) Expr {
-	prepare := compiler.repair
-	if c.Vectorized {
-		prepare = asItIs
-	}
-	return measuring(prepare, func(text string) int64 { return int64(literal.Length(text)) })(c, result, args)
+	var repaired []byte
+	count := unary(stringSlot, intSlot, func(text string) (int64, bool) {
+		if !c.Vectorized && !utf8.ValidString(text) {
+			repaired = literal.AppendRepaired(repaired[:0], text)
+			text = columnar.Borrow(repaired)
+		}
+		return int64(literal.Length(text)), true
+	})
+	return c.strict(result, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
+		if !in[0].ASCII {
+			return count(out, in, rows)
+		}
+		lengths, texts := out.Ints, in[0].Strings
+		for _, row := range rows {
+			lengths[row] = int64(len(texts[row]))
+		}
+		return nil
+	}, args[0])
 }
 
 func firstByte(text string) int64 {

@@ -29,9 +29,9 @@ var errSketch = errors.New("a sketch of distinct values is damaged, or not of th
 //	entries:    their number, and then differences of entry<<6|rank, as varints
 //	registers:  each in width bits, the highest first
 type Sketch struct {
-	ranks   [registers]byte
-	entries [256]uint32 // a hash table of entry<<6|rank, with 0 for none
-	count   int32       // of the entries; beyond maxEntries only the ranks hold
+	count   int32           // of the entries; beyond maxEntries only the ranks hold
+	entries [256]uint32     // a hash table of entry<<6|rank, with 0 for none
+	ranks   [registers]byte // filled once the entries are too many
 }
 
 // Add adds a value's hash.
@@ -40,47 +40,80 @@ func (s *Sketch) Add(hash uint64) {
 }
 
 func (s *Sketch) add(entry uint32, rank byte) {
-	s.ranks[entry%registers] = max(s.ranks[entry%registers], rank)
 	if s.count > maxEntries {
+		s.raise(entry, rank)
 		return
 	}
 	at := byte(entry)
 	for s.entries[at] != 0 && s.entries[at]>>rankBits != entry {
 		at++
 	}
-	if s.entries[at] == 0 {
-		s.count++
+	was := s.entries[at]
+	s.entries[at] = max(was, entry<<rankBits|uint32(rank))
+	if was != 0 {
+		return
 	}
-	s.entries[at] = max(s.entries[at], entry<<rankBits|uint32(rank))
+	s.count++
+	if s.count > maxEntries {
+		s.fillRanks()
+	}
+}
+
+func (s *Sketch) raise(entry uint32, rank byte) {
+	s.ranks[entry%registers] = max(s.ranks[entry%registers], rank)
+}
+
+func (s *Sketch) fillRanks() {
+	for _, entry := range &s.entries {
+		s.raise(entry>>rankBits, byte(entry%(1<<rankBits)))
+	}
+	s.count = maxEntries + 1
+}
+
+// CheckSketch returns the error that [Sketch.Merge] would.
+func CheckSketch(stored []byte) error {
+	width, body, err := sketchBody(stored)
+	if err != nil || width > 0 {
+		return err
+	}
+	return eachEntry(body, func(uint32, byte) {})
+}
+
+func sketchBody(stored []byte) (width int, body []byte, err error) {
+	const head = len(sketchMagic) + 1
+	if len(stored) <= head || string(stored[:head-1]) != sketchMagic || stored[head-1]>>4 != registerBits {
+		return 0, nil, errSketch
+	}
+	_, size := binary.Uvarint(stored[head:])
+	width, body = int(stored[head-1]&7), stored[head+max(size, 0):]
+	if width == 7 {
+		width = 8
+	}
+	if size <= 0 || len(body) < registers*width/8 {
+		return 0, nil, errSketch
+	}
+	return width, body, nil
 }
 
 // Merge adds the values of a sketch that [Sketch.Append], or Hive, has written.
 func (s *Sketch) Merge(stored []byte) error {
-	const head = len(sketchMagic) + 1
-	if len(stored) <= head || string(stored[:head-1]) != sketchMagic || stored[head-1]>>4 != registerBits {
-		return errSketch
+	width, body, err := sketchBody(stored)
+	if err != nil {
+		return err
 	}
-	_, size := binary.Uvarint(stored[head:])
-	width, rest := int(stored[head-1]&7), stored[head+max(size, 0):]
-	if width == 7 {
-		width = 8
+	if width == 0 {
+		return eachEntry(body, s.add)
 	}
-	switch {
-	case size <= 0 || len(rest) < registers*width/8:
-		return errSketch
-	case width == 0:
-		return s.mergeEntries(rest)
-	}
-	s.count = maxEntries + 1
+	s.fillRanks()
 	for i := range registers {
 		at := i * width
-		pair := int(rest[at/8])<<8 | int(rest[min(at/8+1, len(rest)-1)])
+		pair := int(body[at/8])<<8 | int(body[min(at/8+1, len(body)-1)])
 		s.ranks[i] = max(s.ranks[i], byte(pair>>(16-at%8-width)&(1<<width-1)))
 	}
 	return nil
 }
 
-func (s *Sketch) mergeEntries(stored []byte) error {
+func eachEntry(stored []byte, use func(entry uint32, rank byte)) error {
 	count, size := binary.Uvarint(stored)
 	var entry uint32
 	for ; count > 0 && size > 0; count-- {
@@ -88,7 +121,7 @@ func (s *Sketch) mergeEntries(stored []byte) error {
 		var step uint64
 		step, size = binary.Uvarint(stored)
 		entry += uint32(step)
-		s.add(entry>>rankBits, byte(entry%(1<<rankBits)))
+		use(entry>>rankBits, byte(entry%(1<<rankBits)))
 	}
 	if size <= 0 {
 		return errSketch

@@ -37,11 +37,15 @@ func FuzzSketch(f *testing.F) {
 	f.Add(sketchOf(random, 2000, new(Sketch)).Append(nil))
 	f.Fuzz(func(t *testing.T, stored []byte) {
 		var first, second Sketch
-		if first.Merge(stored) != nil {
+		err := first.Merge(stored)
+		if (err == nil) != (CheckSketch(stored) == nil) {
+			t.Fatalf("the check disagrees with the merge, which gives %v", err)
+		}
+		if err != nil {
 			return
 		}
 		again := first.Append(nil)
-		if err := second.Merge(again); err != nil || len(again) > MaxSketchSize || second.ranks != first.ranks {
+		if err := second.Merge(again); err != nil || len(again) > MaxSketchSize || second.Estimate(Bias{}) != first.Estimate(Bias{}) {
 			t.Errorf("a sketch does not come back from %d bytes: %v", len(again), err)
 		}
 	})
