@@ -26,13 +26,15 @@ func (v *Vector) Present(room, rows []Row) []Row {
 	if !v.HasNulls {
 		return rows
 	}
-	room = room[:0]
+	// Each row is stored, and the count decides whether it stays. A branch would be mispredicted at each NULL.
+	room, nulls, n := room[:len(rows)], v.Nulls, 0
 	for _, row := range rows {
-		if !v.Nulls[row] {
-			room = append(room, row)
+		room[n] = row
+		if !nulls[row] {
+			n++
 		}
 	}
-	return room
+	return room[:n]
 }
 
 // NoValues is the span that [Span.Include] starts from.

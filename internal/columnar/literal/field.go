@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
 // shortestDate is the length below which Hive does not try to parse a field as a date.
@@ -61,6 +62,14 @@ func ParseRows(v *columnar.Vector, rows []columnar.Row, fields []string, vectori
 			n, ok := parseFewDigits(fields[row])
 			v.Ints[row] = n
 			if !ok {
+				Parse(v, row, fields[row])
+			}
+		}
+	case t.Kind == columnar.Decimal && t.Precision <= decimal.NarrowPrecision:
+		for _, row := range rows {
+			x, scale, ok := parseShortDecimal(fields[row])
+			v.Ints[row] = int64(x.Lo)
+			if !ok || scale != t.Scale || !x.Fits(t.Precision) {
 				Parse(v, row, fields[row])
 			}
 		}

@@ -15,21 +15,26 @@ import (
 func ReadValues(values []string, rows []columnar.Row, into []*columnar.Vector, scratch *columnar.Scratch) (err error) {
 	var presence [columnar.BatchSize]byte
 	var room [columnar.BatchSize]columnar.Row
+	var inAll byte // the bits that are set in each row's presence
 	for i, v := range into {
 		v.Reset()
-		present := room[:0]
-		for _, row := range rows {
-			if i%8 == 0 {
+		if i%8 == 0 {
+			inAll = 0xff
+			for _, row := range rows {
 				if values[row] == "" {
 					return errDamaged
 				}
 				presence[row], values[row] = values[row][0], values[row][1:]
+				inAll &= presence[row]
 			}
-			if presence[row]>>(i%8)&1 == 0 {
-				v.SetNull(row)
-			} else {
-				present = append(present, row)
+		}
+		present := rows
+		if bit := byte(1) << (i % 8); inAll&bit == 0 {
+			v.HasNulls = true
+			for _, row := range rows {
+				v.Nulls[row] = presence[row]&bit == 0
 			}
+			present = v.Present(room[:], rows)
 		}
 		if v.Type.Kind.IsNested() {
 			err = readNestedColumn(values, present, v, scratch)
@@ -66,12 +71,25 @@ func (c *cursor) vint() int64 {
 	return n
 }
 
+func readIntegers(values []string, rows []columnar.Row, into []int64) error {
+	for _, row := range rows {
+		n, size := writable.VInt(columnar.Bytes(values[row]))
+		if size == 0 {
+			return errDamaged
+		}
+		into[row], values[row] = n, values[row][size:]
+	}
+	return nil
+}
+
 func readColumn(values []string, rows []columnar.Row, v *columnar.Vector) error {
+	switch v.Type.Kind {
+	case columnar.Int, columnar.BigInt, columnar.Date, columnar.YearMonth:
+		return readIntegers(values, rows, v.Ints)
+	}
 	for _, row := range rows {
 		c := cursor{rest: values[row]}
 		switch v.Type.Kind {
-		case columnar.Int, columnar.BigInt, columnar.Date, columnar.YearMonth:
-			v.Ints[row] = c.vint()
 		case columnar.Decimal:
 			c.readDecimal(v, row)
 		case columnar.String, columnar.Varchar, columnar.Binary:

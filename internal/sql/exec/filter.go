@@ -37,16 +37,7 @@ func (f *filter) Conditions() []columnar.Condition {
 // withoutNulls returns the rows at which no vector is NULL. It may use room, which may be rows.
 func withoutNulls(rows, room []columnar.Row, vectors ...*columnar.Vector) []columnar.Row {
 	for _, v := range vectors {
-		if !v.HasNulls {
-			continue
-		}
-		kept := room[:0]
-		for _, row := range rows {
-			if !v.Nulls[row] {
-				kept = append(kept, row)
-			}
-		}
-		rows = kept
+		rows = v.Present(room, rows)
 	}
 	return rows
 }
