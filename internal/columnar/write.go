@@ -30,11 +30,17 @@ func (v *Vector) Present(room, rows []Row) []Row {
 	room, nulls, n := room[:len(rows)], v.Nulls, 0
 	for _, row := range rows {
 		room[n] = row
-		if !nulls[row] {
-			n++
-		}
+		n += OneIf(!nulls[row])
 	}
 	return room[:n]
+}
+
+// OneIf compiles to no branch. Go keeps one around an increment whose result picks an address.
+func OneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }
 
 // NoValues is the span that [Span.Include] starts from.

@@ -3,10 +3,10 @@ package literal
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/tezling/tezling/internal/base/murmur"
 	"github.com/tezling/tezling/internal/columnar"
 )
 
@@ -14,19 +14,27 @@ const topBits = 0x8080808080808080
 
 // IsASCII reports whether no byte is above 127.
 func IsASCII(text []byte) bool {
-	var all uint64
-	for ; len(text) >= 8; text = text[8:] {
-		all |= binary.LittleEndian.Uint64(text)
+	if len(text) < 8 {
+		return murmur.Word(text)&topBits == 0
 	}
-	for _, b := range text {
-		all |= uint64(b)
+	all := binary.LittleEndian.Uint64(text[len(text)-8:])
+	for ; len(text) > 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
 	}
 	return all&topBits == 0
 }
 
-// AreValid reports whether some rows are all UTF-8.
+// AreValid reports whether some rows are all UTF-8 or NULL.
 func AreValid(v *columnar.Vector, rows []columnar.Row) bool {
-	return v.ASCII || !slices.ContainsFunc(rows, func(row columnar.Row) bool { return !utf8.ValidString(v.Strings[row]) })
+	if v.ASCII {
+		return true
+	}
+	for _, row := range rows {
+		if !v.IsNull(row) && !IsASCII(columnar.Bytes(v.Strings[row])) && !utf8.ValidString(v.Strings[row]) {
+			return false
+		}
+	}
+	return true
 }
 
 // Length counts the bytes that start a character. For valid UTF-8, those are the code points.

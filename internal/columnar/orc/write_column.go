@@ -125,7 +125,7 @@ func (c *columnWriter) write(v *columnar.Vector, all []columnar.Row) error {
 	if err != nil {
 		return err
 	}
-	if c.Kind != columnar.Binary {
+	if v.Strings == nil {
 		c.group.Include(v, rows)
 	}
 	if c.hasBloom {
@@ -197,14 +197,23 @@ func (c *columnWriter) writeValues(v *columnar.Vector, rows []columnar.Row) {
 			c.addTimestamp(splitTimestamp(v.Int128(row)))
 		}
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
-		c.strings.add(v.Strings, rows)
-		for _, row := range rows {
-			c.group.sum += int64(len(v.Strings[row]))
-		}
+		c.writeStrings(v, rows)
 	default:
 		c.ints.addRows(v.Ints, rows)
 	}
 	c.bytes.packFull()
+}
+
+func (c *columnWriter) writeStrings(v *columnar.Vector, rows []columnar.Row) {
+	size := 0
+	for _, row := range rows {
+		size += len(v.Strings[row])
+	}
+	c.group.sum += int64(size)
+	fresh := c.strings.add(v.Strings, rows, c.node.present)
+	if c.Kind != columnar.Binary {
+		c.group.Include(v, fresh)
+	}
 }
 
 func (c *columnWriter) writeFloats(v *columnar.Vector, rows []columnar.Row) {
@@ -301,7 +310,7 @@ func (c *columnWriter) groupBloom() *orcpb.BloomFilter {
 }
 
 func (c *columnWriter) endGroup() {
-	c.strings.choose(c.format.MostDifferent)
+	c.strings.endGroup(c.format.MostDifferent)
 	next := [2][]uint64{c.present.appendPosition(nil)}
 	for _, stream := range c.streams() {
 		next[1] = stream.appendPosition(next[1])

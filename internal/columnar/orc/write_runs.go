@@ -191,18 +191,29 @@ func (e *intEncoder) endRun() {
 	}
 	const headersInBits = 48
 	worthwhile := max(headersInBits/e.widthOf(values), minRepeats)
-	start := 0
-	for at := 0; at < len(values); {
-		n := repeatsAt(values[at:])
-		if n >= worthwhile {
-			e.writeVarious(values[start:at])
-			e.writeRepeats(values[at], n)
-			start = at + n
+	for len(values) > 0 {
+		at := firstRepeats(values, worthwhile)
+		e.writeVarious(values[:at])
+		values = values[at:]
+		if len(values) > 0 {
+			n := repeatsAt(values)
+			e.writeRepeats(values[0], n)
+			values = values[n:]
 		}
-		at += n
 	}
-	e.writeVarious(values[start:])
 	e.packFull()
+}
+
+// firstRepeats returns where so many equal values start, or the end. Its only branch is seldom taken.
+func firstRepeats(values []int64, count int) int {
+	run := 1
+	for i := 1; i < len(values); i++ {
+		run = run*columnar.OneIf(values[i] == values[i-1]) + 1
+		if run == count {
+			return i + 1 - count
+		}
+	}
+	return len(values)
 }
 
 // alignedWidths are those that divide a byte or are made of bytes, which leaves a codec more to find.
@@ -303,12 +314,13 @@ func appendPacked(dst []byte, values []int64, width int) []byte {
 		}
 		return dst[:at]
 	}
-	for some := range slices.Chunk(values, 8/width) {
-		var b byte
-		for i, n := range some {
-			b |= byte(n) << (8 - width*(i+1))
+	for some := range slices.Chunk(values, 64/width) {
+		var word uint64
+		for _, n := range some {
+			word = word<<(width&63) | uint64(n)
 		}
-		dst = append(dst, b)
+		used := width * len(some)
+		dst = binary.BigEndian.AppendUint64(dst, word<<(64-used))[:len(dst)+(used+7)/8]
 	}
 	return dst
 }

@@ -2,6 +2,7 @@ package orc
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/tezling/tezling/internal/base/codec/chunk"
 )
@@ -11,6 +12,17 @@ type packer struct {
 	compress  chunk.Compressor // nil if there is no codec
 	blockSize int
 	scratch   []byte
+	// spare has the buffers of streams that have ended. Growing new ones for each file kept the collector busy.
+	spare     [][]byte
+	spareSize int
+}
+
+const maxSpareSize = 4 << 20
+
+func (p *packer) keep(buffer []byte) {
+	if cap(buffer) >= p.blockSize/2 && p.spareSize+cap(buffer) <= maxSpareSize {
+		p.spare, p.spareSize = append(p.spare, buffer[:0]), p.spareSize+cap(buffer)
+	}
 }
 
 func (p *packer) chunk(content []byte) []byte {
@@ -34,9 +46,9 @@ type outStream struct {
 }
 
 // pack makes chunks of the pending bytes, until at most so many are left.
-func (s *outStream) pack(keep int) {
+func (s *outStream) pack(left int) {
 	rest := s.pending
-	for len(rest) > keep {
+	for len(rest) > left {
 		n := min(len(rest), s.blockSize)
 		s.chunks = append(s.chunks, s.chunk(rest[:n]))
 		s.size += len(s.chunks[len(s.chunks)-1])
@@ -47,7 +59,15 @@ func (s *outStream) pack(keep int) {
 	}
 }
 
-func (s *outStream) packFull() { s.pack(s.blockSize - 1) }
+// packFull also moves a stream that is growing to a spare buffer.
+func (s *outStream) packFull() {
+	s.pack(s.blockSize - 1)
+	if last := len(s.spare) - 1; last >= 0 && len(s.pending) >= s.blockSize/32 && cap(s.pending) < s.blockSize/2 {
+		s.pending = append(s.spare[last], s.pending...)
+		s.spareSize -= cap(s.spare[last])
+		s.spare = slices.Delete(s.spare, last, last+1)
+	}
+}
 
 func (s *outStream) held() int { return s.size + cap(s.pending) }
 
@@ -63,6 +83,7 @@ func (s *outStream) appendPosition(dst []uint64) []uint64 {
 // take returns the whole stream, and leaves it empty.
 func (s *outStream) take() (chunks [][]byte, size int) {
 	s.pack(0)
+	s.keep(s.pending)
 	chunks, size = s.chunks, s.size
 	*s = outStream{packer: s.packer}
 	return chunks, size

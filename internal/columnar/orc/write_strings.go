@@ -13,20 +13,35 @@ type stringEncoder struct {
 	lengths, codes intEncoder
 	entries        distinct.Strings
 	early          []uint32
+	inGroup        []bool // by code, whether the present row group has had the string
 	direct, chosen bool
 }
 
-func (e *stringEncoder) add(values []string, rows []columnar.Row) {
-	for _, row := range rows {
-		switch {
-		case e.direct:
+// add returns the rows that can widen the bounds of the row group, in room if they are not all.
+func (e *stringEncoder) add(values []string, rows, room []columnar.Row) []columnar.Row {
+	if e.direct {
+		for _, row := range rows {
 			e.addDirectly(values[row])
-		case e.chosen:
-			e.codes.add(int64(e.entries.Add(values[row])))
-		default:
-			e.early = append(e.early, e.entries.Add(values[row]))
+		}
+		e.bytes.packFull()
+		return rows
+	}
+	fresh := room[:0]
+	for _, row := range rows {
+		code := e.entries.Add(values[row])
+		if e.chosen {
+			e.codes.add(int64(code))
+		} else {
+			e.early = append(e.early, code)
+		}
+		if int(code) == len(e.inGroup) {
+			e.inGroup = append(e.inGroup, false)
+		}
+		if !e.inGroup[code] {
+			e.inGroup[code], fresh = true, append(fresh, row)
 		}
 	}
+	return fresh
 }
 
 func (e *stringEncoder) addDirectly(text string) {
@@ -37,8 +52,9 @@ func (e *stringEncoder) addDirectly(text string) {
 	}
 }
 
-// choose takes the dictionary unless more than a share of the strings differ.
-func (e *stringEncoder) choose(mostDifferent float64) {
+// endGroup takes the dictionary after the first, unless more than a share of the strings differ.
+func (e *stringEncoder) endGroup(mostDifferent float64) {
+	clear(e.inGroup)
 	if e.chosen || e.direct {
 		return
 	}
@@ -52,7 +68,7 @@ func (e *stringEncoder) choose(mostDifferent float64) {
 	}
 	e.early = nil
 	if e.direct {
-		e.entries = distinct.Strings{}
+		e.entries, e.inGroup = distinct.Strings{}, nil
 	}
 }
 
@@ -74,10 +90,10 @@ func (e *stringEncoder) endStripe(strings int64) (streams []numbered, size int) 
 	for code := range uint32(size) {
 		e.addDirectly(e.entries.At(code))
 	}
-	e.entries, e.chosen = distinct.Strings{}, false
+	e.entries, e.inGroup, e.chosen = distinct.Strings{}, nil, false
 	return []numbered{{lengthStream, &e.lengths}, {dictionaryStream, &e.bytes}}, size
 }
 
 func (e *stringEncoder) held() int {
-	return e.bytes.held() + e.lengths.held() + e.codes.held() + e.entries.Held() + 4*cap(e.early)
+	return e.bytes.held() + e.lengths.held() + e.codes.held() + e.entries.Held() + 4*cap(e.early) + cap(e.inGroup)
 }

@@ -154,23 +154,25 @@ func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, erro
 func (s *Scanner) find(v *columnar.Vector, rows []columnar.Row, position int) []columnar.Row {
 	absent := s.format.Columns > 0 && position >= s.format.Columns
 	takesRest := s.format.LastTakesRest && position == s.format.Columns-1
+	isGreedy := position == s.greedy
 	present, null := s.present[:0], s.format.Null
+	lines, known, starts, width, texts := s.lines, s.known, s.starts[position:], s.width, s.texts
 	for _, row := range rows {
-		if int(s.known[row]) <= position || absent {
+		if int(known[row]) <= position || absent {
 			v.SetNull(row)
 			continue
 		}
-		line, bounds := s.lines[row], s.starts[int(row)*s.width+position:][:2]
-		end := int(bounds[1]) - 1
-		if takesRest || position == s.greedy && end == len(line)-padding-1 {
+		line, start, end := lines[row], starts[int(row)*width], int(starts[int(row)*width+1])-1
+		if takesRest || isGreedy && end == len(line)-padding-1 {
 			end = len(line) - padding
 		}
-		text := columnar.Borrow(line[bounds[0]:end])
-		if len(text) == len(null) && (null == "" || text[0] == null[0] && text == null) {
+		// The first byte is easier to predict than the length. An empty field has a delimiter there.
+		text := columnar.Borrow(line[start:end])
+		if (null == "" || line[start] == null[0]) && text == null {
 			v.SetNull(row)
 			continue
 		}
-		s.texts[row] = text
+		texts[row] = text
 		present = append(present, row)
 	}
 	return present

@@ -37,9 +37,10 @@ type numberExtreme struct {
 func (e *numberExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	best, seen := e.values.Items, e.seen.Items
 	flip := int64(e.sign >> 1) // inverting the bits reverses the order
+	lows, isNarrow := v.Ints, !v.Wide
 	for _, row := range rows {
-		id, low := ids[row], v.Ints[row]
-		if was := best[id]; !v.Wide && seen[id] && was.IsInt64() && low^flip <= int64(was.Lo)^flip {
+		id := ids[row]
+		if was := best[id]; lows[row]^flip <= int64(was.Lo)^flip && was.IsInt64() && isNarrow && seen[id] {
 			continue
 		}
 		x := v.Int128(row)

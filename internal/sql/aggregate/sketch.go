@@ -42,7 +42,7 @@ func (s *sketches) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) 
 	return s.cells.Reserve(groups, v, rows)
 }
 
-// Add hashes all rows first, so that the cache misses of several sketches overlap.
+// Add first finds the rows that may change a sketch. That loop does not branch on what it loads, so its cache misses overlap.
 func (s *sketches) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	if s.setup.Merges {
 		s.merge(ids, v, rows)
@@ -51,8 +51,15 @@ func (s *sketches) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	var room [columnar.BatchSize]uint64
 	sums, all := room[:len(rows)], s.values.Items
 	sketchHashes(sums, v, rows)
+	var groups [columnar.BatchSize]int32
+	n := 0
 	for i, row := range rows {
-		all[ids[row]].Add(sums[i])
+		sum, id := sums[i], ids[row]
+		sums[n], groups[n] = sum, id
+		n += columnar.OneIf(!all[id].Has(sum))
+	}
+	for i, sum := range sums[:n] {
+		all[groups[i]].Add(sum)
 	}
 }
 

@@ -71,12 +71,21 @@ func (c compiler) repair(x operand) operand {
 	rewrite := c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
 		return literal.AppendRepaired(dst, in[0].Strings[row])
 	})
-	return c.derive(x.Type, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
-		if !literal.AreValid(in[0], rows) {
-			return rewrite(out, in, rows)
-		}
-		return copyKernel(out, in, rows)
-	}, x)
+	if x.value != nil {
+		return c.derive(x.Type, rewrite, x)
+	}
+	return operand{Type: x.Type, Expr: sharing(x, func(x operand) Expr { return repaired{x, c.derive(x.Type, rewrite, x)} })}
+}
+
+// repaired passes a vector on as it is, with its hints, unless one of its rows is no UTF-8.
+type repaired struct{ given, rewritten Expr }
+
+func (r repaired) Eval(batch *columnar.Batch, rows []columnar.Row) (*columnar.Vector, error) {
+	v, err := r.given.Eval(batch, rows)
+	if err != nil || literal.AreValid(v, rows) {
+		return v, err
+	}
+	return r.rewritten.Eval(batch, rows)
 }
 
 // The row engine's functions return a CHAR that is neither padded nor cut, which a vector cannot hold.

@@ -35,8 +35,19 @@ type Sketch struct {
 }
 
 // Add adds a value's hash.
-func (s *Sketch) Add(hash uint64) {
-	s.add(uint32(hash)%(1<<entryBits), byte(bits.TrailingZeros64(hash>>registerBits)+1)%(1<<rankBits))
+func (s *Sketch) Add(hash uint64) { s.add(entryAndRank(hash)) }
+
+func entryAndRank(hash uint64) (uint32, byte) {
+	return uint32(hash) % (1 << entryBits), byte(bits.TrailingZeros64(hash>>registerBits)+1) % (1 << rankBits)
+}
+
+// Has tells from one look that adding a hash would change nothing. It misses some such hashes.
+func (s *Sketch) Has(hash uint64) bool {
+	entry, rank := entryAndRank(hash)
+	if s.count > maxEntries {
+		return s.ranks[entry%registers] >= rank
+	}
+	return s.entries[byte(entry)] == entry<<rankBits|uint32(rank)
 }
 
 func (s *Sketch) add(entry uint32, rank byte) {

@@ -3,6 +3,8 @@ package hashes
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/tezling/tezling/internal/base/murmur"
 )
 
 func sketchOf(random *rand.Rand, count int, also *Sketch) *Sketch {
@@ -49,4 +51,24 @@ func FuzzSketch(f *testing.F) {
 			t.Errorf("a sketch does not come back from %d bytes: %v", len(again), err)
 		}
 	})
+}
+
+func TestHasSkipsOnlyWhatChangesNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for _, distinct := range []uint64{5, 140, 3000} {
+		var all, skipping Sketch
+		skipped := 0
+		for range 20_000 {
+			hash := murmur.Sum64Of(random.Uint64N(distinct))
+			all.Add(hash)
+			if skipping.Has(hash) {
+				skipped++
+			} else {
+				skipping.Add(hash)
+			}
+		}
+		if all != skipping || skipped < 10_000 {
+			t.Errorf("of %d values, %d hashes were skipped; the sketches are equal: %v", distinct, skipped, all == skipping)
+		}
+	}
 }

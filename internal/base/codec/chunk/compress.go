@@ -17,7 +17,7 @@ import (
 type Compressor func(scratch, content []byte) []byte
 
 // deflateLevel gives about the sizes of the levels that ORC's Java writer takes.
-const deflateLevel = 3
+const deflateLevel = 4
 
 type streamEncoder interface {
 	io.WriteCloser
