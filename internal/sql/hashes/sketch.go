@@ -35,20 +35,24 @@ type Sketch struct {
 }
 
 // Add adds a value's hash.
-func (s *Sketch) Add(hash uint64) { s.add(entryAndRank(hash)) }
-
-func entryAndRank(hash uint64) (uint32, byte) {
-	return uint32(hash) % (1 << entryBits), byte(bits.TrailingZeros64(hash>>registerBits)+1) % (1 << rankBits)
+func (s *Sketch) Add(hash uint64) {
+	s.add(uint32(hash)%(1<<entryBits), byte(bits.TrailingZeros64(hash>>registerBits)+1)%(1<<rankBits))
 }
 
 // Has tells from one look that adding a hash would change nothing. It misses some such hashes.
 func (s *Sketch) Has(hash uint64) bool {
-	entry, rank := entryAndRank(hash)
 	if s.count > maxEntries {
-		return s.ranks[entry%registers] >= rank
+		return lowBits(hash, s.ranks[hash%registers]) != 0
 	}
-	return s.entries[byte(entry)] == entry<<rankBits|uint32(rank)
+	known := s.entries[byte(hash)]
+	if uint64(known>>rankBits) != hash%(1<<entryBits) {
+		known = 0
+	}
+	return lowBits(hash, byte(known)) != 0
 }
+
+// lowBits is not zero if a hash has at most some rank. A mask costs less than counting zeros.
+func lowBits(hash uint64, rank byte) uint64 { return hash >> registerBits & (1<<(rank%64) - 1) }
 
 func (s *Sketch) add(entry uint32, rank byte) {
 	if s.count > maxEntries {
