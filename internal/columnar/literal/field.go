@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
 // shortestDate is the length below which Hive does not try to parse a field as a date.
@@ -54,25 +53,9 @@ func Parse(v *columnar.Vector, row columnar.Row, field string) {
 	}
 }
 
-// ParseRows parses fields[row] for some rows, as one of Hive's readers does. The commonest types have loops of their own.
+// ParseRows parses fields[row] for some rows, as one of Hive's readers does.
 func ParseRows(v *columnar.Vector, rows []columnar.Row, fields []string, vectorized bool) {
 	switch t := v.Type; {
-	case t.Kind == columnar.Int || t.Kind == columnar.BigInt:
-		for _, row := range rows {
-			n, ok := parseFewDigits(fields[row])
-			v.Ints[row] = n
-			if !ok {
-				Parse(v, row, fields[row])
-			}
-		}
-	case t.Kind == columnar.Decimal && t.Precision <= decimal.NarrowPrecision:
-		for _, row := range rows {
-			x, scale, ok := parseShortDecimal(fields[row])
-			v.Ints[row] = int64(x.Lo)
-			if !ok || scale != t.Scale || !x.Fits(t.Precision) {
-				Parse(v, row, fields[row])
-			}
-		}
 	case t.Kind == columnar.String || t.Kind == columnar.Varchar:
 		for _, row := range rows {
 			v.Strings[row] = fields[row]
@@ -89,15 +72,6 @@ func ParseRows(v *columnar.Vector, rows []columnar.Row, fields []string, vectori
 			Parse(v, row, fields[row])
 		}
 	}
-}
-
-// parseFewDigits reads one to nine digits, which fit an INT.
-func parseFewDigits(field string) (n int64, ok bool) {
-	ok = field != "" && len(field) <= 9
-	for i := 0; ok && i < len(field); i++ {
-		n, ok = n*10+int64(field[i]-'0'), isDigit(field[i])
-	}
-	return n, ok
 }
 
 // ParseVectorized is [Parse] for Hive's vectorized reader, which differs in doubles.

@@ -56,6 +56,7 @@ type Scanner struct {
 	scratch *columnar.Scratch // the batch's lines, and the strings that are made of them
 	texts   []string          // the fields of one column
 	present []columnar.Row
+	others  []columnar.Row
 	parser  FieldParser
 	item    []byte
 	unseen  [][]byte // the batch's lines, from the first that is not known to be ASCII
@@ -88,7 +89,7 @@ func NewScanner(source Lines, format Format, fields []columnar.Field, account *m
 	}
 	s := &Scanner{
 		source: source, fields: fields, store: store, scratch: store.Scratch(),
-		texts: columnar.Slice[string](store), present: columnar.Slice[columnar.Row](store),
+		texts: columnar.Slice[string](store), present: columnar.Slice[columnar.Row](store), others: columnar.Slice[columnar.Row](store),
 		splitter: splitter, parser: FieldParser{Format: format},
 	}
 	for _, field := range fields {
@@ -135,6 +136,9 @@ func (s *Scanner) Column(field int, rows []columnar.Row) (*columnar.Vector, erro
 	v, position := s.vectors[field], s.fields[field].Position
 	v.Reset()
 	s.split(rows, position)
+	if s.takesShortNumbers(v.Type, position) {
+		rows = s.parseShortNumbers(v, rows, position)
+	}
 	present := s.find(v, rows, position)
 	if v.Type.Kind == columnar.Binary || v.Type.Kind.IsNested() {
 		return v, s.parseItems(v, present)

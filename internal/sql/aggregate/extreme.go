@@ -25,29 +25,45 @@ func newExtreme(sign int) func(setup) States {
 		case columnar.InFloats:
 			return &floatExtreme{cells[float64]{alloc: s.alloc}, float64(sign), !s.mode.Vectorized}
 		}
-		return &numberExtreme{cells[decimal.Int128]{alloc: s.alloc}, sign}
+		return &numberExtreme{cells[decimal.Int128]{alloc: s.alloc}, sign, false}
 	}
 }
 
 type numberExtreme struct {
 	cells[decimal.Int128]
-	sign int
+	sign    int
+	hasWide bool
 }
 
 func (e *numberExtreme) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
 	best, seen := e.values.Items, e.seen.Items
 	flip := int64(e.sign >> 1) // inverting the bits reverses the order
-	lows, isNarrow := v.Ints, !v.Wide
-	for _, row := range rows {
-		id := ids[row]
-		if was := best[id]; lows[row]^flip <= int64(was.Lo)^flip && was.IsInt64() && isNarrow && seen[id] {
-			continue
+	e.hasWide = e.hasWide || v.Wide
+	for at := 0; at < len(rows); at++ {
+		if !e.hasWide {
+			at += losers(ids, v.Ints, rows[at:], best, seen, flip)
 		}
-		x := v.Int128(row)
+		if at == len(rows) {
+			return
+		}
+		id, x := ids[rows[at]], v.Int128(rows[at])
 		if !seen[id] || x.Cmp(best[id]) == e.sign {
 			best[id], seen[id] = x, true
 		}
 	}
+}
+
+// losers returns how many rows at the start change nothing. All values fit 64 bits.
+func losers(ids []int32, values []int64, rows []columnar.Row, best []decimal.Int128, seen []bool, flip int64) int {
+	groups, numbers := (*[columnar.BatchSize]int32)(ids), (*[columnar.BatchSize]int64)(values)
+	seen = seen[:len(best)]
+	for i, row := range rows {
+		row %= columnar.BatchSize // which spares the checks of bounds
+		if id := groups[row]; numbers[row]^flip > int64(best[id].Lo)^flip || !seen[id] {
+			return i
+		}
+	}
+	return len(rows)
 }
 
 func (e *numberExtreme) Results(first, n int, into *columnar.Vector) {

@@ -39,17 +39,32 @@ func (s *sketches) Reserve(groups int, v *columnar.Vector, rows []columnar.Row) 
 	if err != nil {
 		return err
 	}
-	return s.cells.Reserve(groups, v, rows)
+	err = s.values.Reserve(s.alloc, groups-len(s.values.Items))
+	if err != nil {
+		return err
+	}
+	return s.seen.Pad(s.alloc, groups)
+}
+
+// upTo clears sketches only once their groups exist. Room is reserved for a group for each row, and a sketch is large.
+func (s *sketches) upTo(groups int) []hashes.Sketch {
+	_ = s.values.Pad(s.alloc, groups) // it has the room
+	return s.values.Items
 }
 
 // Add first finds the rows that may change a sketch. That loop does not branch on what it loads, so its cache misses overlap.
 func (s *sketches) Add(ids []int32, v *columnar.Vector, rows []columnar.Row) {
+	var last int32
+	for _, row := range rows {
+		last = max(last, ids[row])
+	}
+	all := s.upTo(min(int(last)+1, len(s.seen.Items)))
 	if s.setup.Merges {
 		s.merge(ids, v, rows)
 		return
 	}
 	var room [columnar.BatchSize]uint64
-	sums, all := room[:len(rows)], s.values.Items
+	sums := room[:len(rows)]
 	sketchHashes(sums, v, rows)
 	var groups [columnar.BatchSize]int32
 	n := 0
@@ -110,11 +125,11 @@ func sketchWords(words []uint64, v *columnar.Vector, rows []columnar.Row) {
 
 // Results gives a group of only NULLs an empty sketch. One of no rows has none: NULL, or in the row engine no bytes.
 func (s *sketches) Results(first, n int, into *columnar.Vector) {
-	out := s.out.Items[:0]
+	out, all := s.out.Items[:0], s.upTo(first+n)
 	for _, row := range columnar.FirstRows(n) {
 		group, start := first+int(row), len(out)
 		if s.seen.Items[group] || s.hasRows && !s.setup.Merges {
-			out = s.values.Items[group].Append(out)
+			out = all[group].Append(out)
 		} else if s.setup.mode.Vectorized {
 			into.SetNull(row)
 		}

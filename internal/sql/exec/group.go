@@ -134,10 +134,16 @@ func (g *grouping) reserve(groups int, rows []columnar.Row) error {
 
 // add adds rows to the groups that ids names.
 func (g *grouping) add(rows []columnar.Row) {
+	var counted []columnar.Row
+	var countedOf *columnar.Vector // several aggregates of one column often follow each other
 	for i, states := range g.states {
-		counted := withoutNulls(rows, g.present, g.whens[i].vectors...)
-		if v := g.values[i]; v != nil {
-			counted = withoutNulls(counted, g.present, v)
+		switch v, when := g.values[i], g.whens[i].vectors; {
+		case v == nil:
+			counted, countedOf = withoutNulls(rows, g.present, when...), nil
+		case len(when) > 0:
+			counted, countedOf = v.Present(g.present, withoutNulls(rows, g.present, when...)), nil
+		case v != countedOf:
+			counted, countedOf = v.Present(g.present, rows), v
 		}
 		states.Add(g.ids, g.values[i], counted)
 	}
