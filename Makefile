@@ -24,10 +24,11 @@ override INPUT := $(value INPUT)
 override SQL := $(value SQL)
 export INPUT SQL
 
+HIVES ?= 3.1.3 4.0.1 4.1.0 4.2.0
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-tpc record-cases fuzz-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-releases test-tpc record-cases fuzz-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -107,6 +108,13 @@ test-versions:
 
 test-hive:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=3h ./test/hive
+
+test-releases: $(HIVES:%=test-release-%)
+
+test-release-%:
+	rm -rf .cache/hive-cases/$*
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases -random=300 -release=$* .cache/hive-cases/$*
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=2h -v -run=TestRelease ./test/hive -args -release=$*
 
 test-tpc:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=4h -v -run=TestWholeTPC ./test/hive -args -scale="$$SCALE"

@@ -73,7 +73,7 @@ func takeChoices(settings *conf.Conf, payload []byte) {
 	if err != nil {
 		return
 	}
-	for _, key := range []string{"tezling.enabled", "tezling.strict", "tezling.jvm.vertices", maxNativeKey} {
+	for _, key := range []string{conf.EnabledKey, conf.UserEnabledKey, "tezling.strict", "tezling.jvm.vertices", maxNativeKey} {
 		if value, ok := own.Lookup(key); ok {
 			settings.Set(key, value)
 		}
@@ -88,8 +88,8 @@ func (a *attempt) mayHandOver() bool { return a.container.HasJVM && !a.strict() 
 // wayOut returns the user's own reason to leave the attempt to Java, if any.
 func (a *attempt) wayOut() *ipo.Unsupported {
 	switch limit := a.settings.Int(maxNativeKey, 0); {
-	case !a.settings.Bool("tezling.enabled", true):
-		return &ipo.Unsupported{Code: ipo.ReasonDisabled, Reason: "tezling.enabled is false"}
+	case a.settings.SwitchedOffBy() != "":
+		return &ipo.Unsupported{Code: ipo.ReasonDisabled, Reason: a.settings.SwitchedOffBy() + " is false"}
 	case slices.Contains(a.settings.Strings("tezling.jvm.vertices"), a.spec.VertexName):
 		return &ipo.Unsupported{Code: ipo.ReasonListedVertex, Reason: "tezling.jvm.vertices lists " + a.spec.VertexName}
 	case limit > 0 && a.spec.Attempt.Attempt >= limit:

@@ -18,7 +18,8 @@ usage: minicluster.sh COMMAND ...
 
 A CLASS under cluster/src is compiled when needed. TEZ_VERSION picks the Tez release,
 and JAVA_HOME the JDK. For "run" and "java", JAVA_OPTS adds options to the JVM, and
-EXTRA_CLASSPATH ends the class path. For "run", TEZ_JARS names a directory with another Tez.
+EXTRA_CLASSPATH ends the class path. For "run", FIRST_CLASSPATH starts it, and TEZ_JARS names a
+directory with another Tez.
 END
 	exit 2
 }
@@ -134,7 +135,7 @@ run_class() {
 }
 
 local_classpath() { echo "$scripts/cluster/conf:$libraries"; }
-client_classpath() { echo "$1/conf:${TEZ_JARS:-$jars/tez}/*:$jars/hadoop/*${EXTRA_CLASSPATH:+:$EXTRA_CLASSPATH}"; }
+client_classpath() { echo "${FIRST_CLASSPATH:+$FIRST_CLASSPATH:}$1/conf:${TEZ_JARS:-$jars/tez}/*:$jars/hadoop/*${EXTRA_CLASSPATH:+:$EXTRA_CLASSPATH}"; }
 
 # processes_under prints the processes that work in a directory or below it.
 processes_under() {

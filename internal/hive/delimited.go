@@ -24,7 +24,8 @@ func delimited(options *hivepb.Delimited) (text.Format, error) {
 	return format, nil
 }
 
-func newPrinter(options *hivepb.Delimited, types []columnar.Type) (printer text.Printer, err error) {
+func (t *task) newPrinter(options *hivepb.Delimited, types []columnar.Type) (printer text.Printer, err error) {
+	printer.Style = t.Mode.Style
 	printer.Format, err = delimited(options)
 	for _, b := range options.GetEscaped() {
 		printer.NeedsEscape[b] = true

@@ -22,15 +22,16 @@ var edgeSchema = ipo.Schema{Key: writable.HiveKey.Class, Value: writable.Bytes.C
 // sender is the twin of ReduceSinkOperator.
 type sender struct {
 	edge
-	columns    *exec.Projection // the key's, the value's, and those that are hashed
-	vectorized bool
-	spread     hivepb.Send_Spread
-	open       func() error
-	writer     shuffle.BareWriter
-	records    *serde.Records
-	lots       hashes.Lots
-	buckets    *keyBuckets // nil unless the key has one
-	rows       int64
+	columns     *exec.Projection // the key's, the value's, and those that are hashed
+	vectorized  bool
+	spread      hivepb.Send_Spread
+	hashOfNulls *int32 // unless it is like any other key's
+	open        func() error
+	writer      shuffle.BareWriter
+	records     *serde.Records
+	lots        hashes.Lots
+	buckets     *keyBuckets // nil unless the key has one
+	rows        int64
 }
 
 func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []columnar.Type) (exec.Operator, error) {
@@ -48,7 +49,7 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 	if !slices.Equal(sent, e.types) || !canSpread(send.GetSpread(), hashed) {
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
-	s := &sender{edge: e, spread: send.GetSpread(), vectorized: t.Mode.Vectorized, lots: hashes.NewLots(), records: serde.NewRecords(t.Store)}
+	s := &sender{edge: e, spread: send.GetSpread(), hashOfNulls: send.HashOfNulls, vectorized: t.Mode.Vectorized, lots: hashes.NewLots(), records: serde.NewRecords(t.Store)}
 	if len(send.GetBucketColumns()) > 0 {
 		s.buckets, err = t.keyBuckets(send, e.keyTypes)
 		if err != nil {
@@ -112,7 +113,7 @@ func (s *sender) Push(batch *columnar.Batch) error {
 		if err != nil {
 			return err
 		}
-		err = s.write(hashed, rows[:n])
+		err = s.write(keys, hashed, rows[:n])
 		if err != nil {
 			return err
 		}
@@ -121,7 +122,7 @@ func (s *sender) Push(batch *columnar.Batch) error {
 	return nil
 }
 
-func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
+func (s *sender) write(keys, hashed []*columnar.Vector, rows []columnar.Row) error {
 	partitions := uint32(s.writer.Partitions())
 	var partition uint32
 	var last []byte
@@ -130,6 +131,9 @@ func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
 		repeats := s.spread == hivepb.Send_BY_KEY && i > 0 && bytes.Equal(key, last)
 		if partitions > 1 && !repeats {
 			hash := s.hash(key[:len(key)-len(s.tag)], hashed, row)
+			if s.hashOfNulls != nil && areNull(keys, row) {
+				hash = *s.hashOfNulls
+			}
 			if s.buckets != nil {
 				hash = 31*hash + s.buckets.numbers[row]
 			}
@@ -143,6 +147,10 @@ func (s *sender) write(hashed []*columnar.Vector, rows []columnar.Row) error {
 		s.rows++
 	}
 	return nil
+}
+
+func areNull(vectors []*columnar.Vector, row columnar.Row) bool {
+	return !slices.ContainsFunc(vectors, func(v *columnar.Vector) bool { return !v.IsNull(row) })
 }
 
 func (s *sender) hash(key []byte, columns []*columnar.Vector, row columnar.Row) int32 {

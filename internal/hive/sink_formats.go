@@ -51,7 +51,7 @@ func (s *sink) orcFormat(row columnar.Type) (outFormat, error) {
 	options := orc.Options{
 		Codec: exported.GetCodec(), BlockSize: int(exported.GetBlockSize()), StripeSize: exported.GetStripeSize(),
 		Stride: int(exported.GetStride()), MostDifferent: exported.GetMostDifferent(), Proleptic: exported.GetProleptic(),
-		FalsePositives: exported.GetFalsePositives(), Events: s.hasEvents(),
+		FalsePositives: exported.GetFalsePositives(), Events: s.hasEvents(), ForOldReaders: exported.GetForOldReaders(),
 	}
 	for _, id := range exported.GetBloomColumns() {
 		options.BloomColumns = append(options.BloomColumns, int(id))

@@ -190,7 +190,7 @@ func (s *sink) partitionName(values []*columnar.Vector, row columnar.Row) string
 			digits, scale := v.Int128(row).Trim(v.Type.Scale)
 			text = digits.Append(nil, scale)
 		default:
-			text = literal.AppendRepaired(nil, string(literal.Append(nil, v, row)))
+			text = literal.AppendRepaired(nil, string(s.Mode.Style.Append(nil, v, row)))
 		}
 		value := cmp.Or(string(text), s.GetPartitions().GetDefaultName())
 		parts = append(parts, escapeName(s.GetPartitions().GetNames()[i])+"="+escapeName(value))

@@ -28,7 +28,7 @@ type textFiles struct {
 
 func (s *sink) textFormat(types []columnar.Type) (format outFormat, err error) {
 	files := &textFiles{sink: s}
-	files.printer, err = newPrinter(s.GetText().GetDelimited(), types)
+	files.printer, err = s.newPrinter(s.GetText().GetDelimited(), types)
 	files.printer.NestedAsJSON = s.GetText().GetNestedAsJson()
 	format.newFile = func(out io.Writer) columnar.Writer { return &textFile{textFiles: files, out: out} }
 	if err != nil || s.GetText().GetCodec() == "" {

@@ -28,9 +28,13 @@ func (t *task) publishStatistics(operator string, to *hivepb.Statistics, counts 
 	if to == nil {
 		return nil
 	}
-	fsys, path, err := t.resolve(fmt.Sprintf("%s/tmpstats-%d_%s", to.GetDirectory(), t.Attempt.Task, operator))
+	suffix := "_" + operator
+	if to.Suffix != nil {
+		suffix = to.GetSuffix()
+	}
+	fsys, path, err := t.resolve(fmt.Sprintf("%s/tmpstats-%d%s", to.GetDirectory(), t.Attempt.Task, suffix))
 	if err == nil {
-		err = t.writeFile(fsys, path, counts.inKryo(to.GetKey()), true)
+		err = t.writeFile(fsys, path, counts.inKryo(to.GetKey(), to.GetInKryo_3()), true)
 	}
 	if err != nil && !to.GetMustSucceed() && t.ctx.Err() == nil {
 		t.Log.Warn("The table's statistics will lack this task's rows", "error", err)
@@ -40,16 +44,20 @@ func (t *task) publishStatistics(operator string, to *hivepb.Statistics, counts 
 }
 
 // inKryo returns a HashMap of HashMaps of strings. Each object starts with its class and a mark that it is new.
-func (c rowCounts) inKryo(table string) []byte {
+func (c rowCounts) inKryo(table string, isKryo3 bool) []byte {
 	const isNew, byName, stringClass = 1, 1, 3
+	forNull := 1 // later releases add it to a map's size
+	if isKryo3 {
+		forNull = 0
+	}
 	addString := func(dst []byte, text string) []byte { return appendKryoString(append(dst, stringClass, isNew), text) }
-	out := binary.AppendUvarint([]byte{isNew}, uint64(len(c)+1))
+	out := binary.AppendUvarint([]byte{isNew}, uint64(len(c)+forNull))
 	for i, partition := range slices.Sorted(maps.Keys(c)) {
 		out = append(addString(out, joinPath(table, partition)+"/"), byName, 0)
 		if i == 0 {
 			out = appendKryoString(out, "java.util.HashMap")
 		}
-		out = append(out, isNew, byte(len(c[partition])+1))
+		out = append(out, isNew, byte(len(c[partition])+forNull))
 		for _, name := range slices.Sorted(maps.Keys(c[partition])) {
 			out = addString(addString(out, name), strconv.FormatInt(c[partition][name], 10))
 		}

@@ -31,6 +31,7 @@ func (o orcFormat) request(r formats.Range, footer *orc.File, ofEvents bool) orc
 		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields), Events: ofEvents,
 		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
 		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.mode.JVMZone,
+		IgnoreCalendar: o.options.GetIgnoresCalendars(), RefuseWiderFloats: o.options.GetWidensFloatsAsText(),
 	}
 	for i, field := range o.fields {
 		if stored := footer.StoredType(field, request); convertsAsCast(stored.Kind, field.Type.Kind) {

@@ -42,7 +42,7 @@ type transform struct {
 func (t *task) transform(operator *hivepb.Operator, exported *hivepb.Transform, input []columnar.Type) (exec.Operator, error) {
 	x := &transform{script: script{task: t, id: operator.GetId(), line: exported.GetCommand()}}
 	var err error
-	x.printer, err = newPrinter(exported.GetToCommand(), input)
+	x.printer, err = t.newPrinter(exported.GetToCommand(), input)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,7 @@ func Twins(files *filesys.Set) map[string]ipo.Twin {
 		ql + "exec.tez.ReduceTezProcessor":                     ipo.NewProcessor(c.processor),
 		ql + "exec.tez.NullMROutput":                           ipo.NewOutput(func(*ipo.Context) (ipo.Output, error) { return nullOutput{}, nil }),
 		ql + "exec.tez.tools.TezMergedLogicalInput":            shuffle.MergedGroups,
+		ql + "io.HiveOutputFormatImpl":                         formats.Output(noOutputFormat),
 		ql + "io.HiveInputFormat":                              formats.Input(c.tableInput),
 		ql + "io.HiveInputFormat$HiveInputSplit":               splits.Class(readHiveSplit),
 		ql + "io.CombineHiveInputFormat":                       formats.Input(c.noTableInput),
@@ -40,6 +41,15 @@ func Twins(files *filesys.Set) map[string]ipo.Twin {
 		ql + "io.DefaultHivePartitioner":                       shuffle.ByWriter,
 		writable.HiveKey.Class:                                 writable.HiveKey,
 	}
+}
+
+// noOutputFormat is what Hive 3 gives an MROutput in the place of a [nullOutput].
+func noOutputFormat(job formats.Job) (formats.Layout, error) {
+	committer := job.Conf.Trimmed("mapred.output.committer.class", "")
+	if committer != ql+"io.HiveFileFormatUtils$NullOutputCommitter" {
+		return nil, ipo.Unsupportedf(ipo.ReasonCommitter, "the committer %s has no Go twin", committer)
+	}
+	return formats.Uncommitted, nil
 }
 
 // nullOutput marks a vertex that writes files. The rows do not pass through it.

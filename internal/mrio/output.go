@@ -56,10 +56,10 @@ func (f Files) newOutput(c *ipo.Context) (*output, error) {
 
 	const dirKey = "mapreduce.output.fileoutputformat.outputdir"
 	dir, ok := settings.Lookup(dirKey)
-	if layout == formats.Discard {
+	if layout == formats.Discard || layout == formats.Uncommitted {
 		out.layout, out.lazy, out.prefix = layout, true, "nothing"
 		switch {
-		case task.NewAPI: // the format brings a committer that does nothing
+		case task.NewAPI, layout == formats.Uncommitted: // the format brings a committer that does nothing
 			return out, settings.Err()
 		case !ok:
 			return out, cmp.Or(commit.CheckClass(settings, "", false), settings.Err())

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
@@ -109,15 +108,10 @@ func (s hiveSession) tableDirs(ctx context.Context, database string) (map[string
 	}
 	dirs := make(map[string]string)
 	for _, table := range tables.Rows {
-		dirs[table], err = s.tableDir(ctx, database+"."+table)
+		dirs[table], err = s.TableDir(ctx, database+"."+table)
 		if err != nil {
 			return nil, err
 		}
 	}
 	return dirs, nil
-}
-
-func (s hiveSession) tableDir(ctx context.Context, table string) (string, error) {
-	description, err := s.Query(ctx, "DESCRIBE FORMATTED "+table)
-	return find(`(?m)^Location:\s*hdfs://[^/]*(\S+)`, strings.Join(description.Rows, "\n")), err
 }

@@ -54,7 +54,7 @@ func loadStatement(table, format string) statement {
 
 // takeStock gives a load the size of its table, and a digest of that as its rows. It then drops the table.
 func (s hiveSession) takeStock(ctx context.Context, table string, load *step) error {
-	dir, err := s.tableDir(ctx, table)
+	dir, err := s.TableDir(ctx, table)
 	if err != nil {
 		return err
 	}

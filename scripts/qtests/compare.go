@@ -39,7 +39,7 @@ func judge(java, ours []step) outcome {
 	return result
 }
 
-var refusal = regexp.MustCompile(`tezling: .*? stays on the JVM: (.*)`)
+var refusal = regexp.MustCompile(`tezling: [^;\n]* stays on the JVM: (.*)`)
 
 // count notes where the tasks of a statement ran.
 func (o *outcome) count(s step) {

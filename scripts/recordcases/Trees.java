@@ -3,6 +3,7 @@ package io.github.tezling.hive;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
@@ -23,7 +24,7 @@ import org.apache.hadoop.hive.ql.plan.VectorSelectDesc;
 
 /**
  * A hook that writes a line for each sink to the file in cases.trees: the exports of its filter and of
- * its columns, with tabs between them. It fails a query that would run in the other engine.
+ * its columns, with tabs between them. The Mode goes beside that file. It fails a query that would run in the other engine.
  */
 public final class Trees implements ExecuteWithHookContext {
   private final List<String> lines = new ArrayList<>();
@@ -34,9 +35,9 @@ public final class Trees implements ExecuteWithHookContext {
   public void run(HookContext context) throws Exception {
     boolean vectorized = context.getConf().getBoolean("hive.vectorized.execution.enabled", true);
     expressions = new Expressions(context.getConf(), vectorized, new Semijoins());
-    names = List.of(context.getConf().get("cases.columns").split(","));
+    names = Arrays.asList(context.getConf().get("cases.columns").split(","));
     lines.clear();
-    for (TezTask task : Utilities.getTezTasks(context.getQueryPlan().getRootTasks())) {
+    for (TezTask task : Utilities.getTezTasks(Api.get(context.getQueryPlan(), "getRootTasks"))) {
       for (BaseWork work : task.getWork().getAllWork()) {
         if (work.getVectorMode() != vectorized) {
           throw new IllegalStateException("Hive does not vectorize it");
@@ -47,6 +48,7 @@ public final class Trees implements ExecuteWithHookContext {
       }
     }
     Files.write(Paths.get(context.getConf().get("cases.trees")), lines);
+    Files.write(Paths.get(context.getConf().get("cases.trees") + ".mode"), Arrays.asList(expressions.mode().toString()));
   }
 
   private void walk(Operator<?> operator, List<String> outputs, List<ExprNodeDesc> columns, String filter) {

@@ -3,9 +3,11 @@
 //
 //	go run ./scripts/recordcases [-zone ZONE] SCRIPT...
 //	go run ./scripts/recordcases [-zone ZONE] [-seed N] -random COUNT
+//	go run ./scripts/recordcases [-seed N] [-random COUNT] -release VERSION FOLDER
 //
 // Each case runs in both engines, with and without the cost-based optimizer, which adds most casts.
-// With -random it makes up the cases, and prints those on which Go differs from Hive.
+// With -random it makes up the cases, and prints those on which Go differs from Hive. With -release
+// it records all scripts of expressions on that release, unless the folder has them, and prints the same.
 package main
 
 import (
@@ -28,24 +30,42 @@ func main() {
 	zone := flag.String("zone", "UTC", "the time zone of Hive's JVMs, which must change no answer")
 	random := flag.Int("random", 0, "how many random expressions to compare")
 	seed := flag.Uint64("seed", 1, "what the random expressions follow from")
+	release := flag.String("release", "", "the release of Hive to hold Go to")
 	flag.Parse()
+	if *release != "" {
+		exitOn(onRelease(*release, flag.Arg(0), *random, *seed))
+		return
+	}
 	work := func(r *recorder) error { return recordFiles(r, flag.Args()) }
 	if *random > 0 {
 		work = func(r *recorder) error { return compareRandom(r, casesFolder, *random, *seed) }
 	}
-	err := withHive(context.Background(), *zone, work)
+	exitOn(withHive(context.Background(), "", *zone, work))
+}
+
+func exitOn(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func withHive(ctx context.Context, zone string, work func(*recorder) error) error {
+func onRelease(release, folder string, random int, seed uint64) error {
+	if !isRecorded(folder) {
+		err := withHive(context.Background(), release, "UTC", func(r *recorder) error { return recordCopy(r, folder, random, seed) })
+		if err != nil {
+			return err
+		}
+	}
+	return checkRelease(folder, release)
+}
+
+func withHive(ctx context.Context, release, zone string, work func(*recorder) error) error {
 	dir, err := os.MkdirTemp("", "recordcases-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	hive, err := startHive(ctx, dir, zone)
+	hive, err := startHive(ctx, dir, release, zone)
 	if err != nil {
 		return err
 	}
@@ -66,7 +86,7 @@ func recordFiles(r *recorder, files []string) (err error) {
 	return err
 }
 
-func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error) {
+func startHive(ctx context.Context, dir, release, zone string) (*minicluster.Hive, error) {
 	classes, err := compileHook(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -76,8 +96,8 @@ func startHive(ctx context.Context, dir, zone string) (*minicluster.Hive, error)
 		return nil, err
 	}
 	return cluster.StartHive(ctx, minicluster.HiveOptions{
-		Runtime: minicluster.JVM,
-		Env:     []string{"HIVE_AUX_JARS_PATH=" + classes, "JAVA_OPTS=-XX:TieredStopAtLevel=1 -Duser.timezone=" + zone},
+		Runtime: minicluster.JVM, Release: release,
+		Env: []string{"HIVE_AUX_JARS_PATH=" + classes, "JAVA_OPTS=-XX:TieredStopAtLevel=1 -Duser.timezone=" + zone},
 		Settings: map[string]string{
 			"hive.exec.pre.hooks":                   "io.github.tezling.hive.Trees",
 			"cases.trees":                           filepath.Join(dir, "trees"),
@@ -106,10 +126,15 @@ func compileHook(ctx context.Context, dir string) (classes string, err error) {
 		return "", fmt.Errorf("finding Hadoop's class path: %w", err)
 	}
 	classes = filepath.Join(dir, "classes")
-	javac := exec.CommandContext(ctx, "javac", "-proc:none", "-nowarn", "-d", classes, "-sourcepath", "java/hive",
+	javac := exec.CommandContext(ctx, "javac", "--release", "8", "-proc:none", "-nowarn", "-d", classes, "-sourcepath", "java/hive",
 		"-cp", strings.TrimSpace(string(hadoop))+":"+hive, "scripts/recordcases/Trees.java")
 	javac.Stderr = os.Stderr
-	return classes, javac.Run()
+	err = javac.Run()
+	if err != nil {
+		return "", err
+	}
+	// With an empty list, the hook exports the calls that differ too.
+	return classes, os.WriteFile(filepath.Join(classes, strings.TrimPrefix(differencesFile, "java/hive/")), nil, 0o644)
 }
 
 func recordFolder(r *recorder, folder string, files []string) (err error) {

@@ -22,11 +22,7 @@ func compareRandom(r *recorder, folder string, count int, seed uint64) (err erro
 	if err != nil {
 		return err
 	}
-	g := generator{rand.New(rand.NewPCG(seed, 0))}
-	all := make([]expression, count)
-	for i := range all {
-		all[i] = g.expression("any", maxDepth)
-	}
+	all := randomExpressions(count, seed)
 	cases, err := r.recordAll(all)
 	if err != nil {
 		return err
@@ -48,6 +44,15 @@ func compareRandom(r *recorder, folder string, count int, seed uint64) (err erro
 		return fmt.Errorf("the seed %d gives mismatches", seed)
 	}
 	return err
+}
+
+func randomExpressions(count int, seed uint64) []expression {
+	g := generator{rand.New(rand.NewPCG(seed, 0))}
+	all := make([]expression, count)
+	for i := range all {
+		all[i] = g.expression("any", maxDepth)
+	}
+	return all
 }
 
 type mismatch struct {

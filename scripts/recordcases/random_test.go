@@ -11,7 +11,7 @@ func TestMain(m *testing.M) { minicluster.Main(m) }
 func TestRandomExpressions(t *testing.T) {
 	minicluster.Shared(t)
 	t.Chdir("../..")
-	err := withHive(t.Context(), "America/Los_Angeles", func(r *recorder) error { return compareRandom(r, casesFolder, 128, 1) })
+	err := withHive(t.Context(), "", "America/Los_Angeles", func(r *recorder) error { return compareRandom(r, casesFolder, 128, 1) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -62,14 +62,23 @@ func LoadDirs(dirs ...string) (*Conf, error) {
 // WithResource returns a copy of c that also holds an XML file of its classpath,
 // as the last of its files. A missing file adds nothing.
 func (c *Conf) WithResource(name string) (*Conf, error) {
-	with := Over(c)
 	if c.path == nil {
-		return with, nil
+		return Over(c), nil
 	}
-	added, err := loadFiles(c.path, []string{name})
+	return c.withFileOf(c.path, name)
+}
+
+// WithFile is [Conf.WithResource] for a file anywhere on this machine.
+func (c *Conf) WithFile(name string) (*Conf, error) {
+	return c.withFileOf(newClasspath(".", []string{filepath.Dir(name)}), filepath.Base(name))
+}
+
+func (c *Conf) withFileOf(path *classpath, name string) (*Conf, error) {
+	added, err := loadFiles(path, []string{name})
 	if err != nil {
 		return nil, err
 	}
+	with := Over(c)
 	with.files = slices.Concat(with.files, added.files)
 	return with, nil
 }

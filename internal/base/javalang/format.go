@@ -1,6 +1,7 @@
 package javalang
 
 import (
+	"bytes"
 	"cmp"
 	"math"
 	"math/big"
@@ -14,6 +15,48 @@ func AppendDouble(dst []byte, f float64) []byte { return appendFloat(dst, f, 53,
 
 // AppendFloat appends Float.toString as JDK 8 to 18 have it.
 func AppendFloat(dst []byte, f float32) []byte { return appendFloat(dst, float64(f), 24, -149) }
+
+// Digits says how a JDK prints floating-point numbers. The zero value is the way of JDK 8 to 18.
+type Digits bool
+
+// Shortest is the way of JDK 19 and later.
+const Shortest Digits = true
+
+// AppendDouble appends Double.toString.
+func (d Digits) AppendDouble(dst []byte, f float64) []byte {
+	if d == Shortest && isPlain(f) {
+		return appendShortest(dst, f, 64)
+	}
+	return AppendDouble(dst, f)
+}
+
+// AppendFloat appends Float.toString.
+func (d Digits) AppendFloat(dst []byte, f float32) []byte {
+	if d == Shortest && isPlain(float64(f)) {
+		return appendShortest(dst, float64(f), 32)
+	}
+	return AppendFloat(dst, f)
+}
+
+func isPlain(f float64) bool { return f != 0 && !math.IsNaN(f) && !math.IsInf(f, 0) }
+
+// appendShortest takes the two nearest digits where one would do, as in 4.9E-324.
+func appendShortest(dst []byte, f float64, size int) []byte {
+	if f < 0 {
+		dst, f = append(dst, '-'), -f
+	}
+	var room [32]byte
+	text := strconv.AppendFloat(room[:0], f, 'e', -1, size)
+	if text[1] != '.' {
+		text = strconv.AppendFloat(room[:0], f, 'e', 1, size)
+	}
+	mantissa, exponent, _ := bytes.Cut(text, []byte("e"))
+	power, _ := strconv.Atoi(string(exponent))
+	d := decimal{point: power + 1}
+	d.digits[0] = mantissa[0]
+	d.n = 1 + copy(d.digits[1:], bytes.TrimRight(mantissa[2:], "0"))
+	return d.appendTo(dst)
+}
 
 // binary is the positive number odd × 2^low, in [2^top, 2^(top+1)), of a format
 // that keeps precision bits of it.

@@ -14,7 +14,7 @@ func TestValuesAsJacksonPrintsThem(t *testing.T) {
 		`1e3`:    "1000.0",
 	} {
 		value, ok := new(Parser).Parse(text)
-		if got := string(value.AppendText(nil)); !ok || got != want {
+		if got := string(value.AppendText(nil, false)); !ok || got != want {
 			t.Errorf("%s gives %s and %t, want %s", text, got, ok, want)
 		}
 	}
@@ -39,7 +39,7 @@ func FuzzParse(f *testing.F) {
 		if !ok && json.Valid([]byte(text)) {
 			t.Fatalf("%q is refused", text)
 		}
-		if printed := value.AppendText(nil); ok && value.Kind >= Array && !json.Valid(printed) {
+		if printed := value.AppendText(nil, false); ok && value.Kind >= Array && !json.Valid(printed) {
 			t.Errorf("%q is printed as %q", text, printed)
 		}
 	})

@@ -25,18 +25,20 @@ func (v Value) Digits() (digits string, scale int) {
 }
 
 // AppendText appends a scalar as its Java object prints itself, and a container as JSON. A fraction is a double.
-func (v Value) AppendText(dst []byte) []byte { return v.append(dst, Value.appendDouble, false) }
+func (v Value) AppendText(dst []byte, digits javalang.Digits) []byte {
+	return v.append(dst, func(v Value, dst []byte, inJSON bool) []byte { return v.appendDouble(dst, digits, inJSON) }, false)
+}
 
 // AppendExactText is [Value.AppendText] with a BigDecimal for each fraction.
 func (v Value) AppendExactText(dst []byte) []byte {
 	return v.append(dst, Value.appendBigDecimal, false)
 }
 
-func (v Value) appendDouble(dst []byte, inJSON bool) []byte {
+func (v Value) appendDouble(dst []byte, digits javalang.Digits, inJSON bool) []byte {
 	if x := v.Float(); inJSON && math.IsInf(x, 0) {
 		return append(javalang.AppendDouble(append(dst, '"'), x), '"')
 	}
-	return javalang.AppendDouble(dst, v.Float())
+	return digits.AppendDouble(dst, v.Float())
 }
 
 func (v Value) appendBigDecimal(dst []byte, _ bool) []byte {

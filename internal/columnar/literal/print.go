@@ -12,16 +12,27 @@ import (
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
+// Style is what the text of a value owes to the releases of Hive and Java. The zero value is Hive 4 on JDK 8 to 18.
+type Style struct {
+	Digits     javalang.Digits
+	YearsOfEra bool // years before 1 are counted backwards, without a sign
+}
+
+// Append is [Style.Append] for a value that has one text in all styles, or for the zero style.
+func Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
+	return Style{}.Append(dst, v, row)
+}
+
 // Append appends the text that LazySimpleSerDe writes for a value, before escaping. The value must
 // not be NULL or binary.
-func Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
+func (s Style) Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	switch kind := v.Type.Kind; kind {
 	case columnar.Boolean:
 		return strconv.AppendBool(dst, v.Ints[row] != 0)
 	case columnar.Float:
-		return javalang.AppendFloat(dst, float32(v.Floats[row]))
+		return s.Digits.AppendFloat(dst, float32(v.Floats[row]))
 	case columnar.Double:
-		return javalang.AppendDouble(dst, v.Floats[row])
+		return s.Digits.AppendDouble(dst, v.Floats[row])
 	case columnar.Decimal:
 		return v.Int128(row).Append(dst, v.Type.Scale)
 	case columnar.String, columnar.Binary:
@@ -29,9 +40,9 @@ func Append(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 	case columnar.Varchar, columnar.Char:
 		return appendBounded(dst, v.Strings[row], v.Type)
 	case columnar.Date:
-		return AppendDate(dst, v.Ints[row])
+		return s.AppendDate(dst, v.Ints[row])
 	case columnar.Timestamp:
-		return appendTimestamp(dst, v.Int128(row))
+		return s.appendTimestamp(dst, v.Int128(row))
 	case columnar.DayTime:
 		return appendDayTime(dst, v.Int128(row))
 	case columnar.YearMonth:
@@ -80,8 +91,8 @@ func appendBounded(dst []byte, text string, t columnar.Type) []byte {
 }
 
 // AppendDate appends a date as Hive's Date prints itself.
-func AppendDate(dst []byte, days int64) []byte {
-	year, month, day := Civil(days)
+func (s Style) AppendDate(dst []byte, days int64) []byte {
+	year, month, day := s.civil(days)
 	return appendDate(dst, year, month, day)
 }
 
@@ -109,9 +120,17 @@ func AppendClock(dst []byte, clock time.Duration) []byte {
 	return appendPadded(append(dst, '.'), int64(clock%time.Second), 9)
 }
 
-func appendTimestamp(dst []byte, nanos decimal.Int128) []byte {
+func (s Style) civil(days int64) (year int, month time.Month, day int) {
+	year, month, day = Civil(days)
+	if s.YearsOfEra {
+		year = YearOfEra(year)
+	}
+	return year, month, day
+}
+
+func (s Style) appendTimestamp(dst []byte, nanos decimal.Int128) []byte {
 	days, clock := SplitDays(nanos)
-	year, month, day := Civil(days)
+	year, month, day := s.civil(days)
 	if clock%time.Second != 0 {
 		return trimFraction(AppendClock(appendDate(dst, year, month, day), clock))
 	}

@@ -26,6 +26,10 @@ type Request struct {
 	IgnoreCase bool
 	// ProlepticByDefault is orc.proleptic.gregorian.default, for files that name no calendar.
 	ProlepticByDefault bool
+	// IgnoreCalendar leaves days their numbers, as ORC 1.5 does.
+	IgnoreCalendar bool
+	// RefuseWiderFloats leaves a FLOAT that is read as a DOUBLE to Java. ORC 1.5 converts it through its text.
+	RefuseWiderFloats bool
 	// Zone is the id of the JVM's time zone, for stripes that name none. Empty is UTC.
 	Zone string
 
@@ -63,7 +67,7 @@ func (f *File) match(r Request) ([]*Column, error) {
 	columns := make([]*Column, len(r.Fields))
 	for i, field := range r.Fields {
 		columns[i] = f.columnOf(field, r)
-		if err := f.checkField(field, columns[i], r.Zone); err != nil {
+		if err := f.checkField(field, columns[i], &r); err != nil {
 			return nil, err
 		}
 	}
@@ -105,32 +109,32 @@ func named(columns []Column, name string, ignoreCase bool) *Column {
 	return nil
 }
 
-func (f *File) checkField(field columnar.Field, c *Column, zone string) error {
+func (f *File) checkField(field columnar.Field, c *Column, r *Request) error {
 	switch {
 	case c == nil:
 		return nil
 	case c.Unsupported != "":
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s has the type %s in an ORC file", field.Name, c.Unsupported)
-	case family(c.Type.Kind) != family(field.Type.Kind):
+	case family(c.Type.Kind) != family(field.Type.Kind), r.RefuseWiderFloats && c.Type.Kind == columnar.Float && field.Type.Kind == columnar.Double:
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the column %s is %v in the table, but %v in an ORC file", field.Name, field.Type, c.Type)
 	case c.Type.Kind.IsNested():
-		return f.checkParts(field, c, zone)
+		return f.checkParts(field, c, r)
 	case c.Type.Kind != columnar.Timestamp:
 		return nil
 	}
-	if _, err := convert.LoadZone(cmp.Or(f.firstZone, zone)); err != nil {
+	if _, err := convert.LoadZone(cmp.Or(f.firstZone, r.Zone)); err != nil {
 		return ipo.Unsupportedf(ipo.ReasonHiveType, "the timestamps of the column %s in an ORC file: %v", field.Name, err)
 	}
 	return nil
 }
 
-func (f *File) checkParts(field columnar.Field, c *Column, zone string) error {
+func (f *File) checkParts(field columnar.Field, c *Column, r *Request) error {
 	for i, t := range field.Type.Parts() {
 		part := c.part(field.Type, i)
 		if part == nil && slices.ContainsFunc(c.parts, func(p Column) bool { return strings.EqualFold(p.Name, field.Type.FieldNames()[i]) }) {
 			return ipo.Unsupportedf(ipo.ReasonHiveType, "a field of the column %s has other letter case in an ORC file", field.Name)
 		}
-		if err := f.checkField(columnar.Field{Name: field.Name, Type: t}, part, zone); err != nil {
+		if err := f.checkField(columnar.Field{Name: field.Name, Type: t}, part, r); err != nil {
 			return err
 		}
 	}
@@ -153,7 +157,7 @@ func family(k columnar.Kind) columnar.Kind {
 // isHybrid reports whether the file's days must be brought to the proleptic calendar.
 func (f *File) isHybrid(r Request) bool {
 	switch {
-	case r.AsStored:
+	case r.AsStored, r.IgnoreCalendar:
 		return false
 	case f.footer == nil || f.footer.Calendar == nil:
 		return !r.ProlepticByDefault

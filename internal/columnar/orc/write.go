@@ -16,7 +16,7 @@ const (
 	// writtenBlock bounds a chunk's content. A larger one is hardly smaller, and each stream of each open file holds one.
 	writtenBlock = 128 << 10
 	// javaWriter is the version of Java's writer whose faults are all mended. Hive merges files only if they name one that it knows.
-	javaWriter = 9
+	javaWriter, oldJavaWriter = 9, 7
 )
 
 type compressor struct {
@@ -38,6 +38,9 @@ type Options struct {
 
 	BloomColumns   []int // by their numbers among all the file's types
 	FalsePositives float64
+
+	// ForOldReaders suits ORC 1.5, which knows no later writer, and skips rows whose bounds are marked as widened.
+	ForOldReaders bool
 
 	// Events makes files of a transactional table. A row then has the five columns of its event before
 	// those of the table, or for a deletion only those five.

@@ -318,7 +318,7 @@ func (c *columnWriter) endGroup() {
 	if len(c.index) == 0 {
 		c.start = [2][]uint64{make([]uint64, len(next[0])), make([]uint64, len(next[1]))}
 	}
-	c.index = append(c.index, indexEntry{c.start, c.group.marshal(c.Type)})
+	c.index = append(c.index, indexEntry{c.start, c.statistics(&c.group)})
 	c.stripe.add(&c.group)
 	c.start, c.group = next, newTally()
 	if c.hasBloom {

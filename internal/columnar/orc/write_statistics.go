@@ -32,11 +32,11 @@ func (t *tally) add(other *tally) {
 	t.Join(other.Span)
 }
 
-// marshal gives every column the part for its type, even without values, since Java cannot merge files otherwise.
-func (t *tally) marshal(of columnar.Type) []byte {
+// statistics gives every column the part for its type, even without values, since Java cannot merge files otherwise.
+func (c *columnWriter) statistics(t *tally) []byte {
 	stats := &orcpb.ColumnStatistics{NumberOfValues: new(uint64(t.values)), HasNull: &t.hasNull}
 	low, high := bounded(t, func(x columnar.Value) int64 { return int64(x.Int.Lo) })
-	switch family(of.Kind) {
+	switch family(c.Kind) {
 	case columnar.Boolean:
 		stats.Booleans = &orcpb.BucketStatistics{Count: []uint64{uint64(t.sum)}}
 	case columnar.BigInt:
@@ -56,10 +56,13 @@ func (t *tally) marshal(of columnar.Type) []byte {
 	case columnar.Decimal:
 		stats.Decimals = new(orcpb.StringStatistics)
 		if t.values > 0 {
-			stats.Decimals.Minimum, stats.Decimals.Maximum = appendDecimal(nil, t.Low.Int, of.Scale), appendDecimal(nil, t.High.Int, of.Scale)
+			stats.Decimals.Minimum, stats.Decimals.Maximum = appendDecimal(nil, t.Low.Int, c.Scale), appendDecimal(nil, t.High.Int, c.Scale)
 		}
 	case columnar.String:
 		stats.Strings = t.stringBounds()
+		if c.format.ForOldReaders {
+			unmarkBounds(stats.Strings)
+		}
 	case columnar.Binary:
 		stats.Binaries = &orcpb.BinaryStatistics{TotalLength: &t.sum}
 	case columnar.Array, columnar.Map:
@@ -126,6 +129,15 @@ func (t *tally) stringBounds() *orcpb.StringStatistics {
 		stats.UpperBound = []byte("\uFFFF\uFFFF")
 	}
 	return stats
+}
+
+func unmarkBounds(stats *orcpb.StringStatistics) {
+	if stats.LowerBound != nil {
+		stats.Minimum, stats.LowerBound = stats.LowerBound, nil
+	}
+	if stats.UpperBound != nil {
+		stats.Maximum, stats.UpperBound = stats.UpperBound, nil
+	}
 }
 
 func plainPrefix(text string) string {

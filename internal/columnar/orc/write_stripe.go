@@ -46,7 +46,7 @@ func (w *fileWriter) Flush() error {
 	}
 	stripe.IndexLength = new(w.written - stripe.GetOffset())
 	for _, c := range w.columns {
-		statistics.Columns = append(statistics.Columns, c.stripe.marshal(c.Type))
+		statistics.Columns = append(statistics.Columns, c.statistics(&c.stripe))
 		streams, encoding := c.endStripe()
 		footer.Columns = append(footer.Columns, encoding)
 		w.putStreams(footer, c, streams)
@@ -129,11 +129,14 @@ func (w *fileWriter) Close() error {
 		footer.Metadata = w.events.items()
 	}
 	for _, c := range w.columns {
-		footer.Statistics = append(footer.Statistics, c.file.marshal(c.Type))
+		footer.Statistics = append(footer.Statistics, c.statistics(&c.file))
 	}
 	postscript := &orcpb.PostScript{
 		Compression: new(uint32(w.codec)), CompressionBlockSize: new(uint64(w.blockSize)),
 		Version: []uint32{0, 12}, WriterVersion: new(uint32(javaWriter)), Magic: []byte(magic),
+	}
+	if w.ForOldReaders {
+		*postscript.WriterVersion = oldJavaWriter
 	}
 	postscript.MetadataLength = new(w.put(w.streamOf(&w.statistics).take()))
 	postscript.FooterLength = new(w.put(w.streamOf(footer).take()))

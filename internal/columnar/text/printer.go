@@ -11,6 +11,7 @@ import (
 // Printer writes rows as LazySimpleSerDe does.
 type Printer struct {
 	Format
+	Style literal.Style
 	// NeedsEscape flags the bytes of a string that get the escape before them.
 	NeedsEscape [256]bool
 	// NestedAsJSON makes it DelimitedJSONSerDe, which also writes a binary as it is.
@@ -48,10 +49,10 @@ func (p *Printer) appendFlat(dst []byte, v *columnar.Vector, row columnar.Row) [
 	case v.Type.Kind == columnar.Binary:
 		return base64.RawStdEncoding.AppendEncode(dst, columnar.Bytes(v.Strings[row]))
 	case v.Strings != nil:
-		p.text = literal.Append(p.text[:0], v, row)
+		p.text = p.Style.Append(p.text[:0], v, row)
 		return p.appendEscaped(dst, p.text)
 	}
-	return literal.Append(dst, v, row)
+	return p.Style.Append(dst, v, row)
 }
 
 func (p *Printer) appendItems(dst []byte, t columnar.Type, items string, separators []byte) []byte {

@@ -38,10 +38,10 @@ func (p *Printer) appendJSON(dst []byte, t columnar.Type, item packed.Item) []by
 		digits, scale := item.Int128().Trim(t.Scale)
 		return digits.Append(dst, scale)
 	case t.Kind == columnar.Date, t.Kind == columnar.Timestamp, t.Kind.Layout() == columnar.InStrings:
-		p.text = literal.Append(p.text[:0], p.cell.With(t, item), 0)
+		p.text = p.Style.Append(p.text[:0], p.cell.With(t, item), 0)
 		return appendQuoted(dst, columnar.Borrow(p.text))
 	}
-	return literal.Append(dst, p.cell.With(t, item), 0)
+	return p.Style.Append(dst, p.cell.With(t, item), 0)
 }
 
 func (p *Printer) appendMembers(dst []byte, t columnar.Type, items string) []byte {

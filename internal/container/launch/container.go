@@ -50,8 +50,9 @@ func (c *container) open(command []string) (err error) {
 	if c.settings, err = conf.Load(c.WorkDir, c.Classpath, c.Properties); err != nil {
 		return err
 	}
-	if !c.program && !c.settings.Early().Bool("tezling.enabled", true) {
-		return ipo.Unsupportedf(ipo.ReasonDisabled, "tezling.enabled is false")
+	// The user's name for the switch is left to each task, since a later query of Hive may set it back.
+	if !c.program && !c.settings.Early().Bool(conf.EnabledKey, true) {
+		return ipo.Unsupportedf(ipo.ReasonDisabled, "%s is false", conf.EnabledKey)
 	}
 	c.strict = c.settings.Early().Bool("tezling.strict", false)
 	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {

@@ -7,8 +7,10 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
+	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
@@ -21,7 +23,11 @@ const Awaited = "awaited value"
 
 // Mode converts an exported mode, given the time zone in which the task's JVM would run.
 func Mode(mode *hivepb.Mode, jvmZone string) expr.Mode {
-	return expr.Mode{Vectorized: mode.GetVectorized(), Zone: cmp.Or(mode.GetZone(), jvmZone), JVMZone: jvmZone, ClientZone: mode.GetClientZone()}
+	return expr.Mode{
+		Vectorized: mode.GetVectorized(), Zone: cmp.Or(mode.GetZone(), jvmZone), JVMZone: jvmZone, ClientZone: mode.GetClientZone(),
+		JulianFields: mode.GetJulianFields(), LikeWithinLines: mode.GetLikeWithinLines(),
+		Style: literal.Style{Digits: javalang.Digits(mode.GetShortestFloats()), YearsOfEra: mode.GetYearsOfEra()},
+	}
 }
 
 // Node converts an exported expression. It does not know how many columns there are.

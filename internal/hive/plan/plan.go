@@ -50,7 +50,7 @@ func (l *Loader) Load(settings *conf.Conf) (*hivepb.Vertex, error) {
 	name := settings.Get("__hive.context.name", "")
 	export, ok := settings.Lookup(exportKey + name)
 	if !ok {
-		return nil, ipo.Unsupportedf(ipo.ReasonProcessor, "Hive has exported no plan; to run it in Go, add %s to hive.exec.pre.hooks", Hook)
+		return nil, ipo.Unsupportedf(ipo.ReasonProcessor, "Hive has exported no plan; to run it in Go, add %s to hive.exec.pre.hooks, and see what that says in Hive's log", Hook)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()

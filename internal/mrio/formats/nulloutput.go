@@ -22,3 +22,8 @@ func (discard) Close() error            { return nil }
 func (discard) NewWriter(io.Writer, ipo.Schema) (Writer, error) {
 	return discard{}, nil
 }
+
+// Uncommitted is [Discard] for a format whose twin has found that its committer does nothing.
+var Uncommitted Layout = uncommitted{Discard}
+
+type uncommitted struct{ Layout }

@@ -150,7 +150,7 @@ func (c compiler) joining(array columnar.Type, forNull ...string) kernel {
 			case texts.Has(array.Part(0).Kind):
 				dst = literal.AppendRepaired(append(dst, separator...), item.Body)
 			default:
-				dst = literal.Append(append(dst, separator...), cell.With(array.Part(0), item), 0)
+				dst = c.Style.Append(append(dst, separator...), cell.With(array.Part(0), item), 0)
 			}
 			separator = in[1].Strings[row]
 		}

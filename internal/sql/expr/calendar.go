@@ -54,6 +54,27 @@ func datePart(prepare func(compiler, operand) operand, part func(days int64) int
 	return forms(takes(ofDate(ofPoint, part), ints, points), takes(ofDate(prepare, part), ints, texts).only(RowEngine))
 }
 
+// civilPart is [datePart] for a field that some releases take from the Julian calendar.
+func civilPart(prepare func(compiler, operand) operand, part func(days int64) int64, pick func(year, month, day int64) int64) []Signature {
+	signatures := datePart(prepare, part)
+	julian := datePart(prepare, func(days int64) int64 {
+		if days >= firstGregorianDay {
+			return part(days)
+		}
+		year, month, day := julianCivil(days)
+		return pick(int64(literal.YearOfEra(year)), int64(month), int64(day))
+	})
+	for i, usual := range signatures {
+		signatures[i].build = func(c compiler, result columnar.Type, args []operand) Expr {
+			if c.JulianFields {
+				return julian[i].build(c, result, args)
+			}
+			return usual.build(c, result, args)
+		}
+	}
+	return signatures
+}
+
 // clockPart returns the signatures of hour, minute and second.
 func clockPart(unit, of time.Duration) []Signature {
 	build := func(c compiler, result columnar.Type, args []operand) Expr {
@@ -101,7 +122,7 @@ func newDateDiff(c compiler, result columnar.Type, args []operand) Expr {
 func dateText(prepare func(compiler, operand) operand, move func(days int64) int64) builder {
 	return func(c compiler, result columnar.Type, args []operand) Expr {
 		return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
-			return literal.AppendDate(dst, move(in[0].Ints[row]))
+			return c.Style.AppendDate(dst, move(in[0].Ints[row]))
 		}), prepare(c, args[0]))
 	}
 }
@@ -165,7 +186,7 @@ func newMonthsBetween(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		months += float64((dayOf(x)-dayOf(y))*secondsPerDay+int64(xClock/time.Second-yClock/time.Second)) / secondsPerMonth
 		if rounds {
-			return DecimalToDouble(halfUp.printed(months, places)), true
+			return DecimalToDouble(halfUp.printed(months, places, c.Style.Digits)), true
 		}
 		return months, true
 	}), c.convert(args[0], timestampType), c.convert(args[1], timestampType))

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"strconv"
 
-	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
@@ -65,7 +64,7 @@ func (c compiler) convert(x operand, to columnar.Type) operand {
 	case to.Kind == columnar.Boolean:
 		return c.derive(to, toBoolean(x.Kind), x)
 	case to.Kind == columnar.Decimal:
-		return c.derive(to, toDecimal(x.Type, to), x)
+		return c.derive(to, c.toDecimal(x.Type, to), x)
 	case to.Kind.IsInteger():
 		return c.derive(to, c.toInteger(x.Type, to.Kind), x)
 	case to.Kind.Layout() == columnar.InFloats:
@@ -253,7 +252,7 @@ func parseDigits(x decimal.Int128, scale, bitSize int) float64 {
 	return nearest
 }
 
-func toDecimal(from, to columnar.Type) kernel {
+func (c compiler) toDecimal(from, to columnar.Type) kernel {
 	switch from.Kind.Layout() {
 	case columnar.InStrings:
 		return unary(stringSlot, wideSlot, func(text string) (decimal.Int128, bool) { return literal.ParseDecimal(text, to) })
@@ -261,9 +260,9 @@ func toDecimal(from, to columnar.Type) kernel {
 		var text []byte
 		return unary(floatSlot, wideSlot, func(x float64) (decimal.Int128, bool) {
 			if from.Kind == columnar.Float {
-				text = javalang.AppendFloat(text[:0], float32(x))
+				text = c.Style.Digits.AppendFloat(text[:0], float32(x))
 			} else {
-				text = javalang.AppendDouble(text[:0], x)
+				text = c.Style.Digits.AppendDouble(text[:0], x)
 			}
 			return literal.ParseDecimal(columnar.Borrow(text), to)
 		})

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
@@ -38,12 +37,12 @@ func (c compiler) timestampToNumber(x operand, to columnar.Type) operand {
 }
 
 // doubleToTimestamp goes by the digits that Java prints. A number beyond all years wraps as it does there.
-func doubleToTimestamp(x float64) (decimal.Int128, bool) {
+func (c compiler) doubleToTimestamp(x float64) (decimal.Int128, bool) {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return decimal.Int128{}, false
 	}
 	seconds := saturate(x)
-	fraction, _ := new(big.Rat).SetString(string(javalang.AppendDouble(nil, x)))
+	fraction, _ := new(big.Rat).SetString(string(c.Style.Digits.AppendDouble(nil, x)))
 	fraction.Mul(fraction.Sub(fraction, big.NewRat(seconds, 1)), big.NewRat(1e9, 1))
 	whole := new(big.Int).Quo(fraction.Num(), fraction.Denom())
 	nanos := int64(int32(whole.And(whole, big.NewInt(math.MaxUint32)).Int64()))

@@ -41,7 +41,7 @@ func (c compiler) toTimestamp(x operand) operand {
 	case x.Kind == columnar.Decimal:
 		return c.derive(timestampType, unary(wideSlot, wideSlot, decimalToTimestamp(x.Scale)), x)
 	case x.Kind.Layout() == columnar.InFloats:
-		return c.derive(timestampType, unary(floatSlot, wideSlot, doubleToTimestamp), x)
+		return c.derive(timestampType, unary(floatSlot, wideSlot, c.doubleToTimestamp), x)
 	case x.Kind.IsInteger(), x.Kind == columnar.Boolean:
 		body := func(millis int64) (decimal.Int128, bool) { return decimal.Mul64(millis, int64(time.Millisecond)), true }
 		return c.derive(timestampType, unary(intSlot, wideSlot, body), x)

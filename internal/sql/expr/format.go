@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
@@ -58,7 +59,7 @@ func newFormatNumber(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		digits, kept := halfEven.rescale(x.Int, scale, min(scale, places)), min(scale, places)
 		if x.Float != 0 {
-			digits, kept = halfUp.printed(x.Float, math.MaxInt)
+			digits, kept = halfUp.printed(x.Float, math.MaxInt, !javalang.Shortest) // DecimalFormat has kept the old digits
 		}
 		if kept > places {
 			number = strconv.AppendFloat(number[:0], math.Abs(x.Float), 'f', places, 64)
@@ -142,7 +143,7 @@ func newPrintf(c compiler, result columnar.Type, args []operand) Expr {
 			if x.Null || d.verb == "s" {
 				text = d.appendText(text[:0], x)
 			} else {
-				number, zeros = d.appendMagnitude(number[:0], x)
+				number, zeros = d.appendMagnitude(number[:0], x, c.Style.Digits)
 				text = append(text[:0], "-"[:count(x.Int.Hi < 0 || math.Signbit(x.Float) && !math.IsNaN(x.Float))]...)
 				if zeros && strings.Contains(d.flags, ",") {
 					text = appendGrouped(text, number)
@@ -166,7 +167,7 @@ func (d directive) appendText(dst []byte, x columnar.Value) []byte {
 	return appendUnits(dst, x.String, 0, int64(d.precision))
 }
 
-func (d directive) appendMagnitude(dst []byte, x columnar.Value) (_ []byte, finite bool) {
+func (d directive) appendMagnitude(dst []byte, x columnar.Value, java javalang.Digits) (_ []byte, finite bool) {
 	switch {
 	case d.verb == "d":
 		return x.Int.AppendDigits(dst), true
@@ -179,7 +180,7 @@ func (d directive) appendMagnitude(dst []byte, x columnar.Value) (_ []byte, fini
 	if places < 0 {
 		places = 6
 	}
-	digits, scale := halfUp.printed(x.Float, places)
+	digits, scale := halfUp.printed(x.Float, places, java)
 	return appendFixed(dst, digits, scale, places), true
 }
 

@@ -74,7 +74,7 @@ func (c compiler) fromInstant(x operand, to columnar.Type) operand {
 	}
 	return c.convert(c.derive(stringType, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
 		days, clock := literal.SplitDays(in[0].Int128(row))
-		dst = bytes.TrimRight(literal.AppendClock(literal.AppendDate(dst, days), clock), "0")
+		dst = bytes.TrimRight(literal.AppendClock(literal.Style{}.AppendDate(dst, days), clock), "0")
 		if dst[len(dst)-1] == '.' {
 			dst = append(dst, '0')
 		}

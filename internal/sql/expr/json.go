@@ -142,7 +142,7 @@ func newJSON(c compiler, result columnar.Type, args []operand) Expr {
 		}
 		root, ok := parser.Parse(in[0].Strings[row])
 		found := path.find(root)
-		return found.AppendText(dst), orNull(ok && found.Kind != jsontree.Null)
+		return found.AppendText(dst, c.Style.Digits), orNull(ok && found.Kind != jsontree.Null)
 	}), c.asJavaStrings(args)...)
 }
 
@@ -157,7 +157,7 @@ func newJSONTuple(c compiler, result columnar.Type, args []operand) Expr {
 				continue
 			}
 			opened, start := packed.Open(dst)
-			dst = packed.Close(member.AppendText(opened), start)
+			dst = packed.Close(member.AppendText(opened, c.Style.Digits), start)
 		}
 		return dst
 	}), c.repair(args[0]))

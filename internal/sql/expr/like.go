@@ -17,7 +17,12 @@ var likeForms = []Signature{{
 
 func newLike(c compiler, _ columnar.Type, args []operand) Expr {
 	pattern := args[1].value.String
-	if strings.Contains(pattern, "_") {
+	barred, isComplex := "", strings.Contains(pattern, "_")
+	if c.LikeWithinLines && !c.Vectorized {
+		barred = lineEnds
+		isComplex = isComplex || strings.Contains(strings.TrimSuffix(strings.TrimPrefix(pattern, "%"), "%"), "%")
+	}
+	if isComplex {
 		var repaired []byte
 		return c.predicate(matching(stringSlot, func(text string) bool {
 			if !utf8.ValidString(text) {
@@ -27,7 +32,7 @@ func newLike(c compiler, _ columnar.Type, args []operand) Expr {
 			if c.Vectorized {
 				return matchLine(text, pattern)
 			}
-			return matchWildcards(text, pattern, "")
+			return matchWildcards(text, pattern, barred)
 		}), args[0])
 	}
 	parts := strings.Split(pattern, "%")

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"crypto/sha256"
+	"slices"
 	"time"
 	"unicode"
 
@@ -17,6 +18,8 @@ func maskFirst(_, n int) (int, int)             { return 0, n }
 func maskLast(length, n int) (int, int)         { return length - n, length }
 func maskAfterFirst(length, n int) (int, int)   { return n, length }
 func maskBeforeLast(length, n int) (_, end int) { return 0, length - n }
+
+const maskable = plainTexts | varchars | integers | dates
 
 // unmasked is the replacement that keeps a character, or a part of a date.
 const unmasked = -1
@@ -40,19 +43,24 @@ func masking(span maskSpan, counted bool) (list []Signature) {
 		for i, arg := range args[1:] {
 			*targets[i] = int(arg.integer())
 			if arg.Kind == columnar.String {
-				*targets[i] = int([]rune(arg.value.String)[0])
+				*targets[i] = int([]rune(arg.value.String)[0]) // the text '1' for a number is then out of range, which means 1
 			}
 		}
 		return m.build(c, result, args)
 	}
 	for n := range len(options) + 1 {
-		list = append(list, onRows(build, plainTexts|integers|dates, plainTexts|integers|dates).and(options[:n]...))
+		list = append(list, onRows(build, maskable, maskable).and(options[:n]...))
 	}
-	// Ranger's policies pass -1 for other characters.
-	kept := append([]Param(nil), options...)
+	// Ranger's policies pass -1 for other characters, and the text '1' for numbers.
+	kept := slices.Clone(options)
 	kept[len(kept)-5] = Param{Kinds: ints, Constant: true, Among: []float64{unmasked}}
+	quoted := slices.Clone(kept)
+	quoted[len(kept)-4] = Param{Kinds: plainTexts, Constant: true, Like: "1"}
 	for n := len(kept) - 4; n <= len(kept); n++ {
-		list = append(list, onRows(build, plainTexts|integers|dates, plainTexts|integers|dates).and(kept[:n]...))
+		list = append(list, onRows(build, maskable, maskable).and(kept[:n]...))
+	}
+	for _, n := range []int{len(kept) - 3, len(kept)} {
+		list = append(list, onRows(build, maskable, maskable).and(quoted[:n]...))
 	}
 	return list
 }
@@ -65,7 +73,7 @@ func (m mask) build(c compiler, result columnar.Type, args []operand) Expr {
 	switch result.Kind {
 	case columnar.Date:
 		return c.strict(result, unary(intSlot, intSlot, m.onDate), args[0])
-	case columnar.String:
+	case columnar.String, columnar.Varchar:
 		var units []uint16
 		return rewriting(compiler.repair, func(dst []byte, text string) ([]byte, bool) {
 			units = toUnits(units, text)

@@ -6,7 +6,10 @@
 // go generate for the hook's allow-list.
 package expr
 
-import "github.com/tezling/tezling/internal/columnar"
+import (
+	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/literal"
+)
 
 // Node is an expression as Hive planned it: a call if it names a function, or else a constant if it
 // has one, or else a column.
@@ -24,6 +27,11 @@ type Mode struct {
 	// Zone is the id of the session's time zone, and JVMZone that of the task's JVM. Empty means UTC.
 	Zone, JVMZone string
 	ClientZone    string // of the JVM that planned the query
+	Style         literal.Style
+	// JulianFields has year, month and day go by the Julian calendar before 1582.
+	JulianFields bool
+	// LikeWithinLines keeps the row engine's wildcards from taking the end of a line, unless they only stand at a pattern's ends.
+	LikeWithinLines bool
 }
 
 // hasOneZone reports whether it does not matter which of the zones Hive takes. For instants, that depends on the operator.

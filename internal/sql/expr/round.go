@@ -103,14 +103,14 @@ func (r rounding) onFloats(c compiler, result columnar.Type, args []operand) Exp
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return x, !c.Vectorized || !math.IsNaN(x)
 		}
-		return DecimalToDouble(r.printed(x, places)), true
+		return DecimalToDouble(r.printed(x, places, c.Style.Digits)), true
 	}), c.convert(args[0], doubleType))
 }
 
 // printed rounds the digits that Java prints for a finite number, not its exact value.
-func (r rounding) printed(x float64, places int) (digits decimal.Int128, scale int) {
+func (r rounding) printed(x float64, places int, java javalang.Digits) (digits decimal.Int128, scale int) {
 	var room [32]byte
-	digits, scale = printedDigits(columnar.Borrow(javalang.AppendDouble(room[:0], math.Abs(x))))
+	digits, scale = printedDigits(columnar.Borrow(java.AppendDouble(room[:0], math.Abs(x))))
 	if x < 0 {
 		digits = digits.Neg()
 	}

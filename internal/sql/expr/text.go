@@ -62,7 +62,7 @@ func (c compiler) printing(kind columnar.Kind) kernel {
 			loose.Type, loose.Ints = bigIntType, in[0].Ints
 			return literal.Append(dst, &loose, row)
 		}
-		return literal.Append(dst, in[0], row)
+		return c.Style.Append(dst, in[0], row)
 	})
 }
 

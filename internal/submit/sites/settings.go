@@ -107,7 +107,7 @@ func ChainHook(script Setting) findings.Finding {
 // SwitchOn returns the settings that make jobs run the bundle at a URI, and keep
 // all else that the site sets.
 func (s *Site) SwitchOn(uri string) (settings []Setting, notes []findings.Finding) {
-	settings = []Setting{s.edit(AuxKey, func(list []string) []string {
+	settings = []Setting{s.Edit(AuxKey, func(list []string) []string {
 		// Tez gives this name to an archive only while it is alone in the list.
 		if len(list) == 1 && bundles.IsArchive(list[0]) && !strings.Contains(list[0], "#") && !IsBundle(list[0]) {
 			list[0] += "#tezlib"
@@ -126,7 +126,7 @@ func (s *Site) SwitchOn(uri string) (settings []Setting, notes []findings.Findin
 		if key != home && !slices.ContainsFunc(Entries(s.Config.Get(key, "")), s.SetsHook) {
 			continue
 		}
-		settings = append(settings, s.edit(key, func(list []string) []string {
+		settings = append(settings, s.Edit(key, func(list []string) []string {
 			list = slices.DeleteFunc(list, s.SetsHook)
 			if key == home {
 				list = append(list, BashEnv+HookPath)
@@ -137,9 +137,9 @@ func (s *Site) SwitchOn(uri string) (settings []Setting, notes []findings.Findin
 	return settings, notes
 }
 
-// edit changes a list. It keeps the ${variables} that the site wrote, unless one
+// Edit changes a list. It keeps the ${variables} that the site wrote, unless one
 // hides something that has to change.
-func (s *Site) edit(key string, change func([]string) []string) Setting {
+func (s *Site) Edit(key string, change func([]string) []string) Setting {
 	apply := func(list string) string { return strings.Join(change(Entries(list)), ",") }
 	expanded, written := apply(s.Config.Get(key, "")), apply(maps.Collect(s.Config.Raw())[key])
 	trial := conf.Over(s.Config)

@@ -48,14 +48,27 @@ func Load(hadoopDir, tezDir string, overrides []string) (*Site, error) {
 	if site.Config, err = conf.LoadDirs(hadoopDir, tezDir); err != nil {
 		return nil, err
 	}
+	return site, site.override(overrides)
+}
+
+// AddFile puts a further site file on top of the others, and under the overrides.
+func (s *Site) AddFile(name string) error {
+	config, err := s.Config.WithFile(name)
+	if err == nil {
+		s.Config = config
+	}
+	return err
+}
+
+func (s *Site) override(overrides []string) error {
 	for _, override := range overrides {
 		setting, err := ParseSetting(override)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		site.Config.Set(setting.Key, setting.Value)
+		s.Config.Set(setting.Key, setting.Value)
 	}
-	return site, nil
+	return nil
 }
 
 // Classify puts a file system's error in its class.

@@ -1,6 +1,7 @@
 package hivecases
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -44,10 +45,11 @@ func Answers(line string) []string {
 func (t Table) Check(c *Case) error {
 	for _, plan := range c.Plans {
 		for vectorized, answers := range map[bool]string{false: plan.Row, true: plan.Vectorized} {
-			if answers == "" {
-				continue
+			node, err := t.ParseTree(plan.Tree)
+			if err == nil && answers != "" {
+				err = t.CheckTree(node, answers, Mode(vectorized), c.IsFilter())
 			}
-			if err := t.check(plan.Tree, Answers(answers), vectorized); err != nil {
+			if err != nil {
 				return fmt.Errorf("%s, vectorized %v: %w", plan.Tree, vectorized, err)
 			}
 		}
@@ -55,16 +57,43 @@ func (t Table) Check(c *Case) error {
 	return nil
 }
 
-func (t Table) check(tree string, want []string, vectorized bool) error {
-	node, err := t.ParseTree(tree)
-	if err != nil {
-		return err
-	}
+// CheckTree is [Table.Check] for one tree in one mode.
+func (t Table) CheckTree(node expr.Node, answers string, mode expr.Mode, isFilter bool) error {
 	store := columnar.NewStore(memory.Unlimited())
-	compiled, err := expr.Compile(node, Mode(vectorized), store)
+	batch := t.batch(store, mode.Vectorized)
+	if isFilter {
+		return checkFilter(node, answers, mode, store, batch)
+	}
+	compiled, err := expr.Compile(node, mode, store)
 	if err != nil {
 		return err
 	}
+	v, err := compiled.Eval(batch, batch.Rows)
+	printer, want := text.Printer{Format: format(false), Style: mode.Style}, Answers(answers)
+	for row := 0; row < len(want) && err == nil; row++ {
+		if got := string(printer.AppendRow(nil, []*columnar.Vector{v}, columnar.Row(row))); got != want[row] {
+			err = fmt.Errorf("row %d is %q, not %q", row, got, want[row])
+		}
+	}
+	return err
+}
+
+func checkFilter(node expr.Node, want string, mode expr.Mode, store *columnar.Store, batch *columnar.Batch) error {
+	filter, err := expr.CompileFilter(node, mode, store)
+	if err == nil {
+		err = filter.Apply(batch)
+	}
+	got := bytes.Repeat([]byte("-"), len(want))
+	for _, row := range batch.Rows {
+		got[row] = '+'
+	}
+	if err == nil && string(got) != want {
+		return fmt.Errorf("the rows %s pass, not %s", got, want)
+	}
+	return err
+}
+
+func (t Table) batch(store *columnar.Store, vectorized bool) *columnar.Batch {
 	batch := &columnar.Batch{Rows: columnar.FirstRows(t.Rows())}
 	for _, column := range t {
 		batch.Columns = append(batch.Columns, &columnar.Lazy{Fill: func(rows []columnar.Row) *columnar.Vector {
@@ -75,11 +104,5 @@ func (t Table) check(tree string, want []string, vectorized bool) error {
 			return v
 		}})
 	}
-	v, err := compiled.Eval(batch, batch.Rows)
-	for row := 0; row < len(want) && err == nil; row++ {
-		if got := Field(v, columnar.Row(row)); got != want[row] {
-			err = fmt.Errorf("row %d is %q, not %q", row, got, want[row])
-		}
-	}
-	return err
+	return batch
 }

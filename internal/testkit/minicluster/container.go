@@ -34,6 +34,7 @@ type Container struct {
 	// RSS is that memory now, and PrivateRSS the part that is no file's pages. They
 	// are set only in a [Usage].
 	RSS, PrivateRSS int64
+	PID             int // likewise, while it runs
 }
 
 // application follows the containers of one YARN application. It finds them by

@@ -1,6 +1,7 @@
 package minicluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,9 +25,12 @@ import (
 // HiveHook is the class that exports Hive's plans.
 const HiveHook = "io.github.tezling.hive.Hook"
 
+const hookJar = "tezling-hive.jar"
+
 // HiveOptions describe a session of Hive.
 type HiveOptions struct {
 	Runtime   Runtime           // [Tezling] also switches the hook on, unless Settings name other hooks
+	Release   string            // another that scripts/minihive.sh knows, or empty
 	Warehouse string            // from [Cluster.LoadTPCH]; if empty, there are no tables
 	Settings  map[string]string // on top of those in scripts/minihive.sh
 	Env       []string          // added to the client's environment
@@ -74,7 +78,7 @@ func (c *Cluster) StartHive(ctx context.Context, options HiveOptions) (*Hive, er
 		return nil, err
 	}
 	h := &Hive{LogFile: filepath.Join(dir, "log"), cluster: c, app: newApplication(c.Dir)}
-	h.client, err = c.hiveClient(ctx, dir, options)
+	h.client, err = c.hiveProcess(ctx, "shell", "-D", dir, options)
 	if err != nil {
 		return nil, err
 	}
@@ -91,8 +95,9 @@ func (c *Cluster) StartHive(ctx context.Context, options HiveOptions) (*Hive, er
 	return h, nil
 }
 
-func (c *Cluster) hiveClient(ctx context.Context, dir string, options HiveOptions) (*exec.Cmd, error) {
-	hook := filepath.Join(dir, "tezling-hive.jar")
+// hiveProcess makes the command "shell" or "server", whose settings start with a prefix.
+func (c *Cluster) hiveProcess(ctx context.Context, command, prefix, dir string, options HiveOptions) (*exec.Cmd, error) {
+	hook := filepath.Join(dir, hookJar)
 	err := os.WriteFile(hook, jars.Hive, 0o644)
 	if err != nil {
 		return nil, err
@@ -106,13 +111,13 @@ func (c *Cluster) hiveClient(ctx context.Context, dir string, options HiveOption
 			return nil, err
 		}
 	}
-	args := []string{"shell", c.Dir, options.Warehouse}
-	if options.Warehouse == "" {
-		args[2] = "empty"
+	args := []string{command, c.Dir, cmp.Or(options.Warehouse, "empty")}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		args = append(args, prefix+key+"="+settings[key])
 	}
-	client := hiveScript(ctx, append(args, Job{Settings: settings}.commandLine()[1:]...)...)
-	client.Env = slices.Concat(client.Environ(), []string{"HIVE_AUX_JARS_PATH=" + hook}, options.Env)
-	return client, nil
+	process := hiveScript(ctx, args...)
+	process.Env = slices.Concat(process.Environ(), []string{"HIVE_AUX_JARS_PATH=" + hook, "HIVE_VERSION=" + options.Release}, options.Env)
+	return process, nil
 }
 
 func (h *Hive) start() error {
@@ -241,6 +246,26 @@ func (a *application) awaitDAG(ctx context.Context, id string, number int) (dag 
 	})
 	return dag, err
 }
+
+// TableDir returns the path of a table's files in HDFS.
+func (h *Hive) TableDir(ctx context.Context, table string) (string, error) {
+	description, err := h.Query(ctx, "DESCRIBE FORMATTED "+table)
+	if err != nil {
+		return "", err
+	}
+	return TableDirIn(description.Rows)
+}
+
+// TableDirIn finds that path in the rows of DESCRIBE FORMATTED.
+func TableDirIn(description []string) (string, error) {
+	found := tableLocation.FindStringSubmatch(strings.Join(description, "\n"))
+	if found == nil {
+		return "", errors.New("the table has no directory in HDFS")
+	}
+	return found[1], nil
+}
+
+var tableLocation = regexp.MustCompile(`(?m)^Location:\s*hdfs://[^/]*(\S+)`)
 
 // Usage returns what the session has cost so far.
 func (h *Hive) Usage(ctx context.Context) (Usage, error) {

@@ -38,6 +38,13 @@ func daemonCPU(clusterDir string) (time.Duration, error) {
 	return ownCPU(pid)
 }
 
+// UsageOf returns what a running application has cost so far.
+func (c *Cluster) UsageOf(ctx context.Context, appID string) (Usage, error) {
+	app := newApplication(c.Dir)
+	app.id = appID
+	return app.usage(ctx)
+}
+
 // usage tries again if a process ends while it is being read.
 func (a *application) usage(ctx context.Context) (u Usage, err error) {
 	err = poll(ctx, func() (bool, error) {
@@ -63,6 +70,7 @@ func (a *application) readUsage() (u Usage, err error) {
 				return u, fmt.Errorf("%s: %w", c.ID, err)
 			}
 			seen := a.container(c.ID)
+			c.PID = leader
 			c.RSS, c.PrivateRSS = seen.sample(pid)
 			c.Executable, c.PeakRSS = seen.Executable, seen.PeakRSS
 		}

@@ -314,12 +314,16 @@ func (x *Call) GetArgs() []*Expression {
 
 // Mode says how Hive would have evaluated a vertex's expressions.
 type Mode struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Vectorized    bool                   `protobuf:"varint,1,opt,name=vectorized,proto3" json:"vectorized,omitempty"`
-	Zone          string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`                               // the session's time zone; empty for that of the task's JVM
-	ClientZone    string                 `protobuf:"bytes,3,opt,name=client_zone,json=clientZone,proto3" json:"client_zone,omitempty"` // the time zone of the JVM that planned the query
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	Vectorized      bool                   `protobuf:"varint,1,opt,name=vectorized,proto3" json:"vectorized,omitempty"`
+	Zone            string                 `protobuf:"bytes,2,opt,name=zone,proto3" json:"zone,omitempty"`                                                 // the session's time zone; empty for that of the task's JVM
+	ClientZone      string                 `protobuf:"bytes,3,opt,name=client_zone,json=clientZone,proto3" json:"client_zone,omitempty"`                   // the time zone of the JVM that planned the query
+	ShortestFloats  bool                   `protobuf:"varint,4,opt,name=shortest_floats,json=shortestFloats,proto3" json:"shortest_floats,omitempty"`      // numbers are printed as from JDK 19 on
+	YearsOfEra      bool                   `protobuf:"varint,5,opt,name=years_of_era,json=yearsOfEra,proto3" json:"years_of_era,omitempty"`                // years before 1 are printed without a sign
+	JulianFields    bool                   `protobuf:"varint,6,opt,name=julian_fields,json=julianFields,proto3" json:"julian_fields,omitempty"`            // year, month and day go by the Julian calendar before 1582
+	LikeWithinLines bool                   `protobuf:"varint,7,opt,name=like_within_lines,json=likeWithinLines,proto3" json:"like_within_lines,omitempty"` // row by row, an inner wildcard of LIKE takes no end of a line
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Mode) Reset() {
@@ -373,6 +377,34 @@ func (x *Mode) GetClientZone() string {
 	return ""
 }
 
+func (x *Mode) GetShortestFloats() bool {
+	if x != nil {
+		return x.ShortestFloats
+	}
+	return false
+}
+
+func (x *Mode) GetYearsOfEra() bool {
+	if x != nil {
+		return x.YearsOfEra
+	}
+	return false
+}
+
+func (x *Mode) GetJulianFields() bool {
+	if x != nil {
+		return x.JulianFields
+	}
+	return false
+}
+
+func (x *Mode) GetLikeWithinLines() bool {
+	if x != nil {
+		return x.LikeWithinLines
+	}
+	return false
+}
+
 var File_hivepb_expression_proto protoreflect.FileDescriptor
 
 const file_hivepb_expression_proto_rawDesc = "" +
@@ -395,14 +427,19 @@ const file_hivepb_expression_proto_rawDesc = "" +
 	"\x05value\"P\n" +
 	"\x04Call\x12\x1a\n" +
 	"\bfunction\x18\x01 \x01(\tR\bfunction\x12,\n" +
-	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\"[\n" +
+	"\x04args\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04args\"\xf7\x01\n" +
 	"\x04Mode\x12\x1e\n" +
 	"\n" +
 	"vectorized\x18\x01 \x01(\bR\n" +
 	"vectorized\x12\x12\n" +
 	"\x04zone\x18\x02 \x01(\tR\x04zone\x12\x1f\n" +
 	"\vclient_zone\x18\x03 \x01(\tR\n" +
-	"clientZoneB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
+	"clientZone\x12'\n" +
+	"\x0fshortest_floats\x18\x04 \x01(\bR\x0eshortestFloats\x12 \n" +
+	"\fyears_of_era\x18\x05 \x01(\bR\n" +
+	"yearsOfEra\x12#\n" +
+	"\rjulian_fields\x18\x06 \x01(\bR\fjulianFields\x12*\n" +
+	"\x11like_within_lines\x18\a \x01(\bR\x0flikeWithinLinesB4Z2github.com/tezling/tezling/internal/wire/pb/hivepbb\x06proto3"
 
 var (
 	file_hivepb_expression_proto_rawDescOnce sync.Once

@@ -1176,6 +1176,8 @@ type Orc struct {
 	ByPosition         bool                   `protobuf:"varint,1,opt,name=by_position,json=byPosition,proto3" json:"by_position,omitempty"`
 	CaseSensitive      bool                   `protobuf:"varint,2,opt,name=case_sensitive,json=caseSensitive,proto3" json:"case_sensitive,omitempty"`
 	ProlepticByDefault bool                   `protobuf:"varint,3,opt,name=proleptic_by_default,json=prolepticByDefault,proto3" json:"proleptic_by_default,omitempty"`
+	IgnoresCalendars   bool                   `protobuf:"varint,4,opt,name=ignores_calendars,json=ignoresCalendars,proto3" json:"ignores_calendars,omitempty"`
+	WidensFloatsAsText bool                   `protobuf:"varint,5,opt,name=widens_floats_as_text,json=widensFloatsAsText,proto3" json:"widens_floats_as_text,omitempty"` // which has no twin
 	unknownFields      protoimpl.UnknownFields
 	sizeCache          protoimpl.SizeCache
 }
@@ -1227,6 +1229,20 @@ func (x *Orc) GetCaseSensitive() bool {
 func (x *Orc) GetProlepticByDefault() bool {
 	if x != nil {
 		return x.ProlepticByDefault
+	}
+	return false
+}
+
+func (x *Orc) GetIgnoresCalendars() bool {
+	if x != nil {
+		return x.IgnoresCalendars
+	}
+	return false
+}
+
+func (x *Orc) GetWidensFloatsAsText() bool {
+	if x != nil {
+		return x.WidensFloatsAsText
 	}
 	return false
 }
@@ -2306,6 +2322,7 @@ type Send struct {
 	// The bucket of these columns is a part of the hash, and the key's column after the partition columns.
 	BucketColumns []*Expression `protobuf:"bytes,6,rep,name=bucket_columns,json=bucketColumns,proto3" json:"bucket_columns,omitempty"`
 	Buckets       int32         `protobuf:"varint,7,opt,name=buckets,proto3" json:"buckets,omitempty"`
+	HashOfNulls   *int32        `protobuf:"zigzag32,8,opt,name=hash_of_nulls,json=hashOfNulls,proto3,oneof" json:"hash_of_nulls,omitempty"` // by key, that of a key whose columns are all NULL
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2385,6 +2402,13 @@ func (x *Send) GetBucketColumns() []*Expression {
 func (x *Send) GetBuckets() int32 {
 	if x != nil {
 		return x.Buckets
+	}
+	return 0
+}
+
+func (x *Send) GetHashOfNulls() int32 {
+	if x != nil && x.HashOfNulls != nil {
+		return *x.HashOfNulls
 	}
 	return 0
 }
@@ -2665,6 +2689,7 @@ type OrcOutput struct {
 	Proleptic      bool                   `protobuf:"varint,6,opt,name=proleptic,proto3" json:"proleptic,omitempty"`
 	BloomColumns   []int32                `protobuf:"varint,7,rep,packed,name=bloom_columns,json=bloomColumns,proto3" json:"bloom_columns,omitempty"`
 	FalsePositives float64                `protobuf:"fixed64,8,opt,name=false_positives,json=falsePositives,proto3" json:"false_positives,omitempty"`
+	ForOldReaders  bool                   `protobuf:"varint,9,opt,name=for_old_readers,json=forOldReaders,proto3" json:"for_old_readers,omitempty"` // those of ORC 1.5
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
@@ -2753,6 +2778,13 @@ func (x *OrcOutput) GetFalsePositives() float64 {
 		return x.FalsePositives
 	}
 	return 0
+}
+
+func (x *OrcOutput) GetForOldReaders() bool {
+	if x != nil {
+		return x.ForOldReaders
+	}
+	return false
 }
 
 // ParquetOutput holds the options of Hive's writer.
@@ -3077,6 +3109,8 @@ type Statistics struct {
 	Directory     string                 `protobuf:"bytes,1,opt,name=directory,proto3" json:"directory,omitempty"`
 	Key           string                 `protobuf:"bytes,2,opt,name=key,proto3" json:"key,omitempty"` // the table's, before that of a partition
 	MustSucceed   bool                   `protobuf:"varint,3,opt,name=must_succeed,json=mustSucceed,proto3" json:"must_succeed,omitempty"`
+	InKryo_3      bool                   `protobuf:"varint,4,opt,name=in_kryo_3,json=inKryo3,proto3" json:"in_kryo_3,omitempty"`
+	Suffix        *string                `protobuf:"bytes,5,opt,name=suffix,proto3,oneof" json:"suffix,omitempty"` // of the file's name, in the place of the operator's id
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3130,6 +3164,20 @@ func (x *Statistics) GetMustSucceed() bool {
 		return x.MustSucceed
 	}
 	return false
+}
+
+func (x *Statistics) GetInKryo_3() bool {
+	if x != nil {
+		return x.InKryo_3
+	}
+	return false
+}
+
+func (x *Statistics) GetSuffix() string {
+	if x != nil && x.Suffix != nil {
+		return *x.Suffix
+	}
+	return ""
 }
 
 // Prune tells the AM which partitions of a table can have a match.
@@ -3661,12 +3709,14 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x03Csv\x12\x14\n" +
 	"\x05marks\x18\x01 \x01(\fR\x05marks\"7\n" +
 	"\x04Json\x12/\n" +
-	"\x14empty_lines_are_null\x18\x01 \x01(\bR\x11emptyLinesAreNull\"\x7f\n" +
+	"\x14empty_lines_are_null\x18\x01 \x01(\bR\x11emptyLinesAreNull\"\xdf\x01\n" +
 	"\x03Orc\x12\x1f\n" +
 	"\vby_position\x18\x01 \x01(\bR\n" +
 	"byPosition\x12%\n" +
 	"\x0ecase_sensitive\x18\x02 \x01(\bR\rcaseSensitive\x120\n" +
-	"\x14proleptic_by_default\x18\x03 \x01(\bR\x12prolepticByDefault\"\xcc\x01\n" +
+	"\x14proleptic_by_default\x18\x03 \x01(\bR\x12prolepticByDefault\x12+\n" +
+	"\x11ignores_calendars\x18\x04 \x01(\bR\x10ignoresCalendars\x121\n" +
+	"\x15widens_floats_as_text\x18\x05 \x01(\bR\x12widensFloatsAsText\"\xcc\x01\n" +
 	"\aParquet\x12\x1f\n" +
 	"\vby_position\x18\x01 \x01(\bR\n" +
 	"byPosition\x12;\n" +
@@ -3768,7 +3818,7 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\tkey_bytes\x18\a \x01(\bR\bkeyBytes\x1a5\n" +
 	"\aVariant\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\x11R\x05label\x12\x14\n" +
-	"\x05types\x18\x02 \x03(\tR\x05types\"\xa6\x03\n" +
+	"\x05types\x18\x02 \x03(\tR\x05types\"\xe1\x03\n" +
 	"\x04Send\x12&\n" +
 	"\x04edge\x18\x01 \x01(\v2\x12.tezling.hive.EdgeR\x04edge\x12,\n" +
 	"\x04keys\x18\x02 \x03(\v2\x18.tezling.hive.ExpressionR\x04keys\x120\n" +
@@ -3776,14 +3826,16 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x06spread\x18\x04 \x01(\x0e2\x19.tezling.hive.Send.SpreadR\x06spread\x12E\n" +
 	"\x11partition_columns\x18\x05 \x03(\v2\x18.tezling.hive.ExpressionR\x10partitionColumns\x12?\n" +
 	"\x0ebucket_columns\x18\x06 \x03(\v2\x18.tezling.hive.ExpressionR\rbucketColumns\x12\x18\n" +
-	"\abuckets\x18\a \x01(\x05R\abuckets\"A\n" +
+	"\abuckets\x18\a \x01(\x05R\abuckets\x12'\n" +
+	"\rhash_of_nulls\x18\b \x01(\x11H\x00R\vhashOfNulls\x88\x01\x01\"A\n" +
 	"\x06Spread\x12\a\n" +
 	"\x03ANY\x10\x00\x12\n" +
 	"\n" +
 	"\x06BY_KEY\x10\x01\x12\x0e\n" +
 	"\n" +
 	"BY_COLUMNS\x10\x02\x12\x12\n" +
-	"\x0eBY_OLD_COLUMNS\x10\x03\"\xef\x04\n" +
+	"\x0eBY_OLD_COLUMNS\x10\x03B\x10\n" +
+	"\x0e_hash_of_nulls\"\xef\x04\n" +
 	"\x04Sink\x122\n" +
 	"\acolumns\x18\x01 \x03(\v2\x18.tezling.hive.ExpressionR\acolumns\x12\x19\n" +
 	"\brow_type\x18\x02 \x01(\tR\arowType\x12.\n" +
@@ -3812,7 +3864,7 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\rsequence_file\x18\x02 \x01(\bR\fsequenceFile\x12\x14\n" +
 	"\x05codec\x18\x03 \x01(\tR\x05codec\x12\x1b\n" +
 	"\tin_blocks\x18\x04 \x01(\bR\binBlocks\x12$\n" +
-	"\x0enested_as_json\x18\x05 \x01(\bR\fnestedAsJson\"\x8c\x02\n" +
+	"\x0enested_as_json\x18\x05 \x01(\bR\fnestedAsJson\"\xb4\x02\n" +
 	"\tOrcOutput\x12\x14\n" +
 	"\x05codec\x18\x01 \x01(\tR\x05codec\x12\x1d\n" +
 	"\n" +
@@ -3823,7 +3875,8 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x0emost_different\x18\x05 \x01(\x01R\rmostDifferent\x12\x1c\n" +
 	"\tproleptic\x18\x06 \x01(\bR\tproleptic\x12#\n" +
 	"\rbloom_columns\x18\a \x03(\x05R\fbloomColumns\x12'\n" +
-	"\x0ffalse_positives\x18\b \x01(\x01R\x0efalsePositives\"\x91\x01\n" +
+	"\x0ffalse_positives\x18\b \x01(\x01R\x0efalsePositives\x12&\n" +
+	"\x0ffor_old_readers\x18\t \x01(\bR\rforOldReaders\"\x91\x01\n" +
 	"\rParquetOutput\x12\x14\n" +
 	"\x05codec\x18\x01 \x01(\tR\x05codec\x12\x1d\n" +
 	"\n" +
@@ -3857,12 +3910,15 @@ const file_hivepb_plan_proto_rawDesc = "" +
 	"\x04NONE\x10\x00\x12\x0e\n" +
 	"\n" +
 	"INSERTIONS\x10\x01\x12\r\n" +
-	"\tDELETIONS\x10\x02\"_\n" +
+	"\tDELETIONS\x10\x02\"\xa3\x01\n" +
 	"\n" +
 	"Statistics\x12\x1c\n" +
 	"\tdirectory\x18\x01 \x01(\tR\tdirectory\x12\x10\n" +
 	"\x03key\x18\x02 \x01(\tR\x03key\x12!\n" +
-	"\fmust_succeed\x18\x03 \x01(\bR\vmustSucceed\"\x9c\x01\n" +
+	"\fmust_succeed\x18\x03 \x01(\bR\vmustSucceed\x12\x1a\n" +
+	"\tin_kryo_3\x18\x04 \x01(\bR\ainKryo3\x12\x1b\n" +
+	"\x06suffix\x18\x05 \x01(\tH\x00R\x06suffix\x88\x01\x01B\t\n" +
+	"\a_suffix\"\x9c\x01\n" +
 	"\x05Prune\x12\x16\n" +
 	"\x06vertex\x18\x01 \x01(\tR\x06vertex\x12\x14\n" +
 	"\x05input\x18\x02 \x01(\tR\x05input\x12\x16\n" +
@@ -4080,11 +4136,13 @@ func file_hivepb_plan_proto_init() {
 		(*Format_Csv)(nil),
 		(*Format_Json)(nil),
 	}
+	file_hivepb_plan_proto_msgTypes[24].OneofWrappers = []any{}
 	file_hivepb_plan_proto_msgTypes[25].OneofWrappers = []any{
 		(*Sink_Text)(nil),
 		(*Sink_Orc)(nil),
 		(*Sink_Parquet)(nil),
 	}
+	file_hivepb_plan_proto_msgTypes[32].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -2,6 +2,7 @@ package tezling.hive;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,7 @@ final class Session {
   List<String> restoreSettings() {
     rawSettings().keySet().stream().filter(key -> !firstSettings.containsKey(key)).forEach(conf::unset);
     firstSettings.forEach(conf::set);
-    return List.of();
+    return Collections.emptyList();
   }
 
   /** Returns the rows of a query that needs no task. */
@@ -86,15 +87,22 @@ final class Session {
     }
     if (!(processor instanceof IDriver)) {
       // SET and ADD take only what follows their own name.
-      processor.run(statement.trim().substring(words[0].length()).trim());
+      check(processor.run(statement.trim().substring(words[0].length()).trim()));
       return rows;
     }
     try (IDriver driver = (IDriver) processor) {
-      driver.run(statement);
+      check(driver.run(statement));
       for (List<String> batch = new ArrayList<>(); driver.getResults(batch); batch.clear()) {
         rows.addAll(batch);
       }
     }
     return rows;
+  }
+
+  /** Hive 3 returns a failure, and does not throw it. */
+  private static void check(Object response) throws ReflectiveOperationException, IOException {
+    if (response instanceof Exception && !response.getClass().getMethod("getResponseCode").invoke(response).equals(0)) {
+      throw new IOException(String.valueOf(response.getClass().getMethod("getErrorMessage").invoke(response)));
+    }
   }
 }

@@ -2,9 +2,11 @@ package tezling.hive;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -27,8 +29,8 @@ public final class Shell {
 
   private Shell() {}
 
-  public static void main(String[] commandLine) {
-    PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+  public static void main(String[] commandLine) throws IOException {
+    PrintStream answers = new PrintStream(System.out, true, "UTF-8");
     System.setOut(System.err);
     BufferedReader statements = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     Session.main(commandLine, (session, args) -> {
@@ -40,9 +42,9 @@ public final class Shell {
 
   private static Map<String, Object> answer(Session session, String statement) {
     try {
-      return Map.of("rows", rows(session, statement));
+      return Collections.singletonMap("rows", rows(session, statement));
     } catch (Exception e) {
-      return Map.of("error", e.getMessage() == null ? e.toString() : e.getMessage());
+      return Collections.singletonMap("error", e.getMessage() == null ? e.toString() : e.getMessage());
     }
   }
 
@@ -55,11 +57,11 @@ public final class Shell {
         return session.fetch(words[1]);
       case "!compact":
         Transactions.compact(session.conf);
-        return List.of();
+        return Collections.emptyList();
       case "!pre":
       case "!post":
         Paused.start(session.conf, words[0].substring(1), words[1]);
-        return List.of();
+        return Collections.emptyList();
       case "!resume":
         return Paused.resume();
       default:

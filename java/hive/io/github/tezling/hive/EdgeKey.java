@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Properties;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TableDesc;
-import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.UnionTypeInfo;
@@ -38,15 +37,27 @@ final class EdgeKey {
     common = new ArrayList<>(Tables.types(key));
     if (Fields.isSet(writer.getDistinctColumnIndices())) {
       UnionTypeInfo union = (UnionTypeInfo) common.set(common.size() - 1, TypeInfoFactory.shortTypeInfo);
-      union.getAllUnionObjectTypeInfos().forEach(struct -> variants.add(((StructTypeInfo) struct).getAllStructFieldTypeInfos()));
+      union.getAllUnionObjectTypeInfos().forEach(struct -> variants.add(Twin.parts(struct)));
     }
   }
 
   /** A key's smallint has its sign bit flipped, and a value's marker sorts on the other side of NULL's. */
   short label(int variant) {
-    int last = common.size() - 1;
-    boolean nullIsLower = (directions.charAt(last) == '-') == (nulls.charAt(last) == 'z');
-    return (short) (variant << 8 ^ 0x8000 | (nullIsLower ? 1 : 0));
+    return (short) (variant << 8 ^ 0x8000 | (isNullLower(common.size() - 1) ? 1 : 0));
+  }
+
+  /** Tells whether NULL has the lower marker, before a descending column's bytes are inverted. */
+  private boolean isNullLower(int column) {
+    return (directions.charAt(column) == '-') == (nulls.charAt(column) == 'z');
+  }
+
+  /** Returns the bytes of the key whose columns are all NULL. */
+  byte[] ofNulls() {
+    byte[] markers = new byte[common.size()];
+    for (int i = 0; i < markers.length; i++) {
+      markers[i] = (byte) ((isNullLower(i) ? 0 : 1) ^ (directions.charAt(i) == '-' ? -1 : 0));
+    }
+    return markers;
   }
 
   /** Adds the common columns to an Edge message, and then some that sort as the last of them. */

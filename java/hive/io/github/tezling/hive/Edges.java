@@ -137,7 +137,8 @@ final class Edges {
     key.putVariants(input.edge, input.row);
     EdgeType type = dag.getEdgeType(parent, work);
     input.order = writer.getOrder() + writer.getNullOrder();
-    input.sorted = type == EdgeType.SIMPLE_EDGE || input.keys == 0;
+    // A forwarding writer passes on the order of its own input.
+    input.sorted = type == EdgeType.SIMPLE_EDGE || type == EdgeType.ONE_TO_ONE_EDGE && writer.isForwarding() || input.keys == 0;
     input.broadcast = type == EdgeType.BROADCAST_EDGE;
     return input;
   }

@@ -12,7 +12,6 @@ import org.apache.hadoop.hive.ql.exec.UDTFOperator;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
-import org.apache.hadoop.hive.ql.plan.LateralViewJoinDesc;
 import org.apache.hadoop.hive.ql.plan.SelectDesc;
 import org.apache.hadoop.hive.ql.plan.UDTFDesc;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDTF;
@@ -50,8 +49,8 @@ final class Expand {
       args.add(computed.get(i) instanceof ExprNodeConstantDesc ? computed.get(i) : input.column(i));
     }
     StructTypeInfo made = function((UDTFDesc) operator.getConf(), args);
-    for (int i = 0; i < made.getAllStructFieldNames().size(); i++) {
-      output.add(made.getAllStructFieldNames().get(i), made.getAllStructFieldTypeInfos().get(i));
+    for (int i = 0; i < Api.fieldNames(made).size(); i++) {
+      output.add(Api.fieldNames(made).get(i), Twin.parts(made).get(i));
     }
     steps.add(new Message().put("expand", message));
     last = operator;
@@ -66,6 +65,7 @@ final class Expand {
     Operator<?> function = onlyChild(arguments, UDTFOperator.class);
     last = onlyChild(carried, LateralViewJoinOperator.class);
     Fields.check(fork.getConf());
+    Release.CURRENT.checkOperator(function);
 
     List<TypeInfo> types = new ArrayList<>();
     columnsOf(carried).forEach(column -> types.add(column.getTypeInfo()));
@@ -73,8 +73,8 @@ final class Expand {
     StructTypeInfo made = function((UDTFDesc) function.getConf(), columnsOf(arguments));
     steps.add(new Message().put("expand", message));
     addFilters(function, types, made);
-    types.addAll(made.getAllStructFieldTypeInfos());
-    List<String> names = ((LateralViewJoinDesc) last.getConf()).getOutputInternalColNames();
+    types.addAll(Twin.parts(made));
+    List<String> names = Api.get(last.getConf(), "getOutputInternalColNames");
     Vertex.refuseIf(names.size() != types.size(), "a lateral view whose columns differ from its function's");
     for (int i = 0; i < names.size(); i++) {
       output.add(names.get(i), types.get(i));
@@ -86,8 +86,8 @@ final class Expand {
   private void addFilters(Operator<?> function, List<TypeInfo> carried, StructTypeInfo made) throws Refusal {
     Row row = new Row();
     carried.forEach(type -> row.add("", type));
-    for (int i = 0; i < made.getAllStructFieldNames().size(); i++) {
-      row.add(made.getAllStructFieldNames().get(i), made.getAllStructFieldTypeInfos().get(i));
+    for (int i = 0; i < Api.fieldNames(made).size(); i++) {
+      row.add(Api.fieldNames(made).get(i), Twin.parts(made).get(i));
     }
     Operator<?> operator = function;
     while (!operator.getChildOperators().equals(Collections.singletonList(last))) {
@@ -119,7 +119,7 @@ final class Expand {
       throw new Refusal(Refusal.Code.HIVE_FUNCTION, "the function " + desc.getUDTFName() + " (" + type + ") has no twin");
     }
     StructTypeInfo made = resultType(desc.getGenericUDTF(), args);
-    List<TypeInfo> columns = made.getAllStructFieldTypeInfos();
+    List<TypeInfo> columns = Twin.parts(made);
     boolean numbered = name.equals("PosExplode");
     message.put("width", columns.size() - (numbered ? 1 : 0))
         .put("numbered", numbered)

@@ -19,7 +19,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDF;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFArray;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBetween;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBridge;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFNDVComputeBitVector;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
@@ -36,7 +35,7 @@ final class Expressions {
   private static final int MAX_NESTING = 32;
 
   private static final String FIELD = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFStructField";
-  private static final String TO_STRING = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString";
+  static final String TO_STRING = "org.apache.hadoop.hive.ql.udf.generic.GenericUDFToString";
 
   /** Settings that change what functions return, each with the value that the twins have. */
   private static final String[][] SETTINGS = {{"hive.compat", "0.12"}};
@@ -72,7 +71,8 @@ final class Expressions {
   /** Returns a Mode. */
   Message mode() {
     String zone = HiveConf.getVar(conf, HiveConf.ConfVars.HIVE_LOCAL_TIME_ZONE).trim();
-    return new Message()
+    return Release.CURRENT.stateMode(new Message())
+        .put("shortest_floats", Double.toString(2e23).equals("2.0E23"))
         .put("vectorized", vectorized)
         .put("zone", zone.equalsIgnoreCase("local") ? "" : zone)
         .put("client_zone", ZoneId.systemDefault().getId());
@@ -92,6 +92,7 @@ final class Expressions {
 
   /** Returns an Expression for a value of the type's Java class, not its Writable, or for null. */
   Message constant(TypeInfo type, Object javaValue) throws Refusal {
+    Release.CURRENT.checkConstant(type, javaValue, vectorized);
     return typed(type).put("constant", Constants.export(type, javaValue));
   }
 
@@ -103,7 +104,7 @@ final class Expressions {
 
   private static void checkType(TypeInfo type, int depth) throws Refusal {
     boolean oddNames = type instanceof StructTypeInfo
-        && !String.join("\n", ((StructTypeInfo) type).getAllStructFieldNames()).matches("[^:,<>]+");
+        && !String.join("\n", Api.fieldNames(type)).matches("[^:,<>]+");
     if (Twin.kind(type) == 0 || oddNames || depth > 0 && type.getTypeName().equals(INSTANT)) {
       throw new Refusal(Refusal.Code.HIVE_TYPE, "the type " + type.getTypeName() + " has no twin");
     }
@@ -162,11 +163,11 @@ final class Expressions {
     if (StructIn.is(call)) {
       return export(StructIn.rewrite(call), columns, depth);
     }
-    return call(javaClass(call.getGenericUDF()), call, call.getTypeInfo(), arguments(call), columns, depth);
+    return call(Release.CURRENT.twinOf(javaClass(call.getGenericUDF())), call, call.getTypeInfo(), arguments(call), columns, depth);
   }
 
   private static List<ExprNodeDesc> arguments(ExprNodeGenericFuncDesc call) {
-    if (call.getGenericUDF() instanceof GenericUDFNDVComputeBitVector) {
+    if (Api.is(call.getGenericUDF(), "GenericUDFNDVComputeBitVector")) {
       return Sketches.withBias(call.getChildren());
     }
     if (call.getGenericUDF() instanceof GenericUDFArray) {
@@ -200,12 +201,13 @@ final class Expressions {
       throw new Refusal(Refusal.Code.HIVE_TYPE, "the function " + twin.name + " has no twin for (" + types(args) + ")");
     }
     checkSettings(twin, signature);
+    Release.CURRENT.checkCall(function, twin.name, result, args, vectorized);
     return typed(result).put("call", exported);
   }
 
   private static List<ExprNodeDesc> fieldArguments(ExprNodeFieldDesc field) {
     TypeInfo owner = field.getDesc().getTypeInfo();
-    List<String> names = ((StructTypeInfo) (field.getIsList() ? Twin.parts(owner).get(0) : owner)).getAllStructFieldNames();
+    List<String> names = Api.fieldNames(field.getIsList() ? Twin.parts(owner).get(0) : owner);
     int position = IntStream.range(0, names.size()).filter(i -> names.get(i).equalsIgnoreCase(field.getFieldName())).findFirst().getAsInt();
     return Arrays.asList(field.getDesc(), new ExprNodeConstantDesc(position));
   }

@@ -81,7 +81,7 @@ final class Fields {
         "dpSortState dirName statsKeyPref tableInfo destTableId canBeMerged totalFiles numFiles moveTaskId"
         + " linkedFileSink statsReliable statsTmpDir writeType writeOperation statementId maxStmtId destPath"
         + " isHiveServerQuery filesToFetch isQuery isInsertOverwrite lbCtx temporary materialization isCTASorCM"
-        + " compressed compressCodec compressType multiFileSpray partitionCols dpCtx staticSpec gatherStats tableWriteId"
+        + " compressed compressCodec compressType multiFileSpray partitionCols dpCtx staticSpec gatherStats tableWriteId mmWriteId"
         + " isMmCtas isDirectInsert acidOperation deleteOfSplitUpdate");
     allow("DynamicPartitionCtx", "partSpec numDPCols numSPCols spPath rootPath numBuckets spNames dpNames defaultPartName maxPartsPerNode");
     allow("AppMasterEventDesc", "table vertexName inputName");
@@ -110,7 +110,7 @@ final class Fields {
         throw new Refusal(Refusal.Code.HIVE_OPERATOR, "the plan's " + type.getName() + " has no Go twin");
       }
       for (Field field : type.getDeclaredFields()) {
-        if (reachesTasks(field) && !known.contains(field.getName()) && isSet(read(field, part))) {
+        if (reachesTasks(field) && !known.contains(field.getName()) && isSet(Api.read(field, part))) {
           throw new Refusal(Refusal.Code.HIVE_OPERATOR,
               "the option " + field.getName() + " of " + type.getSimpleName() + " has no Go twin");
         }
@@ -120,15 +120,6 @@ final class Fields {
 
   private static boolean reachesTasks(Field field) {
     return (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0;
-  }
-
-  private static Object read(Field field, Object part) {
-    try {
-      field.setAccessible(true);
-      return field.get(part);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   /** Returns false for null, false, zero and what is empty. */

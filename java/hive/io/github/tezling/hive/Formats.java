@@ -43,6 +43,9 @@ final class Formats {
         refuseProperties(properties, Refusal.Code.INPUT_FORMAT, key);
       }
     }
+    if (!format.equals(TEXT_FORMAT)) {
+      refuseProperties(properties, Refusal.Code.INPUT_FORMAT, "skip.header.line.count", "skip.footer.line.count");
+    }
     if (format.equals(IO + "orc.OrcInputFormat") && serde.equals(IO + "orc.OrcSerde")) {
       return new Message().put("orc", orc(conf));
     }
@@ -54,7 +57,6 @@ final class Formats {
       return text.withMargins(text.export(serde, readsLastNeeded), partition.getTableDesc());
     }
     if (format.equals("org.apache.hadoop.mapred.SequenceFileInputFormat") && serde.equals(TEXT_SERDE)) {
-      refuseProperties(properties, Refusal.Code.INPUT_FORMAT, "skip.header.line.count", "skip.footer.line.count");
       return text.export(serde, readsLastNeeded);
     }
     throw new Refusal(Refusal.Code.INPUT_FORMAT, "a table of " + format + " with " + serde + " has no Go twin");
@@ -83,6 +85,9 @@ final class Formats {
         Settings.require(conf, "hive.local.time.zone", "LOCAL");
         Vertex.refuseIf(!serde.equals(TEXT_SERDE), "reading " + Expressions.INSTANT + " with " + serde);
       }
+      // Hive leaves it encoded if the field before it has an escape.
+      Vertex.refuseIf(!byRows && serde.equals(TEXT_SERDE) && type.getTypeName().contains("binary") && table.getProperties().containsKey("escape.delim"),
+          "a vectorized read of a binary from text with escapes");
       if (serde.endsWith("OrcSerde") && !type.getTypeName().equals(Expressions.type(type))) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "reading " + type + " from ORC has no twin, since a field's name has capitals");
       }
@@ -95,7 +100,7 @@ final class Formats {
     Settings.require(conf, "orc.force.positional.evolution.level", "1");
     Settings.require(conf, "orc.tolerate.missing.schema", "true");
     Settings.require(conf, "hive.exec.orc.tolerate.missing.schema", "true");
-    return new Message()
+    return Release.CURRENT.stateOrcReader(new Message())
         .put("by_position", conf.getBoolean("orc.force.positional.evolution", false))
         .put("case_sensitive", conf.getBoolean("orc.schema.evolution.case.sensitive", true))
         .put("proleptic_by_default", conf.getBoolean("orc.proleptic.gregorian.default", false));

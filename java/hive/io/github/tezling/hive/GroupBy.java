@@ -28,17 +28,19 @@ final class GroupBy {
 
   private final Vertex vertex;
   private final GroupByDesc desc;
+  private final List<ExprNodeDesc> keys;
   private final Row input;
 
   GroupBy(Vertex vertex, GroupByDesc desc, Row input) {
     this.vertex = vertex;
     this.desc = desc;
     this.input = input;
+    keys = Api.expressions(desc, "getKeys");
   }
 
   /** Tells whether the rows of a key must come together. */
   boolean needsOrder() {
-    return !isPartial() && (!desc.getKeys().isEmpty() || desc.getAggregators().stream().anyMatch(AggregationDesc::getDistinct));
+    return !isPartial() && (!keys.isEmpty() || Api.aggregates(desc).stream().anyMatch(AggregationDesc::getDistinct));
   }
 
   private boolean isPartial() {
@@ -48,13 +50,13 @@ final class GroupBy {
   /** Hive's vectorized engine runs some modes as a stream of groups, which yields no total for no input. */
   private boolean streams() {
     return vertex.expressions.vectorized
-        && VectorGroupByDesc.groupByDescModeToVectorProcessingMode(desc.getMode(), !desc.getKeys().isEmpty()) == ProcessingMode.STREAMING;
+        && VectorGroupByDesc.groupByDescModeToVectorProcessingMode(desc.getMode(), !keys.isEmpty()) == ProcessingMode.STREAMING;
   }
 
   /** Returns Operator messages that lack their children, from the first step to the last. */
   List<Message> export() throws Refusal {
-    Message groupBy = vertex.putAll(new Message().put("partial", isPartial()), "keys", desc.getKeys(), input);
-    for (ExprNodeDesc key : desc.getKeys()) {
+    Message groupBy = vertex.putAll(new Message().put("partial", isPartial()), "keys", keys, input);
+    for (ExprNodeDesc key : keys) {
       Expressions.checkKey(key.getTypeInfo());
     }
     groupBy.put("needs_input", streams());
@@ -62,16 +64,24 @@ final class GroupBy {
       groupBy.put("sets", sets());
     }
     Message select = new Message();
-    Iterator<String> names = desc.getOutputColumnNames().iterator();
+    Iterator<String> names = Api.<List<String>>get(desc, "getOutputColumnNames").iterator();
     int column = 0;
-    for (ExprNodeDesc key : desc.getKeys().subList(0, desc.getKeys().size() - (desc.pruneGroupingSetId() ? 1 : 0))) {
+    for (ExprNodeDesc key : keys.subList(0, keys.size() - (desc.pruneGroupingSetId() ? 1 : 0))) {
       yieldColumn(select, names.next(), key.getTypeInfo(), column++);
     }
-    column = desc.getKeys().size();
-    for (AggregationDesc aggregate : desc.getAggregators()) {
+    column = keys.size();
+    for (AggregationDesc aggregate : Api.aggregates(desc)) {
       String name = names.next();
       // Its arguments travel on as keys, and nothing reads its partial result.
       if (aggregate.getDistinct() && isPartial()) {
+        continue;
+      }
+      if (ComputeStats.is(aggregate)) {
+        ComputeStats parts = new ComputeStats(vertex.expressions, groupBy, column);
+        TypeInfo type = resultType(aggregate);
+        select.put("columns", parts.export(aggregate, type, input));
+        output.add(name, type);
+        column = parts.column;
         continue;
       }
       // An evaluator without a twin is refused before it is asked for its type, which may throw.
@@ -82,7 +92,7 @@ final class GroupBy {
     }
     List<Message> steps = new ArrayList<>();
     steps.add(new Message().put("group_by", groupBy));
-    if (desc.pruneGroupingSetId()) {
+    if (desc.pruneGroupingSetId() || Api.aggregates(desc).stream().anyMatch(ComputeStats::is)) {
       steps.add(new Message().put("select", select));
     }
     return steps;
@@ -116,12 +126,12 @@ final class GroupBy {
     }
     // Each row comes once for each DISTINCT aggregate, and counts for the others only with the first.
     ExprNodeDesc first = input.find(EdgeKey.FIRST_VARIANT);
-    boolean readsVariant = aggregate.getParameters().stream().anyMatch(arg -> arg.getExprString().matches("KEY\\.\\w+:\\d+\\.\\w+"));
+    boolean readsVariant = Api.parameters(aggregate).stream().anyMatch(arg -> arg.getExprString().matches("KEY\\.\\w+:\\d+\\.\\w+"));
     // Hive would add each row to it twice.
-    Vertex.refuseIf(readsVariant && !aggregate.getDistinct() && aggregate.getParameters().size() > 1,
+    Vertex.refuseIf(readsVariant && !aggregate.getDistinct() && Api.parameters(aggregate).size() > 1,
         "an aggregate of several arguments beside a DISTINCT aggregate of one of them");
     if (first != null && !readsVariant) {
-      Vertex.refuseIf(aggregate.getDistinct() || aggregate.getParameters().stream().anyMatch(arg -> arg.getChildren() != null),
+      Vertex.refuseIf(aggregate.getDistinct() || Api.parameters(aggregate).stream().anyMatch(arg -> arg.getChildren() != null),
           "a computed argument beside a DISTINCT aggregate");
       message.put("when", vertex.expressions.export(first, input));
     }
@@ -143,7 +153,7 @@ final class GroupBy {
   /** Go takes two arguments as a struct. The merging of Bloom filters is also told how many threads it may use. */
   private static List<ExprNodeDesc> arguments(AggregationDesc aggregate) throws Refusal {
     GenericUDAFEvaluator evaluator = aggregate.getGenericUDAFEvaluator();
-    List<ExprNodeDesc> given = aggregate.getParameters();
+    List<ExprNodeDesc> given = Api.parameters(aggregate);
     if (evaluator instanceof GenericUDAFBloomFilterEvaluator) {
       return given.subList(0, 1);
     }
@@ -192,7 +202,7 @@ final class GroupBy {
 
   /** Asks the evaluator, as Hive's vectorizer does. */
   private static TypeInfo resultType(AggregationDesc aggregate) {
-    ObjectInspector[] arguments = aggregate.getParameters().stream()
+    ObjectInspector[] arguments = Api.parameters(aggregate).stream()
         .map(argument -> TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(argument.getTypeInfo()))
         .toArray(ObjectInspector[]::new);
     try {

@@ -9,7 +9,6 @@ import org.apache.hadoop.hive.ql.plan.AppMasterEventDesc;
 import org.apache.hadoop.hive.ql.plan.CommonMergeJoinDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDescUtils;
-import org.apache.hadoop.hive.ql.plan.FileSinkDesc;
 import org.apache.hadoop.hive.ql.plan.FilterDesc;
 import org.apache.hadoop.hive.ql.plan.ForwardDesc;
 import org.apache.hadoop.hive.ql.plan.GroupByDesc;
@@ -65,6 +64,7 @@ final class Operators {
     Vertex.refuseIf(!KNOWN.matcher(type.getName()).matches(), "the operator " + type.getSimpleName());
     // It drops a row whose key is NULL, unless all keys of that row's batch are.
     Vertex.refuseIf(type.getName().endsWith("AntiJoinStringOperator"), "a vectorized anti join on one string");
+    Release.CURRENT.checkOperator(operator);
     OperatorDesc desc = operator.getConf();
     if (desc instanceof FilterDesc) {
       return finish(operator, "filter", vertex.expressions.export(((FilterDesc) desc).getPredicate(), input), input);
@@ -95,7 +95,7 @@ final class Operators {
     if (desc instanceof LateralViewForwardDesc) {
       return finish(new Expand(vertex, input).ofLateralView(operator));
     }
-    if (desc instanceof TopNKeyDesc) {
+    if (Api.is(desc, "TopNKeyDesc")) {
       return finish(operator, "top_n", topN((TopNKeyDesc) desc, input), input);
     }
     if (desc instanceof LimitDesc) {
@@ -113,12 +113,13 @@ final class Operators {
     Vertex.refuseIf(!operator.getChildOperators().isEmpty(), "a sink that has children");
     OperatorDesc desc = operator.getConf();
     if (desc instanceof ReduceSinkDesc) {
-      return finish(operator, Collections.singletonList(Send.export(vertex, (ReduceSinkDesc) desc, input)), null);
+      Vertex.refuseIf(((ReduceSinkDesc) desc).isForwarding() && !inOrder, "an edge that counts on the order of a table or a join");
+      return finish(operator, Collections.singletonList(Send.export(vertex, operator, input)), null);
     }
     if (desc instanceof AppMasterEventDesc) {
       return finish(operator, "prune", Prune.export(vertex, (AppMasterEventDesc) desc, input), null);
     }
-    return finish(operator, "sink", new Sink(vertex, (FileSinkDesc) desc, input).export(inOrder), null);
+    return finish(operator, "sink", new Sink(vertex, operator, input).export(inOrder), null);
   }
 
   Message finish(Operator<?> operator, Join join) throws Refusal {

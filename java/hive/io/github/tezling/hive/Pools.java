@@ -27,39 +27,34 @@ final class Pools {
   /** Counts the Go pools that a hand-over has spoiled. Sessions share it, as they may share AMs. */
   private static int generation;
 
-  private final HiveConf conf;
-  private boolean mapsNative;
-  private boolean reducersNative;
+  private Pools() {}
 
-  Pools(HiveConf conf) {
-    this.conf = conf;
-    mapsNative = conf.getBoolean("tezling.enabled", true);
-    reducersNative = mapsNative;
-  }
-
-  void add(BaseWork work, boolean exported) {
-    // Only a container that is still Go can fail a strict query with the reason.
-    boolean staysInGo = exported || conf.getBoolean("tezling.strict", false);
-    if (staysInGo && !conf.getTrimmedStringCollection("tezling.jvm.vertices").contains(work.getName())) {
-      return;
-    }
-    BaseWork main = work instanceof MergeJoinWork ? ((MergeJoinWork) work).getMainWork() : work;
-    if (main instanceof MapWork) {
-      mapsNative = false;
-    } else {
-      reducersNative = false;
-    }
-  }
-
-  void choose(List<TezTask> tasks) {
+  /** The verdict is null if tezling is switched off. */
+  static void choose(HiveConf conf, List<TezTask> tasks, Verdict verdict) {
+    boolean mapsNative = verdict != null && areNative(conf, tasks, verdict, true);
+    boolean reducersNative = verdict != null && areNative(conf, tasks, verdict, false);
     // The counters of a query that needs Java cannot tell whether it has spoiled its Go containers too.
     boolean wholly = mapsNative && reducersNative;
     String go = (wholly ? "go-" : "part-") + generation(tasks, wholly);
-    join("mapreduce.map.env", mapsNative ? go : "jvm");
-    join("mapreduce.reduce.env", reducersNative ? go : "jvm");
+    join(conf, "mapreduce.map.env", mapsNative ? go : "jvm");
+    join(conf, "mapreduce.reduce.env", reducersNative ? go : "jvm");
   }
 
-  private void join(String key, String pool) {
+  private static boolean areNative(HiveConf conf, List<TezTask> tasks, Verdict verdict, boolean maps) {
+    // Only a container that is still Go can fail a strict query with the reason.
+    boolean strict = conf.getBoolean("tezling.strict", false);
+    for (int i = 0; i < tasks.size(); i++) {
+      for (BaseWork work : tasks.get(i).getWork().getAllWork()) {
+        BaseWork main = work instanceof MergeJoinWork ? ((MergeJoinWork) work).getMainWork() : work;
+        if (main instanceof MapWork == maps && verdict.dags.get(i).get(work.getName()) != null && (!strict || Settings.lists(conf, work))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static void join(HiveConf conf, String key, String pool) {
     String others = conf.get(key, conf.get("mapred.child.env", "")).replaceAll(",?" + VARIABLE + "=[\\w-]+$", "");
     conf.set(key, (others.trim().isEmpty() ? "" : others + ",") + VARIABLE + "=" + pool);
   }

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.FileUtils;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.TableScanOperator;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
@@ -48,9 +48,10 @@ final class Scan extends Row {
 
   /** Returns an Operator message. The input is null if it has the name of its table. */
   Message export(String input, Operators operators) throws Refusal {
-    Vertex.refuseIf(work.getAliasToWork().size() != 1, "a vertex that scans several tables");
-    String alias = work.getAliasToWork().keySet().iterator().next();
-    Operator<?> operator = work.getAliasToWork().get(alias);
+    Map<String, Operator<?>> scans = Api.get(work, "getAliasToWork");
+    Vertex.refuseIf(scans.size() != 1, "a vertex that scans several tables");
+    String alias = scans.keySet().iterator().next();
+    Operator<?> operator = scans.get(alias);
     Vertex.refuseIf(operator.getClass() != TableScanOperator.class, "the operator " + operator.getClass().getSimpleName());
     TableScanDesc desc = (TableScanDesc) operator.getConf();
     Fields.check(desc);
@@ -60,7 +61,7 @@ final class Scan extends Row {
       return message.put("scan", scan.put("one_row", true));
     }
     Vertex.refuseIf(desc.getRowLimit() >= 0, "TABLESAMPLE by rows");
-    TableDesc table = work.getAliasToPartnInfo().get(alias).getTableDesc();
+    TableDesc table = Api.<Map<String, PartitionDesc>>get(work, "getAliasToPartnInfo").get(alias).getTableDesc();
     addColumns(table);
     int fileName = size();
     add(VirtualColumn.FILENAME.getName(), TypeInfoFactory.stringTypeInfo);
@@ -72,7 +73,7 @@ final class Scan extends Row {
       scan.put("transactional_table", AcidUtils.getFullTableName(desc.getDatabaseName(), desc.getTableName()));
     }
     if (desc.isGatherStats()) {
-      scan.put("statistics", Sink.statistics(vertex.conf, desc.getTmpStatsDir(), desc.getStatsAggPrefix(), desc.isStatsReliable()));
+      scan.put("statistics", Sink.statistics(vertex.conf, operator, desc.getTmpStatsDir(), desc.getStatsAggPrefix(), desc.isStatsReliable()));
       gathersStatistics = true;
     }
     Message message = operators.addChildren(new Message(), operator, this);
@@ -87,7 +88,7 @@ final class Scan extends Row {
           .put("is_offset", index == offset)
           .put("is_row_id", index == rowId));
     }
-    putDirectories(scan, table, last(used) == last(desc.getNeededColumnIDs()));
+    putDirectories(scan, desc, table, last(used) == last(desc.getNeededColumnIDs()));
     return message.put("scan", scan);
   }
 
@@ -97,7 +98,8 @@ final class Scan extends Row {
       return false;
     }
     AcidUtils.AcidOperationalProperties kind = desc.getAcidOperationalProperties();
-    Vertex.refuseIf(kind.isFetchDeletedRows() || kind.isFetchBucketId() || !kind.isInsertOnly() && !kind.isSplitUpdate(),
+    Vertex.refuseIf(Api.getOr(kind, "isFetchDeletedRows", false) || Api.getOr(kind, "isFetchBucketId", false)
+        || !kind.isInsertOnly() && !kind.isSplitUpdate(),
         "reading a transactional table with the properties " + kind);
     return !kind.isInsertOnly();
   }
@@ -130,12 +132,15 @@ final class Scan extends Row {
         || partition.getVectorPartitionDesc().getVectorMapOperatorReadType() == VectorMapOperatorReadType.ROW_DESERIALIZE;
   }
 
-  private void putDirectories(Message scan, TableDesc table, boolean readsLastNeeded) throws Refusal {
+  private void putDirectories(Message scan, TableScanDesc desc, TableDesc table, boolean readsLastNeeded) throws Refusal {
     List<String> formats = new ArrayList<>();
     List<TypeInfo> read = new ArrayList<>();
     used.stream().filter(index -> index != rowId).forEach(index -> read.add(column(index).getTypeInfo()));
-    for (Path path : work.getPathToAliases().keySet()) {
-      PartitionDesc partition = work.getPathToPartitionInfo().get(path);
+    List<TypeInfo> stored = used.stream().filter(index -> index < inFiles).map(index -> column(index).getTypeInfo()).collect(Collectors.toList());
+    Map<Path, PartitionDesc> partitions = Api.get(work, "getPathToPartitionInfo");
+    for (Path path : Api.<Map<Path, ?>>get(work, "getPathToAliases").keySet()) {
+      PartitionDesc partition = partitions.get(path);
+      Release.CURRENT.checkScan(desc, partition, stored, byRows(partition));
       Message format = Formats.export(vertex.conf, table, partition, readsLastNeeded).put("by_rows", byRows(partition));
       Formats.checkReader(vertex.conf, table, partition, read, byRows(partition));
       Vertex.refuseIf(used.contains(offset) && !Formats.hasPlainLines(partition), "BLOCK__OFFSET__INSIDE__FILE outside plain text");
@@ -160,7 +165,7 @@ final class Scan extends Row {
     List<String> values = new ArrayList<>();
     for (String name : partitionColumns) {
       Object value = Constants.convert(partition.getPartSpec().get(name), TypeInfoFactory.stringTypeInfo, column(inFiles + values.size()).getTypeInfo());
-      values.add(value == null ? HiveConf.getVar(vertex.conf, HiveConf.ConfVars.DEFAULT_PARTITION_NAME) : value.toString());
+      values.add(value == null ? Api.setting(vertex.conf, "hive.exec.default.partition.name") : value.toString());
     }
     return directory.put("name", FileUtils.makePartName(partitionColumns, values));
   }

@@ -11,36 +11,45 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeGenericFuncDesc;
 import org.apache.hadoop.hive.ql.plan.ReduceSinkDesc;
 import org.apache.hadoop.hive.ql.plan.TezEdgeProperty.EdgeType;
-import org.apache.hadoop.hive.ql.udf.generic.GenericUDFBucketNumber;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
 /** Exports a ReduceSink. Its top-N only saves work, and is left out. */
 final class Send {
   private final Vertex vertex;
+  private final Operator<?> operator;
   private final ReduceSinkDesc desc;
+  /** Those of the key, of the value and of the hash. */
+  private final List<ExprNodeDesc> columns;
+  private final List<ExprNodeDesc> values;
+  private final List<ExprNodeDesc> partition;
   private final Row input;
   private final EdgeKey key;
 
-  private Send(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
+  private Send(Vertex vertex, Operator<?> operator, Row input) throws Refusal {
     this.vertex = vertex;
-    this.desc = desc;
+    this.operator = operator;
     this.input = input;
+    desc = (ReduceSinkDesc) operator.getConf();
+    columns = Api.expressions(desc, "getKeyCols");
+    values = Api.expressions(desc, "getValueCols");
+    partition = Api.expressions(desc, "getPartitionCols");
     key = new EdgeKey(desc);
   }
 
   /** Returns an Operator message that lacks its id. For DISTINCT aggregates it has a Send for each. */
-  static Message export(Vertex vertex, ReduceSinkDesc desc, Row input) throws Refusal {
-    Send send = new Send(vertex, desc, input);
+  static Message export(Vertex vertex, Operator<?> operator, Row input) throws Refusal {
+    Send send = new Send(vertex, operator, input);
+    ReduceSinkDesc desc = send.desc;
     if (send.key.variants.isEmpty()) {
-      Vertex.refuseIf(desc.getNumDistributionKeys() != desc.getKeyCols().size(), "a key that is hashed in part");
+      Vertex.refuseIf(desc.getNumDistributionKeys() != send.columns.size(), "a key that is hashed in part");
       return send.with(send.withPlaceForBucket(), new ArrayList<>());
     }
     Message all = new Message().put("select", new Message().put("all", true));
     for (int i = 0; i < send.key.variants.size(); i++) {
-      List<ExprNodeDesc> keys = new ArrayList<>(desc.getKeyCols().subList(0, desc.getNumDistributionKeys()));
+      List<ExprNodeDesc> keys = new ArrayList<>(send.columns.subList(0, desc.getNumDistributionKeys()));
       keys.add(new ExprNodeConstantDesc(TypeInfoFactory.shortTypeInfo, send.key.label(i)));
-      desc.getDistinctColumnIndices().get(i).forEach(column -> keys.add(desc.getKeyCols().get(column)));
+      desc.getDistinctColumnIndices().get(i).forEach(column -> keys.add(send.columns.get(column)));
       all.put("children", send.with(keys, send.key.variants.get(i)));
     }
     return all;
@@ -52,12 +61,12 @@ final class Send {
 
   /** Go fills in the key for which Hive has a stand-in function. */
   private List<ExprNodeDesc> withPlaceForBucket() throws Refusal {
-    List<ExprNodeDesc> keys = new ArrayList<>(desc.getKeyCols());
+    List<ExprNodeDesc> keys = new ArrayList<>(columns);
     if (hasBuckets()) {
-      ExprNodeDesc place = keys.get(desc.getPartitionCols().size());
-      Vertex.refuseIf(!(place instanceof ExprNodeGenericFuncDesc && ((ExprNodeGenericFuncDesc) place).getGenericUDF() instanceof GenericUDFBucketNumber),
+      ExprNodeDesc place = keys.get(partition.size());
+      Vertex.refuseIf(!(place instanceof ExprNodeGenericFuncDesc && Api.is(((ExprNodeGenericFuncDesc) place).getGenericUDF(), "GenericUDFBucketNumber")),
           "a key without a place for its bucket");
-      keys.set(desc.getPartitionCols().size(), new ExprNodeConstantDesc(TypeInfoFactory.stringTypeInfo, null));
+      keys.set(partition.size(), new ExprNodeConstantDesc(TypeInfoFactory.stringTypeInfo, null));
     }
     return keys;
   }
@@ -67,11 +76,11 @@ final class Send {
     key.put(edge, variant);
     Message send = new Message().put("edge", edge);
     vertex.putAll(send, "keys", keys, input);
-    vertex.putAll(send, "values", desc.getValueCols(), input);
+    vertex.putAll(send, "values", values, input);
     List<TypeInfo> keyTypes = new ArrayList<>(key.common);
     keyTypes.addAll(variant);
     checkTypes(keys, keyTypes);
-    checkTypes(desc.getValueCols(), Tables.types(desc.getValueSerializeInfo()));
+    checkTypes(values, Tables.types(desc.getValueSerializeInfo()));
     putSpread(send);
     return new Message().put("send", send);
   }
@@ -81,19 +90,19 @@ final class Send {
     boolean byHash = EnumSet.of(EdgeType.SIMPLE_EDGE, EdgeType.CUSTOM_SIMPLE_EDGE, EdgeType.CUSTOM_EDGE, EdgeType.XPROD_EDGE).contains(type);
     Vertex.refuseIf(!byHash && type != EdgeType.BROADCAST_EDGE && type != EdgeType.ONE_TO_ONE_EDGE, "an output over a " + type);
     boolean byKey = desc.getReducerTraits().contains(ReduceSinkDesc.ReducerTraits.UNIFORM);
-    Vertex.refuseIf(hasBuckets() && (!byHash || byKey || desc.getPartitionCols().isEmpty()), "a bucket in a key that is not hashed by its columns");
-    if (!byHash || desc.getPartitionCols().isEmpty()) {
+    Vertex.refuseIf(hasBuckets() && (!byHash || byKey || partition.isEmpty()), "a bucket in a key that is not hashed by its columns");
+    if (!byHash || partition.isEmpty()) {
       return;
     }
     if (byKey) {
       Vertex.refuseIf(!key.variants.isEmpty(), "a key that is hashed in part");
-      send.word("spread", "BY_KEY");
+      Release.CURRENT.stateKeyHash(send.word("spread", "BY_KEY"), operator, key);
       return;
     }
     boolean changesRows = desc.getWriteType() == AcidUtils.Operation.UPDATE || desc.getWriteType() == AcidUtils.Operation.DELETE;
-    int version = changesRows ? 1 : desc.getBucketingVersion();
+    int version = changesRows ? 1 : Release.CURRENT.bucketingVersion(operator);
     send.word("spread", version == 1 ? "BY_OLD_COLUMNS" : "BY_COLUMNS");
-    vertex.putAll(send, "partition_columns", hashable(desc.getPartitionCols(), version), input);
+    vertex.putAll(send, "partition_columns", hashable(partition, version), input);
     if (hasBuckets()) {
       vertex.putAll(send.put("buckets", desc.getNumBuckets()), "bucket_columns", hashable(desc.getBucketCols(), version), input);
     }

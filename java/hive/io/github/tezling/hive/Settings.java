@@ -1,12 +1,11 @@
 package io.github.tezling.hive;
 
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hive.common.util.HiveVersionInfo;
+import org.apache.hadoop.hive.ql.plan.BaseWork;
 
-/** The release and the settings that a whole query must have. */
+/** The settings that a whole query must have. */
 final class Settings {
-  private static final String RELEASE = "4.1.";
-
   /** Each key with the one value that has a twin, which is also what an unset key means. */
   private static final String[][] REQUIRED = {
     {"hive.execution.mode", "container"},
@@ -24,13 +23,19 @@ final class Settings {
   private Settings() {}
 
   static void check(HiveConf conf) throws Refusal {
-    String version = HiveVersionInfo.getVersion();
-    if (!version.startsWith(RELEASE)) {
-      throw new Refusal(Refusal.Code.HIVE_PLAN, "the hook knows Hive " + RELEASE + "x, and this is " + version);
-    }
     for (String[] required : REQUIRED) {
       require(conf, required[0], required[1]);
     }
+  }
+
+  /** Returns a name of the off switch that is set to false, or null. Hive's authorization lets users set only the second. */
+  static String switchedOffBy(HiveConf conf) {
+    return Stream.of("tezling.enabled", "tez.task.tezling.enabled").filter(key -> !conf.getBoolean(key, true)).findFirst().orElse(null);
+  }
+
+  /** Tells whether the user wants a vertex on the JVM. */
+  static boolean lists(HiveConf conf, BaseWork work) {
+    return conf.getTrimmedStringCollection("tezling.jvm.vertices").contains(work.getName());
   }
 
   static void require(HiveConf conf, String key, String only) throws Refusal {

@@ -3,6 +3,7 @@ package io.github.tezling.hive;
 import java.util.Locale;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.Utilities;
 import org.apache.hadoop.hive.ql.io.AcidUtils;
 import org.apache.hadoop.hive.ql.plan.DynamicPartitionCtx;
@@ -15,20 +16,24 @@ final class Sink {
   private static final String TASK = "0";
 
   private final Vertex vertex;
+  private final Operator<?> operator;
   private final FileSinkDesc desc;
   private final TableDesc table;
   private final Row input;
   private final Message sink = new Message();
   private final boolean deletes;
+  private final boolean isDirect;
   private final boolean inPlace;
 
-  Sink(Vertex vertex, FileSinkDesc desc, Row input) {
+  Sink(Vertex vertex, Operator<?> operator, Row input) {
     this.vertex = vertex;
-    this.desc = desc;
+    this.operator = operator;
     this.input = input;
+    desc = (FileSinkDesc) operator.getConf();
+    isDirect = Api.getOr(desc, "isDirectInsert", false);
     table = desc.getTableInfo();
     deletes = desc.getWriteType() == AcidUtils.Operation.DELETE;
-    inPlace = desc.isMmTable() || desc.isDirectInsert();
+    inPlace = desc.isMmTable() || isDirect;
   }
 
   /** The flag says that the rows come in the order of an edge. */
@@ -36,7 +41,7 @@ final class Sink {
     check();
     int width = putColumns();
     boolean hasEvents = desc.getWriteType() != AcidUtils.Operation.NOT_ACID && !desc.isMmTable();
-    refuseIf(hasEvents && !desc.isDirectInsert(), "writing a transactional table without direct insert");
+    refuseIf(hasEvents && !isDirect, "writing a transactional table without direct insert");
     refuseIf(!inOrder && (deletes || desc.getDpSortState() != FileSinkDesc.DPSortState.NONE), "a sink that counts on the order of a table or a join");
     new SinkFormats(vertex.conf, desc, hasEvents).put(sink);
     putPaths(hasEvents);
@@ -48,11 +53,11 @@ final class Sink {
     if (desc.isMultiFileSpray()) {
       int version = table.getBucketingVersion() == 2 ? 2 : 1;
       Message buckets = new Message().put("count", desc.getTotalFiles()).put("tasks", desc.getTotalFiles() / desc.getNumFiles());
-      sink.put("buckets", vertex.putAll(buckets.put("version", version), "columns", Send.hashable(desc.getPartitionCols(), version), input));
+      sink.put("buckets", vertex.putAll(buckets.put("version", version), "columns", Send.hashable(Api.expressions(desc, "getPartitionCols"), version), input));
     }
     if (desc.isGatherStats()) {
       String key = Utilities.join(table.getTableName().toLowerCase(Locale.ROOT), desc.getStaticSpec());
-      sink.put("statistics", statistics(vertex.conf, desc.getTmpStatsDir(), key, desc.isStatsReliable()));
+      sink.put("statistics", statistics(vertex.conf, operator, desc.getTmpStatsDir(), key, desc.isStatsReliable()));
     }
     return putCounters();
   }
@@ -62,7 +67,7 @@ final class Sink {
       Settings.require(vertex.conf, "hive.exec.temporary.table.storage", "default");
     }
     refuseIf(table.isNonNative(), "writing through a storage handler");
-    refuseIf(desc.isCompactionTable(), "compaction");
+    refuseIf(Api.getOr(desc, "isCompactionTable", false), "compaction");
     refuseIf(desc.getWriteType() == AcidUtils.Operation.UPDATE, "UPDATE with hive.split.update=false");
     refuseIf(desc.getLbCtx() != null && desc.getLbCtx().isSkewedStoredAsDir(), "writing skewed values to directories");
     refuseIf(!desc.isMultiFileSpray() && desc.getTotalFiles() != 1, "writing several files from a task");
@@ -82,8 +87,9 @@ final class Sink {
   /** The branches of a UNION have a directory each. With dynamic partitions or a transaction it lies further down. */
   private void putPaths(boolean hasEvents) {
     boolean linked = desc.isLinkedFileSink();
-    Path directory = linked && inPlace ? desc.getParentDir() : desc.getDirName();
-    boolean hasBranch = linked && !desc.isDirectInsert() && (desc.isMmTable() || desc.getDynPartCtx() != null);
+    boolean shares = inPlace || desc.getDynPartCtx() != null && Release.CURRENT.unitesPartitions();
+    Path directory = linked && shares ? desc.getParentDir() : desc.getDirName();
+    boolean hasBranch = linked && !isDirect && (desc.isMmTable() || desc.getDynPartCtx() != null);
     String branch = hasBranch ? desc.getDirName().getName() : null;
     if (!inPlace) {
       String work = Utilities.toTempPath(TASK).toString();
@@ -111,7 +117,7 @@ final class Sink {
     String root = desc.getStaticSpec() == null ? partition : partition.substring(0, partition.length() - desc.getStaticSpec().length());
     long write = desc.getTableWriteId();
     boolean ofDeletion = desc.getAcidOperation() == AcidUtils.Operation.DELETE;
-    Path manifests = new Path(root, Utilities.toTempPath(ofDeletion ? AcidUtils.deleteDeltaSubdir(write, write, desc.getStatementId()) : delta));
+    Path manifests = new Path(root, Release.CURRENT.manifests(ofDeletion ? AcidUtils.deleteDeltaSubdir(write, write, desc.getStatementId()) : delta));
     return manifests + (desc.getInsertOverwrite() ? "_" + desc.getStatementId() : "");
   }
 
@@ -136,20 +142,22 @@ final class Sink {
   }
 
   /** Returns a Statistics message. */
-  static Message statistics(HiveConf conf, String directory, String key, boolean mustSucceed) throws Refusal {
+  static Message statistics(HiveConf conf, Operator<?> operator, String directory, String key, boolean mustSucceed) throws Refusal {
     Settings.require(conf, "hive.stats.dbclass", "fs");
-    return new Message().put("directory", directory).put("key", key.replaceAll("/+$", "")).put("must_succeed", mustSucceed);
+    return Release.CURRENT.stateStatistics(new Message(), operator)
+        .put("directory", directory).put("key", key.replaceAll("/+$", "")).put("must_succeed", mustSucceed);
   }
 
   private Message putCounters() {
     String counter = "RECORDS_OUT_" + desc.getDestTableId();
-    if (desc.isDeleteOfSplitUpdate()) {
+    if (Api.getOr(desc, "isDeleteOfSplitUpdate", false)) {
       return sink;
     }
     if (table.getTableName() == null) {
       return sink.put("counters", counter);
     }
-    return sink.put("counters", counter + "_" + table.getTableName().toLowerCase(Locale.ROOT)).put("counters", "TOTAL_TABLE_ROWS_WRITTEN");
+    sink.put("counters", counter + "_" + table.getTableName().toLowerCase(Locale.ROOT));
+    return Release.CURRENT.countsRowsOfTables() ? sink.put("counters", "TOTAL_TABLE_ROWS_WRITTEN") : sink;
   }
 
   static void refuseIf(boolean found, String what) throws Refusal {

@@ -66,7 +66,7 @@ final class SinkFormats {
     Formats.checkText(properties, Refusal.Code.OUTPUT_FORMAT);
     Sink.refuseIf(!properties.getProperty("line.delim", "\n").matches("\n|10"), "writing with the table property line.delim");
     Message text = new Message().put("delimited", Formats.delimiters(properties));
-    if (!desc.getCompressed() || desc.getIsQuery()) {
+    if (!desc.getCompressed() || Api.getOr(desc, "getIsQuery", false)) {
       return text;
     }
     String codec = conf.getTrimmed(COMPRESS + ".codec", "org.apache.hadoop.io.compress.DefaultCodec");
@@ -79,17 +79,12 @@ final class SinkFormats {
   private Message orc() throws Refusal {
     OrcFile.WriterOptions options = OrcFile.writerOptions(properties, conf);
     Sink.refuseIf(options.getVersion() != OrcFile.Version.V_0_12, "writing ORC " + options.getVersion().getName());
-    for (OrcConf secret : new OrcConf[] {OrcConf.ENCRYPTION, OrcConf.DATA_MASK}) {
-      Sink.refuseIf(secret.getString(properties, conf) != null, "writing ORC with " + secret.getAttribute());
-    }
     String codec = options.getCompress().name();
     Sink.refuseIf(!codec.matches("NONE|ZLIB|SNAPPY|LZ4|ZSTD"), "writing ORC with " + codec);
-    Message orc = new Message()
+    Message orc = Release.CURRENT.stateOrcWriter(new Message(), options, properties, conf)
         .put("codec", codec)
         .put("block_size", options.getBufferSize())
         .put("stripe_size", options.getStripeSize())
-        .put("stride", options.isBuildIndex() ? Math.max(options.getRowIndexStride(), 0) : 0)
-        .put("proleptic", options.getProlepticGregorian())
         .word("most_different", Double.toString(OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.getDouble(conf)))
         .word("false_positives", Double.toString(options.getBloomFilterFpp()));
     if (Fields.isSet(options.getBloomFilterColumns())) {

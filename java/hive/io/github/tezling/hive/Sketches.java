@@ -1,8 +1,8 @@
 package io.github.tezling.hive;
 
-import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hive.ql.plan.ExprNodeConstantDesc;
@@ -20,17 +20,22 @@ final class Sketches {
 
   /** Returns the arguments of the twin of ndv_compute_bit_vector. */
   static List<ExprNodeDesc> withBias(List<ExprNodeDesc> args) {
-    return Arrays.asList(args.get(0), column("rawEstimateData"), column("biasData"));
+    List<ExprNodeDesc> all = new ArrayList<>(args.subList(0, 1));
+    bias().forEach(column -> all.add(new ExprNodeConstantDesc(TypeInfoFactory.binaryTypeInfo, column)));
+    return all;
   }
 
-  private static ExprNodeDesc column(String name) {
+  /** Returns the estimates and their errors, as little-endian doubles. */
+  static List<byte[]> bias() {
+    return Arrays.asList(column("rawEstimateData"), column("biasData"));
+  }
+
+  private static byte[] column(String name) {
     try {
-      Field field = Class.forName(CONSTANTS).getDeclaredField(name);
-      field.setAccessible(true);
-      double[] values = ((double[][]) field.get(null))[ROW];
+      double[] values = ((double[][]) Api.read(Class.forName(CONSTANTS).getDeclaredField(name), null))[ROW];
       ByteBuffer bytes = ByteBuffer.allocate(Double.BYTES * values.length).order(ByteOrder.LITTLE_ENDIAN);
       bytes.asDoubleBuffer().put(values);
-      return new ExprNodeConstantDesc(TypeInfoFactory.binaryTypeInfo, bytes.array());
+      return bytes.array();
     } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }

@@ -14,7 +14,6 @@ import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPEqual;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPNotNull;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFOPOr;
 import org.apache.hadoop.hive.ql.udf.generic.GenericUDFStruct;
-import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
@@ -52,7 +51,7 @@ final class StructIn {
     if (!(values instanceof List) || ((List<?>) values).size() != fields.size()) {
       throw refusal(member);
     }
-    List<TypeInfo> types = ((StructTypeInfo) member.getTypeInfo()).getAllStructFieldTypeInfos();
+    List<TypeInfo> types = Twin.parts(member.getTypeInfo());
     List<ExprNodeDesc> terms = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       TypeInfo type = types.get(i);

@@ -62,8 +62,10 @@ final class TextTables {
   /** Adds the numbers of header and footer lines to a Format message. */
   Message withMargins(Message format, TableDesc ofPartition) {
     try {
+      // Copying the settings would cost a millisecond for each partition.
+      boolean hasFooter = ofPartition.getProperties().getProperty("skip.footer.line.count") != null;
       return format.put("header_lines", Utilities.getHeaderCount(ofPartition))
-          .put("footer_lines", Utilities.getFooterCount(ofPartition, new JobConf(conf)));
+          .put("footer_lines", hasFooter ? Utilities.getFooterCount(ofPartition, new JobConf(conf)) : 0);
     } catch (IOException e) {
       throw new IllegalStateException(e);
     }

@@ -12,7 +12,6 @@ import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.serde2.typeinfo.ListTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.MapTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.PrimitiveTypeInfo;
-import org.apache.hadoop.hive.serde2.typeinfo.StructTypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfo;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoFactory;
 
@@ -50,7 +49,7 @@ final class Twin {
       case MAP:
         return Arrays.asList(((MapTypeInfo) type).getMapKeyTypeInfo(), ((MapTypeInfo) type).getMapValueTypeInfo());
       case STRUCT:
-        return ((StructTypeInfo) type).getAllStructFieldTypeInfos();
+        return Api.get(type, "getAllStructFieldTypeInfos");
       default:
         return Collections.emptyList();
     }

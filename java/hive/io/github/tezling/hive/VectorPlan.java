@@ -1,6 +1,7 @@
 package io.github.tezling.hive;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
 import org.apache.hadoop.hive.common.type.DataTypePhysicalVariation;
 import org.apache.hadoop.hive.ql.exec.Operator;
 import org.apache.hadoop.hive.ql.exec.vector.VectorAggregationDesc;
@@ -9,7 +10,6 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizationOperator;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.ConvertDecimal64ToDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.VectorExpression;
 import org.apache.hadoop.hive.ql.exec.vector.expressions.aggregates.VectorUDAFBloomFilter;
-import org.apache.hadoop.hive.ql.exec.vector.expressions.gen.Decimal64ColScaleUp;
 import org.apache.hadoop.hive.ql.exec.vector.ptf.VectorPTFEvaluatorBase;
 import org.apache.hadoop.hive.ql.exec.vector.udf.VectorUDFAdaptor;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
@@ -87,7 +87,7 @@ final class VectorPlan {
       check(((VectorFilterDesc) desc).getPredicateExpression());
     } else if (desc instanceof VectorSelectDesc) {
       check(((VectorSelectDesc) desc).getSelectExpressions());
-    } else if (desc instanceof VectorTopNKeyDesc) {
+    } else if (Api.is(desc, "VectorTopNKeyDesc")) {
       check(((VectorTopNKeyDesc) desc).getKeyExpressions());
     } else if (desc instanceof VectorGroupByDesc) {
       check(((VectorGroupByDesc) desc).getKeyExpressions());
@@ -99,7 +99,7 @@ final class VectorPlan {
       check(((VectorMapJoinDesc) desc).getAllBigTableKeyExpressions());
       check(((VectorMapJoinDesc) desc).getAllBigTableValueExpressions());
       VectorMapJoinInfo join = ((VectorMapJoinDesc) desc).getVectorMapJoinInfo();
-      check(join == null ? null : join.getBigTableFilterExpressions());
+      check(join == null ? null : Api.getOr(join, "getBigTableFilterExpressions", new VectorExpression[0]));
     } else if (desc instanceof VectorPTFDesc) {
       check(((VectorPTFDesc) desc).getVectorPTFInfo());
       Vertex.refuseIf(swapsColumns((VectorPTFDesc) desc), "a window whose PARTITION BY columns Hive mixes up");
@@ -116,8 +116,9 @@ final class VectorPlan {
   private void check(VectorPTFInfo window) throws Refusal {
     check(window.getPartitionExpressions());
     check(window.getOrderExpressions());
-    for (VectorExpression[] args : window.getEvaluatorInputExpressions()) {
-      check(args);
+    // In Hive 3 a function has one argument.
+    for (Object args : Api.<Object[]>get(window, "getEvaluatorInputExpressions")) {
+      check(args instanceof VectorExpression ? new VectorExpression[] {(VectorExpression) args} : (VectorExpression[]) args);
     }
   }
 
@@ -146,6 +147,7 @@ final class VectorPlan {
       if (e == null) {
         continue;
       }
+      Release.CURRENT.checkVectorized(e);
       if (!Fields.isSet(e.getChildExpressions())) {
         checkCast(e);
         continue;
@@ -164,8 +166,8 @@ final class VectorPlan {
   /** Hive neither rounds a column that it holds in longs, nor checks it for overflow. */
   private void checkCast(VectorExpression e) throws Refusal {
     try {
-      if ((e instanceof ConvertDecimal64ToDecimal || e instanceof Decimal64ColScaleUp)
-          && ShortDecimals.loses(context.getTypeInfo(e.inputColumnNum[0]), e.getOutputTypeInfo())) {
+      if ((e instanceof ConvertDecimal64ToDecimal || Api.is(e, "Decimal64ColScaleUp"))
+          && ShortDecimals.loses(context.getTypeInfo(inputsOf(e)[0]), e.getOutputTypeInfo())) {
         throw new Refusal(Refusal.Code.HIVE_TYPE, "a cast of a short decimal to fewer digits, which Hive miscomputes, has no twin");
       }
     } catch (HiveException unknown) {
@@ -188,8 +190,17 @@ final class VectorPlan {
     if (e instanceof VectorUDFAdaptor) {
       return ((VectorUDFAdaptor) e).getArgDescs().length == 1;
     }
-    int[] inputs = Arrays.stream(e.inputColumnNum).filter(column -> column >= 0).toArray();
     int[] children = Arrays.stream(e.getChildExpressions()).mapToInt(VectorExpression::getOutputColumnNum).toArray();
-    return Arrays.equals(inputs, children);
+    return Arrays.equals(inputsOf(e), children);
+  }
+
+  /** In Hive 3 each class has fields of its own for them. */
+  private static int[] inputsOf(VectorExpression e) {
+    Object all = Api.field(e, "inputColumnNum");
+    if (all instanceof int[]) {
+      return Arrays.stream((int[]) all).filter(column -> column >= 0).toArray();
+    }
+    return Stream.of("inputColumnNum", "inputColumn", "colNum", "colNum1", "colNum2")
+        .map(name -> Api.field(e, name)).filter(Integer.class::isInstance).mapToInt(Integer.class::cast).toArray();
   }
 }

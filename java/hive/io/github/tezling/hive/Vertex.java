@@ -44,7 +44,7 @@ final class Vertex {
     edges.checkAllUsed();
     return vertex
         .put("mode", expressions.mode())
-        .put("counter_group", HiveConf.getVar(conf, HiveConf.ConfVars.HIVE_COUNTER_GROUP))
+        .put("counter_group", Api.setting(conf, "hive.counters.group.name"))
         .put("root", root);
   }
 

@@ -4,7 +4,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
 import org.apache.hadoop.hive.ql.plan.PTFDesc;
 import org.apache.hadoop.hive.ql.plan.ptf.PTFExpressionDef;
@@ -44,7 +43,7 @@ final class Window {
         "a window by a nested type");
     vertex.putAll(window, "partition", partition, input);
     vertex.putAll(window, "order", order, input);
-    int maxRows = HiveConf.getIntVar(vertex.conf, HiveConf.ConfVars.HIVE_JOIN_CACHE_SIZE);
+    int maxRows = Integer.parseInt(Api.setting(vertex.conf, "hive.join.cache.size").trim());
     boolean streams = !vertex.expressions.vectorized && table.getWindowFunctions().stream().allMatch(WindowCall::canStream);
     Iterator<TypeInfo> results = outputTypes(table).iterator();
     for (WindowFunctionDef function : table.getWindowFunctions()) {

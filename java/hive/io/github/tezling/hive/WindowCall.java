@@ -167,7 +167,7 @@ final class WindowCall {
   }
 
   private boolean takeSkipNulls() throws Refusal {
-    boolean skips = args.size() > 1 ? (Boolean) takeConstant(1) : !function.respectNulls();
+    boolean skips = args.size() > 1 ? (Boolean) takeConstant(1) : !Api.getOr(function, "respectNulls", true);
     refuseIf(skips && (vectorized || streams && !frame.isStartUnbounded()), " that skips NULLs here");
     return skips;
   }
