@@ -11,7 +11,7 @@ type doctorCommand struct {
 }
 
 func (doctorCommand) Help() string {
-	return `Says whether a job would run on tezling, and how to fix each fault. It changes nothing. To check settings that the site does not have yet, give them with -D. ` + siteHelp + `
+	return `Says whether a job would run on tezling, and how to fix each fault. It changes nothing. To check settings that the site does not have yet, give them with -D. ` + hiveHelp + siteHelp + `
 
 Examples:
 
@@ -21,7 +21,7 @@ Examples:
 }
 
 func (c *doctorCommand) Run(std console) error {
-	site, err := c.load()
+	site, err := c.loadWithHive()
 	if err != nil {
 		return err
 	}

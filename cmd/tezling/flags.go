@@ -44,6 +44,16 @@ func (f siteFlags) load() (*admin.Site, error) {
 	return &admin.Site{Site: site}, nil
 }
 
+// loadWithHive also reads hive-site.xml, if there is one.
+func (f siteFlags) loadWithHive() (*admin.Site, error) {
+	site, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	env := admin.HiveEnv{Home: os.Getenv("HIVE_HOME"), ConfDir: os.Getenv("HIVE_CONF_DIR"), AuxJars: os.Getenv("HIVE_AUX_JARS_PATH")}
+	return site, site.WithHive(env, os.Getenv("HADOOP_CONF_DIR"))
+}
+
 // bundleFlags are those of every command that makes a bundle.
 type bundleFlags struct {
 	Binary string `placeholder:"FILE" help:"A Linux build of tezling to bundle. The default is this program, or on macOS the tezling-linux-amd64 beside it."`
@@ -52,5 +62,7 @@ type bundleFlags struct {
 func (f bundleFlags) pack() (*bundles.Bundle, error) {
 	return bundles.New(f.Binary, launch.Version())
 }
+
+const hiveHelp = `Hive's settings come from the hive-site.xml in HIVE_CONF_DIR or HIVE_HOME/conf. `
 
 const siteHelp = `The cluster's settings come from HADOOP_CONF_DIR and TEZ_CONF_DIR. With Kerberos, the login is a token in HADOOP_TOKEN_FILE_LOCATION, --keytab, or the ticket of kinit. Without, the user is HADOOP_USER_NAME, or else yours.`

@@ -15,7 +15,7 @@ type installCommand struct {
 }
 
 func (installCommand) Help() string {
-	return `The bundle is named by its version and content, so installing again changes nothing and older bundles stay. No site file is changed: the settings that are printed keep what the site sets, and replace an older tezling. ` + siteHelp + `
+	return `The bundle is named by its version and content, so installing again changes nothing and older bundles stay. No site file is changed: the settings that are printed keep what the site sets, and replace an older tezling. ` + hiveHelp + siteHelp + `
 
 Examples:
 
@@ -26,7 +26,7 @@ Examples:
 }
 
 func (c *installCommand) Run(std console) error {
-	site, err := c.load()
+	site, err := c.loadWithHive()
 	if err != nil {
 		return err
 	}

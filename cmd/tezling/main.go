@@ -31,15 +31,16 @@ Exit codes:
 
     0  success
     1  doctor: a check failed; explain: the logs say nothing of tezling;
-       stream: the job failed or was killed
+       assess: there are no records; stream: the job failed or was killed
     2  the command line, a local file or a site file is wrong
     3  HDFS or YARN could not be reached, or refused; the Kerberos login failed
     4  HDFS needs what tezling lacks, such as ViewFS`
 
 type commands struct {
 	Install   installCommand   `cmd:"" help:"Upload the bundle to HDFS, and print the settings that switch it on."`
-	Doctor    doctorCommand    `cmd:"" help:"Check the login, HDFS, the bundle, the Tez version and the settings."`
+	Doctor    doctorCommand    `cmd:"" help:"Check the login, HDFS, the bundle, the Tez version, Hive's hook and the settings."`
 	Explain   explainCommand   `cmd:"" help:"Show from a job's logs which tasks ran in Go, and why the others did not."`
+	Assess    assessCommand    `cmd:"" help:"Report how much of an observed Hive would run in Go, and what is in the way."`
 	Supported supportedCommand `cmd:"" help:"List the Java classes that have a Go twin."`
 	Bundle    bundleCommand    `cmd:"" help:"Write the bundle to a local file."`
 	Plugin    pluginCommand    `cmd:"" help:"Write the hook for Hive, or the jar for conditional groups, to a local file."`

@@ -1,10 +1,13 @@
-// Package admin holds what an operator does to a site: install and doctor.
+// Package admin holds what an operator does to a site: install, doctor and assess.
 package admin
 
 import "github.com/tezling/tezling/internal/submit/sites"
 
 // Site is a site under an operator's care.
-type Site struct{ *sites.Site }
+type Site struct {
+	*sites.Site
+	hive *HiveEnv // nil unless it has a hive-site.xml
+}
 
 // store adds the checks of a site's files.
 type store struct{ *sites.Store }

@@ -33,7 +33,7 @@ func (d *Diagnosis) String() string { return findings.Format(d.Findings) }
 func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 	found, err := s.checkFiles(ctx)
 	found = slices.Concat(s.checkSiteFiles(), found, s.checkProtection(), s.checkShuffleTLS(), s.missingTezSite(),
-		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches(), s.checkKeys())
+		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches(), s.checkKeys(), s.checkHiveSettings())
 	if err := s.Config.Err(); err != nil {
 		found = append(found, findings.Fail("settings", err.Error(), "correct the site file"))
 	}
@@ -68,17 +68,17 @@ func (s *Site) checkFiles(ctx context.Context) ([]findings.Finding, error) {
 	found = append(append(found, reached), files.checkNameNodes(ctx)...)
 	for _, entry := range s.Bundles() {
 		if name, err := sites.URIToPath(entry); err == nil { // checkURIs reports the others
-			found = append(found, files.checkBundle(ctx, name)...)
+			found = append(found, s.checkBundle(ctx, files, name)...)
 		}
 	}
 	return append(found, s.checkTez(ctx, files)), nil
 }
 
-func (s *store) checkBundle(ctx context.Context, name string) []findings.Finding {
+func (s *Site) checkBundle(ctx context.Context, files *store, name string) []findings.Finding {
 	fail := func(err error) []findings.Finding {
 		return []findings.Finding{findings.Fail("bundle", err.Error(), reinstall)}
 	}
-	file, err := s.Stat(ctx, s.Config, name)
+	file, err := files.Stat(ctx, files.Config, name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fail(fmt.Errorf("%s does not exist, so no job can be submitted", name))
@@ -89,7 +89,7 @@ func (s *store) checkBundle(ctx context.Context, name string) []findings.Finding
 	}
 	var hasHook bool
 	var binary []byte
-	err = s.walkArchive(ctx, name, func(member string, content io.Reader) (err error) {
+	err = files.walkArchive(ctx, name, func(member string, content io.Reader) (err error) {
 		switch path.Clean(member) {
 		case bundles.HookName:
 			hasHook = true
@@ -108,12 +108,12 @@ func (s *store) checkBundle(ctx context.Context, name string) []findings.Finding
 	if err != nil {
 		return fail(fmt.Errorf("the binary in %s %w", name, err))
 	}
-	exposure, err := s.Exposure(ctx, file)
+	exposure, err := files.Exposure(ctx, file)
 	if err != nil {
 		return fail(err)
 	}
 	intact := findings.Pass("bundle", fmt.Sprintf("%s holds tezling for %s", file.Path, build.Platform))
-	return slices.Concat([]findings.Finding{intact}, buildFindings(build), exposureFindings(exposure))
+	return slices.Concat([]findings.Finding{intact}, buildFindings(build), exposureFindings(exposure), s.checkHookJar(ctx, files, binary))
 }
 
 func buildFindings(b bundles.Build) []findings.Finding {

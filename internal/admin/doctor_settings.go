@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/limits"
 	"github.com/tezling/tezling/internal/submit/bundles"
 	"github.com/tezling/tezling/internal/submit/findings"
@@ -142,7 +143,8 @@ func (s *Site) checkSwitches() (found []findings.Finding) {
 		def     bool
 		ifMoved string
 	}{
-		{"tezling.enabled", true, "every task runs on the JVM"},
+		{conf.EnabledKey, true, "every task runs on the JVM"},
+		{conf.UserEnabledKey, true, "every task runs on the JVM"},
 		{"tezling.strict", false, "a job fails if one of its tasks needs Java"},
 		{"tez.local.mode", false, "tasks run inside the client's JVM, with no container"},
 	} {

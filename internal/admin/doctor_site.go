@@ -12,6 +12,8 @@ import (
 // ownKeys are the settings that a user may give. A test keeps these two lists in
 // step with the source.
 var ownKeys = []string{
+	"tezling.assess.dir",
+	"tezling.assess.text",
 	"tezling.enabled",
 	"tezling.jvm.vertices",
 	"tezling.mapreduce.classic",

@@ -29,7 +29,7 @@ func TestDoctorNamesSiteFilesAndUnknownKeys(t *testing.T) {
 	}
 	site, err := sites.Load("hadoop", "tez", []string{"Tezling.strict=true"})
 	must(t, err)
-	diagnosis, err := (&Site{site}).Doctor(t.Context())
+	diagnosis, err := (&Site{Site: site}).Doctor(t.Context())
 	must(t, err)
 	var got []string
 	for _, f := range diagnosis.Findings {

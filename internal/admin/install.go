@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/submit/bundles"
 	"github.com/tezling/tezling/internal/submit/findings"
 	"github.com/tezling/tezling/internal/submit/sites"
@@ -30,6 +29,10 @@ type Installation struct {
 	Uploaded bool               `json:"uploaded"` // false if it was there already
 	Settings []sites.Setting    `json:"settings"`
 	Warnings []findings.Finding `json:"warnings"`
+	// HiveSettings go into hive-site.xml, once the hook is on Hive's class path.
+	HiveSettings []sites.Setting `json:"hive_settings"`
+	// HiveStatements switch it on for one user's session, after ADD JAR of the hook.
+	HiveStatements []string `json:"hive_statements"`
 }
 
 // byHand is the way round [sites.ErrUnsupported].
@@ -58,7 +61,9 @@ func (s *Site) Install(ctx context.Context, bundle *bundles.Bundle, dir string) 
 	}
 	var notes []findings.Finding
 	installed.Settings, notes = s.SwitchOn(installed.URI)
+	installed.HiveSettings, installed.HiveStatements = []sites.Setting{s.hooksWithOurs()}, s.statementsFor(installed.URI)
 	installed.Warnings = append(installed.Warnings, notes...)
+	installed.Warnings = append(installed.Warnings, s.checkHiveEngine()...)
 	installed.Warnings = append(installed.Warnings, buildFindings(bundle.Build)...)
 	installed.Warnings = append(installed.Warnings, s.missingTezSite()...)
 	return installed, s.Config.Err()
@@ -138,11 +143,26 @@ func (s *store) upload(ctx context.Context, dir, name string, content []byte) er
 }
 
 const hiveAdvice = `
-To run Hive's queries in Go, also write its hook, and put that jar on Hive's class path (or ADD JAR it):
+To run Hive's queries in Go, it also needs the hook. This writes it:
   tezling plugin --hive tezling-hive.jar
-Then add the hook to any that Hive has, in hive-site.xml or with SET:
-  hive.exec.pre.hooks=%s
+
+For all of Hive, put that jar into its auxlib directory, and this into hive-site.xml
+(or hiveserver2-site.xml, if that has the setting):
+%s
+For one user's session, with no administrator and none of the settings above:
+  ADD JAR /where/hive/can/read/tezling-hive.jar;
+  %s;
 `
+
+func properties(settings []sites.Setting) string {
+	var out strings.Builder
+	for _, s := range settings {
+		fmt.Fprintf(&out, "  <property>\n    <name>%s</name>\n    <value>", s.Key)
+		_ = xml.EscapeText(&out, []byte(s.Value)) // a Builder cannot fail
+		out.WriteString("</value>\n  </property>\n")
+	}
+	return out.String()
+}
 
 // String returns the report of the install command.
 func (i *Installation) String() string {
@@ -162,12 +182,8 @@ func (i *Installation) String() string {
 	options("For one job, after its name on the command line:", "-D")
 	options("For one Hive session, as it starts (SET comes too late):", "--hiveconf ")
 	out.WriteString("\nFor every job, in tez-site.xml, in place of any property of the same name:\n")
-	for _, s := range i.Settings {
-		fmt.Fprintf(&out, "  <property>\n    <name>%s</name>\n    <value>", s.Key)
-		_ = xml.EscapeText(&out, []byte(s.Value)) // a Builder cannot fail
-		out.WriteString("</value>\n  </property>\n")
-	}
-	fmt.Fprintf(&out, hiveAdvice, plan.Hook)
+	out.WriteString(properties(i.Settings))
+	fmt.Fprintf(&out, hiveAdvice, properties(i.HiveSettings), strings.Join(i.HiveStatements, ";\n  "))
 	if len(i.Warnings) > 0 {
 		out.WriteString("\n" + findings.Format(i.Warnings))
 	}

@@ -54,7 +54,7 @@ func load(t *testing.T, dir string, settings ...string) *Site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Site{site}
+	return &Site{Site: site}
 }
 
 func asOverrides(settings []sites.Setting) (overrides []string) {
