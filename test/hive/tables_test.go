@@ -53,9 +53,13 @@ func tableText(rows int) string {
 func withTables(t *testing.T, options minicluster.HiveOptions) *session {
 	hive := start(t, options)
 	hive.run(t, "SET hive.stats.column.autogather=false")
+	kind := "EXTERNAL TABLE"
+	if options.Release == "3.1.3" {
+		kind = "TABLE" // it makes no external one from a query
+	}
 	for _, table := range tableSizes {
 		addTextTable(t, hive, table.name, table.rows)
-		hive.onJava(t, fmt.Sprintf("CREATE EXTERNAL TABLE %s STORED AS ORC AS SELECT * FROM %[1]s_text", table.name))
+		hive.onJava(t, fmt.Sprintf("CREATE %s %s STORED AS ORC AS SELECT * FROM %[2]s_text", kind, table.name))
 	}
 	return hive
 }

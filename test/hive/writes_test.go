@@ -19,7 +19,6 @@ import (
 var (
 	written    = regexp.MustCompile(`(?:INTO|OVERWRITE TABLE|^UPDATE|^DELETE FROM|^ANALYZE TABLE|^CREATE (?:EXTERNAL )?TABLE) (\w+)`)
 	startsDAG  = regexp.MustCompile(`^(INSERT|FROM|UPDATE|DELETE|MERGE|ANALYZE)\b|(?s)^CREATE (EXTERNAL )?TABLE.* AS\s+SELECT`)
-	location   = regexp.MustCompile(`(?m)^Location:\s*hdfs://[^/]*(\S+)`)
 	tableFacts = regexp.MustCompile(`^\s*(numRows|numFiles|rawDataSize|COLUMN_STATS_ACCURATE)\b`)
 )
 
@@ -59,7 +58,9 @@ func readByArrow(t *testing.T, hive *session) {
 }
 
 func tableDir(t *testing.T, hive *session, table string) string {
-	return location.FindStringSubmatch(strings.Join(hive.run(t, "DESCRIBE FORMATTED "+table).Rows, "\n"))[1]
+	dir, err := hive.TableDir(t.Context(), table)
+	must(t, err)
+	return dir
 }
 
 func runWrites(t *testing.T, hive *session, file string) {
