@@ -25,7 +25,7 @@ type HiveServer struct {
 
 	cluster *Cluster
 	process *exec.Cmd
-	ended   chan error
+	ended   chan struct{}
 }
 
 // StartHiveServer returns a server that must be closed. Its settings go into its hive-site.xml.
@@ -43,7 +43,7 @@ func (c *Cluster) StartHiveServer(ctx context.Context, options HiveOptions) (*Hi
 	options.Settings = settings
 	s := &HiveServer{
 		URL: fmt.Sprintf("jdbc:hive2://localhost:%d/default", address.Port), LogFile: filepath.Join(dir, "log"), HookJar: filepath.Join(dir, hookJar),
-		cluster: c, ended: make(chan error, 1),
+		cluster: c, ended: make(chan struct{}),
 	}
 	s.process, err = c.hiveProcess(context.WithoutCancel(ctx), "server", "", dir, options)
 	if err == nil {
@@ -72,7 +72,10 @@ func (s *HiveServer) start() error {
 	s.process.Stdout, s.process.Stderr = log, log
 	err = s.process.Start()
 	if err == nil {
-		go func() { s.ended <- s.process.Wait() }()
+		go func() {
+			_ = s.process.Wait() // the log says why it ended
+			close(s.ended)
+		}()
 	}
 	return err
 }
@@ -83,8 +86,8 @@ func (s *HiveServer) awaitListening(ctx context.Context, address *net.TCPAddr) e
 			return connection.Close()
 		}
 		select {
-		case err := <-s.ended:
-			return errors.Join(fmt.Errorf("HiveServer2 has ended; see %s", s.LogFile), err)
+		case <-s.ended:
+			return fmt.Errorf("HiveServer2 has ended with %v; see %s", s.process.ProcessState, s.LogFile)
 		case <-ctx.Done():
 			return errors.Join(ctx.Err(), s.Close())
 		case <-time.After(pausingInterval):
