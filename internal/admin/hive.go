@@ -47,7 +47,8 @@ func (s *Site) WithHive(env HiveEnv, hadoopDir string) error {
 
 func trimmedEntries(list string) (entries []string) {
 	for _, entry := range sites.Entries(list) {
-		if entry = strings.TrimSpace(entry); entry != "" {
+		entry = strings.TrimSpace(entry)
+		if entry != "" {
 			entries = append(entries, entry)
 		}
 	}
