@@ -40,7 +40,7 @@ func footprints(t *testing.T, hive *session) map[string]footprint {
 func countFiles(t *testing.T, process string) (count int) {
 	workDir, err := os.Readlink(process + "/cwd")
 	must(t, err)
-	dirs, err := filepath.Glob(filepath.Join(minicluster.Shared(t).Dir, "yarn/*/*/usercache/*/appcache", filepath.Base(filepath.Dir(workDir))))
+	dirs, err := filepath.Glob(filepath.Join(minicluster.Shared(t).Dir, "yarn/*/*/*/usercache/*/appcache", filepath.Base(filepath.Dir(workDir))))
 	must(t, err)
 	for _, dir := range dirs {
 		must(t, filepath.WalkDir(dir, func(name string, entry fs.DirEntry, err error) error {

@@ -165,6 +165,11 @@ final class Hive31 extends Hive40 {
   }
 
   @Override
+  boolean skipsCastsInDivisions() {
+    return false;
+  }
+
+  @Override
   Message stateMode(Message mode) {
     return mode.put("years_of_era", true).put("julian_fields", true).put("like_within_lines", true);
   }

@@ -66,6 +66,11 @@ class Release {
   /** Takes the types of the columns that a vertex reads of a partition. */
   void checkScan(TableScanDesc scan, PartitionDesc partition, List<TypeInfo> read, boolean byRows) throws Refusal {}
 
+  /** Tells whether {@link ShortDecimals#asUsedBy} holds. If not, those casts are checked as any other. */
+  boolean skipsCastsInDivisions() {
+    return true;
+  }
+
   /** Completes a Mode. */
   Message stateMode(Message mode) {
     return mode;

@@ -96,7 +96,7 @@ enum ShortDecimals {
   /** A long division gets the value of a column that is held in longs, whatever decimal type it is cast to. */
   static ExprNodeDesc asUsedBy(ExprNodeGenericFuncDesc call, ExprNodeDesc arg, Expressions.Columns columns) {
     boolean isLongDivision = call.getGenericUDF() instanceof GenericUDFOPDivide && isLong(call);
-    if (!isLongDivision || !isCastToDecimal(arg)) {
+    if (!isLongDivision || !isCastToDecimal(arg) || !Release.CURRENT.skipsCastsInDivisions()) {
       return arg;
     }
     ExprNodeDesc from = arg.getChildren().get(0);

@@ -177,7 +177,7 @@ final class VectorPlan {
 
   /** These are the casts that {@link ShortDecimals#asUsedBy} leaves out. */
   private boolean isSkippedCast(VectorExpression arg, VectorExpression call) {
-    return knowsLongs && arg instanceof ConvertDecimal64ToDecimal && !convertsCall(arg)
+    return knowsLongs && Release.CURRENT.skipsCastsInDivisions() && arg instanceof ConvertDecimal64ToDecimal && !convertsCall(arg)
         && call.getClass().getSimpleName().matches("Decimal(Col|Scalar)DivideDecimal(Column|Scalar)")
         && !ShortDecimals.isShort(call.getOutputTypeInfo());
   }
