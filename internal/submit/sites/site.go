@@ -48,7 +48,14 @@ func Load(hadoopDir, tezDir string, overrides []string) (*Site, error) {
 	if site.Config, err = conf.LoadDirs(hadoopDir, tezDir); err != nil {
 		return nil, err
 	}
-	return site, site.override(overrides)
+	for _, override := range overrides {
+		setting, err := ParseSetting(override)
+		if err != nil {
+			return nil, err
+		}
+		site.Config.Set(setting.Key, setting.Value)
+	}
+	return site, nil
 }
 
 // AddFile puts a further site file on top of the others, and under the overrides.
@@ -58,17 +65,6 @@ func (s *Site) AddFile(name string) error {
 		s.Config = config
 	}
 	return err
-}
-
-func (s *Site) override(overrides []string) error {
-	for _, override := range overrides {
-		setting, err := ParseSetting(override)
-		if err != nil {
-			return err
-		}
-		s.Config.Set(setting.Key, setting.Value)
-	}
-	return nil
 }
 
 // Classify puts a file system's error in its class.
