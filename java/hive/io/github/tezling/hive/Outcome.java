@@ -24,12 +24,12 @@ final class Outcome {
 
   /** A row. Its doubles are apart, so that their last digits have little say in how rows sort. */
   private static final class Line implements Comparable<Line> {
-    final StringBuilder exact = new StringBuilder();
+    String exact;
     final List<Double> doubles = new ArrayList<>();
 
     @Override
     public int compareTo(Line other) {
-      int order = exact.toString().compareTo(other.exact.toString());
+      int order = exact.compareTo(other.exact);
       for (int i = 0; order == 0 && i < doubles.size(); i++) {
         order = doubles.get(i).compareTo(other.doubles.get(i));
       }
@@ -37,7 +37,7 @@ final class Outcome {
     }
 
     boolean isNear(Line other) {
-      return exact.toString().equals(other.exact.toString())
+      return exact.equals(other.exact)
           && IntStream.range(0, doubles.size()).allMatch(i -> areNear(doubles.get(i), other.doubles.get(i)));
     }
   }
@@ -74,16 +74,18 @@ final class Outcome {
         throw new SQLException("the result has more than " + MAX_ROWS + " rows; compare a summary of them");
       }
       Line row = new Line();
+      StringBuilder exact = new StringBuilder();
       for (int i = 1; i <= width; i++) {
         Object value = result.getObject(i);
         if (value instanceof Double) {
           row.doubles.add((Double) value);
-          row.exact.append('d');
+          exact.append('d');
         } else {
           String text = value instanceof byte[] ? Arrays.toString((byte[]) value) : String.valueOf(value);
-          row.exact.append(value == null ? "n" : text.length() + ":" + text);
+          exact.append(value == null ? "n" : text.length() + ":" + text);
         }
       }
+      row.exact = exact.toString();
       rows.add(row);
     }
   }
