@@ -3,6 +3,8 @@ package chunk
 import (
 	"bytes"
 	"compress/flate"
+	"encoding/binary"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -62,4 +64,20 @@ func FuzzDecompress(f *testing.F) {
 			t.Fatalf("wrote beyond %d bytes: %d, %v", room, n, err)
 		}
 	})
+}
+
+func TestDeflateShrinksWhatHasNoRepeats(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var scratch []byte
+	for limit, percent := range map[int]int{2000: 78, 1 << 16: 101} {
+		var numbers []byte
+		for range 100_000 {
+			numbers = binary.BigEndian.AppendUint16(numbers, uint16(random.IntN(limit))&^1)
+		}
+		scratch = ToDeflate(scratch, numbers)
+		got := make([]byte, len(numbers))
+		if _, err := Deflate(got, scratch); err != nil || !bytes.Equal(got, numbers) || len(scratch) > len(numbers)*percent/100 {
+			t.Errorf("numbers below %d take %d bytes of %d: %v", limit, len(scratch), len(numbers), err)
+		}
+	}
 }

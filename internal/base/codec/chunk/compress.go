@@ -37,14 +37,36 @@ func viaStream(newEncoder func() streamEncoder) Compressor {
 	}
 }
 
+// deflating tries Huffman's codes alone on what did not shrink. The library stores a block in which it finds no
+// repeats, though a column of small random numbers would lose a quarter.
+func deflating(newEncoder func(level int) streamEncoder, level int) Compressor {
+	usual := viaStream(func() streamEncoder { return newEncoder(level) })
+	codesAlone := viaStream(func() streamEncoder { return newEncoder(flate.HuffmanOnly) })
+	return func(scratch, content []byte) []byte {
+		piece := usual(scratch, content)
+		if len(piece) < len(content)-len(content)/8 {
+			return piece
+		}
+		piece = slices.Grow(piece, len(piece)+len(piece)/8)
+		other := codesAlone(piece[len(piece):], content)
+		if len(other) < len(piece) {
+			return append(piece[:0], other...)
+		}
+		return piece
+	}
+}
+
 var (
 	// ToDeflate is the [Compressor] of raw DEFLATE.
-	ToDeflate = viaStream(func() streamEncoder {
-		encoder, _ := flate.NewWriter(nil, deflateLevel)
+	ToDeflate = deflating(func(level int) streamEncoder {
+		encoder, _ := flate.NewWriter(nil, level)
 		return encoder
-	})
+	}, deflateLevel)
 	// ToGzip is the [Compressor] of a gzip member.
-	ToGzip = viaStream(func() streamEncoder { return gzip.NewWriter(nil) })
+	ToGzip = deflating(func(level int) streamEncoder {
+		encoder, _ := gzip.NewWriterLevel(nil, level)
+		return encoder
+	}, gzip.DefaultCompression)
 )
 
 // ToSnappy is the [Compressor] of a raw Snappy block.
