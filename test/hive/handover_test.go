@@ -111,3 +111,18 @@ func TestSettingsOfReadersHandOver(t *testing.T) {
 	hive.run(t, "SET orc.force.positional.evolution.level=2")
 	must(t, ranWith(hive.run(t, "SELECT id FROM c"), "SETTING"))
 }
+
+// CONCATENATE starts a DAG that is in no plan.
+func TestUnplannedDAGSpoilsNoPool(t *testing.T) {
+	hive := start(t, minicluster.HiveOptions{Runtime: minicluster.Tezling, Settings: settings{
+		"tez.am.container.idle.release-timeout-min.millis": "30000", "tez.am.container.idle.release-timeout-max.millis": "30000",
+		"hive.concatenate.external.table": "true",
+	}})
+	hive.native(t, "CREATE EXTERNAL TABLE pieces STORED AS ORC AS SELECT 1 AS n")
+	hive.native(t, "INSERT INTO pieces SELECT * FROM pieces")
+	merge := hive.run(t, "ALTER TABLE pieces CONCATENATE")
+	query := hive.native(t, "SELECT n FROM pieces")
+	if len(merge.DAGs) != 1 || slices.Contains(merge.DAGs[0].Containers, query.DAGs[0].Containers[0]) {
+		t.Errorf("the query ran in %v, after the DAGs %+v", query.DAGs[0].Containers, merge.DAGs)
+	}
+}

@@ -76,6 +76,9 @@ func (s *session) onJava(t *testing.T, statement string) minicluster.Answer {
 	t.Helper()
 	s.run(t, "SET tezling.enabled=false")
 	defer s.run(t, "SET tezling.enabled=true")
+	// A JVM fails its attempt if another makes this file of a delete delta at the same time. Hive 3 has no such setting.
+	_, _ = s.Query(t.Context(), "SET hive.txn.write.acid.version.file=false")
+	defer func() { _, _ = s.Query(t.Context(), "SET hive.txn.write.acid.version.file=true") }()
 	answer := s.run(t, statement)
 	if native := counter(answer, minicluster.TezlingCounters, "NATIVE_TASKS"); native > 0 {
 		t.Fatalf("%d tasks ran in Go although it was switched off", native)

@@ -74,7 +74,14 @@ public final class Hook implements ExecuteWithHookContext {
     if (context.getHookType() == HookContext.HookType.POST_EXEC_HOOK) {
       Observer.finish(context, tasks);
     }
-    if (tasks.isEmpty() || context.getHookType() != HookContext.HookType.PRE_EXEC_HOOK) {
+    if (context.getHookType() != HookContext.HookType.PRE_EXEC_HOOK) {
+      return;
+    }
+    if (tasks.isEmpty()) {
+      // CONCATENATE starts a DAG that is in no plan. With no pool, it could take any container.
+      if (!Observer.isOn(conf)) {
+        Pools.choose(conf, tasks, null);
+      }
       return;
     }
     if (Observer.isOn(conf)) {
