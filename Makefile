@@ -28,7 +28,7 @@ HIVES ?= 3.1.3 4.0.1 4.1.0 4.2.0
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-releases test-tpc record-cases fuzz-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-releases test-tpc test-storage bench-storage record-cases fuzz-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -51,8 +51,8 @@ test-long:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -p 1 -timeout=90m ./test/... ./examples/... ./internal/fs/... ./internal/mrio/... ./internal/admin ./internal/testkit/minicluster
 
 lint: $(TOOLS)/apidiff $(TOOLS)/golangci-lint
-	go vet -tags dist,versions,hive,long ./...
-	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive,long ./...
+	go vet -tags dist,versions,hive,long,storage ./...
+	$(TOOLS)/golangci-lint run --build-tags dist,versions,hive,long,storage ./...
 	git ls-files -z --cached --others --exclude-standard '*.sh' .ci/run | xargs -0 shellcheck
 	$(CLUSTER) lint
 	scripts/minihive.sh lint
@@ -76,6 +76,9 @@ bench-keys:
 
 bench-hdfs:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/fs/dfs
+
+bench-storage:
+	go test -tags storage -run='^$$' -bench=AgainstJava -benchtime=1x -timeout=1h ./test/storage
 
 bench-conditional:
 	go test -run='^$$' -bench=JoinPlans -benchtime=1x ./test/conditional
@@ -118,6 +121,9 @@ test-release-%:
 
 test-tpc:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=4h -v -run=TestWholeTPC ./test/hive -args -scale="$$SCALE"
+
+test-storage:
+	go test -tags storage -count=1 -timeout=1h -v ./test/storage
 
 record-cases:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go run ./scripts/recordcases $(CASES)

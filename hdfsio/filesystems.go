@@ -11,7 +11,7 @@ import (
 	"github.com/tezling/tezling/security"
 )
 
-// FileSystems reaches HDFS and the local file system for one user. The tasks of
+// FileSystems reaches HDFS, ViewFS, S3 and local files for one user. The tasks of
 // a container share one. It is safe for concurrent use.
 type FileSystems filesys.Set
 

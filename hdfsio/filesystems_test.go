@@ -29,7 +29,7 @@ func TestFileSystemsCreateAndOpen(t *testing.T) {
 
 func TestFileSystemsWithoutTwin(t *testing.T) {
 	config := conf.New(map[string]string{"fs.defaultFS": "viewfs://table", "fs.file.impl": "org.apache.hadoop.fs.RawLocalFileSystem"})
-	for _, path := range []string{"s3a://bucket/key", "s3a://id:secret@bucket/key", "/mounted", "file:/raw"} {
+	for _, path := range []string{"gs://bucket/key", "s3a://id:secret@bucket/key", "/mounted", "file:/raw"} {
 		_, _, err := NewFileSystems("me").set().Resolve(vfs.Client(config), path)
 		if u, ok := errors.AsType[*ipo.Unsupported](err); !ok || u.Code != "FILE_SYSTEM" || strings.Contains(u.Reason, "secret") {
 			t.Errorf("%s gave %v", path, err)

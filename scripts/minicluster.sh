@@ -14,6 +14,7 @@ usage: minicluster.sh COMMAND ...
   java CLASS [ARG...]         run a Java class with Tez's and Hadoop's jars, without a cluster
   classpath [DIR]             print the class path of "java", or with DIR that of "run"
   fetch POM [-DKEY=VALUE...]  print a directory with the jars that a Maven project depends on
+  site [KEY=VALUE...]         print a site file with these settings
   lint                        compile cluster/src with all warnings as errors
 
 A CLASS under cluster/src is compiled when needed. TEZ_VERSION picks the Tez release,
@@ -220,6 +221,15 @@ with() {
 	rm -rf "$TEZLING_CLUSTER"
 }
 
+site_file() {
+	local setting
+	echo '<configuration>'
+	for setting; do
+		echo "<property><name>${setting%%=*}</name><value><![CDATA[${setting#*=}]]></value></property>"
+	done
+	echo '</configuration>'
+}
+
 lint() {
 	local files
 	fetch_jars
@@ -261,6 +271,7 @@ classpath)
 	if (($#)); then client_classpath "$(realpath "$1")"; else local_classpath; fi
 	;;
 fetch) fetch "$@" ;;
+site) site_file "$@" ;;
 lint) lint ;;
 *) usage ;;
 esac

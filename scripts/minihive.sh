@@ -115,15 +115,6 @@ choose_release() {
 	esac
 }
 
-site_file() {
-	local setting
-	echo '<configuration>'
-	for setting; do
-		echo "<property><name>${setting%%=*}</name><value><![CDATA[${setting#*=}]]></value></property>"
-	done
-	echo '</configuration>'
-}
-
 # session replaces this shell with a Hive client. It keeps its files in a folder of the cluster's
 # directory, and in HDFS under the same name.
 session() {
@@ -157,7 +148,7 @@ session() {
 	# Hive's tasks need these jars, which neither Hadoop 3.4.2 nor hive-exec has.
 	settings+=("hive.aux.jars.path=file://$hive/commons-collections-3.2.2.jar,file://$(echo "$hive"/opencsv-*.jar)")
 	mkdir "$home/conf"
-	site_file "${settings[@]}" "${site[@]}" >"$home/conf/hive-site.xml"
+	"$cluster" site "${settings[@]}" "${site[@]}" >"$home/conf/hive-site.xml"
 	JAVA_OPTS="-Dderby.stream.error.file=$home/derby.log -Dderby.system.durability=test $JAVA_OPTS"
 	export EXTRA_CLASSPATH=$home/conf:$libraries:$classes${HIVE_AUX_JARS_PATH:+:$HIVE_AUX_JARS_PATH}
 	exec "$cluster" run "$dir" "$class" "$@"

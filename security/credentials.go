@@ -121,6 +121,15 @@ func (c *Credentials) Token(alias string) (Token, bool) {
 	return t, ok
 }
 
+// Secret returns the secret key stored under an alias.
+func (c *Credentials) Secret(alias string) ([]byte, bool) {
+	if c == nil {
+		return nil, false
+	}
+	secret, ok := c.secrets[alias]
+	return bytes.Clone(secret), ok
+}
+
 // Select returns the token of a kind for a service, whatever its alias. Of
 // several, it returns the one whose alias sorts first.
 func (c *Credentials) Select(kind, service string) (Token, bool) {

@@ -34,7 +34,7 @@ Exit codes:
        assess: there are no records; stream: the job failed or was killed
     2  the command line, a local file or a site file is wrong
     3  HDFS or YARN could not be reached, or refused; the Kerberos login failed
-    4  HDFS needs what tezling lacks, such as ViewFS`
+    4  the file system needs what tezling lacks, such as Ozone`
 
 type commands struct {
 	Install   installCommand   `cmd:"" help:"Upload the bundle to HDFS, and print the settings that switch it on."`

@@ -141,14 +141,14 @@ func TestDoctorFindsTezInEachLayout(t *testing.T) {
 
 	const singly = "@/jars/tez-api.jar,@/jars/tez-common.jar,@/jars/tez-runtime-internals.jar"
 	for list, want := range map[string]findings.Finding{
-		"@/lib,@/jars":       {Status: findings.OK, Message: "is Tez 0."},
-		singly:               {Status: findings.OK, Message: "is Tez 0."},
-		"@/tez.zip#tez":      {Status: findings.OK, Message: "is Tez 0."},
-		"s3a://b/tez.tar.gz": {Status: findings.Warning, Message: "not checked"},
-		"@/unknown,@/jars":   {Status: findings.Failed, Message: "would run on the JVM"},
-		"@/lib":              {Status: findings.Failed, Message: "no tez-api jar"},
-		"@/missing.tar.gz":   {Status: findings.Failed, Message: "missing.tar.gz"},
-		"":                   {Status: findings.Failed, Message: "not set"},
+		"@/lib,@/jars":      {Status: findings.OK, Message: "is Tez 0."},
+		singly:              {Status: findings.OK, Message: "is Tez 0."},
+		"@/tez.zip#tez":     {Status: findings.OK, Message: "is Tez 0."},
+		"gs://b/tez.tar.gz": {Status: findings.Warning, Message: "not checked"},
+		"@/unknown,@/jars":  {Status: findings.Failed, Message: "would run on the JVM"},
+		"@/lib":             {Status: findings.Failed, Message: "no tez-api jar"},
+		"@/missing.tar.gz":  {Status: findings.Failed, Message: "missing.tar.gz"},
+		"":                  {Status: findings.Failed, Message: "not set"},
 	} {
 		got := load(t, c.ConfDir(), sites.LibKey+"="+strings.ReplaceAll(list, "@", dir)).checkTez(t.Context(), files)
 		if got.Status != want.Status || !strings.Contains(got.Message, want.Message) {

@@ -239,7 +239,7 @@ func TestInputAllowList(t *testing.T) {
 	for want, event := range map[string]ipo.InputData{
 		"com.example.Format": groupEvent("com.example.Format", plain),
 		"/in/b.lzo":          groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "file:/in/b.lzo"}),
-		"s3a://bucket/b":     groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "s3a://bucket/b"}),
+		"gs://bucket/b":      groupEvent(oldNames.defaultInput, plain, splits.Range{Path: "gs://bucket/b"}),
 	} {
 		p := textPart(t, inputPayload(true, nil))
 		wantCause(t, inspectInput(f, p, event), true, want)

@@ -62,7 +62,7 @@ func (f Files) newOutput(c *ipo.Context) (*output, error) {
 		case task.NewAPI, layout == formats.Uncommitted: // the format brings a committer that does nothing
 			return out, settings.Err()
 		case !ok:
-			return out, cmp.Or(commit.CheckClass(settings, "", false), settings.Err())
+			return out, cmp.Or(commit.CheckClass(settings, vfs.Path{}, false), settings.Err())
 		}
 	}
 	if !ok {

@@ -5,29 +5,35 @@ package mrio
 import (
 	"testing"
 
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
-func TestErasureCodingAndEncryptionZonesHandOver(t *testing.T) {
+func TestStorageWithoutTwinHandsOver(t *testing.T) {
 	keys := "jceks://file" + t.TempDir() + "/keys.jceks"
 	var before, after vfstest.Java
-	before.Expect("ok", "create-key", keys)
+	before.Expect("ok", "create-key", keys, "plain")
+	before.Set(map[string]string{"hadoop.security.key.default.cipher": "SM4/CTR/NoPadding"})
+	before.Expect("ok", "create-key", keys, "sm4")
 	before.Run(t)
 	cluster, err := minicluster.Start(t.Context(), minicluster.HDFSOnly, "hadoop.security.key.provider.path="+keys)
 	vfstest.Must(t, err)
 	defer func() { vfstest.Must(t, cluster.Close()) }()
-	root := "hdfs://" + cluster.NameNode
-	for _, command := range []string{"erasure-code", "encrypt"} {
-		after.Expect("ok", "mkdirs", root+"/"+command)
-		after.Expect("ok", command, root+"/"+command, "file")
-	}
+	root := vfs.Path{Scheme: "hdfs", Authority: cluster.NameNode}
+	after.Expect("ok", "erasure-code", root.Join("legacy").String(), "RS-LEGACY-6-3-1024k")
+	after.Expect("ok", "encrypt", root.Join("store").String(), "plain")
+	after.Expect("ok", "encrypt", root.Join("sm4").String(), "sm4")
+	after.Write(t, "put", root.Join("legacy", "file"), nil)
+	after.Write(t, "put", root.Join("store", "file"), nil)
 	after.Run(t)
 
 	f := newFiles(cluster.FS.User())
 	defer f.Close()
-	wantHandOver(t, f, root+"/erasure-code", "is erasure-coded")
-	wantHandOver(t, f, root+"/encrypt", "is in an encryption zone")
-	_, err = f.Create(t.Context(), nil, root+"/encrypt/plain")
-	wantCause(t, err, true, "encryption zone")
+	for dir, reason := range map[string]string{"legacy": "RS-LEGACY-6-3", "store": "scheme jceks", "sm4": "another cipher"} {
+		wantHandOver(t, f, root.Join(dir).String(), reason)
+		_, err = f.Create(t.Context(), nil, root.Join(dir, "new").String())
+		wantCause(t, err, true, reason)
+	}
+	wantHandOver(t, f, root.Join(".reserved/raw/store").String(), "raw bytes")
 }

@@ -25,7 +25,7 @@ func wantHandOver(t *testing.T, f Files, dir, reason string) {
 }
 
 func TestOtherSchemesHandOver(t *testing.T) {
-	for _, dir := range []string{"viewfs://table/dir", "s3a://bucket/dir", "webhdfs://nn:9870/dir", "ofs://ozone/dir"} {
+	for _, dir := range []string{"gs://bucket/dir", "webhdfs://nn:9870/dir", "ofs://ozone/dir"} {
 		wantHandOver(t, newFiles("me"), dir, "has no Go twin")
 	}
 }

@@ -229,13 +229,13 @@ func refusals(j job) {
 	read := new(words)
 	j.Vertex("Read", read)
 	j.put("out/precious", "keep")
-	tez.ReadText(j.DAG, &read.Lines, j.path("missing"), tez.AndPaths("s3a://bucket/key"))
+	tez.ReadText(j.DAG, &read.Lines, j.path("missing"), tez.AndPaths("gs://bucket/key"))
 	tez.WriteText(j.DAG, &read.Out, j.path("out"))
 	_, err := j.session.Run(j.Context(), j.DAG)
 	if !errors.Is(err, fs.ErrExist) || !errors.Is(err, fs.ErrNotExist) {
 		j.Fatalf("got %v", err)
 	}
-	for _, part := range []string{j.path("missing") + " does not exist", j.path("out") + " already exists", "only Java can use the path s3a://bucket/key"} {
+	for _, part := range []string{j.path("missing") + " does not exist", j.path("out") + " already exists", "only Java can use the path gs://bucket/key"} {
 		if !strings.Contains(err.Error(), part) {
 			j.Errorf("no %q in: %v", part, err)
 		}

@@ -2,7 +2,6 @@
 package sdk
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/test/internal/jobtest"
 )
 
 func TestMain(m *testing.M) { minicluster.Main(m) }
@@ -51,19 +51,8 @@ type site struct {
 // newSite copies the cluster's site files, and adds settings to tez-site.xml.
 func newSite(t *testing.T, c *minicluster.Cluster, more settings) site {
 	t.Helper()
-	s := site{Cluster: c, dir: c.TempDir(t), confDir: t.TempDir()}
-	must(t, os.CopyFS(s.confDir, os.DirFS(c.ConfDir())))
-	all := settings{"tez.staging-dir": s.dir + "/staging"}
-	maps.Copy(all, more)
-	var properties string
-	for key, value := range all {
-		properties += "<property><name>" + key + "</name><value><![CDATA[" + value + "]]></value></property>"
-	}
-	name := filepath.Join(s.confDir, "tez-site.xml")
-	content, err := os.ReadFile(name)
-	must(t, err)
-	must(t, os.WriteFile(name, bytes.Replace(content, []byte("</configuration>"), []byte(properties+"</configuration>"), 1), 0o600))
-	return s
+	dir := c.TempDir(t)
+	return site{Cluster: c, dir: dir, confDir: jobtest.SiteFiles(t, c, jobtest.Merge(settings{"tez.staging-dir": dir + "/staging"}, more))}
 }
 
 func (s site) put(t *testing.T, name, content string) string {

@@ -21,6 +21,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -165,9 +166,12 @@ func (c *Conf) fromLayers(key string) (string, bool) {
 
 // Raw yields every setting, unexpanded, in key order. One that was set by a
 // deprecated name appears under both names.
-func (c *Conf) Raw() iter.Seq2[string, string] {
+func (c *Conf) Raw() iter.Seq2[string, string] { return c.RawUnder("") }
+
+// RawUnder is [Conf.Raw] for the keys that have a prefix.
+func (c *Conf) RawUnder(prefix string) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
-		for _, key := range c.keys() {
+		for _, key := range c.keys(prefix) {
 			if value, ok := c.raw(key); ok && !yield(key, value) {
 				return
 			}
@@ -175,16 +179,23 @@ func (c *Conf) Raw() iter.Seq2[string, string] {
 	}
 }
 
-func (c *Conf) keys() []string {
+func (c *Conf) keys(prefix string) []string {
 	var keys []string
+	add := func(from iter.Seq[string]) {
+		for key := range from {
+			if strings.HasPrefix(key, prefix) {
+				keys = append(keys, key)
+			}
+		}
+	}
 	for _, f := range c.files {
 		r, err := f.read()
 		c.fail(err)
-		keys = slices.AppendSeq(keys, maps.Keys(r.settings))
+		add(maps.Keys(r.settings))
 	}
 	c.mu.RLock()
 	for l := c.top; l != nil; l = l.below {
-		keys = slices.AppendSeq(keys, maps.Keys(l.pairs))
+		add(maps.Keys(l.pairs))
 	}
 	c.mu.RUnlock()
 	slices.Sort(keys)

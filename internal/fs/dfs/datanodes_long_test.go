@@ -160,7 +160,7 @@ func writeAround(t *testing.T, f *fileSystem, p vfs.Path, data []byte, do func(p
 	defer w.Abort()
 	_, err = w.Write(data[:len(data)/4])
 	vfstest.Must(t, err)
-	do(w.(*writer).stream.located.Nodes)
+	do(w.(*writer).stream.(*stream).located.Nodes)
 	_, err = w.Write(data[len(data)/4:])
 	vfstest.Must(t, errors.Join(err, w.Close()))
 	vfstest.Holds(t, f, p, data)

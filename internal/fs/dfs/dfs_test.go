@@ -42,7 +42,7 @@ func unsupported(err error) bool {
 
 func TestContract(t *testing.T) {
 	f, dir := setUp(t, nil)
-	vfstest.Contract(t, f, f.counters, dir)
+	vfstest.Contract(t, vfstest.Subject{FS: f, Counters: f.counters, Dir: dir})
 }
 
 func TestAgainstJava(t *testing.T) {
@@ -68,19 +68,10 @@ func TestAgainstJava(t *testing.T) {
 	java.Expect("ok", "set", "dfs.blocksize", "1m")
 	java.Write(t, "put", dir.Join("blocks"), data)
 	java.Write(t, "put-unclosed", dir.Join("unclosed"), data)
-	coded := dir.Join("made")
-	java.Expect("ok", "erasure-code", coded.String(), "file")
 	java.Run(t)
 
 	for _, name := range []string{"odd", "blocks", "unclosed"} {
 		vfstest.Holds(t, f, dir.Join(name), data)
-	}
-	_, openErr := f.Open(ctx, coded.Join("file"), 0, vfs.ToEnd)
-	_, createErr := f.Create(ctx, coded.Join("other"), false)
-	for i, err := range []error{f.Inspect(ctx, coded.Join("file")), f.Inspect(ctx, coded.Join("not", "yet")), openErr, createErr} {
-		if !unsupported(err) {
-			t.Errorf("use %d of an erasure-coded path gave %v", i, err)
-		}
 	}
 }
 

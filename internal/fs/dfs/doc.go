@@ -23,6 +23,17 @@
 //	DataNode  OpResponse, then packets, of which the last is empty
 //	client    an OpResponse with CHECKSUM_OK
 //
+// An erasure-coded file has groups in place of blocks. A group's cells go round its
+// k data blocks, and each stripe of k cells has m cells of parity. These inner blocks
+// have the group's id plus their index, and one replica each. With RS-3-2:
+//
+//	index      0        1        2        3       4
+//	stripe 0   cell 0   cell 1   cell 2   parity  parity
+//	stripe 1   cell 3   ce                parity  parity    as long as cell 3
+//
+// A file in an encryption zone is AES/CTR from its first byte, with no header. That
+// comes before the coding and the checksums.
+//
 // On a protected connection, a DIGEST-MD5 login comes first. It uses the block's
 // token, or the NameNode's key under dfs.encrypt.data.transfer:
 //

@@ -42,6 +42,8 @@ func (f *fileSystem) mapBlocks(ctx context.Context, p vfs.Path, from, to int64) 
 		}
 		m.size += int64(m.last.Block.GetNumBytes())
 		switch {
+		case m.known.Coding != nil && len(m.last.Nodes) > 0: // the layout of a group follows from its length
+			return nil, errors.New("the file is erasure-coded, and its writer has not closed it; see hdfs debug recoverLease")
 		case len(m.last.Nodes) > 0:
 			flushed, err := f.visibleLength(ctx, m.last)
 			m.end += flushed
@@ -70,10 +72,6 @@ func (m *blockMap) lookUp(ctx context.Context, from, to int64) (*hdfspb.LocatedB
 		return nil, err
 	case blocks == nil:
 		return nil, fs.ErrNotExist
-	case blocks.ErasureCodingPolicy != nil:
-		return nil, vfs.Unsupportedf("%s is erasure-coded", m.path)
-	case blocks.EncryptionInfo != nil:
-		return nil, vfs.Unsupportedf("%s is in an encryption zone", m.path)
 	default:
 		return blocks, nil
 	}
@@ -116,7 +114,7 @@ func (m *blockMap) forget() { m.known = nil }
 
 func (m *blockMap) refresh(ctx context.Context, from, to int64) error {
 	if m.scattered {
-		to = far
+		to = vfs.Far
 	}
 	fresh, err := m.lookUp(ctx, from, to)
 	if err != nil {
@@ -141,4 +139,12 @@ func (m *blockMap) refresh(ctx context.Context, from, to int64) error {
 
 func sameBlock(a, b *hdfspb.LocatedBlock) bool {
 	return a.GetBlock().GetBlockId() == b.GetBlock().GetBlockId() && a.GetBlock().GetPoolId() == b.GetBlock().GetPoolId()
+}
+
+// replicaAt narrows a block to one of its locations.
+func replicaAt(b *hdfspb.LocatedBlock, i int) *hdfspb.LocatedBlock {
+	return &hdfspb.LocatedBlock{
+		Block: b.Block, Offset: b.Offset, Corrupt: new(false), Token: b.Token,
+		Nodes: b.Nodes[i : i+1], StorageTypes: b.StorageTypes[i : i+1], StorageIds: b.StorageIds[i : i+1],
+	}
 }

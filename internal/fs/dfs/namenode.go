@@ -168,11 +168,12 @@ func (f *fileSystem) serverDefaults(ctx context.Context) (*hdfspb.GetServerDefau
 
 // Kinds of exception that decide whether a call is tried again.
 var (
-	errNotYet   = errors.New("the block is not replicated yet")
-	errBusy     = errors.New("the NameNode is starting or overloaded")
-	errStandby  = errors.New("the NameNode is not the active one")
-	errSafeMode = errors.New("the NameNode is in safe mode")
-	errBadToken = errors.New("the token is not valid")
+	errNotYet      = errors.New("the block is not replicated yet")
+	errBusy        = errors.New("the NameNode is starting or overloaded")
+	errStandby     = errors.New("the NameNode is not the active one")
+	errSafeMode    = errors.New("the NameNode is in safe mode")
+	errBadToken    = errors.New("the token is not valid")
+	errZoneChanged = errors.New("the encryption zone changed during the call")
 )
 
 // exception is what a NameNode threw, without the stack trace.
@@ -213,8 +214,8 @@ func (e *exception) Unwrap() error {
 		return ipo.ErrFatal // as in Tez, since another attempt would only fill the directory again
 	case "UnresolvedLinkException", "UnresolvedPathException":
 		return vfs.Unsupportedf("Go cannot follow a symbolic link in HDFS")
-	case "UnknownCryptoProtocolVersionException": // create offers no version
-		return vfs.Unsupportedf("Go cannot write in an encryption zone")
+	case "RetryStartFileException":
+		return errZoneChanged
 	}
 	return nil
 }

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/hadooppb"
+	"github.com/tezling/tezling/internal/wire/web"
 	"github.com/tezling/tezling/security"
 )
 
@@ -29,6 +31,7 @@ type identity struct {
 	realUser string // empty unless another logs in for the user
 	tokens   atomic.Pointer[security.Credentials]
 	login    atomic.Pointer[LoginFunc]
+	webLogin atomic.Pointer[web.LoginFunc]
 }
 
 // dial logs in to one NameNode: with a token if one fits, and otherwise as the
@@ -120,12 +123,27 @@ func (n *namenode) tokenServices(ctx context.Context, address string) (services 
 	return services, err
 }
 
-// DelegationToken implements vfs.TokenIssuer.
-func (f *fileSystem) DelegationToken(ctx context.Context, renewer string) (security.Token, bool, error) {
-	n := f.namenode
-	if !n.kerberos {
-		return security.Token{}, false, nil
+// DelegationTokens implements vfs.TokenIssuer.
+func (f *fileSystem) DelegationTokens(ctx context.Context, renewer string) (map[string]security.Token, error) {
+	if !f.namenode.kerberos {
+		return nil, nil
 	}
+	tokens := make(map[string]security.Token)
+	token, found, err := f.namenodeToken(ctx, renewer)
+	if err != nil {
+		return nil, err
+	}
+	if found {
+		tokens[token.Service] = token
+	}
+	if err := f.addKeyServerToken(ctx, renewer, tokens); err != nil {
+		return tokens, fmt.Errorf("%w: %w", vfs.ErrKeyToken, err)
+	}
+	return tokens, nil
+}
+
+func (f *fileSystem) namenodeToken(ctx context.Context, renewer string) (security.Token, bool, error) {
+	n := f.namenode
 	services, err := n.tokenServices(ctx, n.addressAt(n.turn.Load()))
 	if err != nil {
 		return security.Token{}, false, err

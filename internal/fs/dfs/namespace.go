@@ -2,7 +2,6 @@ package dfs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
@@ -21,6 +21,8 @@ type fileSystem struct {
 	*settings
 	pool     *Pool
 	namenode *namenode
+	root     vfs.Path // with no path
+	config   *conf.Conf
 	counters *ipo.Counters
 	account  *memory.Account
 
@@ -45,35 +47,6 @@ func describe(p vfs.Path, s *hdfspb.FileStatus) vfs.Info {
 		IsDir:   s.GetType() == hdfspb.FileStatus_DIRECTORY,
 		Perm:    fs.FileMode(s.GetMode().GetBits()).Perm(),
 		ModTime: time.UnixMilli(int64(s.GetModifiedMillis())),
-	}
-}
-
-// checkStorage returns an *ipo.Unsupported for a path that only Java can handle.
-func checkStorage(p vfs.Path, s *hdfspb.FileStatus) error {
-	switch {
-	case s.GetErasureCodingPolicy() != nil:
-		return vfs.Unsupportedf("%s is erasure-coded", p)
-	case s.GetEncryption() != nil || s.GetFlags()&uint32(hdfspb.FileStatus_ENCRYPTED) != 0:
-		return vfs.Unsupportedf("%s is in an encryption zone", p)
-	case s.GetType() == hdfspb.FileStatus_SYMLINK:
-		return vfs.Unsupportedf("%s is a symbolic link", p)
-	}
-	return nil
-}
-
-func (f *fileSystem) Inspect(ctx context.Context, p vfs.Path) error {
-	if _, err := f.serverDefaults(ctx); err != nil {
-		return p.Error("inspect", err)
-	}
-	for {
-		info, err := f.stat(ctx, p)
-		if err == nil {
-			return checkStorage(p, info)
-		}
-		if !errors.Is(err, fs.ErrNotExist) || p == p.Dir() {
-			return p.Error("inspect", err)
-		}
-		p = p.Dir()
 	}
 }
 

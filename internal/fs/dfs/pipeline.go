@@ -46,6 +46,14 @@ func (e *nodeError) Error() string {
 
 func (e *nodeError) Unwrap() error { return e.err }
 
+// orNil keeps a nil pointer from becoming an error.
+func (e *nodeError) orNil() error {
+	if e == nil {
+		return nil
+	}
+	return e
+}
+
 func host(node *hdfspb.Datanode, useHostname bool) string {
 	if useHostname {
 		return node.GetId().GetHostName()
@@ -165,6 +173,15 @@ func (p *pipeline) send(wire []byte) *nodeError {
 			return failure
 		}
 	}
+}
+
+// ping keeps a pipeline open that has no packet in flight.
+func (p *pipeline) ping() *nodeError {
+	failure := p.send(appendHeader(nil, 0, heartbeatSeq, false, 0, 0))
+	if failure != nil {
+		return failure
+	}
+	return p.expect(heartbeatSeq)
 }
 
 func (p *pipeline) close() {

@@ -8,7 +8,9 @@ import (
 	"sync/atomic"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/fs/kms"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/wire/web"
 	"github.com/tezling/tezling/security"
 )
 
@@ -19,8 +21,9 @@ type Pool struct {
 	dialDatanode func(ctx context.Context, network, address string) (net.Conn, error)
 	writers      atomic.Int64 // the files that are open for writing
 
-	mu        sync.Mutex
-	namenodes map[service]*namenode
+	mu         sync.Mutex
+	namenodes  map[service]*namenode
+	keyServers map[string]*kms.Client // by URI
 }
 
 // NewPool returns a pool with no tokens.
@@ -36,6 +39,9 @@ func (p *Pool) SetCredentials(c *security.Credentials) {
 
 // SetLogin sets the way to log in where no token fits.
 func (p *Pool) SetLogin(login LoginFunc) { p.identity.login.Store(&login) }
+
+// SetWebLogin sets the way to log in to a KMS for which there is no token.
+func (p *Pool) SetWebLogin(login web.LoginFunc) { p.identity.webLogin.Store(&login) }
 
 // SetRealUser names who logs in on behalf of the pool's user. Call it before any use.
 func (p *Pool) SetRealUser(name string) { p.identity.realUser = name }
@@ -59,7 +65,10 @@ func (p *Pool) FS(caller vfs.Caller, path vfs.Path) (vfs.FS, error) {
 	if p.namenodes[target] == nil {
 		p.namenodes[target] = newNamenode(target, &p.identity)
 	}
-	return &fileSystem{settings: s, pool: p, namenode: p.namenodes[target], counters: caller.Counters, account: caller.Account}, nil
+	return &fileSystem{
+		settings: s, pool: p, namenode: p.namenodes[target], root: vfs.Path{Scheme: path.Scheme, Authority: path.Authority},
+		config: c, counters: caller.Counters, account: caller.Account,
+	}, nil
 }
 
 // Close drops the connections. Later calls make new ones.
@@ -69,5 +78,9 @@ func (p *Pool) Close() (err error) {
 	for _, n := range p.namenodes {
 		err = errors.Join(err, n.disconnect())
 	}
+	for _, server := range p.keyServers {
+		server.Close()
+	}
+	p.keyServers = nil
 	return err
 }

@@ -85,11 +85,11 @@ func BenchmarkRangesAgainstJava(b *testing.B) {
 	const stripeSize, rounds = 4 << 20, 6 // of which two warm up
 	f, dir := setUp(b, options{"dfs.blocksize": "128m"})
 	p := dir.Join("file")
-	writeLarge(b, f, p, vfstest.Data(benchmarkCall))
+	vfstest.WriteLarge(b, f, p)
 	var stripes [][]vfs.Range
 	var list []byte
 	random, buffer := rand.New(rand.NewPCG(1, 2)), make([]byte, stripeSize)
-	for stripe := int64(0); stripe < benchmarkSize; stripe += stripeSize {
+	for stripe := int64(0); stripe < vfstest.LargeSize; stripe += stripeSize {
 		var ranges []vfs.Range
 		for at := 0; len(ranges) < 12; {
 			size := 1 + random.IntN(1<<(10+random.IntN(8)))

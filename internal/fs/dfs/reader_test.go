@@ -65,7 +65,7 @@ func checkUnfinished(t *testing.T, f *fileSystem, p vfs.Path) {
 	w, err := f.Create(ctx, p, false)
 	vfstest.Must(t, err)
 	defer w.Abort()
-	stream, written := &w.(*writer).stream, 0
+	stream, written := w.(*writer).stream.(*stream), 0
 	readers := make(map[vfs.Reader]int)
 	open := func() {
 		r, err := f.Open(ctx, p, 0, 0)

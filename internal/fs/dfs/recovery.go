@@ -80,7 +80,7 @@ func (s *stream) rebuild() (*nodeError, error) {
 		return failure, nil
 	}
 	update := &hdfspb.UpdatePipelineRequest{
-		ClientName: &s.client, OldBlock: b.Block, NewBlock: s.block(stamp, b.Block.GetNumBytes()), StorageIds: b.StorageIds,
+		ClientName: &s.client, OldBlock: b.Block, NewBlock: revised(b.Block, stamp, b.Block.GetNumBytes()), StorageIds: b.StorageIds,
 	}
 	for _, node := range b.Nodes {
 		update.Nodes = append(update.Nodes, node.Id)

@@ -2,7 +2,7 @@ package dfs
 
 import (
 	"context"
-	"errors"
+	"crypto/cipher"
 	"io/fs"
 	"sync"
 	"time"
@@ -24,11 +24,26 @@ type writer struct {
 	room   []byte // for the next packet's data; nil until there is some
 	filled int
 	sync   bool
+	cipher cipher.Stream // nil outside encryption zones
 	err    error
 
 	mu      sync.Mutex // shared with the heartbeat
-	stream  stream
-	failure error // the stream's
+	file    openFile
+	stream  outlet // nil until the file exists
+	failure error  // the stream's
+}
+
+// An outlet takes a file's packets to its DataNodes.
+type outlet interface {
+	// room returns the space for the next packet's data.
+	room() ([]byte, error)
+	// send sends the first n bytes of the room. Only the last packet may leave some unused.
+	send(n int) error
+	// heartbeat keeps idle connections open, and finds out if they have failed.
+	heartbeat() error
+	// finish returns once the DataNodes have all that was sent.
+	finish() error
+	hangUp()
 }
 
 func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vfs.Writer, error) {
@@ -36,17 +51,15 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	f.pool.writers.Add(1)
 	ctx, cancel := context.WithCancel(ctx)
 	lease := f.namenode.leases.join(ctx, f)
-	w := &writer{path: p, count: f.counter(vfs.BytesWritten), lease: lease, cancel: cancel, stream: stream{
+	w := &writer{path: p, count: f.counter(vfs.BytesWritten), lease: lease, cancel: cancel, file: openFile{
 		ctx: ctx, f: f, src: p.Path, client: lease.client,
 		window:   newWindow(f.settings, f.account),
 		excluded: make(map[*hdfspb.Datanode]time.Time),
 	}}
-	fileID, err := f.create(ctx, p, lease.client, overwrite)
-	if err != nil {
+	if err := w.start(overwrite); err != nil {
 		w.Abort()
 		return nil, p.Error("create", err)
 	}
-	w.stream.fileID = fileID
 	w.heartbeat.Go(func() {
 		for pauseFor(ctx, f.socketTimeout/2) == nil {
 			_ = w.step(w.stream.heartbeat) // a failure sticks
@@ -55,30 +68,40 @@ func (f *fileSystem) Create(ctx context.Context, p vfs.Path, overwrite bool) (vf
 	return w, nil
 }
 
-func (f *fileSystem) create(ctx context.Context, p vfs.Path, client string, overwrite bool) (fileID uint64, err error) {
+func (w *writer) start(overwrite bool) error {
+	ctx, f := w.file.ctx, w.file.f
 	if _, err := f.serverDefaults(ctx); err != nil {
-		return 0, err
+		return err
 	}
-	const mode = 0o666
-	flags := hdfspb.CreateRequest_CREATE
-	if overwrite {
-		flags |= hdfspb.CreateRequest_OVERWRITE
+	status, err := w.file.create(overwrite)
+	if err != nil {
+		return err
 	}
-	var response hdfspb.CreateResponse
-	err = f.call(ctx, "create", &hdfspb.CreateRequest{
-		Src:          &p.Path,
-		ClientName:   &client,
-		Masked:       permission(mode &^ f.umask),
-		Unmasked:     permission(mode),
-		Flags:        new(uint32(flags)),
-		CreateParent: new(true),
-		Replication:  new(uint32(f.replication)),
-		BlockSize:    new(uint64(f.blockSize)),
-	}, &response)
-	if err == nil && response.GetStatus().GetErasureCodingPolicy() != nil {
-		err = errors.Join(vfs.Unsupportedf("Go cannot write erasure-coded files"), f.Delete(ctx, p))
+	err = w.follow(status)
+	if err != nil {
+		_ = f.Delete(ctx, w.path) // an empty file that stays does no harm
 	}
-	return response.GetStatus().GetFileId(), err
+	return err
+}
+
+// follow takes up the coding and the encryption that the new file has from its directory.
+func (w *writer) follow(status *hdfspb.CreateResponse_Status) error {
+	if encryption := status.GetEncryption(); encryption != nil {
+		key, err := w.file.f.fileKey(w.file.ctx, encryption)
+		if err != nil {
+			return err
+		}
+		w.cipher = key.streamAt(0)
+	}
+	if status.GetCoding() == nil {
+		w.stream = &stream{openFile: &w.file}
+		return nil
+	}
+	striped, err := newStriper(&w.file, status.GetCoding())
+	if err == nil {
+		w.stream = striped
+	}
+	return err
 }
 
 // step advances the stream, unless it has failed before.
@@ -86,7 +109,7 @@ func (w *writer) step(advance func() error) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.failure == nil {
-		w.failure = w.stream.ctx.Err()
+		w.failure = w.file.ctx.Err()
 	}
 	if w.failure == nil {
 		w.failure = advance()
@@ -119,6 +142,9 @@ func (w *writer) findRoom() (err error) {
 }
 
 func (w *writer) flush() error {
+	if w.cipher != nil {
+		w.cipher.XORKeyStream(w.room[:w.filled], w.room[:w.filled])
+	}
 	if err := w.stream.send(w.filled); err != nil {
 		return err
 	}
@@ -144,8 +170,11 @@ func (w *writer) Close() error {
 }
 
 func (w *writer) complete() error {
-	w.stream.sync = w.sync
-	return w.stream.complete()
+	w.file.sync = w.sync
+	if err := w.stream.finish(); err != nil {
+		return err
+	}
+	return w.file.complete()
 }
 
 func (w *writer) Abort() {
@@ -161,10 +190,11 @@ func (w *writer) Abort() {
 func (w *writer) release() {
 	w.cancel()
 	w.heartbeat.Wait()
-	s := &w.stream
-	s.pipe.close()
-	s.window.free()
-	s.f.pool.writers.Add(-1)
-	s.f.namenode.leases.leave(w.lease, w.err == nil)
+	if w.stream != nil {
+		w.stream.hangUp()
+	}
+	w.file.window.free()
+	w.file.f.pool.writers.Add(-1)
+	w.file.f.namenode.leases.leave(w.lease, w.err == nil)
 	w.lease, w.room = nil, nil
 }

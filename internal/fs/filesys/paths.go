@@ -118,15 +118,23 @@ func (s *Set) Inspect(ctx context.Context, config ipo.Config, path string) error
 	return fsys.Inspect(ctx, p)
 }
 
-// DelegationToken returns a token for the file system of a path: the one in the
-// credentials, or else a new one that renewer may renew. It reports false if the
-// file system needs none.
-func (s *Set) DelegationToken(ctx context.Context, config ipo.Config, path, renewer string) (security.Token, bool, error) {
+// Target returns where a path of ViewFS leads, and any other path qualified.
+func (s *Set) Target(config ipo.Config, path string) (string, error) {
+	fsys, p, err := s.Resolve(vfs.Client(config), path)
+	if links, ok := fsys.(vfs.Linker); ok {
+		p = links.Target(p)
+	}
+	return p.String(), err
+}
+
+// DelegationTokens returns the tokens for the file system of a path, by their aliases: those
+// in the credentials, or else new ones that renewer may renew. It may need none.
+func (s *Set) DelegationTokens(ctx context.Context, config ipo.Config, path, renewer string) (map[string]security.Token, error) {
 	fsys, p, err := s.Resolve(vfs.Client(config), path)
 	issuer, ok := fsys.(vfs.TokenIssuer)
 	if err != nil || !ok {
-		return security.Token{}, false, err
+		return nil, err
 	}
-	token, ok, err := issuer.DelegationToken(ctx, renewer)
-	return token, ok, p.Error("get a delegation token for", err)
+	tokens, err := issuer.DelegationTokens(ctx, renewer)
+	return tokens, p.Error("get a delegation token for", err)
 }

@@ -22,7 +22,7 @@ func setUp(t testing.TB, counters *ipo.Counters, settings map[string]string) (vf
 func TestContract(t *testing.T) {
 	counters := new(ipo.Counters)
 	fsys, dir := setUp(t, counters, nil)
-	vfstest.Contract(t, fsys, counters, dir)
+	vfstest.Contract(t, vfstest.Subject{FS: fsys, Counters: counters, Dir: dir})
 }
 
 func TestChecksumFileIsJavas(t *testing.T) {

@@ -1,6 +1,11 @@
 package vfs
 
 import (
+	"iter"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,9 +14,13 @@ import (
 	"slices"
 )
 
-// maxGap is the distance up to which reading the bytes between two ranges is cheaper
-// than a second request.
-const maxGap = 64 << 10
+const (
+	// maxGap is the distance up to which reading the bytes between two ranges is cheaper
+	// than a second request, and maxRemoteGap the same for a [Forker].
+	maxGap, maxRemoteGap = 64 << 10, 512 << 10
+	// maxRequests is how many of a Forker's are under way at once.
+	maxRequests = 8
+)
 
 // Range is some bytes of a file, and where they go.
 type Range struct {
@@ -27,17 +36,50 @@ func (r Range) end() int64 { return r.Offset + int64(len(r.Into)) }
 func ReadRanges(file Reader, ranges []Range) error {
 	sorted := slices.DeleteFunc(slices.Clone(ranges), func(r Range) bool { return len(r.Into) == 0 })
 	slices.SortFunc(sorted, func(a, b Range) int { return cmp.Compare(a.Offset, b.Offset) })
-	for len(sorted) > 0 {
-		near, end := 1, sorted[0].end()
-		for ; near < len(sorted) && sorted[near].Offset-end <= maxGap; near++ {
-			end = max(end, sorted[near].end())
-		}
-		if err := readSpan(file, sorted[:near], end); err != nil {
+	if remote, ok := file.(Forker); ok {
+		return readTogether(remote, sorted)
+	}
+	for span, end := range spans(sorted, maxGap) {
+		if err := readSpan(file, span, end); err != nil {
 			return err
 		}
-		sorted = sorted[near:]
 	}
 	return nil
+}
+
+// spans yields the runs of sorted ranges that lie near each other, and where each ends.
+func spans(sorted []Range, gap int64) iter.Seq2[[]Range, int64] {
+	return func(yield func([]Range, int64) bool) {
+		for len(sorted) > 0 {
+			near, end := 1, sorted[0].end()
+			for ; near < len(sorted) && sorted[near].Offset-end <= gap; near++ {
+				end = max(end, sorted[near].end())
+			}
+			if !yield(sorted[:near], end) {
+				return
+			}
+			sorted = sorted[near:]
+		}
+	}
+}
+
+func readTogether(file Forker, sorted []Range) error {
+	var requests errgroup.Group
+	requests.SetLimit(maxRequests)
+	var failed atomic.Bool
+	for span, end := range spans(sorted, maxRemoteGap) {
+		requests.Go(func() error {
+			if failed.Load() { // each might retry for minutes
+				return nil
+			}
+			fork := file.Fork()
+			defer fork.Close()
+			err := readSpan(fork, span, end)
+			failed.CompareAndSwap(false, err != nil)
+			return err
+		})
+	}
+	return requests.Wait()
 }
 
 // readSpan reads ranges in the order of their offsets, with one request.

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -33,9 +34,30 @@ func Qualify(config ipo.Config, user, text string) (Path, error) {
 			return Path{}, fmt.Errorf("resolving the relative path %s: %w", text, err)
 		}
 	default:
-		dir.Path = conf.Over(config).Trimmed("dfs.user.home.dir.prefix", "/user") + "/" + user
+		dir.Path = homes(conf.Over(config), dir) + "/" + user
 	}
 	return p.Under(dir), nil
+}
+
+// homes returns the directory of a file system that holds the users' own.
+func homes(c *conf.Conf, root Path) string {
+	switch root.Scheme {
+	case "viewfs":
+		return c.Get(MountTablePrefix(c, root)+"homedir", "/user")
+	case "s3a":
+		return "/user"
+	}
+	return c.Trimmed("dfs.user.home.dir.prefix", "/user")
+}
+
+// MountTablePrefix returns how the settings of a viewfs: path's mount table begin.
+func MountTablePrefix(c *conf.Conf, p Path) string {
+	const prefix = "fs.viewfs.mounttable."
+	name := p.Authority
+	if c.Bool("fs.viewfs.ignore.port.in.mount.table.name", false) {
+		name, _, _ = strings.Cut(name, ":")
+	}
+	return prefix + cmp.Or(name, c.Get(prefix+"default.name.key", "default")) + "."
 }
 
 func defaultFS(config ipo.Config) (Path, error) {

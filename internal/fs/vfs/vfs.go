@@ -42,7 +42,7 @@ type FS interface {
 	// Rename gives a file or a directory the path to, whose parent must exist. It
 	// never moves into a directory. If to exists, it fails with fs.ErrExist, or
 	// with overwrite replaces a file by a file and an empty directory by a
-	// directory.
+	// directory. An object store needs no parent, and moves one file at a time.
 	Rename(ctx context.Context, from, to Path, overwrite bool) error
 	// Delete removes a path with all that is under it. A missing path is no error.
 	Delete(ctx context.Context, p Path) error
@@ -73,6 +73,12 @@ type Reader interface {
 	MoveTo(offset, expect int64) error
 }
 
+// Forker is a [Reader] whose requests take so long that several should be under way.
+type Forker interface {
+	// Fork returns another reader of the same content. It costs no request.
+	Fork() Reader
+}
+
 // Writer is a file open for writing. It belongs to one goroutine, has its own
 // buffer, and its first error sticks. Close returns nil only once the file is
 // complete. Close and Abort may both be called, and more than once.
@@ -90,8 +96,23 @@ type Syncer interface {
 
 // TokenIssuer is an [FS] to which tasks may have to show a token.
 type TokenIssuer interface {
-	// DelegationToken reports false if they need none.
-	DelegationToken(ctx context.Context, renewer string) (security.Token, bool, error)
+	// DelegationTokens returns them by their aliases.
+	DelegationTokens(ctx context.Context, renewer string) (map[string]security.Token, error)
+}
+
+// ErrKeyToken comes with the other tokens, which serve outside encryption zones.
+var ErrKeyToken = errors.New("there is no token for encryption zones")
+
+// Replicator is an [FS] whose files may be plain blocks, which Java's reads get packet by packet.
+type Replicator interface {
+	// Replicated reports whether a file is. It is not counted.
+	Replicated(ctx context.Context, p Path) (bool, error)
+}
+
+// Linker is an [FS] whose paths stand for those of others.
+type Linker interface {
+	// Target returns where a path leads, or the path itself if it is no link.
+	Target(p Path) Path
 }
 
 // Unsupportedf returns the *ipo.Unsupported of a file system.

@@ -22,6 +22,7 @@ import (
 const (
 	pendingDir   = "_temporary"
 	algorithmKey = "mapreduce.fileoutputcommitter.algorithm.version"
+	s3Factory    = "org.apache.hadoop.fs.s3a.commit.S3ACommitterFactory"
 )
 
 // Task says whose files a committer handles.
@@ -46,7 +47,7 @@ type Committer struct {
 // New returns the committer for an output directory. It does no I/O, and gives
 // an *ipo.Unsupported if the job uses another committer.
 func New(settings *conf.Conf, fsys vfs.FS, out vfs.Path, task Task) (*Committer, error) {
-	if err := CheckClass(settings, out.Scheme, task.NewAPI); err != nil {
+	if err := CheckClass(settings, out, task.NewAPI); err != nil {
 		return nil, err
 	}
 	a := task.Attempt
@@ -70,10 +71,10 @@ func New(settings *conf.Conf, fsys vfs.FS, out vfs.Path, task Task) (*Committer,
 }
 
 // CheckClass returns an *ipo.Unsupported if the job has a committer of its own.
-func CheckClass(settings *conf.Conf, scheme string, newAPI bool) error {
+func CheckClass(settings *conf.Conf, out vfs.Path, newAPI bool) error {
 	keys, stock := []string{"mapred.output.committer.class"}, "org.apache.hadoop.mapred.FileOutputCommitter"
 	if newAPI {
-		keys = []string{"mapreduce.outputcommitter.factory.class", "mapreduce.outputcommitter.factory.scheme." + scheme}
+		keys = []string{"mapreduce.outputcommitter.factory.class", "mapreduce.outputcommitter.factory.scheme." + out.Scheme}
 		stock = "org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory"
 	}
 	for _, key := range keys {
@@ -81,8 +82,23 @@ func CheckClass(settings *conf.Conf, scheme string, newAPI bool) error {
 		case "":
 		case stock:
 			return nil
+		case s3Factory:
+			return checkS3Committer(settings, out)
 		default:
 			return ipo.Unsupportedf(ipo.ReasonCommitter, "%s is %s, which has no Go twin", key, class)
+		}
+	}
+	return nil
+}
+
+// checkS3Committer accepts that factory wherever it would choose the stock committer.
+func checkS3Committer(settings *conf.Conf, out vfs.Path) error {
+	if out.Scheme != "s3a" {
+		return ipo.Unsupportedf(ipo.ReasonCommitter, "%s is chosen for %s, which is not in S3", s3Factory, out)
+	}
+	for _, key := range []string{"fs.s3a.committer.name", "fs.s3a.bucket." + out.Authority + ".committer.name"} {
+		if name := settings.Trimmed(key, ""); name != "" && name != "file" {
+			return ipo.Unsupportedf(ipo.ReasonCommitter, "%s is %s, which has no Go twin", key, name)
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func (t *textReader) Schema() ipo.Schema {
 	return ipo.Schema{Key: writable.Long.Class, Value: writable.Text.Class}
 }
 
-func (t *textReader) Inspect(_ context.Context, r Range) error {
+func (t *textReader) Inspect(ctx context.Context, r Range) error {
 	if t.isBzip2(r) {
 		return t.checkBzip2()
 	}
@@ -77,12 +77,12 @@ func (t *textReader) Inspect(_ context.Context, r Range) error {
 	if err != nil {
 		return err
 	}
-	return t.checkReads(r, c)
+	return t.checkReads(ctx, r, c)
 }
 
 // checkReads leaves a file to Java if its records depend on Java's reads, and those
 // cannot be worked out.
-func (t *textReader) checkReads(r Range, c *codec.Codec) error {
+func (t *textReader) checkReads(ctx context.Context, r Range, c *codec.Codec) error {
 	settings := t.job.Conf
 	if !t.options.ReadsMatter() || settings.Bool(conf.OwnClientKey, false) {
 		return nil
@@ -91,10 +91,22 @@ func (t *textReader) checkReads(r Range, c *codec.Codec) error {
 	switch {
 	case c != nil && !c.InBlocks():
 		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "its compression library")
-	case c == nil && r.Path.Scheme == "hdfs" && settings.Bool("dfs.client.read.shortcircuit", false):
+	case c != nil || r.Path.Scheme == "file":
+		return nil
+	case r.Path.Scheme != "hdfs":
+		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "its client of "+r.Path.Scheme)
+	case settings.Bool("dfs.client.read.shortcircuit", false):
 		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "dfs.client.read.shortcircuit")
 	}
-	return nil
+	blocks, ok := r.FS.(vfs.Replicator)
+	if !ok {
+		return nil
+	}
+	plain, err := blocks.Replicated(ctx, r.Path)
+	if err == nil && !plain {
+		return ipo.Unsupportedf(ipo.ReasonSetting, cause, delimiterKey, "the file's erasure coding or encryption")
+	}
+	return err
 }
 
 func (t *textReader) isBzip2(r Range) bool {

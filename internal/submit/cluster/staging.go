@@ -42,8 +42,11 @@ func (s *staging) create(ctx context.Context, site plan.Site, files *sites.Store
 	base = site.Qualify(strings.ReplaceAll(base, "${user.name}", files.User))
 	*s = staging{files: files, config: conf.Over(files.Config), copies: resources{}}
 	s.config.Set("fs.permissions.umask-mode", "077")
-	dir := strings.TrimSuffix(base, "/") + "/tezling-" + rand.Text()
-	err := files.MkdirAll(ctx, s.config, dir)
+	// The NodeManagers may not have the client's mount table.
+	dir, err := files.Target(s.config, strings.TrimSuffix(base, "/")+"/tezling-"+rand.Text())
+	if err == nil {
+		err = files.MkdirAll(ctx, s.config, dir)
+	}
 	if err == nil || ctx.Err() != nil { // an interrupted call may have had its effect
 		s.dir = dir
 	}
@@ -129,6 +132,9 @@ const tezLink = "tezlib"
 func (s *staging) addLibraries(ctx context.Context, to resources, list []string) (lone bool, err error) {
 	for _, entry := range list {
 		name, err := sites.URIToPath(entry)
+		if err == nil {
+			name, err = s.files.Target(s.config, name)
+		}
 		if err != nil {
 			return false, err
 		}

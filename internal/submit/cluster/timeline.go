@@ -3,11 +3,8 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -17,9 +14,8 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/wait"
-	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/submit/sites"
-	"github.com/tezling/tezling/internal/wire/ssl"
+	"github.com/tezling/tezling/internal/wire/web"
 	"github.com/tezling/tezling/security"
 )
 
@@ -80,7 +76,7 @@ func (a *application) timelineToken(ctx context.Context) (security.Token, error)
 	if err != nil {
 		return security.Token{}, err
 	}
-	service, err := a.tokenService(ctx, server)
+	service, err := web.TokenService(ctx, a.config, server)
 	if err != nil {
 		return security.Token{}, err
 	}
@@ -100,20 +96,7 @@ func (a *application) timelineToken(ctx context.Context) (security.Token, error)
 	if err != nil {
 		return security.Token{}, err
 	}
-	return decodeWebToken(reply, service)
-}
-
-// tokenService returns the name under which Hadoop looks for a server's token.
-func (a *application) tokenService(ctx context.Context, server *url.URL) (string, error) {
-	if !a.config.Bool("hadoop.security.token.service.use_ip", true) {
-		return strings.ToLower(server.Host), nil
-	}
-	ips, err := net.DefaultResolver.LookupIP(ctx, "ip", server.Hostname())
-	if err != nil {
-		return "", err
-	}
-	v4 := slices.IndexFunc(ips, func(ip net.IP) bool { return ip.To4() != nil }) // which Java prefers
-	return net.JoinHostPort(ips[max(v4, 0)].String(), server.Port()), nil
+	return web.DecodeToken(reply, service)
 }
 
 // askTimeline returns the body of a reply. It waits for a server that is restarting.
@@ -121,14 +104,15 @@ func (a *application) askTimeline(ctx context.Context, server *url.URL) ([]byte,
 	if a.files.NoKerberos != nil {
 		return nil, a.files.NoKerberos
 	}
-	web, err := a.webClient(server)
+	client, err := web.NewClient(a.config, server.Scheme, callTimeout)
 	if err != nil {
 		return nil, err
 	}
+	defer client.CloseIdleConnections()
 	retries := a.config.Int(timelinePrefix+"client.max-retries", 30) // -1 is no limit
 	interval := limit(a.config.Int(timelinePrefix+"client.retry-interval-ms", 1000), time.Millisecond)
 	for ; ; retries-- {
-		reply, err := a.getWithKerberos(ctx, web, server)
+		reply, err := a.getWithKerberos(ctx, client, server)
 		if _, unreached := errors.AsType[*net.OpError](err); !unreached || retries == 0 {
 			return reply, err
 		}
@@ -138,26 +122,7 @@ func (a *application) askTimeline(ctx context.Context, server *url.URL) ([]byte,
 	}
 }
 
-func (a *application) webClient(server *url.URL) (*http.Client, error) {
-	dialer := &net.Dialer{Timeout: connectTimeout}
-	transport := &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
-	if server.Scheme == "https" {
-		tls, err := ssl.NewClient(a.config)
-		if err != nil {
-			return nil, err
-		}
-		transport.DialTLSContext = func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := dialer.DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			return tls.Handshake(ctx, conn, server.Hostname())
-		}
-	}
-	return &http.Client{Transport: transport, Timeout: callTimeout}, nil
-}
-
-func (a *application) getWithKerberos(ctx context.Context, web *http.Client, server *url.URL) ([]byte, error) {
+func (a *application) getWithKerberos(ctx context.Context, client *http.Client, server *url.URL) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.String(), nil)
 	if err != nil {
 		return nil, err
@@ -167,7 +132,7 @@ func (a *application) getWithKerberos(ctx context.Context, web *http.Client, ser
 		return nil, err
 	}
 	request.Header.Set("Authorization", authorization)
-	response, err := web.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -175,19 +140,5 @@ func (a *application) getWithKerberos(ctx context.Context, web *http.Client, ser
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s answered %s", server.Host, response.Status)
 	}
-	const longest = 1 << 20
-	return io.ReadAll(io.LimitReader(response.Body, longest))
-}
-
-// decodeWebToken reads a token as Hadoop's web servers send it. Its errors quote nothing.
-func decodeWebToken(reply []byte, service string) (security.Token, error) {
-	var message struct{ Token struct{ URLString string } }
-	jsonErr := json.Unmarshal(reply, &message)
-	written, base64Err := base64.RawURLEncoding.DecodeString(message.Token.URLString)
-	d := writable.NewDecoder(written)
-	token := security.Token{Identifier: d.VBytes(), Password: d.VBytes(), Kind: d.Text(), Service: service}
-	if cmp.Or(jsonErr, base64Err, d.Err()) != nil {
-		return security.Token{}, errors.New("the server's reply holds no token")
-	}
-	return token, nil
+	return web.ReadReply(response)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func (a *application) logDir() string {
 	return cmp.Or(own, a.config.Trimmed("yarn.nodemanager.remote-app-log-dir", "/tmp/logs"))
 }
 
-// addTokens gets a delegation token from each file system that has one of the paths.
+// addTokens gets the delegation tokens of each file system that has one of the paths.
 func (a *application) addTokens(ctx context.Context, paths []string) error {
 	if !a.site.Secure() {
 		return nil
@@ -90,12 +91,17 @@ func (a *application) addTokens(ctx context.Context, paths []string) error {
 		if err != nil {
 			return err
 		}
-		token, needed, err := a.files.DelegationToken(ctx, a.files.Config, root+"/", renewer)
-		if err != nil {
+		tokens, err := a.files.DelegationTokens(ctx, a.files.Config, root+"/", renewer)
+		switch {
+		case errors.Is(err, vfs.ErrKeyToken) && ctx.Err() == nil:
+			a.logf("warning: %v", err)
+		case err != nil:
 			return err
 		}
-		if _, held := a.tokens[token.Service]; needed && !held {
-			a.tokens[token.Service] = token
+		for alias, token := range tokens {
+			if _, held := a.tokens[alias]; !held {
+				a.tokens[alias] = token
+			}
 		}
 		a.tokenRoots[root] = true
 	}

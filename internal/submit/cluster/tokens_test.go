@@ -1,11 +1,9 @@
 package cluster
 
 import (
-	"encoding/base64"
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/submit/sites"
 )
 
@@ -28,18 +26,4 @@ func TestWhichTimelineServiceNeedsAToken(t *testing.T) {
 			t.Errorf("%s: got %v", setting, got)
 		}
 	}
-}
-
-func FuzzDecodeWebToken(f *testing.F) {
-	var written []byte
-	for _, field := range []string{"id", "password", timelineTokenKind, ""} {
-		written = writable.AppendText(written, field)
-	}
-	f.Add([]byte(`{"Token":{"urlString":"` + base64.RawURLEncoding.EncodeToString(written) + `"}}`))
-	f.Fuzz(func(t *testing.T, reply []byte) {
-		token, err := decodeWebToken(reply, "service")
-		if err == nil && (token.Service != "service" || len(token.Identifier)+len(token.Password) > len(reply)) {
-			t.Errorf("got a token of %d and %d bytes for %q", len(token.Identifier), len(token.Password), token.Service)
-		}
-	})
 }

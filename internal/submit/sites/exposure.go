@@ -3,6 +3,7 @@ package sites
 import (
 	"context"
 	"path"
+	"strings"
 
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/fs/vfs"
@@ -22,7 +23,14 @@ func (s *Store) Exposure(ctx context.Context, file filesys.FileInfo) (e Exposure
 	if file.Mode&0o002 != 0 {
 		e.Writable = file.Path
 	}
-	root, rest := vfs.SplitPath(file.Path)
+	target, err := s.Target(s.Config, file.Path)
+	if err != nil {
+		return e, err
+	}
+	root, rest := vfs.SplitPath(target)
+	if strings.HasPrefix(root, "s3a:") { // its modes are made up
+		return Exposure{}, nil
+	}
 	for parent := true; rest != "/"; parent = false {
 		rest = path.Dir(rest)
 		dir, err := s.Stat(ctx, s.Config, root+rest)

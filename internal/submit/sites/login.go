@@ -87,6 +87,9 @@ func (s *Site) Login() (_ *Store, err error) {
 	if s.Secure() {
 		files.SetLogin(files.namenodeLogin)
 	}
+	if files.Kerberos != nil {
+		files.SetWebLogin(files.Kerberos.Negotiate)
+	}
 	return files, nil
 }
 

@@ -30,6 +30,15 @@ func Java(t testing.TB, stdin []byte, class string, args ...string) []byte {
 	return runJava(t, script, stdin, class, args)
 }
 
+// Java is [Java] for a client of the cluster.
+func (c *Cluster) Java(t testing.TB, stdin []byte, class string, args ...string) []byte {
+	t.Helper()
+	client := func(ctx context.Context, args ...string) *exec.Cmd {
+		return script(ctx, append([]string{"run", c.Dir}, args[1:]...)...)
+	}
+	return runJava(t, client, stdin, class, args)
+}
+
 // HiveJava is [Java] for a class under scripts/hive/src, with Hive's jars too.
 func HiveJava(t testing.TB, stdin []byte, class string, args ...string) []byte {
 	t.Helper()

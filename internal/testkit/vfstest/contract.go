@@ -2,6 +2,7 @@ package vfstest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,15 +17,25 @@ import (
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
-// Contract checks a file system in an empty directory. It must count into
-// counters, and not have been used yet.
-func Contract(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Path) {
-	t.Run("counters", func(t *testing.T) { countsAsJava(t, fsys, counters, dir.Join("counters")) })
+// Subject is a file system under test.
+type Subject struct {
+	FS       vfs.FS        // not used yet
+	Counters *ipo.Counters // that it counts into
+	Dir      vfs.Path      // an empty directory
+	Target   vfs.Path      // where that leads, if it is a link
+	Java     Java          // sets Hadoop's client up
+	Objects  bool          // it is an object store, which needs no parents and counts its own requests
+}
+
+// Contract checks a file system.
+func Contract(t *testing.T, s Subject) {
+	s.Target = cmp.Or(s.Target, s.Dir)
+	t.Run("counters", func(t *testing.T) { s.countsAsJava(t, s.FS, s.Dir.Join("counters")) })
 	for _, check := range []struct {
 		name string
 		run  func(*testing.T, vfs.FS, vfs.Path)
-	}{{"names", oddNames}, {"errors", failures}, {"rename", renames}, {"offsets", randomOffsets}, {"ranges", randomRanges}, {"cancel", cancellation}} {
-		t.Run(check.name, func(t *testing.T) { check.run(t, fsys, dir.Join(check.name)) })
+	}{{"names", oddNames}, {"errors", s.failures}, {"rename", s.renames}, {"offsets", randomOffsets}, {"ranges", randomRanges}, {"cancel", s.cancellation}} {
+		t.Run(check.name, func(t *testing.T) { check.run(t, s.FS, s.Dir.Join(check.name)) })
 	}
 }
 
@@ -38,10 +49,10 @@ func is(t *testing.T, err, want error, p vfs.Path) {
 func second[T any](_ T, err error) error { return err }
 
 // countsAsJava does the same work on both sides; each reads what the other wrote.
-func countsAsJava(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Path) {
+func (s Subject) countsAsJava(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	// Whole chunks, since Java reads a short chunk's checksum again at each EOF.
 	ctx, data := t.Context(), Data(3<<20+512)
-	var java Java
+	java := s.Java
 	Must(t, fsys.Mkdirs(ctx, dir.Join("go")))
 	java.Expect("ok", "mkdirs", dir.Join("java").String())
 	Must(t, Write(ctx, fsys, dir.Join("go", "a"), data))
@@ -54,11 +65,13 @@ func countsAsJava(t *testing.T, fsys vfs.FS, counters *ipo.Counters, dir vfs.Pat
 	java.Expect("1", "list", dir.Join("go").String())
 	Must(t, fsys.Delete(ctx, dir.Join("none")))
 	java.Expect("ok", "delete", dir.Join("go").String())
-	var totals []string
-	for _, s := range []vfs.Statistic{vfs.BytesRead, vfs.BytesWritten, vfs.ReadOps, vfs.LargeReadOps, vfs.WriteOps} {
-		totals = append(totals, fmt.Sprint(s.Counter(counters, dir.Scheme).Value()))
+	for name, statistic := range map[string]vfs.Statistic{
+		"bytesRead": vfs.BytesRead, "bytesWritten": vfs.BytesWritten, "readOps": vfs.ReadOps, "largeReadOps": vfs.LargeReadOps, "writeOps": vfs.WriteOps,
+	} {
+		if !s.Objects || strings.HasPrefix(name, "bytes") {
+			java.Expect(fmt.Sprint(statistic.Counter(s.Counters, s.Target.Scheme).Value()), "counter", s.Target.Scheme, name)
+		}
 	}
-	java.Expect(strings.Join(totals, " "), "counters", dir.String())
 	java.Run(t)
 	Holds(t, fsys, dir.Join("java", "b"), data)
 }
@@ -84,7 +97,7 @@ func oddNames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	}
 }
 
-func failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
+func (s Subject) failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	ctx, file, missing := t.Context(), dir.Join("file"), dir.Join("no", "such")
 	Must(t, Write(ctx, fsys, file, []byte("longer")))
 	Must(t, Write(ctx, fsys, file, []byte("kept")))
@@ -94,7 +107,7 @@ func failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	is(t, second(fsys.Open(ctx, file, 5, 1)), io.ErrUnexpectedEOF, file)
 	is(t, second(fsys.Create(ctx, file, false)), fs.ErrExist, file)
 	is(t, fsys.Mkdirs(ctx, file), fs.ErrExist, file)
-	if second(fsys.Open(ctx, dir, 0, 1)) == nil || second(fsys.Create(ctx, dir, true)) == nil || second(fsys.Create(ctx, file.Join("x"), true)) == nil {
+	if second(fsys.Open(ctx, dir, 0, 1)) == nil || second(fsys.Create(ctx, dir, true)) == nil || !s.Objects && second(fsys.Create(ctx, file.Join("x"), true)) == nil {
 		t.Error("a directory was taken for a file, or the reverse")
 	}
 	Holds(t, fsys, file, []byte("kept"))
@@ -104,7 +117,7 @@ func failures(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	is(t, second(fsys.Stat(ctx, dir)), fs.ErrNotExist, dir)
 }
 
-func renames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
+func (s Subject) renames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	ctx := t.Context()
 	a, b, full, empty := dir.Join("a"), dir.Join("b"), dir.Join("full"), dir.Join("empty")
 	Must(t, Write(ctx, fsys, a, []byte("first")))
@@ -113,7 +126,9 @@ func renames(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	Must(t, fsys.Mkdirs(ctx, empty))
 	is(t, fsys.Rename(ctx, a, b, false), fs.ErrExist, b)
 	is(t, fsys.Rename(ctx, full, empty, false), fs.ErrExist, full)
-	is(t, fsys.Rename(ctx, a, dir.Join("no", "parent"), true), fs.ErrNotExist, a)
+	if !s.Objects {
+		is(t, fsys.Rename(ctx, a, dir.Join("no", "parent"), true), fs.ErrNotExist, a)
+	}
 	if fsys.Rename(ctx, a, empty, true) == nil || fsys.Rename(ctx, empty, full, true) == nil {
 		t.Error("a rename replaced a directory that it must not")
 	}
@@ -161,13 +176,14 @@ func randomOffsets(t *testing.T, fsys vfs.FS, p vfs.Path) {
 	}
 }
 
-func randomRanges(t *testing.T, fsys vfs.FS, p vfs.Path) {
-	data, random := Data(2<<20+777), rand.New(rand.NewPCG(3, 4))
-	Must(t, Write(t.Context(), fsys, p, data))
+// HoldsRanges is [Holds] for some rounds of random ranges.
+func HoldsRanges(t testing.TB, fsys vfs.FS, p vfs.Path, data []byte, rounds int) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(3, uint64(len(data))))
 	file, err := fsys.Open(t.Context(), p, int64(len(data)), 0)
 	Must(t, err)
 	defer file.Close()
-	for round := range 60 {
+	for round := range rounds {
 		var ranges []vfs.Range
 		for range random.IntN(30) {
 			offset := random.IntN(len(data) + 1)
@@ -177,10 +193,19 @@ func randomRanges(t *testing.T, fsys vfs.FS, p vfs.Path) {
 		Must(t, vfs.ReadRanges(file, ranges))
 		for _, r := range ranges {
 			if !bytes.Equal(r.Into, data[r.Offset:][:len(r.Into)]) {
-				t.Fatalf("round %d: the %d bytes at %d are wrong", round, len(r.Into), r.Offset)
+				t.Fatalf("%s, round %d: the %d bytes at %d are wrong", p, round, len(r.Into), r.Offset)
 			}
 		}
 	}
+}
+
+func randomRanges(t *testing.T, fsys vfs.FS, p vfs.Path) {
+	data := Data(2<<20 + 777)
+	Must(t, Write(t.Context(), fsys, p, data))
+	HoldsRanges(t, fsys, p, data, 60)
+	file, err := fsys.Open(t.Context(), p, int64(len(data)), 0)
+	Must(t, err)
+	defer file.Close()
 	for _, offset := range []int64{int64(len(data)) - 1, int64(len(data)), int64(len(data)) + 1, -1} {
 		if err := vfs.ReadRanges(file, []vfs.Range{{Offset: offset, Into: make([]byte, 2)}}); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("two bytes at %d: %v", offset, err)
@@ -188,7 +213,7 @@ func randomRanges(t *testing.T, fsys vfs.FS, p vfs.Path) {
 	}
 }
 
-func cancellation(t *testing.T, fsys vfs.FS, dir vfs.Path) {
+func (s Subject) cancellation(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	in, out := dir.Join("in"), dir.Join("out")
@@ -199,10 +224,11 @@ func cancellation(t *testing.T, fsys vfs.FS, dir vfs.Path) {
 	Must(t, err)
 	Must(t, second(w.Write(Data(100_000))))
 	cancel()
-	is(t, second(io.ReadAll(r)), context.Canceled, in)
+	stored := s.Target.Join(dir.Name())
+	is(t, second(io.ReadAll(r)), context.Canceled, stored.Join("in"))
 	Must(t, r.Close())
-	is(t, w.Close(), context.Canceled, out)
-	is(t, w.Close(), context.Canceled, out)
+	is(t, w.Close(), context.Canceled, stored.Join("out"))
+	is(t, w.Close(), context.Canceled, stored.Join("out"))
 	is(t, second(fsys.Stat(ctx, in)), context.Canceled, in)
 	is(t, fsys.Delete(ctx, in), context.Canceled, in)
 	Holds(t, fsys, in, Data(1<<20))

@@ -27,6 +27,15 @@ func Data(n int) []byte {
 	return data
 }
 
+// Around returns the lengths of the shortest files, and those at and beside each boundary.
+func Around(boundaries ...int) []int {
+	sizes := []int{0, 1}
+	for _, at := range boundaries {
+		sizes = append(sizes, at-1, at, at+1)
+	}
+	return sizes
+}
+
 // Account returns an account whose buffers must be freed by the test's end.
 func Account(t testing.TB) *memory.Account {
 	account := memory.NewLedger(1 << 30).Open()
@@ -85,7 +94,18 @@ func Holds(t testing.TB, fsys vfs.FS, p vfs.Path, want []byte) {
 }
 
 // Java is a script for tezling.files.Oracle, with the answers it must give.
-type Java struct{ commands, answers []string }
+type Java struct {
+	Cluster *minicluster.Cluster // whose client it is; may be nil
+
+	commands, answers []string
+}
+
+// Set adds settings.
+func (j *Java) Set(settings map[string]string) {
+	for key, value := range settings {
+		j.Expect("ok", "set", key, value)
+	}
+}
 
 // Expect adds a command.
 func (j *Java) Expect(answer string, words ...string) {
@@ -104,10 +124,17 @@ func (j *Java) Write(t testing.TB, command string, p vfs.Path, data []byte) {
 	j.Expect("ok", command, p.String(), source)
 }
 
+func (j *Java) runner() func(t testing.TB, stdin []byte, class string, args ...string) []byte {
+	if j.Cluster == nil {
+		return minicluster.Java
+	}
+	return j.Cluster.Java
+}
+
 // Run runs the script in one JVM.
 func (j *Java) Run(t testing.TB) {
 	t.Helper()
-	out := minicluster.Java(t, []byte(strings.Join(j.commands, "\n")+"\n"), "tezling.files.Oracle")
+	out := j.runner()(t, []byte(strings.Join(j.commands, "\n")+"\n"), "tezling.files.Oracle")
 	got := strings.Split(string(out), "\n")
 	if len(got) != len(j.answers)+1 {
 		t.Fatalf("Java answered %d commands with:\n%s", len(j.commands), out)

@@ -579,7 +579,8 @@ func (x *Datanode) GetId() *DatanodeID {
 	return nil
 }
 
-// LocatedBlock is a block with its replicas. The three lists run in parallel.
+// LocatedBlock is a block with its replicas. The lists run in parallel. With erasure coding
+// it is a group, and each node has the inner block of one index, with a token of its own.
 type LocatedBlock struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Block   *Block                 `protobuf:"bytes,1,req,name=block" json:"block,omitempty"`
@@ -590,6 +591,8 @@ type LocatedBlock struct {
 	Token         []byte   `protobuf:"bytes,5,req,name=token" json:"token,omitempty"`
 	StorageTypes  []uint32 `protobuf:"varint,7,rep,name=storage_types,json=storageTypes" json:"storage_types,omitempty"`
 	StorageIds    []string `protobuf:"bytes,8,rep,name=storage_ids,json=storageIds" json:"storage_ids,omitempty"`
+	Indexes       []byte   `protobuf:"bytes,9,opt,name=indexes" json:"indexes,omitempty"`
+	InnerTokens   [][]byte `protobuf:"bytes,10,rep,name=inner_tokens,json=innerTokens" json:"inner_tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -669,6 +672,20 @@ func (x *LocatedBlock) GetStorageTypes() []uint32 {
 func (x *LocatedBlock) GetStorageIds() []string {
 	if x != nil {
 		return x.StorageIds
+	}
+	return nil
+}
+
+func (x *LocatedBlock) GetIndexes() []byte {
+	if x != nil {
+		return x.Indexes
+	}
+	return nil
+}
+
+func (x *LocatedBlock) GetInnerTokens() [][]byte {
+	if x != nil {
+		return x.InnerTokens
 	}
 	return nil
 }
@@ -827,15 +844,15 @@ func (x *GetBlockLocationsRequest) GetLength() uint64 {
 // LocatedBlocks is a range of a file's blocks. The length leaves out a last block
 // that is not complete.
 type LocatedBlocks struct {
-	state               protoimpl.MessageState `protogen:"open.v1"`
-	Length              *uint64                `protobuf:"varint,1,req,name=length" json:"length,omitempty"`
-	Blocks              []*LocatedBlock        `protobuf:"bytes,2,rep,name=blocks" json:"blocks,omitempty"`
-	Last                *LocatedBlock          `protobuf:"bytes,4,opt,name=last" json:"last,omitempty"`
-	LastComplete        *bool                  `protobuf:"varint,5,req,name=last_complete,json=lastComplete" json:"last_complete,omitempty"`
-	EncryptionInfo      []byte                 `protobuf:"bytes,6,opt,name=encryption_info,json=encryptionInfo" json:"encryption_info,omitempty"`
-	ErasureCodingPolicy []byte                 `protobuf:"bytes,7,opt,name=erasure_coding_policy,json=erasureCodingPolicy" json:"erasure_coding_policy,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Length        *uint64                `protobuf:"varint,1,req,name=length" json:"length,omitempty"`
+	Blocks        []*LocatedBlock        `protobuf:"bytes,2,rep,name=blocks" json:"blocks,omitempty"`
+	Last          *LocatedBlock          `protobuf:"bytes,4,opt,name=last" json:"last,omitempty"`
+	LastComplete  *bool                  `protobuf:"varint,5,req,name=last_complete,json=lastComplete" json:"last_complete,omitempty"`
+	Encryption    *Encryption            `protobuf:"bytes,6,opt,name=encryption" json:"encryption,omitempty"`
+	Coding        *CodingPolicy          `protobuf:"bytes,7,opt,name=coding" json:"coding,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *LocatedBlocks) Reset() {
@@ -896,16 +913,16 @@ func (x *LocatedBlocks) GetLastComplete() bool {
 	return false
 }
 
-func (x *LocatedBlocks) GetEncryptionInfo() []byte {
+func (x *LocatedBlocks) GetEncryption() *Encryption {
 	if x != nil {
-		return x.EncryptionInfo
+		return x.Encryption
 	}
 	return nil
 }
 
-func (x *LocatedBlocks) GetErasureCodingPolicy() []byte {
+func (x *LocatedBlocks) GetCoding() *CodingPolicy {
 	if x != nil {
-		return x.ErasureCodingPolicy
+		return x.Coding
 	}
 	return nil
 }
@@ -1452,17 +1469,18 @@ func (x *ResultResponse) GetResult() bool {
 
 // CreateRequest is the argument of create.
 type CreateRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Src           *string                `protobuf:"bytes,1,req,name=src" json:"src,omitempty"`
-	Masked        *Permission            `protobuf:"bytes,2,req,name=masked" json:"masked,omitempty"`
-	ClientName    *string                `protobuf:"bytes,3,req,name=client_name,json=clientName" json:"client_name,omitempty"`
-	Flags         *uint32                `protobuf:"varint,4,req,name=flags" json:"flags,omitempty"`
-	CreateParent  *bool                  `protobuf:"varint,5,req,name=create_parent,json=createParent" json:"create_parent,omitempty"`
-	Replication   *uint32                `protobuf:"varint,6,req,name=replication" json:"replication,omitempty"`
-	BlockSize     *uint64                `protobuf:"varint,7,req,name=block_size,json=blockSize" json:"block_size,omitempty"`
-	Unmasked      *Permission            `protobuf:"bytes,9,opt,name=unmasked" json:"unmasked,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state              protoimpl.MessageState `protogen:"open.v1"`
+	Src                *string                `protobuf:"bytes,1,req,name=src" json:"src,omitempty"`
+	Masked             *Permission            `protobuf:"bytes,2,req,name=masked" json:"masked,omitempty"`
+	ClientName         *string                `protobuf:"bytes,3,req,name=client_name,json=clientName" json:"client_name,omitempty"`
+	Flags              *uint32                `protobuf:"varint,4,req,name=flags" json:"flags,omitempty"`
+	CreateParent       *bool                  `protobuf:"varint,5,req,name=create_parent,json=createParent" json:"create_parent,omitempty"`
+	Replication        *uint32                `protobuf:"varint,6,req,name=replication" json:"replication,omitempty"`
+	BlockSize          *uint64                `protobuf:"varint,7,req,name=block_size,json=blockSize" json:"block_size,omitempty"`
+	EncryptionVersions []uint32               `protobuf:"varint,8,rep,name=encryption_versions,json=encryptionVersions" json:"encryption_versions,omitempty"`
+	Unmasked           *Permission            `protobuf:"bytes,9,opt,name=unmasked" json:"unmasked,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *CreateRequest) Reset() {
@@ -1542,6 +1560,13 @@ func (x *CreateRequest) GetBlockSize() uint64 {
 		return *x.BlockSize
 	}
 	return 0
+}
+
+func (x *CreateRequest) GetEncryptionVersions() []uint32 {
+	if x != nil {
+		return x.EncryptionVersions
+	}
+	return nil
 }
 
 func (x *CreateRequest) GetUnmasked() *Permission {
@@ -2711,6 +2736,7 @@ func (x *Handshake) GetCiphers() []*CipherOption {
 type GetServerDefaultsResponse_Defaults struct {
 	state               protoimpl.MessageState `protogen:"open.v1"`
 	EncryptDataTransfer *bool                  `protobuf:"varint,6,opt,name=encrypt_data_transfer,json=encryptDataTransfer" json:"encrypt_data_transfer,omitempty"`
+	KeyProvider         *string                `protobuf:"bytes,9,opt,name=key_provider,json=keyProvider" json:"key_provider,omitempty"`
 	unknownFields       protoimpl.UnknownFields
 	sizeCache           protoimpl.SizeCache
 }
@@ -2752,12 +2778,20 @@ func (x *GetServerDefaultsResponse_Defaults) GetEncryptDataTransfer() bool {
 	return false
 }
 
+func (x *GetServerDefaultsResponse_Defaults) GetKeyProvider() string {
+	if x != nil && x.KeyProvider != nil {
+		return *x.KeyProvider
+	}
+	return ""
+}
+
 type CreateResponse_Status struct {
-	state               protoimpl.MessageState `protogen:"open.v1"`
-	FileId              *uint64                `protobuf:"varint,13,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
-	ErasureCodingPolicy []byte                 `protobuf:"bytes,17,opt,name=erasure_coding_policy,json=erasureCodingPolicy" json:"erasure_coding_policy,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	FileId        *uint64                `protobuf:"varint,13,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
+	Encryption    *Encryption            `protobuf:"bytes,15,opt,name=encryption" json:"encryption,omitempty"`
+	Coding        *CodingPolicy          `protobuf:"bytes,17,opt,name=coding" json:"coding,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateResponse_Status) Reset() {
@@ -2797,9 +2831,16 @@ func (x *CreateResponse_Status) GetFileId() uint64 {
 	return 0
 }
 
-func (x *CreateResponse_Status) GetErasureCodingPolicy() []byte {
+func (x *CreateResponse_Status) GetEncryption() *Encryption {
 	if x != nil {
-		return x.ErasureCodingPolicy
+		return x.Encryption
+	}
+	return nil
+}
+
+func (x *CreateResponse_Status) GetCoding() *CodingPolicy {
+	if x != nil {
+		return x.Coding
 	}
 	return nil
 }
@@ -2912,7 +2953,7 @@ var File_hdfspb_hdfs_proto protoreflect.FileDescriptor
 
 const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\n" +
-	"\x11hdfspb/hdfs.proto\x12\ftezling.hdfs\"\x83\x01\n" +
+	"\x11hdfspb/hdfs.proto\x12\ftezling.hdfs\x1a\x13hdfspb/status.proto\"\x83\x01\n" +
 	"\x05Block\x12\x17\n" +
 	"\apool_id\x18\x01 \x02(\tR\x06poolId\x12\x19\n" +
 	"\bblock_id\x18\x02 \x02(\x04R\ablockId\x12)\n" +
@@ -2926,7 +2967,7 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\txfer_port\x18\x04 \x02(\rR\bxferPort\x12\x19\n" +
 	"\bipc_port\x18\x06 \x01(\rR\aipcPort\"4\n" +
 	"\bDatanode\x12(\n" +
-	"\x02id\x18\x01 \x02(\v2\x18.tezling.hdfs.DatanodeIDR\x02id\"\xf5\x01\n" +
+	"\x02id\x18\x01 \x02(\v2\x18.tezling.hdfs.DatanodeIDR\x02id\"\xb2\x02\n" +
 	"\fLocatedBlock\x12)\n" +
 	"\x05block\x18\x01 \x02(\v2\x13.tezling.hdfs.BlockR\x05block\x12\x16\n" +
 	"\x06offset\x18\x02 \x01(\x04R\x06offset\x12,\n" +
@@ -2935,25 +2976,31 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\x05token\x18\x05 \x02(\fR\x05token\x12#\n" +
 	"\rstorage_types\x18\a \x03(\rR\fstorageTypes\x12\x1f\n" +
 	"\vstorage_ids\x18\b \x03(\tR\n" +
-	"storageIds\" \n" +
+	"storageIds\x12\x18\n" +
+	"\aindexes\x18\t \x01(\fR\aindexes\x12!\n" +
+	"\finner_tokens\x18\n" +
+	" \x03(\fR\vinnerTokens\" \n" +
 	"\n" +
 	"Permission\x12\x12\n" +
-	"\x04bits\x18\x01 \x02(\rR\x04bits\"\xa9\x01\n" +
+	"\x04bits\x18\x01 \x02(\rR\x04bits\"\xcc\x01\n" +
 	"\x19GetServerDefaultsResponse\x12L\n" +
-	"\bdefaults\x18\x01 \x02(\v20.tezling.hdfs.GetServerDefaultsResponse.DefaultsR\bdefaults\x1a>\n" +
+	"\bdefaults\x18\x01 \x02(\v20.tezling.hdfs.GetServerDefaultsResponse.DefaultsR\bdefaults\x1aa\n" +
 	"\bDefaults\x122\n" +
-	"\x15encrypt_data_transfer\x18\x06 \x01(\bR\x13encryptDataTransfer\"\\\n" +
+	"\x15encrypt_data_transfer\x18\x06 \x01(\bR\x13encryptDataTransfer\x12!\n" +
+	"\fkey_provider\x18\t \x01(\tR\vkeyProvider\"\\\n" +
 	"\x18GetBlockLocationsRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x12\x16\n" +
 	"\x06offset\x18\x02 \x02(\x04R\x06offset\x12\x16\n" +
-	"\x06length\x18\x03 \x02(\x04R\x06length\"\x8d\x02\n" +
+	"\x06length\x18\x03 \x02(\x04R\x06length\"\x9e\x02\n" +
 	"\rLocatedBlocks\x12\x16\n" +
 	"\x06length\x18\x01 \x02(\x04R\x06length\x122\n" +
 	"\x06blocks\x18\x02 \x03(\v2\x1a.tezling.hdfs.LocatedBlockR\x06blocks\x12.\n" +
 	"\x04last\x18\x04 \x01(\v2\x1a.tezling.hdfs.LocatedBlockR\x04last\x12#\n" +
-	"\rlast_complete\x18\x05 \x02(\bR\flastComplete\x12'\n" +
-	"\x0fencryption_info\x18\x06 \x01(\fR\x0eencryptionInfo\x122\n" +
-	"\x15erasure_coding_policy\x18\a \x01(\fR\x13erasureCodingPolicy\"P\n" +
+	"\rlast_complete\x18\x05 \x02(\bR\flastComplete\x128\n" +
+	"\n" +
+	"encryption\x18\x06 \x01(\v2\x18.tezling.hdfs.EncryptionR\n" +
+	"encryption\x122\n" +
+	"\x06coding\x18\a \x01(\v2\x1a.tezling.hdfs.CodingPolicyR\x06coding\"P\n" +
 	"\x19GetBlockLocationsResponse\x123\n" +
 	"\x06blocks\x18\x01 \x01(\v2\x1b.tezling.hdfs.LocatedBlocksR\x06blocks\"L\n" +
 	"\x16ReportBadBlocksRequest\x122\n" +
@@ -2984,7 +3031,7 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x12\x1c\n" +
 	"\trecursive\x18\x02 \x02(\bR\trecursive\"(\n" +
 	"\x0eResultResponse\x12\x16\n" +
-	"\x06result\x18\x01 \x02(\bR\x06result\"\xc9\x02\n" +
+	"\x06result\x18\x01 \x02(\bR\x06result\"\xfa\x02\n" +
 	"\rCreateRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x120\n" +
 	"\x06masked\x18\x02 \x02(\v2\x18.tezling.hdfs.PermissionR\x06masked\x12\x1f\n" +
@@ -2994,17 +3041,21 @@ const file_hdfspb_hdfs_proto_rawDesc = "" +
 	"\rcreate_parent\x18\x05 \x02(\bR\fcreateParent\x12 \n" +
 	"\vreplication\x18\x06 \x02(\rR\vreplication\x12\x1d\n" +
 	"\n" +
-	"block_size\x18\a \x02(\x04R\tblockSize\x124\n" +
+	"block_size\x18\a \x02(\x04R\tblockSize\x12/\n" +
+	"\x13encryption_versions\x18\b \x03(\rR\x12encryptionVersions\x124\n" +
 	"\bunmasked\x18\t \x01(\v2\x18.tezling.hdfs.PermissionR\bunmasked\"!\n" +
 	"\x04Flag\x12\n" +
 	"\n" +
 	"\x06CREATE\x10\x01\x12\r\n" +
-	"\tOVERWRITE\x10\x02\"\xa4\x01\n" +
+	"\tOVERWRITE\x10\x02\"\xdf\x01\n" +
 	"\x0eCreateResponse\x12;\n" +
-	"\x06status\x18\x01 \x01(\v2#.tezling.hdfs.CreateResponse.StatusR\x06status\x1aU\n" +
+	"\x06status\x18\x01 \x01(\v2#.tezling.hdfs.CreateResponse.StatusR\x06status\x1a\x8f\x01\n" +
 	"\x06Status\x12\x17\n" +
-	"\afile_id\x18\r \x01(\x04R\x06fileId\x122\n" +
-	"\x15erasure_coding_policy\x18\x11 \x01(\fR\x13erasureCodingPolicy\"\xc2\x01\n" +
+	"\afile_id\x18\r \x01(\x04R\x06fileId\x128\n" +
+	"\n" +
+	"encryption\x18\x0f \x01(\v2\x18.tezling.hdfs.EncryptionR\n" +
+	"encryption\x122\n" +
+	"\x06coding\x18\x11 \x01(\v2\x1a.tezling.hdfs.CodingPolicyR\x06coding\"\xc2\x01\n" +
 	"\x0fAddBlockRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\x12\x1f\n" +
 	"\vclient_name\x18\x02 \x02(\tR\n" +
@@ -3193,6 +3244,8 @@ var file_hdfspb_hdfs_proto_goTypes = []any{
 	(*CreateResponse_Status)(nil),              // 43: tezling.hdfs.CreateResponse.Status
 	(*OpHeader_Base)(nil),                      // 44: tezling.hdfs.OpHeader.Base
 	(*OpResponse_Read)(nil),                    // 45: tezling.hdfs.OpResponse.Read
+	(*Encryption)(nil),                         // 46: tezling.hdfs.Encryption
+	(*CodingPolicy)(nil),                       // 47: tezling.hdfs.CodingPolicy
 }
 var file_hdfspb_hdfs_proto_depIdxs = []int32{
 	7,  // 0: tezling.hdfs.Datanode.id:type_name -> tezling.hdfs.DatanodeID
@@ -3201,48 +3254,52 @@ var file_hdfspb_hdfs_proto_depIdxs = []int32{
 	42, // 3: tezling.hdfs.GetServerDefaultsResponse.defaults:type_name -> tezling.hdfs.GetServerDefaultsResponse.Defaults
 	9,  // 4: tezling.hdfs.LocatedBlocks.blocks:type_name -> tezling.hdfs.LocatedBlock
 	9,  // 5: tezling.hdfs.LocatedBlocks.last:type_name -> tezling.hdfs.LocatedBlock
-	13, // 6: tezling.hdfs.GetBlockLocationsResponse.blocks:type_name -> tezling.hdfs.LocatedBlocks
-	9,  // 7: tezling.hdfs.ReportBadBlocksRequest.blocks:type_name -> tezling.hdfs.LocatedBlock
-	16, // 8: tezling.hdfs.GetEncryptionKeyResponse.key:type_name -> tezling.hdfs.EncryptionKey
-	6,  // 9: tezling.hdfs.VisibleLengthRequest.block:type_name -> tezling.hdfs.Block
-	10, // 10: tezling.hdfs.MkdirsRequest.masked:type_name -> tezling.hdfs.Permission
-	10, // 11: tezling.hdfs.MkdirsRequest.unmasked:type_name -> tezling.hdfs.Permission
-	10, // 12: tezling.hdfs.CreateRequest.masked:type_name -> tezling.hdfs.Permission
-	10, // 13: tezling.hdfs.CreateRequest.unmasked:type_name -> tezling.hdfs.Permission
-	43, // 14: tezling.hdfs.CreateResponse.status:type_name -> tezling.hdfs.CreateResponse.Status
-	6,  // 15: tezling.hdfs.AddBlockRequest.previous:type_name -> tezling.hdfs.Block
-	8,  // 16: tezling.hdfs.AddBlockRequest.excluded:type_name -> tezling.hdfs.Datanode
-	9,  // 17: tezling.hdfs.BlockResponse.block:type_name -> tezling.hdfs.LocatedBlock
-	6,  // 18: tezling.hdfs.AbandonBlockRequest.block:type_name -> tezling.hdfs.Block
-	6,  // 19: tezling.hdfs.CompleteRequest.last:type_name -> tezling.hdfs.Block
-	6,  // 20: tezling.hdfs.UpdateBlockRequest.block:type_name -> tezling.hdfs.Block
-	6,  // 21: tezling.hdfs.UpdatePipelineRequest.old_block:type_name -> tezling.hdfs.Block
-	6,  // 22: tezling.hdfs.UpdatePipelineRequest.new_block:type_name -> tezling.hdfs.Block
-	7,  // 23: tezling.hdfs.UpdatePipelineRequest.nodes:type_name -> tezling.hdfs.DatanodeID
-	6,  // 24: tezling.hdfs.AdditionalDatanodeRequest.block:type_name -> tezling.hdfs.Block
-	8,  // 25: tezling.hdfs.AdditionalDatanodeRequest.existing:type_name -> tezling.hdfs.Datanode
-	8,  // 26: tezling.hdfs.AdditionalDatanodeRequest.excluded:type_name -> tezling.hdfs.Datanode
-	44, // 27: tezling.hdfs.OpHeader.base:type_name -> tezling.hdfs.OpHeader.Base
-	2,  // 28: tezling.hdfs.Checksum.type:type_name -> tezling.hdfs.Checksum.Type
-	34, // 29: tezling.hdfs.OpReadBlock.header:type_name -> tezling.hdfs.OpHeader
-	34, // 30: tezling.hdfs.OpWriteBlock.header:type_name -> tezling.hdfs.OpHeader
-	8,  // 31: tezling.hdfs.OpWriteBlock.targets:type_name -> tezling.hdfs.Datanode
-	3,  // 32: tezling.hdfs.OpWriteBlock.stage:type_name -> tezling.hdfs.OpWriteBlock.Stage
-	35, // 33: tezling.hdfs.OpWriteBlock.checksum:type_name -> tezling.hdfs.Checksum
-	34, // 34: tezling.hdfs.OpTransferBlock.header:type_name -> tezling.hdfs.OpHeader
-	8,  // 35: tezling.hdfs.OpTransferBlock.targets:type_name -> tezling.hdfs.Datanode
-	0,  // 36: tezling.hdfs.OpResponse.status:type_name -> tezling.hdfs.Status
-	45, // 37: tezling.hdfs.OpResponse.read:type_name -> tezling.hdfs.OpResponse.Read
-	4,  // 38: tezling.hdfs.CipherOption.suite:type_name -> tezling.hdfs.CipherOption.Suite
-	5,  // 39: tezling.hdfs.Handshake.status:type_name -> tezling.hdfs.Handshake.Status
-	40, // 40: tezling.hdfs.Handshake.ciphers:type_name -> tezling.hdfs.CipherOption
-	6,  // 41: tezling.hdfs.OpHeader.Base.block:type_name -> tezling.hdfs.Block
-	35, // 42: tezling.hdfs.OpResponse.Read.checksum:type_name -> tezling.hdfs.Checksum
-	43, // [43:43] is the sub-list for method output_type
-	43, // [43:43] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	46, // 6: tezling.hdfs.LocatedBlocks.encryption:type_name -> tezling.hdfs.Encryption
+	47, // 7: tezling.hdfs.LocatedBlocks.coding:type_name -> tezling.hdfs.CodingPolicy
+	13, // 8: tezling.hdfs.GetBlockLocationsResponse.blocks:type_name -> tezling.hdfs.LocatedBlocks
+	9,  // 9: tezling.hdfs.ReportBadBlocksRequest.blocks:type_name -> tezling.hdfs.LocatedBlock
+	16, // 10: tezling.hdfs.GetEncryptionKeyResponse.key:type_name -> tezling.hdfs.EncryptionKey
+	6,  // 11: tezling.hdfs.VisibleLengthRequest.block:type_name -> tezling.hdfs.Block
+	10, // 12: tezling.hdfs.MkdirsRequest.masked:type_name -> tezling.hdfs.Permission
+	10, // 13: tezling.hdfs.MkdirsRequest.unmasked:type_name -> tezling.hdfs.Permission
+	10, // 14: tezling.hdfs.CreateRequest.masked:type_name -> tezling.hdfs.Permission
+	10, // 15: tezling.hdfs.CreateRequest.unmasked:type_name -> tezling.hdfs.Permission
+	43, // 16: tezling.hdfs.CreateResponse.status:type_name -> tezling.hdfs.CreateResponse.Status
+	6,  // 17: tezling.hdfs.AddBlockRequest.previous:type_name -> tezling.hdfs.Block
+	8,  // 18: tezling.hdfs.AddBlockRequest.excluded:type_name -> tezling.hdfs.Datanode
+	9,  // 19: tezling.hdfs.BlockResponse.block:type_name -> tezling.hdfs.LocatedBlock
+	6,  // 20: tezling.hdfs.AbandonBlockRequest.block:type_name -> tezling.hdfs.Block
+	6,  // 21: tezling.hdfs.CompleteRequest.last:type_name -> tezling.hdfs.Block
+	6,  // 22: tezling.hdfs.UpdateBlockRequest.block:type_name -> tezling.hdfs.Block
+	6,  // 23: tezling.hdfs.UpdatePipelineRequest.old_block:type_name -> tezling.hdfs.Block
+	6,  // 24: tezling.hdfs.UpdatePipelineRequest.new_block:type_name -> tezling.hdfs.Block
+	7,  // 25: tezling.hdfs.UpdatePipelineRequest.nodes:type_name -> tezling.hdfs.DatanodeID
+	6,  // 26: tezling.hdfs.AdditionalDatanodeRequest.block:type_name -> tezling.hdfs.Block
+	8,  // 27: tezling.hdfs.AdditionalDatanodeRequest.existing:type_name -> tezling.hdfs.Datanode
+	8,  // 28: tezling.hdfs.AdditionalDatanodeRequest.excluded:type_name -> tezling.hdfs.Datanode
+	44, // 29: tezling.hdfs.OpHeader.base:type_name -> tezling.hdfs.OpHeader.Base
+	2,  // 30: tezling.hdfs.Checksum.type:type_name -> tezling.hdfs.Checksum.Type
+	34, // 31: tezling.hdfs.OpReadBlock.header:type_name -> tezling.hdfs.OpHeader
+	34, // 32: tezling.hdfs.OpWriteBlock.header:type_name -> tezling.hdfs.OpHeader
+	8,  // 33: tezling.hdfs.OpWriteBlock.targets:type_name -> tezling.hdfs.Datanode
+	3,  // 34: tezling.hdfs.OpWriteBlock.stage:type_name -> tezling.hdfs.OpWriteBlock.Stage
+	35, // 35: tezling.hdfs.OpWriteBlock.checksum:type_name -> tezling.hdfs.Checksum
+	34, // 36: tezling.hdfs.OpTransferBlock.header:type_name -> tezling.hdfs.OpHeader
+	8,  // 37: tezling.hdfs.OpTransferBlock.targets:type_name -> tezling.hdfs.Datanode
+	0,  // 38: tezling.hdfs.OpResponse.status:type_name -> tezling.hdfs.Status
+	45, // 39: tezling.hdfs.OpResponse.read:type_name -> tezling.hdfs.OpResponse.Read
+	4,  // 40: tezling.hdfs.CipherOption.suite:type_name -> tezling.hdfs.CipherOption.Suite
+	5,  // 41: tezling.hdfs.Handshake.status:type_name -> tezling.hdfs.Handshake.Status
+	40, // 42: tezling.hdfs.Handshake.ciphers:type_name -> tezling.hdfs.CipherOption
+	46, // 43: tezling.hdfs.CreateResponse.Status.encryption:type_name -> tezling.hdfs.Encryption
+	47, // 44: tezling.hdfs.CreateResponse.Status.coding:type_name -> tezling.hdfs.CodingPolicy
+	6,  // 45: tezling.hdfs.OpHeader.Base.block:type_name -> tezling.hdfs.Block
+	35, // 46: tezling.hdfs.OpResponse.Read.checksum:type_name -> tezling.hdfs.Checksum
+	47, // [47:47] is the sub-list for method output_type
+	47, // [47:47] is the sub-list for method input_type
+	47, // [47:47] is the sub-list for extension type_name
+	47, // [47:47] is the sub-list for extension extendee
+	0,  // [0:47] is the sub-list for field type_name
 }
 
 func init() { file_hdfspb_hdfs_proto_init() }
@@ -3250,6 +3307,7 @@ func file_hdfspb_hdfs_proto_init() {
 	if File_hdfspb_hdfs_proto != nil {
 		return
 	}
+	file_hdfspb_status_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

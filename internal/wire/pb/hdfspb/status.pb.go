@@ -138,16 +138,16 @@ type FileStatus struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Type  *FileStatus_Type       `protobuf:"varint,1,req,name=type,enum=tezling.hdfs.FileStatus_Type" json:"type,omitempty"`
 	// Empty, except for a directory's entry.
-	Name                []byte           `protobuf:"bytes,2,req,name=name" json:"name,omitempty"`
-	Length              *uint64          `protobuf:"varint,3,req,name=length" json:"length,omitempty"`
-	Mode                *FileStatus_Mode `protobuf:"bytes,4,req,name=mode" json:"mode,omitempty"`
-	ModifiedMillis      *uint64          `protobuf:"varint,7,req,name=modified_millis,json=modifiedMillis" json:"modified_millis,omitempty"`
-	FileId              *uint64          `protobuf:"varint,13,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
-	Encryption          []byte           `protobuf:"bytes,15,opt,name=encryption" json:"encryption,omitempty"`
-	ErasureCodingPolicy []byte           `protobuf:"bytes,17,opt,name=erasure_coding_policy,json=erasureCodingPolicy" json:"erasure_coding_policy,omitempty"`
-	Flags               *uint32          `protobuf:"varint,18,opt,name=flags" json:"flags,omitempty"`
-	unknownFields       protoimpl.UnknownFields
-	sizeCache           protoimpl.SizeCache
+	Name           []byte           `protobuf:"bytes,2,req,name=name" json:"name,omitempty"`
+	Length         *uint64          `protobuf:"varint,3,req,name=length" json:"length,omitempty"`
+	Mode           *FileStatus_Mode `protobuf:"bytes,4,req,name=mode" json:"mode,omitempty"`
+	ModifiedMillis *uint64          `protobuf:"varint,7,req,name=modified_millis,json=modifiedMillis" json:"modified_millis,omitempty"`
+	FileId         *uint64          `protobuf:"varint,13,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
+	Encryption     *Encryption      `protobuf:"bytes,15,opt,name=encryption" json:"encryption,omitempty"`
+	Coding         *CodingPolicy    `protobuf:"bytes,17,opt,name=coding" json:"coding,omitempty"`
+	Flags          *uint32          `protobuf:"varint,18,opt,name=flags" json:"flags,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *FileStatus) Reset() {
@@ -222,16 +222,16 @@ func (x *FileStatus) GetFileId() uint64 {
 	return 0
 }
 
-func (x *FileStatus) GetEncryption() []byte {
+func (x *FileStatus) GetEncryption() *Encryption {
 	if x != nil {
 		return x.Encryption
 	}
 	return nil
 }
 
-func (x *FileStatus) GetErasureCodingPolicy() []byte {
+func (x *FileStatus) GetCoding() *CodingPolicy {
 	if x != nil {
-		return x.ErasureCodingPolicy
+		return x.Coding
 	}
 	return nil
 }
@@ -241,6 +241,206 @@ func (x *FileStatus) GetFlags() uint32 {
 		return *x.Flags
 	}
 	return 0
+}
+
+// CodingPolicy is a way of erasure coding. Of a built-in one, only the id is sent.
+type CodingPolicy struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"`
+	Schema        *CodingPolicy_Schema   `protobuf:"bytes,2,opt,name=schema" json:"schema,omitempty"`
+	CellSize      *uint32                `protobuf:"varint,3,opt,name=cell_size,json=cellSize" json:"cell_size,omitempty"`
+	Id            *uint32                `protobuf:"varint,4,req,name=id" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CodingPolicy) Reset() {
+	*x = CodingPolicy{}
+	mi := &file_hdfspb_status_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CodingPolicy) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CodingPolicy) ProtoMessage() {}
+
+func (x *CodingPolicy) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_status_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CodingPolicy.ProtoReflect.Descriptor instead.
+func (*CodingPolicy) Descriptor() ([]byte, []int) {
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *CodingPolicy) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *CodingPolicy) GetSchema() *CodingPolicy_Schema {
+	if x != nil {
+		return x.Schema
+	}
+	return nil
+}
+
+func (x *CodingPolicy) GetCellSize() uint32 {
+	if x != nil && x.CellSize != nil {
+		return *x.CellSize
+	}
+	return 0
+}
+
+func (x *CodingPolicy) GetId() uint32 {
+	if x != nil && x.Id != nil {
+		return *x.Id
+	}
+	return 0
+}
+
+// Encryption says how a file in an encryption zone is encrypted.
+type Encryption struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Suite   *uint32                `protobuf:"varint,1,req,name=suite" json:"suite,omitempty"`
+	Version *uint32                `protobuf:"varint,2,req,name=version" json:"version,omitempty"`
+	// The file's own key, encrypted with the zone's.
+	SealedKey     []byte  `protobuf:"bytes,3,req,name=sealed_key,json=sealedKey" json:"sealed_key,omitempty"`
+	Iv            []byte  `protobuf:"bytes,4,req,name=iv" json:"iv,omitempty"`
+	KeyName       *string `protobuf:"bytes,5,req,name=key_name,json=keyName" json:"key_name,omitempty"`
+	KeyVersion    *string `protobuf:"bytes,6,req,name=key_version,json=keyVersion" json:"key_version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Encryption) Reset() {
+	*x = Encryption{}
+	mi := &file_hdfspb_status_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Encryption) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Encryption) ProtoMessage() {}
+
+func (x *Encryption) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_status_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Encryption.ProtoReflect.Descriptor instead.
+func (*Encryption) Descriptor() ([]byte, []int) {
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Encryption) GetSuite() uint32 {
+	if x != nil && x.Suite != nil {
+		return *x.Suite
+	}
+	return 0
+}
+
+func (x *Encryption) GetVersion() uint32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
+func (x *Encryption) GetSealedKey() []byte {
+	if x != nil {
+		return x.SealedKey
+	}
+	return nil
+}
+
+func (x *Encryption) GetIv() []byte {
+	if x != nil {
+		return x.Iv
+	}
+	return nil
+}
+
+func (x *Encryption) GetKeyName() string {
+	if x != nil && x.KeyName != nil {
+		return *x.KeyName
+	}
+	return ""
+}
+
+func (x *Encryption) GetKeyVersion() string {
+	if x != nil && x.KeyVersion != nil {
+		return *x.KeyVersion
+	}
+	return ""
+}
+
+// ZoneResponse answers getEZForPath, which takes what getFileInfo takes.
+type ZoneResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Zone          *ZoneResponse_Zone     `protobuf:"bytes,1,opt,name=zone" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ZoneResponse) Reset() {
+	*x = ZoneResponse{}
+	mi := &file_hdfspb_status_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ZoneResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ZoneResponse) ProtoMessage() {}
+
+func (x *ZoneResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_status_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ZoneResponse.ProtoReflect.Descriptor instead.
+func (*ZoneResponse) Descriptor() ([]byte, []int) {
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ZoneResponse) GetZone() *ZoneResponse_Zone {
+	if x != nil {
+		return x.Zone
+	}
+	return nil
 }
 
 // FileStatusRequest is the argument of getFileInfo.
@@ -253,7 +453,7 @@ type FileStatusRequest struct {
 
 func (x *FileStatusRequest) Reset() {
 	*x = FileStatusRequest{}
-	mi := &file_hdfspb_status_proto_msgTypes[1]
+	mi := &file_hdfspb_status_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -265,7 +465,7 @@ func (x *FileStatusRequest) String() string {
 func (*FileStatusRequest) ProtoMessage() {}
 
 func (x *FileStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[1]
+	mi := &file_hdfspb_status_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -278,7 +478,7 @@ func (x *FileStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FileStatusRequest.ProtoReflect.Descriptor instead.
 func (*FileStatusRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_status_proto_rawDescGZIP(), []int{1}
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FileStatusRequest) GetSrc() string {
@@ -298,7 +498,7 @@ type FileStatusResponse struct {
 
 func (x *FileStatusResponse) Reset() {
 	*x = FileStatusResponse{}
-	mi := &file_hdfspb_status_proto_msgTypes[2]
+	mi := &file_hdfspb_status_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -310,7 +510,7 @@ func (x *FileStatusResponse) String() string {
 func (*FileStatusResponse) ProtoMessage() {}
 
 func (x *FileStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[2]
+	mi := &file_hdfspb_status_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -323,7 +523,7 @@ func (x *FileStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FileStatusResponse.ProtoReflect.Descriptor instead.
 func (*FileStatusResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_status_proto_rawDescGZIP(), []int{2}
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *FileStatusResponse) GetStatus() *FileStatus {
@@ -345,7 +545,7 @@ type ListingRequest struct {
 
 func (x *ListingRequest) Reset() {
 	*x = ListingRequest{}
-	mi := &file_hdfspb_status_proto_msgTypes[3]
+	mi := &file_hdfspb_status_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -357,7 +557,7 @@ func (x *ListingRequest) String() string {
 func (*ListingRequest) ProtoMessage() {}
 
 func (x *ListingRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[3]
+	mi := &file_hdfspb_status_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -370,7 +570,7 @@ func (x *ListingRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingRequest.ProtoReflect.Descriptor instead.
 func (*ListingRequest) Descriptor() ([]byte, []int) {
-	return file_hdfspb_status_proto_rawDescGZIP(), []int{3}
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ListingRequest) GetSrc() string {
@@ -404,7 +604,7 @@ type ListingResponse struct {
 
 func (x *ListingResponse) Reset() {
 	*x = ListingResponse{}
-	mi := &file_hdfspb_status_proto_msgTypes[4]
+	mi := &file_hdfspb_status_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -416,7 +616,7 @@ func (x *ListingResponse) String() string {
 func (*ListingResponse) ProtoMessage() {}
 
 func (x *ListingResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[4]
+	mi := &file_hdfspb_status_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -429,7 +629,7 @@ func (x *ListingResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingResponse.ProtoReflect.Descriptor instead.
 func (*ListingResponse) Descriptor() ([]byte, []int) {
-	return file_hdfspb_status_proto_rawDescGZIP(), []int{4}
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListingResponse) GetPage() *ListingResponse_Page {
@@ -448,7 +648,7 @@ type FileStatus_Mode struct {
 
 func (x *FileStatus_Mode) Reset() {
 	*x = FileStatus_Mode{}
-	mi := &file_hdfspb_status_proto_msgTypes[5]
+	mi := &file_hdfspb_status_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -460,7 +660,7 @@ func (x *FileStatus_Mode) String() string {
 func (*FileStatus_Mode) ProtoMessage() {}
 
 func (x *FileStatus_Mode) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[5]
+	mi := &file_hdfspb_status_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -483,6 +683,118 @@ func (x *FileStatus_Mode) GetBits() uint32 {
 	return 0
 }
 
+type CodingPolicy_Schema struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Codec         *string                `protobuf:"bytes,1,req,name=codec" json:"codec,omitempty"`
+	DataUnits     *uint32                `protobuf:"varint,2,req,name=data_units,json=dataUnits" json:"data_units,omitempty"`
+	ParityUnits   *uint32                `protobuf:"varint,3,req,name=parity_units,json=parityUnits" json:"parity_units,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CodingPolicy_Schema) Reset() {
+	*x = CodingPolicy_Schema{}
+	mi := &file_hdfspb_status_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CodingPolicy_Schema) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CodingPolicy_Schema) ProtoMessage() {}
+
+func (x *CodingPolicy_Schema) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_status_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CodingPolicy_Schema.ProtoReflect.Descriptor instead.
+func (*CodingPolicy_Schema) Descriptor() ([]byte, []int) {
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{1, 0}
+}
+
+func (x *CodingPolicy_Schema) GetCodec() string {
+	if x != nil && x.Codec != nil {
+		return *x.Codec
+	}
+	return ""
+}
+
+func (x *CodingPolicy_Schema) GetDataUnits() uint32 {
+	if x != nil && x.DataUnits != nil {
+		return *x.DataUnits
+	}
+	return 0
+}
+
+func (x *CodingPolicy_Schema) GetParityUnits() uint32 {
+	if x != nil && x.ParityUnits != nil {
+		return *x.ParityUnits
+	}
+	return 0
+}
+
+type ZoneResponse_Zone struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Suite         *uint32                `protobuf:"varint,3,req,name=suite" json:"suite,omitempty"`
+	Version       *uint32                `protobuf:"varint,4,req,name=version" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ZoneResponse_Zone) Reset() {
+	*x = ZoneResponse_Zone{}
+	mi := &file_hdfspb_status_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ZoneResponse_Zone) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ZoneResponse_Zone) ProtoMessage() {}
+
+func (x *ZoneResponse_Zone) ProtoReflect() protoreflect.Message {
+	mi := &file_hdfspb_status_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ZoneResponse_Zone.ProtoReflect.Descriptor instead.
+func (*ZoneResponse_Zone) Descriptor() ([]byte, []int) {
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{3, 0}
+}
+
+func (x *ZoneResponse_Zone) GetSuite() uint32 {
+	if x != nil && x.Suite != nil {
+		return *x.Suite
+	}
+	return 0
+}
+
+func (x *ZoneResponse_Zone) GetVersion() uint32 {
+	if x != nil && x.Version != nil {
+		return *x.Version
+	}
+	return 0
+}
+
 type ListingResponse_Page struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Entries       []*FileStatus          `protobuf:"bytes,1,rep,name=entries" json:"entries,omitempty"`
@@ -493,7 +805,7 @@ type ListingResponse_Page struct {
 
 func (x *ListingResponse_Page) Reset() {
 	*x = ListingResponse_Page{}
-	mi := &file_hdfspb_status_proto_msgTypes[6]
+	mi := &file_hdfspb_status_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -505,7 +817,7 @@ func (x *ListingResponse_Page) String() string {
 func (*ListingResponse_Page) ProtoMessage() {}
 
 func (x *ListingResponse_Page) ProtoReflect() protoreflect.Message {
-	mi := &file_hdfspb_status_proto_msgTypes[6]
+	mi := &file_hdfspb_status_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -518,7 +830,7 @@ func (x *ListingResponse_Page) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListingResponse_Page.ProtoReflect.Descriptor instead.
 func (*ListingResponse_Page) Descriptor() ([]byte, []int) {
-	return file_hdfspb_status_proto_rawDescGZIP(), []int{4, 0}
+	return file_hdfspb_status_proto_rawDescGZIP(), []int{7, 0}
 }
 
 func (x *ListingResponse_Page) GetEntries() []*FileStatus {
@@ -539,7 +851,7 @@ var File_hdfspb_status_proto protoreflect.FileDescriptor
 
 const file_hdfspb_status_proto_rawDesc = "" +
 	"\n" +
-	"\x13hdfspb/status.proto\x12\ftezling.hdfs\"\xab\x03\n" +
+	"\x13hdfspb/status.proto\x12\ftezling.hdfs\"\xc5\x03\n" +
 	"\n" +
 	"FileStatus\x121\n" +
 	"\x04type\x18\x01 \x02(\x0e2\x1d.tezling.hdfs.FileStatus.TypeR\x04type\x12\x12\n" +
@@ -547,11 +859,11 @@ const file_hdfspb_status_proto_rawDesc = "" +
 	"\x06length\x18\x03 \x02(\x04R\x06length\x121\n" +
 	"\x04mode\x18\x04 \x02(\v2\x1d.tezling.hdfs.FileStatus.ModeR\x04mode\x12'\n" +
 	"\x0fmodified_millis\x18\a \x02(\x04R\x0emodifiedMillis\x12\x17\n" +
-	"\afile_id\x18\r \x01(\x04R\x06fileId\x12\x1e\n" +
+	"\afile_id\x18\r \x01(\x04R\x06fileId\x128\n" +
 	"\n" +
-	"encryption\x18\x0f \x01(\fR\n" +
+	"encryption\x18\x0f \x01(\v2\x18.tezling.hdfs.EncryptionR\n" +
 	"encryption\x122\n" +
-	"\x15erasure_coding_policy\x18\x11 \x01(\fR\x13erasureCodingPolicy\x12\x14\n" +
+	"\x06coding\x18\x11 \x01(\v2\x1a.tezling.hdfs.CodingPolicyR\x06coding\x12\x14\n" +
 	"\x05flags\x18\x12 \x01(\rR\x05flags\x1a\x1a\n" +
 	"\x04Mode\x12\x12\n" +
 	"\x04bits\x18\x01 \x02(\rR\x04bits\",\n" +
@@ -560,7 +872,32 @@ const file_hdfspb_status_proto_rawDesc = "" +
 	"\x04FILE\x10\x02\x12\v\n" +
 	"\aSYMLINK\x10\x03\"\x15\n" +
 	"\x04Flag\x12\r\n" +
-	"\tENCRYPTED\x10\x02\"%\n" +
+	"\tENCRYPTED\x10\x02\"\xec\x01\n" +
+	"\fCodingPolicy\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x129\n" +
+	"\x06schema\x18\x02 \x01(\v2!.tezling.hdfs.CodingPolicy.SchemaR\x06schema\x12\x1b\n" +
+	"\tcell_size\x18\x03 \x01(\rR\bcellSize\x12\x0e\n" +
+	"\x02id\x18\x04 \x02(\rR\x02id\x1a`\n" +
+	"\x06Schema\x12\x14\n" +
+	"\x05codec\x18\x01 \x02(\tR\x05codec\x12\x1d\n" +
+	"\n" +
+	"data_units\x18\x02 \x02(\rR\tdataUnits\x12!\n" +
+	"\fparity_units\x18\x03 \x02(\rR\vparityUnits\"\xa7\x01\n" +
+	"\n" +
+	"Encryption\x12\x14\n" +
+	"\x05suite\x18\x01 \x02(\rR\x05suite\x12\x18\n" +
+	"\aversion\x18\x02 \x02(\rR\aversion\x12\x1d\n" +
+	"\n" +
+	"sealed_key\x18\x03 \x02(\fR\tsealedKey\x12\x0e\n" +
+	"\x02iv\x18\x04 \x02(\fR\x02iv\x12\x19\n" +
+	"\bkey_name\x18\x05 \x02(\tR\akeyName\x12\x1f\n" +
+	"\vkey_version\x18\x06 \x02(\tR\n" +
+	"keyVersion\"{\n" +
+	"\fZoneResponse\x123\n" +
+	"\x04zone\x18\x01 \x01(\v2\x1f.tezling.hdfs.ZoneResponse.ZoneR\x04zone\x1a6\n" +
+	"\x04Zone\x12\x14\n" +
+	"\x05suite\x18\x03 \x02(\rR\x05suite\x12\x18\n" +
+	"\aversion\x18\x04 \x02(\rR\aversion\"%\n" +
 	"\x11FileStatusRequest\x12\x10\n" +
 	"\x03src\x18\x01 \x02(\tR\x03src\"F\n" +
 	"\x12FileStatusResponse\x120\n" +
@@ -589,29 +926,38 @@ func file_hdfspb_status_proto_rawDescGZIP() []byte {
 }
 
 var file_hdfspb_status_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_hdfspb_status_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_hdfspb_status_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_hdfspb_status_proto_goTypes = []any{
 	(FileStatus_Type)(0),         // 0: tezling.hdfs.FileStatus.Type
 	(FileStatus_Flag)(0),         // 1: tezling.hdfs.FileStatus.Flag
 	(*FileStatus)(nil),           // 2: tezling.hdfs.FileStatus
-	(*FileStatusRequest)(nil),    // 3: tezling.hdfs.FileStatusRequest
-	(*FileStatusResponse)(nil),   // 4: tezling.hdfs.FileStatusResponse
-	(*ListingRequest)(nil),       // 5: tezling.hdfs.ListingRequest
-	(*ListingResponse)(nil),      // 6: tezling.hdfs.ListingResponse
-	(*FileStatus_Mode)(nil),      // 7: tezling.hdfs.FileStatus.Mode
-	(*ListingResponse_Page)(nil), // 8: tezling.hdfs.ListingResponse.Page
+	(*CodingPolicy)(nil),         // 3: tezling.hdfs.CodingPolicy
+	(*Encryption)(nil),           // 4: tezling.hdfs.Encryption
+	(*ZoneResponse)(nil),         // 5: tezling.hdfs.ZoneResponse
+	(*FileStatusRequest)(nil),    // 6: tezling.hdfs.FileStatusRequest
+	(*FileStatusResponse)(nil),   // 7: tezling.hdfs.FileStatusResponse
+	(*ListingRequest)(nil),       // 8: tezling.hdfs.ListingRequest
+	(*ListingResponse)(nil),      // 9: tezling.hdfs.ListingResponse
+	(*FileStatus_Mode)(nil),      // 10: tezling.hdfs.FileStatus.Mode
+	(*CodingPolicy_Schema)(nil),  // 11: tezling.hdfs.CodingPolicy.Schema
+	(*ZoneResponse_Zone)(nil),    // 12: tezling.hdfs.ZoneResponse.Zone
+	(*ListingResponse_Page)(nil), // 13: tezling.hdfs.ListingResponse.Page
 }
 var file_hdfspb_status_proto_depIdxs = []int32{
-	0, // 0: tezling.hdfs.FileStatus.type:type_name -> tezling.hdfs.FileStatus.Type
-	7, // 1: tezling.hdfs.FileStatus.mode:type_name -> tezling.hdfs.FileStatus.Mode
-	2, // 2: tezling.hdfs.FileStatusResponse.status:type_name -> tezling.hdfs.FileStatus
-	8, // 3: tezling.hdfs.ListingResponse.page:type_name -> tezling.hdfs.ListingResponse.Page
-	2, // 4: tezling.hdfs.ListingResponse.Page.entries:type_name -> tezling.hdfs.FileStatus
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	0,  // 0: tezling.hdfs.FileStatus.type:type_name -> tezling.hdfs.FileStatus.Type
+	10, // 1: tezling.hdfs.FileStatus.mode:type_name -> tezling.hdfs.FileStatus.Mode
+	4,  // 2: tezling.hdfs.FileStatus.encryption:type_name -> tezling.hdfs.Encryption
+	3,  // 3: tezling.hdfs.FileStatus.coding:type_name -> tezling.hdfs.CodingPolicy
+	11, // 4: tezling.hdfs.CodingPolicy.schema:type_name -> tezling.hdfs.CodingPolicy.Schema
+	12, // 5: tezling.hdfs.ZoneResponse.zone:type_name -> tezling.hdfs.ZoneResponse.Zone
+	2,  // 6: tezling.hdfs.FileStatusResponse.status:type_name -> tezling.hdfs.FileStatus
+	13, // 7: tezling.hdfs.ListingResponse.page:type_name -> tezling.hdfs.ListingResponse.Page
+	2,  // 8: tezling.hdfs.ListingResponse.Page.entries:type_name -> tezling.hdfs.FileStatus
+	9,  // [9:9] is the sub-list for method output_type
+	9,  // [9:9] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_hdfspb_status_proto_init() }
@@ -625,7 +971,7 @@ func file_hdfspb_status_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_hdfspb_status_proto_rawDesc), len(file_hdfspb_status_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   7,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

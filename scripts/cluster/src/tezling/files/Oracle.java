@@ -11,6 +11,7 @@ import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.Locale;
 import java.util.zip.CRC32;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.crypto.key.KeyProvider;
@@ -22,11 +23,13 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.ErasureCodingPolicy;
+import org.apache.hadoop.hdfs.protocol.SystemErasureCodingPolicies;
+import org.apache.hadoop.io.erasurecode.ECSchema;
 
 /** Answers each line of tab-separated words with what Hadoop's file systems make of it. */
 public final class Oracle {
   private static final Configuration CONF = new Configuration();
-  private static final String KEY = "zone";
 
   private Oracle() {}
 
@@ -53,9 +56,12 @@ public final class Oracle {
         return String.format("%03o", FsPermission.getUMask(CONF).toShort());
       case "create-key":
         KeyProvider keys = KeyProviderFactory.get(URI.create(first), CONF);
-        keys.createKey(KEY, new byte[16], KeyProvider.options(CONF));
+        KeyProvider.Options options = KeyProvider.options(CONF);
+        keys.createKey(last, new byte[options.getBitLength() / 8], options);
         keys.flush();
         return "ok";
+      case "counter":
+        return FileSystem.getGlobalStorageStatistics().get(first).getLong(last).toString();
       case "parse":
         return new Path(first).toString();
       case "qualify":
@@ -91,15 +97,15 @@ public final class Oracle {
         }
         return counts.toString();
       case "erasure-code":
-        ((DistributedFileSystem) fs).setErasureCodingPolicy(path, null);
-        fs.create(new Path(path, last)).close();
+        fs.mkdirs(path);
+        ((DistributedFileSystem) fs).setErasureCodingPolicy(path, enable((DistributedFileSystem) fs, last));
         return "ok";
       case "quota":
         ((DistributedFileSystem) fs).setQuota(path, 2, Long.parseLong(last));
         return "ok";
       case "encrypt":
-        ((DistributedFileSystem) fs).createEncryptionZone(path, KEY);
-        fs.create(new Path(path, last)).close();
+        fs.mkdirs(path);
+        ((DistributedFileSystem) fs).createEncryptionZone(path, last);
         return "ok";
       case "rename":
         return fs.rename(path, new Path(last)) ? "ok" : "failed";
@@ -109,15 +115,20 @@ public final class Oracle {
         return fs.mkdirs(path) ? "ok" : "failed";
       case "list":
         return Integer.toString(fs.listStatus(path).length);
-      case "counters":
-        StringBuilder counters = new StringBuilder();
-        for (String key : new String[] {"bytesRead", "bytesWritten", "readOps", "largeReadOps", "writeOps"}) {
-          counters.append(FileSystem.getGlobalStorageStatistics().get(fs.getScheme()).getLong(key)).append(' ');
-        }
-        return counters.toString().trim();
       default:
         throw new IOException("unknown command " + command);
     }
+  }
+
+  /** Takes a name such as RS-3-2-64k, and adds that policy unless HDFS has it. */
+  private static String enable(DistributedFileSystem fs, String name) throws IOException {
+    if (SystemErasureCodingPolicies.getByName(name) == null) {
+      String[] parts = name.toLowerCase(Locale.ROOT).split("[-k]");
+      ECSchema schema = new ECSchema(parts[0], Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+      fs.addErasureCodingPolicies(new ErasureCodingPolicy[] {new ErasureCodingPolicy(schema, Integer.parseInt(parts[3]) << 10)});
+    }
+    fs.enableErasureCodingPolicy(name);
+    return name;
   }
 
   private static String sum(FileSystem fs, Path path) throws IOException {
