@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/klauspost/reedsolomon"
-
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -47,15 +45,6 @@ func codingOf(policy *hdfspb.CodingPolicy) (coding, error) {
 
 func (c coding) String() string {
 	return fmt.Sprintf("%s-%d-%d-%dk", strings.ToUpper(c.codec), c.data, c.parity, c.cell>>10)
-}
-
-// coder computes Hadoop's parity. With the library's default matrix, it would rebuild wrong bytes and not notice.
-func (c coding) coder() (reedsolomon.Encoder, error) {
-	matrix := reedsolomon.WithCauchyMatrix()
-	if c.codec == "xor" {
-		matrix = reedsolomon.WithFastOneParityMatrix()
-	}
-	return reedsolomon.New(c.data, c.parity, matrix, reedsolomon.WithMaxGoroutines(1))
 }
 
 func (c coding) stripe() int64 { return int64(c.data) * c.cell }

@@ -3,15 +3,12 @@ package dfs
 import (
 	"errors"
 
-	"github.com/klauspost/reedsolomon"
-
 	"github.com/tezling/tezling/internal/base/memory"
 )
 
 // repair holds the same range of each data block of a group, within one stripe. The lost ones are rebuilt.
 type repair struct {
-	coder    reedsolomon.Encoder
-	cells    *memory.Buffer // one for each index
+	cells    *memory.Buffer // one for each data block, and a spare
 	shards   [][]byte       // in those
 	from, to int64          // in the inner blocks
 }
@@ -35,11 +32,8 @@ func (p *repair) prepare(c coding, account *memory.Account) (err error) {
 	if p.cells != nil {
 		return nil
 	}
-	p.shards = make([][]byte, c.data+c.parity)
-	p.coder, err = c.coder()
-	if err == nil {
-		p.cells, err = account.Alloc(memory.Files, len(p.shards)*int(c.cell))
-	}
+	p.shards = make([][]byte, c.data+1)
+	p.cells, err = account.Alloc(memory.Files, len(p.shards)*int(c.cell))
 	return err
 }
 
@@ -59,29 +53,27 @@ func (r *stripedReader) rebuild(from, to int64) error {
 		last = min(first+r.cell, r.innerSize(size, 0))
 		ahead = (to + r.stripe() - 1) / r.stripe() * r.cell
 	}
-	missing := r.data
-	for index := range p.shards {
-		room := p.cells.B[int64(index)*r.cell:][:last-first]
-		p.shards[index] = room[:0] // which has the coder fill it
-		if missing == 0 {
-			continue
+	for i := range p.shards {
+		p.shards[i] = p.cells.B[int64(i)*r.cell:][:last-first]
+	}
+	var losses []loss
+	standIn := r.data // the next parity block
+	for index, room := range p.shards[:r.data] {
+		err := r.fill(room, index, first, min(ahead, r.innerSize(size, index)))
+		lost := errors.Is(err, errBlockLost)
+		for ; errors.Is(err, errBlockLost) && standIn < len(r.lanes); standIn++ {
+			err = r.fill(room, standIn, first, min(ahead, r.innerSize(size, standIn)))
 		}
-		switch err := r.fill(room, index, first, min(ahead, r.innerSize(size, index))); {
-		case err == nil:
-			p.shards[index] = room
-			missing--
-		case !errors.Is(err, errBlockLost):
+		if err != nil {
 			return err
 		}
+		if lost {
+			losses = append(losses, loss{data: index, parity: standIn - 1 - r.data})
+		}
 	}
-	if missing > 0 {
-		return errBlockLost
-	}
-	err := p.coder.ReconstructData(p.shards)
-	if err == nil {
-		p.from, p.to = first, last
-	}
-	return err
+	r.solve(p.shards, losses)
+	p.from, p.to = first, last
+	return nil
 }
 
 // fill reads an inner block from an offset, and no further than ahead. Beyond a block's end, the parity has counted zeros.

@@ -7,11 +7,14 @@ import (
 	"crypto/cipher"
 	"errors"
 	"fmt"
+	"math/bits"
 	"net"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/klauspost/reedsolomon"
 
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
@@ -140,6 +143,39 @@ func TestKeyStreamAtAnyOffset(t *testing.T) {
 			fileKey{block, iv}.streamAt(int64(offset)).XORKeyStream(got, got)
 			if !bytes.Equal(got, want[offset:]) {
 				t.Fatalf("the stream from byte %d is wrong for the IV %x", offset, iv)
+			}
+		}
+	}
+}
+
+// The library's Cauchy coder is a second opinion on policies that are too wide for the shared cluster.
+func TestEveryLossIsSolved(t *testing.T) {
+	const size = 100
+	for _, c := range []coding{builtInCodings[1], builtInCodings[2], builtInCodings[5]} {
+		coder, err := reedsolomon.New(c.data, c.parity, reedsolomon.WithCauchyMatrix())
+		vfstest.Must(t, err)
+		want := slices.Collect(slices.Chunk(vfstest.Data((c.data+c.parity)*size), size))
+		vfstest.Must(t, coder.Encode(want))
+		for lost := range uint(1) << len(want) {
+			if bits.OnesCount(lost) > c.parity {
+				continue
+			}
+			var shards [][]byte
+			var losses []loss
+			for data, standIn := 0, c.data; data < c.data; data++ {
+				index := data
+				for ; lost>>index&1 == 1; standIn++ {
+					index = standIn
+				}
+				if index != data {
+					losses = append(losses, loss{data, index - c.data})
+				}
+				shards = append(shards, bytes.Clone(want[index]))
+			}
+			shards = append(shards, make([]byte, size))
+			c.solve(shards, losses)
+			if !slices.EqualFunc(shards[:c.data], want[:c.data], bytes.Equal) {
+				t.Fatalf("%s without the blocks %b is wrong", c, lost)
 			}
 		}
 	}

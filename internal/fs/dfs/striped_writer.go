@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/klauspost/reedsolomon"
-
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/wire/pb/hdfspb"
 )
@@ -19,11 +17,9 @@ import (
 type striper struct {
 	*openFile
 	coding
-	coder reedsolomon.Encoder
 
 	packet []byte         // the window's room
 	sums   *memory.Buffer // the stripe's parity cells
-	pieces [][]byte       // of those
 
 	group *hdfspb.LocatedBlock // nil between groups
 	size  int64                // its bytes so far
@@ -46,8 +42,7 @@ func newStriper(file *openFile, policy *hdfspb.CodingPolicy) (*striper, error) {
 	if f := file.f; c.cell%int64(f.chunkSize) != 0 || f.blockSize%c.cell != 0 {
 		return nil, fmt.Errorf("the cells of %s must be a multiple of dfs.bytes-per-checksum, which is %d, and a divisor of dfs.blocksize, which is %d", c, f.chunkSize, f.blockSize)
 	}
-	coder, err := c.coder()
-	return &striper{openFile: file, coding: c, coder: coder, pieces: make([][]byte, c.parity), lanes: make([]writeLane, c.data+c.parity)}, err
+	return &striper{openFile: file, coding: c, lanes: make([]writeLane, c.data+c.parity)}, nil
 }
 
 func (s *striper) room() (_ []byte, err error) {
@@ -67,13 +62,10 @@ func (s *striper) send(n int) error {
 		}
 	}
 	index, _ := s.place(s.size)
-	for i := range s.pieces {
-		s.pieces[i] = s.parityCell(i)[s.size%s.cell:][:n]
+	for i := range s.parity {
+		s.addTo(s.parityCell(i)[s.size%s.cell:], i, s.packet[:n], index)
 	}
-	err := s.coder.EncodeIdx(s.packet[:n], index, s.pieces)
-	if err == nil {
-		err = s.push(index, n)
-	}
+	err := s.push(index, n)
 	s.size += int64(n)
 	switch {
 	case err != nil:
