@@ -6,6 +6,7 @@ package memory
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -16,6 +17,9 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 )
+
+// ErrNoRoom is matched by the ledger's refusals.
+var ErrNoRoom = errors.New("no room")
 
 // Purpose says what a buffer is for.
 type Purpose string
@@ -144,7 +148,7 @@ func (l *Ledger) check(purpose Purpose, n int64, asking *Holder) error {
 	}
 	taken := l.total - max(spillable-MinShrunk, 0)
 	if n > l.limit-taken {
-		return fmt.Errorf("no room for a %s buffer of %d bytes, where buffers may take %v (held: %v); %s",
+		return fmt.Errorf("%w for a %s buffer of %d bytes, where buffers may take %v (held: %v); %s", ErrNoRoom,
 			purpose, n, Size(l.limit), Holdings(l.held), l.advice)
 	}
 	return nil

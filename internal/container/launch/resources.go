@@ -23,7 +23,11 @@ func (c *container) localize(ctx context.Context, task *ipo.Task, resource umbil
 	if err != nil {
 		return err
 	}
-	source, err := c.files.Open(ctx, task.Config, fmt.Sprintf("%s://%s%s", uri.Scheme, uri.Host, uri.Path))
+	path := fmt.Sprintf("%s://%s%s", uri.Scheme, uri.Host, uri.Path)
+	if err := c.files.Inspect(ctx, task.Config, path); err != nil {
+		return err
+	}
+	source, err := c.files.Open(ctx, task.Config, path)
 	if err != nil {
 		return err
 	}

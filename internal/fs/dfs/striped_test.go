@@ -81,6 +81,28 @@ func TestErasureCoding(t *testing.T) {
 		}
 	}
 
+	t.Run("blocks that end within a cell", func(t *testing.T) {
+		odd, _ := setUp(t, options{"dfs.blocksize": fmt.Sprint(testBlock + 512)})
+		p, data := dirs[0].Join("odd"), vfstest.Data(5*testBlock)
+		vfstest.Must(t, vfstest.Write(ctx, odd, p, data))
+		vfstest.Holds(t, odd, p, data)
+		after = vfstest.Java{}
+		after.Holds(p, data)
+		after.Run(t)
+	})
+	t.Run("no descriptor for the parity", func(t *testing.T) {
+		dialled := false
+		f.pool.dialDatanode = func(ctx context.Context, network, to string) (net.Conn, error) {
+			if dialled {
+				return nil, syscall.EMFILE
+			}
+			dialled = true
+			return new(net.Dialer).DialContext(ctx, network, to)
+		}
+		if err := vfstest.Write(ctx, f, dirs[0].Join("new"), []byte("x")); !errors.Is(err, syscall.EMFILE) {
+			t.Errorf("got %v", err)
+		}
+	})
 	t.Run("too many lost", func(t *testing.T) {
 		p := dirs[0].Join("go", fmt.Sprint(2*testBlock))
 		cutOff(t, f, p, 0, 2)

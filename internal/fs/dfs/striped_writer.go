@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/tezling/tezling/internal/base/memory"
@@ -39,8 +40,8 @@ func newStriper(file *openFile, policy *hdfspb.CodingPolicy) (*striper, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f := file.f; c.cell%int64(f.chunkSize) != 0 || f.blockSize%c.cell != 0 {
-		return nil, fmt.Errorf("the cells of %s must be a multiple of dfs.bytes-per-checksum, which is %d, and a divisor of dfs.blocksize, which is %d", c, f.chunkSize, f.blockSize)
+	if c.cell%int64(file.f.chunkSize) != 0 {
+		return nil, fmt.Errorf("dfs.bytes-per-checksum is %d; set it to a divisor of the cells of %s", file.f.chunkSize, c)
 	}
 	return &striper{openFile: file, coding: c, lanes: make([]writeLane, c.data+c.parity)}, nil
 }
@@ -70,7 +71,7 @@ func (s *striper) send(n int) error {
 	switch {
 	case err != nil:
 		return err
-	case s.size == int64(s.data)*s.f.blockSize:
+	case s.size == s.f.blockSize/s.cell*s.stripe(): // no further stripe fits
 		return s.finish()
 	case s.size%s.stripe() == 0:
 		return s.sendParity()
@@ -140,6 +141,12 @@ func (s *striper) connect(lane *writeLane) error {
 	lane.pipe, failure = s.openPipeline(lane.block, hdfspb.OpWriteBlock_CREATE, 0, 0)
 	if failure == nil {
 		return nil
+	}
+	// Parity must not be given up for a shortage on this machine.
+	for _, shortage := range []error{memory.ErrNoRoom, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE, syscall.EADDRNOTAVAIL} {
+		if errors.Is(failure, shortage) {
+			return failure
+		}
 	}
 	lane.block, s.excluded[failure.node] = nil, time.Now()
 	return cmp.Or(s.ctx.Err(), s.checkLanes(failure))

@@ -62,6 +62,7 @@ func (k *Client) ask(ctx context.Context, host *url.URL, c call) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
+	loginErr := k.logIn(request, c)
 	response, err := k.web.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return nil, failure.Err
@@ -75,13 +76,29 @@ func (k *Client) ask(ctx context.Context, host *url.URL, c call) ([]byte, error)
 		return reply, err
 	}
 	err = newRefusal(response, reply)
-	if response.StatusCode == http.StatusUnauthorized && !c.hasToken && k.user.Login == nil {
-		err = fmt.Errorf("%w; there is no Kerberos login, and no %s token for %s", err, tokenKind, k.uri)
+	if response.StatusCode == http.StatusUnauthorized && loginErr != nil {
+		err = fmt.Errorf("%w; there is no %s token for %s, and %v", err, tokenKind, k.uri, loginErr)
 	}
 	return nil, err
 }
 
-// request proves the user by a token, by Kerberos, or by name alone.
+// logIn adds Kerberos's proof to a request without a token. Its error matters only if the host demands one.
+func (k *Client) logIn(request *http.Request, c call) error {
+	switch {
+	case c.hasToken:
+		return nil
+	case k.user.Login == nil:
+		return errors.New("no Kerberos login")
+	}
+	authorization, err := k.user.Login(request.URL.Hostname())
+	if err != nil {
+		return fmt.Errorf("the Kerberos login failed: %w", err)
+	}
+	request.Header.Set("Authorization", authorization)
+	return nil
+}
+
+// request names the user by a token, or in its query.
 func (k *Client) request(ctx context.Context, host *url.URL, c call) (*http.Request, error) {
 	header, query := http.Header{"Content-Type": {"application/json"}}, maps.Clone(c.query)
 	if c.hasToken {
@@ -90,12 +107,6 @@ func (k *Client) request(ctx context.Context, host *url.URL, c call) (*http.Requ
 		query.Set("user.name", cmp.Or(k.user.RealName, k.user.Name)) // a KMS that demands Kerberos ignores it
 		if k.user.RealName != "" {
 			query.Set("doAs", k.user.Name)
-		}
-	}
-	if !c.hasToken && k.user.Login != nil {
-		// If there is no principal for the host, it may be one that needs none.
-		if authorization, err := k.user.Login(host.Hostname()); err == nil {
-			header.Set("Authorization", authorization)
 		}
 	}
 	target := *host

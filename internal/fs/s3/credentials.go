@@ -96,6 +96,7 @@ func (c *chain) retrieve(ctx context.Context) (aws.Credentials, error) {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", s, err))
 		}
 	}
+	// The library has tried a role's server several times already.
 	err := fmt.Errorf("%w: there are no credentials for S3 where %s looks; set fs.s3a.access.key and fs.s3a.secret.key", fs.ErrPermission, c.key)
 	if failures != nil {
 		err = fmt.Errorf("%w; %v", err, failures) // not wrapped, or a missing file would pass for a missing object

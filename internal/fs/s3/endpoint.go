@@ -43,7 +43,7 @@ func readEndpoint(c bucketConf) (endpoint, error) {
 	}
 	switch _, hasRegion := c.Lookup(c.key("endpoint.region")); {
 	case !bucketName().MatchString(c.bucket):
-		return e, fmt.Errorf("%q is no name of a bucket; write the path as s3a://bucket/key", c.bucket)
+		return e, errors.New("the path names no bucket; write it as s3a://bucket/key") // what it has instead may be a secret
 	case strings.HasSuffix(c.bucket, "--x-s3"):
 		return e, vfs.Unsupportedf("the bucket %s is in S3 Express, which has no Go twin", c.bucket)
 	case hasRegion && e.region == "":

@@ -151,23 +151,25 @@ func (f *fileSystem) find(ctx context.Context, p vfs.Path) (e entry, err error) 
 	return e, err
 }
 
-// Inspect asks a server once, since only that shows whether Go trusts its certificate.
+// Inspect asks a server once, since only that shows whether Go can reach it.
 func (f *fileSystem) Inspect(ctx context.Context, p vfs.Path) error {
 	if strings.Contains(p.Path, "/__magic") {
 		return vfs.Unsupportedf("%s belongs to the magic committer, which has no Go twin", p)
 	}
-	if _, ok := f.pool.reached.Load(f.endpoint); ok || f.scheme != "https" {
+	if _, ok := f.pool.reached.Load(f.endpoint); ok {
 		return nil
 	}
-	_, err := f.head(ctx, p.Join("_probe"))
-	if untrusted(err) {
-		return vfs.Unsupportedf("this machine does not trust the server of %s, but the JVM's own trust store may: %v", p, err)
-	}
-	if _, answered := errors.AsType[*refusal](err); err != nil && !answered {
+	uncounted := *f
+	uncounted.counters = nil
+	_, err := uncounted.head(ctx, p.Join("_probe"))
+	switch _, answered := errors.AsType[*refusal](err); {
+	case err == nil || answered:
+		f.pool.reached.Store(f.endpoint, true)
+		return nil
+	case ctx.Err() != nil || errors.Is(err, fs.ErrPermission):
 		return p.Error("inspect", err)
 	}
-	f.pool.reached.Store(f.endpoint, true)
-	return nil
+	return vfs.Unsupportedf("Go gets no answer for %s, but a JVM may have its own trust store or proxy: %v", p, err)
 }
 
 func (f *fileSystem) Stat(ctx context.Context, p vfs.Path) (vfs.Info, error) {

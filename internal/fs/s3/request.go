@@ -23,6 +23,7 @@ import (
 const (
 	unsignedPayload    = "UNSIGNED-PAYLOAD"
 	storageClassHeader = "X-Amz-Storage-Class"
+	regionHeader       = "X-Amz-Bucket-Region"
 	// maxReply is far above a page of 1,000 keys.
 	maxReply = 64 << 20
 )
@@ -158,7 +159,7 @@ type refusal struct {
 }
 
 func newRefusal(status int, header http.Header, reply []byte) error {
-	r := &refusal{status: status, region: header.Get("X-Amz-Bucket-Region")}
+	r := &refusal{status: status, region: header.Get(regionHeader)}
 	_ = xml.Unmarshal(reply, r) // the reply to HEAD has no body
 	return r
 }

@@ -10,6 +10,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tezling/tezling/internal/base/wait"
@@ -50,9 +52,9 @@ func (r *retrier) after(ctx context.Context, err error) error {
 	case !answered && hopeless(err):
 		return err
 	case !answered:
-	case r.followRegion(answer), r.renewCredentials(answer):
+	case r.followRegion(ctx, answer), r.renewCredentials(answer):
 		return nil
-	case answer.status == http.StatusServiceUnavailable, answer.status == http.StatusTooManyRequests, answer.Code == "SlowDown":
+	case throttled(answer):
 		policy, count = r.f.throttles, &r.throttled
 	case answer.status == http.StatusNotImplemented,
 		answer.status < http.StatusInternalServerError && answer.Code != "RequestTimeout" && answer.Code != "OperationAborted":
@@ -68,22 +70,42 @@ func (r *retrier) after(ctx context.Context, err error) error {
 
 func hopeless(err error) bool {
 	lookup, ok := errors.AsType[*net.DNSError](err)
-	return ok && lookup.IsNotFound || untrusted(err) || errors.Is(err, fs.ErrPermission) || errors.Is(err, errReplaced)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	return ok && lookup.IsNotFound || untrusted || errors.Is(err, fs.ErrPermission) || errors.Is(err, errReplaced)
 }
 
-func untrusted(err error) bool {
-	_, ok := errors.AsType[*tls.CertificateVerificationError](err)
-	return ok
+// throttled also knows the codes that come with the status 400, as when S3 is throttled by its KMS.
+func throttled(answer *refusal) bool {
+	return answer.status == http.StatusServiceUnavailable || answer.status == http.StatusTooManyRequests ||
+		strings.Contains(answer.Code, "Throttl") || slices.Contains([]string{"SlowDown", "RequestLimitExceeded", "TooManyRequestsException"}, answer.Code)
 }
 
-func (r *retrier) followRegion(answer *refusal) bool {
-	elsewhere := answer.status == http.StatusMovedPermanently || answer.status == http.StatusTemporaryRedirect || answer.status == http.StatusBadRequest
-	if r.moved || !elsewhere || !r.f.crossRegion || !plainName().MatchString(answer.region) {
+// followRegion reports whether the bucket has turned out to be in another region.
+func (r *retrier) followRegion(ctx context.Context, answer *refusal) bool {
+	misplaced := slices.Contains([]string{"", "IllegalLocationConstraintException", "AuthorizationHeaderMalformed"}, answer.Code)
+	elsewhere := answer.status == http.StatusMovedPermanently || answer.status == http.StatusTemporaryRedirect || answer.status == http.StatusBadRequest && misplaced
+	if r.moved || !elsewhere || !r.f.crossRegion {
 		return false
 	}
 	r.moved = true
-	r.f.pool.regions.Store(r.f.endpoint, answer.region)
+	region := answer.region
+	if region == "" {
+		region = r.f.askRegion(ctx)
+	}
+	if !plainName().MatchString(region) {
+		return false
+	}
+	r.f.pool.regions.Store(r.f.endpoint, region)
 	return true
+}
+
+// askRegion counts on the reply to a HEAD of the bucket, which names it even in a refusal. It may return nothing.
+func (f *fileSystem) askRegion(ctx context.Context) string {
+	header, err := f.exchange(ctx, request{method: http.MethodHead}, nil)
+	if answer, ok := errors.AsType[*refusal](err); ok {
+		return answer.region
+	}
+	return header.Get(regionHeader)
 }
 
 // renewCredentials also takes a bare 400, which is how an expired token shows in the reply to HEAD.

@@ -77,7 +77,7 @@ func TestEndpoints(t *testing.T) {
 			t.Errorf("%v gives %s, want %s", c.settings, got, c.want)
 		}
 	}
-	for bucket, settings := range map[string]options{"": nil, "b:1": nil, "b-1": {"endpoint": "https://id:hush@host"}, "b-2": {"multipart.size": "big"}} {
+	for bucket, settings := range map[string]options{"": nil, "id:hush": nil, "b-1": {"endpoint": "https://id:hush@host"}, "b-2": {"multipart.size": "big"}} {
 		if _, err := resolve(t, bucket, settings); err == nil || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%q with %v gave %v", bucket, settings, err)
 		}
@@ -127,15 +127,21 @@ func TestNewObjectsGetTheSitesHeaders(t *testing.T) {
 }
 
 func TestRetries(t *testing.T) {
-	for status, want := range map[int]int32{http.StatusServiceUnavailable: 21, http.StatusInternalServerError: 8, http.StatusForbidden: 1, http.StatusNotImplemented: 1} {
+	for status, want := range map[int]int32{
+		http.StatusServiceUnavailable: 21, http.StatusBadRequest: 21, http.StatusInternalServerError: 8, http.StatusForbidden: 1, http.StatusNotImplemented: 1,
+	} {
+		code := "Why"
+		if status == http.StatusBadRequest {
+			code = "KMS.ThrottlingException"
+		}
 		var tries atomic.Int32
 		f := against(t, nil, func(w http.ResponseWriter, _ *http.Request) {
 			tries.Add(1)
 			w.WriteHeader(status)
-			_, _ = io.WriteString(w, "<Error><Code>Why</Code><Message>Because.</Message><CanonicalRequest>hush</CanonicalRequest></Error>")
+			_, _ = io.WriteString(w, "<Error><Code>"+code+"</Code><Message>Because.</Message><CanonicalRequest>hush</CanonicalRequest></Error>")
 		})
 		_, err := f.List(t.Context(), file)
-		if tries.Load() != want || err == nil || !strings.HasSuffix(err.Error(), "Why: Because.") {
+		if tries.Load() != want || err == nil || !strings.HasSuffix(err.Error(), code+": Because.") {
 			t.Errorf("status %d: %d tries gave %v", status, tries.Load(), err)
 		}
 	}
@@ -147,12 +153,14 @@ func TestTheBucketsRegionIsLearnedOnce(t *testing.T) {
 		found(w)
 		if !strings.Contains(r.Header.Get("Authorization"), "/eu-west-1/s3/") {
 			wrong.Add(1)
-			w.Header().Set("X-Amz-Bucket-Region", "eu-west-1")
+			if r.URL.Path == "/b-1" { // AWS does not name it in every reply
+				w.Header().Set(regionHeader, "eu-west-1")
+			}
 			w.WriteHeader(http.StatusMovedPermanently)
 		}
 	})
 	for range 2 {
-		if _, err := f.Stat(t.Context(), file); err != nil || wrong.Load() != 1 {
+		if _, err := f.Stat(t.Context(), file); err != nil || wrong.Load() != 2 {
 			t.Errorf("after %d requests to the wrong region: %v", wrong.Load(), err)
 		}
 	}

@@ -45,6 +45,7 @@ var onlyValues = [][2]string{
 	{"impl", "org.apache.hadoop.fs.s3a.S3AFileSystem"},
 	{"s3.client.factory.impl", "org.apache.hadoop.fs.s3a.DefaultS3ClientFactory"},
 	{"signing-algorithm", ""},
+	{"s3.signing-algorithm", ""},
 	{"custom.signers", ""},
 	{"http.signer.enabled", "false"},
 	{"delegation.token.binding", ""},
