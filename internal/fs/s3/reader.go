@@ -109,7 +109,7 @@ func (r *reader) request() error {
 	if pinned {
 		header.Set("If-Match", r.object.ETag)
 	}
-	response, err := r.f.send(r.ctx, request{method: http.MethodGet, key: r.object.Key, header: header}) //nolint:bodyclose // hangUp does
+	response, err := r.f.send(r.ctx, request{method: http.MethodGet, key: r.object.Key, header: header})
 	answer, answered := errors.AsType[*refusal](err)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errReplaced) || answered && answer.status == http.StatusRequestedRangeNotSatisfiable {
 		return errReplaced

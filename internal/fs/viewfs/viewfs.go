@@ -101,7 +101,7 @@ func (v *view) List(ctx context.Context, p vfs.Path) ([]vfs.Info, error) {
 	if fsys != nil && err == nil {
 		infos, err = fsys.List(ctx, at.target)
 	}
-	if err != nil && !(at.own && errors.Is(err, fs.ErrNotExist)) {
+	if err != nil && (!at.own || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, p.Error("list", err)
 	}
 	for i, info := range infos {
