@@ -37,6 +37,7 @@ mkdir -p "$home"
 "$scripts/minicluster.sh" site "${site[@]}" >"$home/kms-site.xml"
 "$scripts/minicluster.sh" site 'default.key.acl.'{MANAGEMENT,GENERATE_EEK,DECRYPT_EEK,READ}'=*' \
 	'key.acl.refused.'{MANAGEMENT,GENERATE_EEK,READ}'=*' key.acl.refused.DECRYPT_EEK=nobody >"$home/kms-acls.xml"
+cp "$dir/conf/core-site.xml" "$home"
 [[ ! -f $dir/secrets/ssl-server.xml ]] || cp "$dir/secrets/ssl-server.xml" "$home"
 export JAVA_OPTS EXTRA_CLASSPATH="$jars/*:$home"
 exec "$scripts/minicluster.sh" java org.apache.hadoop.crypto.key.kms.server.KMSWebServer

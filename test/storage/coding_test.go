@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -100,6 +101,9 @@ func (s site) corrupt(t *testing.T, start []byte) {
 	must(t, err)
 	for _, name := range names {
 		content, err := os.ReadFile(name)
+		if errors.Is(err, fs.ErrNotExist) { // of a file that was deleted
+			continue
+		}
 		must(t, err)
 		if bytes.HasPrefix(content, start) {
 			content[cell/2]++

@@ -103,7 +103,6 @@ func TestS3(t *testing.T) {
 		must(t, s.FS.Mkdirs(ctx, s.Dir.Join("new", "empty")))
 		must(t, s.FS.Rename(ctx, s.Dir.Join("new"), s.Dir.Join("moved"), false))
 		s.Java.Expect("0", "list", s.Dir.Join("moved", "empty").String())
-		s.Java.Expect("1", "list", s.Dir.String())
 		s.Java.Write(t, "put", s.Dir.Join("moved", "a b+", "java"), vfstest.Data(3*part))
 		s.Java.Run(t)
 		vfstest.Holds(t, s.FS, s.Dir.Join("moved", "a b+", "java"), vfstest.Data(3*part))
@@ -112,8 +111,10 @@ func TestS3(t *testing.T) {
 		}
 		must(t, s.FS.Delete(ctx, s.Dir.Join("moved")))
 		// SeaweedFS goes on listing a prefix for a while after its last key.
-		if infos, err := s.FS.List(ctx, s.Dir.Join("moved", "a b+")); len(infos) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-			t.Errorf("the deleted directory has %v: %v", infos, err)
+		for _, gone := range []string{"new", "moved"} {
+			if infos, err := s.FS.List(ctx, s.Dir.Join(gone, "a b+")); len(infos) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+				t.Errorf("%s still has %v: %v", gone, infos, err)
+			}
 		}
 	})
 

@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.minikdc.MiniKdc;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.token.Token;
 import org.apache.kerby.kerberos.kerb.client.KrbClient;
 import org.apache.tez.dag.api.TezConfiguration;
 
@@ -107,8 +108,13 @@ final class Kerberos {
       fs.setPermission(new org.apache.hadoop.fs.Path(name), new FsPermission((short) 01777));
     }
     Credentials tokens = new Credentials();
+    // HDFS's token alone: a KMS, if there is one, starts after the cluster.
     PrivilegedExceptionAction<?> fetch =
-        () -> FileSystem.get(conf).addDelegationTokens("hadoop", tokens);
+        () -> {
+          Token<?> token = FileSystem.get(conf).getDelegationToken("hadoop");
+          tokens.addToken(token.getService(), token);
+          return null;
+        };
     UserGroupInformation.loginUserFromKeytabAndReturnUGI(
             principal(USER), file("user.keytab").getPath())
         .doAs(fetch);
