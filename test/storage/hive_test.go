@@ -23,8 +23,15 @@ func (w warehouse) startHive(t *testing.T, runtime minicluster.Runtime, tables s
 	hook := filepath.Join(t.TempDir(), "tezling-hive.jar")
 	must(t, os.WriteFile(hook, jars.Hive, 0o600))
 	hive, err := w.StartHive(context.WithoutCancel(t.Context()), minicluster.HiveOptions{
-		Runtime: runtime, Warehouse: tables, Env: []string{"HIVE_AUX_JARS_PATH=" + hook + ":" + minicluster.S3Classpath(t)},
-		Settings: settings{"tezling.strict": "true", "tez.am.container.idle.release-timeout-min.millis": "20000", "tez.am.container.idle.release-timeout-max.millis": "20000"},
+		Runtime: runtime, Warehouse: tables,
+		Env: []string{
+			"HIVE_AUX_JARS_PATH=" + hook + ":" + minicluster.S3Classpath(t),
+			"JAVA_TOOL_OPTIONS=-Dhive.conf.hidden.list=javax.jdo.option.ConnectionPassword", // and not the keys of S3
+		},
+		Settings: settings{
+			"hive.msck.path.validation": "ignore", "tezling.strict": "true",
+			"tez.am.container.idle.release-timeout-min.millis": "20000", "tez.am.container.idle.release-timeout-max.millis": "20000",
+		},
 	})
 	must(t, err)
 	t.Cleanup(func() {

@@ -156,6 +156,10 @@ func (f *fileSystem) Inspect(ctx context.Context, p vfs.Path) error {
 	if strings.Contains(p.Path, "/__magic") {
 		return vfs.Unsupportedf("%s belongs to the magic committer, which has no Go twin", p)
 	}
+	// A JVM may still hold a client that it made under other settings.
+	if _, err := f.credentials.retrieve(ctx); err != nil && ctx.Err() == nil {
+		return vfs.Unsupportedf("%s: %v", p, err)
+	}
 	if _, ok := f.pool.reached.Load(f.endpoint); ok {
 		return nil
 	}

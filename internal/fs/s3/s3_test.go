@@ -244,6 +244,9 @@ func TestCredentialsComeFromTheFirstSource(t *testing.T) {
 	if _, err := f.Stat(t.Context(), file); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("no credentials gave %v", err)
 	}
+	if _, ok := errors.AsType[*ipo.Unsupported](f.Inspect(t.Context(), file)); !ok {
+		t.Error("a task without credentials is not handed over")
+	}
 }
 
 func FuzzListing(f *testing.F) {

@@ -78,7 +78,10 @@ func New(options Options) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site {
-	return plan.Site{Settings: r.files.Config, Stated: maps.Collect(r.site.Config.Raw()), User: r.files.User, WorkDir: r.workDir}
+	// The AM lists and commits by a payload alone, and S3A cannot start without these defaults.
+	stated := map[string]string{"fs.s3a.impl": "org.apache.hadoop.fs.s3a.S3AFileSystem", "fs.s3a.buffer.dir": "${env.LOCAL_DIRS}/s3a"}
+	maps.Insert(stated, r.site.Config.Raw())
+	return plan.Site{Settings: r.files.Config, Stated: stated, User: r.files.User, WorkDir: r.workDir}
 }
 
 // Check implements [plan.Runner].
