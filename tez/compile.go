@@ -1,6 +1,8 @@
 package tez
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
 
@@ -27,6 +30,9 @@ type compiler struct {
 	dirs   []outputDir
 
 	conditionals []*conditional
+
+	warnings []string
+	later    []func(context.Context, paths.Files) error // what needs files, and so waits for a run
 }
 
 // A node is a vertex on its way into the plan.
@@ -35,7 +41,7 @@ type node struct {
 	decl    *vertexDecl // empty for a vertex that the compiler adds
 	ends    []*terminal
 	feeds   []feed
-	hasFile bool
+	hasFile bool  // or another source with splits
 	sizedBy *node // the vertex whose number of tasks, known only at run time, this one has
 
 	branch   *branch      // nil if it always runs
@@ -64,7 +70,7 @@ func (t *terminal) classes() ipo.Schema {
 	return schema
 }
 
-func (d *DAG) compile(site plan.Site, run settingMap) (*plan.DAG, error) {
+func (d *DAG) compile(site plan.Site, run settingMap) (*compiler, error) {
 	c := d.newCompiler(site, run)
 	if !printable(d.name) {
 		c.reject("the DAG needs a name of printable characters, not %q", d.name)
@@ -94,7 +100,15 @@ func (d *DAG) compile(site plan.Site, run settingMap) (*plan.DAG, error) {
 	if len(c.mistakes) > 0 {
 		return nil, fmt.Errorf("the DAG %s is not valid:\n\t%s", d.name, strings.Join(c.mistakes, "\n\t"))
 	}
-	return c.plan, nil
+	return c, nil
+}
+
+// complete takes the steps that were left for later.
+func (c *compiler) complete(ctx context.Context, files paths.Files) (err error) {
+	for _, step := range c.later {
+		err = errors.Join(err, step(ctx, files))
+	}
+	return err
 }
 
 // newCompiler returns a compiler that knows the DAG's vertices and their branches.
@@ -119,6 +133,12 @@ func (d *DAG) newCompiler(site plan.Site, run settingMap) *compiler {
 func (c *compiler) reject(format string, args ...any) {
 	if mistake := fmt.Sprintf(format, args...); !slices.Contains(c.mistakes, mistake) {
 		c.mistakes = append(c.mistakes, mistake)
+	}
+}
+
+func (c *compiler) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.warnings, warning) {
+		c.warnings = append(c.warnings, warning)
 	}
 }
 

@@ -1,7 +1,6 @@
 package tez
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ type branch struct {
 // addControl adds a group's control vertex.
 func (c *compiler) addControl(decl *conditionalDecl) *conditional {
 	g := &conditional{Conditional: decl.control.spec, kind: decl.control.kind}
-	g.Control = decl.name
+	g.Control, g.Meters = decl.name, make(map[string]string)
 	v := decl.control.task
 	v.name, v.virtual = decl.name, g.kind != byTask
 	g.control = c.addVertex(&v)
@@ -168,18 +167,25 @@ func (c *compiler) checkRule(g *conditional, upstreams []*node) (measured []*nod
 	if len(g.Rule) == 0 {
 		c.reject("the rule of %s has no case", g.Control)
 	}
+	g.Rule = slices.Clone(g.Rule) // the user may run the DAG again
 	for i, option := range g.Rule {
+		g.Rule[i].Limits = slices.Clone(option.Limits)
 		if !slices.ContainsFunc(g.branches, func(b *branch) bool { return b.name() == option.Branch }) {
 			c.reject("the rule of %s picks %q, which is not the first vertex of one of its branches", g.Control, option.Branch)
 		}
 		if len(option.Limits) == 0 && i < len(g.Rule)-1 {
 			c.reject("the rule of %s always picks %s, so the cases after that are never reached", g.Control, option.Branch)
 		}
-		for _, limit := range option.Limits {
+		for j, limit := range option.Limits {
 			if limit.Below < 0 {
 				c.reject("the rule of %s has the negative limit %d for %s", g.Control, limit.Below, limit.Upstream)
 			}
-			switch n := c.nodeNamed(limit.Upstream); {
+			n, output := c.measuredBy(limit.Upstream)
+			if slices.Contains(upstreams, n) {
+				c.chooseMeter(g, n, output)
+				g.Rule[i].Limits[j].Upstream = n.Name
+			}
+			switch {
 			case !slices.Contains(upstreams, n):
 				c.reject("the rule of %s measures %q, which is no vertex outside the group with an edge into it", g.Control, limit.Upstream)
 			case !slices.Contains(measured, n):
@@ -188,6 +194,46 @@ func (c *compiler) checkRule(g *conditional, upstreams []*node) (measured []*nod
 		}
 	}
 	return measured
+}
+
+// measuredBy returns the vertex that a limit names, and its output if the limit names that too.
+func (c *compiler) measuredBy(name string) (*node, *terminal) {
+	if n := c.nodeNamed(name); n != nil {
+		return n, nil
+	}
+	for _, n := range c.nodes {
+		if i := slices.IndexFunc(n.ends, func(t *terminal) bool { return t.String() == name && t.kind() == outField }); i >= 0 {
+			return n, n.ends[i]
+		}
+	}
+	return nil, nil
+}
+
+// chooseMeter settles which edge of an upstream vertex is measured. A nil output means that of its first edge.
+func (c *compiler) chooseMeter(g *conditional, upstream *node, output *terminal) {
+	var outputs []*terminal // those that feed the group, in the order of its vertices
+	var meters []string
+	for _, name := range slices.Concat(g.Branches...) {
+		for _, t := range upstream.ends {
+			if t.kind() == outField && slices.Contains(t.edges, name) && !slices.Contains(outputs, t) {
+				outputs, meters = append(outputs, t), append(meters, name)
+			}
+		}
+	}
+	i := slices.Index(outputs, output)
+	switch {
+	case len(outputs) == 0: // its edges were refused
+		return
+	case output == nil && len(outputs) > 1:
+		c.warn("the rule of %s measures %s, which has several outputs into the group; it takes %v, so write %[3]q or name another", g.Control, upstream.Name, outputs[0])
+	case output != nil && i < 0:
+		c.reject("the rule of %s measures %v, which has no edge into the group", g.Control, output)
+	}
+	meter := meters[max(i, 0)]
+	if earlier, ok := g.Meters[upstream.Name]; ok && earlier != meter {
+		c.reject("the rule of %s measures two outputs of %s, but a group can measure only one of each vertex", g.Control, upstream.Name)
+	}
+	g.Meters[upstream.Name] = meter
 }
 
 func (c *compiler) checkControlTask(n *node) {
@@ -219,7 +265,7 @@ func (c *compiler) shareDirs(sinks []*sinkDecl) (shared []*sinkDecl) {
 		}
 		first, joined := shared[i], *shared[i]
 		a, b := c.ends[first.from.outs[0]], c.ends[s.from.outs[0]]
-		if first.format != s.format || a.classes() != b.classes() || !maps.Equal(first.settings, s.settings) {
+		if !first.isLike(s) || a.classes() != b.classes() {
 			c.reject("%v and %v share the directory %s, so they need the same format, types and settings", a, b, s.dir)
 		}
 		joined.from = &origin{

@@ -2,11 +2,13 @@ package tez
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/submit/outputs"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
 
@@ -22,12 +24,18 @@ func (c *compiler) addSource(s *sourceDecl) {
 	}
 	n, name := to.node, c.invent(to.String())
 	to.edges = []string{name}
-	if s.format == "" {
+	if s.format == "" && s.split == nil {
 		n.Sources = append(n.Sources, plan.Source{Name: name, Input: c.describe(to, s.custom, nil)})
 		return
 	}
 	if n.hasFile {
 		c.reject("%s has two sources of files, and Tez allows only one; use AndPaths, or a vertex for each", n.Name)
+	}
+	n.hasFile = true
+	if s.split != nil {
+		n.Sources = append(n.Sources, plan.Source{Name: name, Input: c.describe(to, s.custom, nil)})
+		c.splitLater(to, s)
+		return
 	}
 	if slices.Contains(s.paths, "") {
 		c.reject("%v: the input path is empty", to)
@@ -37,9 +45,14 @@ func (c *compiler) addSource(s *sourceDecl) {
 		paths[i] = c.site.QualifyGlob(path)
 	}
 	// The AM's half of a source or sink may see nothing but its payload.
-	source, err := c.site.FileSource(name, s.format, paths, layered(c.inherited, n.Settings, s.settings))
+	given, spec := layered(c.inherited, n.Settings, s.settings), c.specOf(to, s)
+	settings := layered(given, c.readerSettings(to, s, spec))
+	source, err := c.site.FileSource(name, s.format, paths, settings)
 	c.accept(to, err)
-	n.Sources, n.hasFile = append(n.Sources, source), true
+	n.Sources = append(n.Sources, source)
+	if s.row != nil {
+		c.surveyLater(to, s, spec, given, settings)
+	}
 }
 
 func (s *sourceDecl) label() string {
@@ -66,14 +79,7 @@ func (c *compiler) addSink(s *sinkDecl) {
 	if s.format == "" {
 		sink.Output = c.describe(subject, s.custom, nil)
 	} else {
-		settings, classes := layered(commitAtTheEnd, c.inherited, s.settings), first.classes()
-		if len(members) == 1 { // a group's members share one descriptor
-			settings = layered(commitAtTheEnd, c.inherited, first.node.Settings, s.settings)
-		}
-		if s.format == plan.TextOutput && (classes.Key == writable.Bytes.Class || classes.Value == writable.Bytes.Class) {
-			c.reject("%s: WriteText would print bytes and structs in hexadecimal; write them as tez.Text, or use WriteSequenceFiles", subject)
-		}
-		sink = c.siteUnder(members).FileSink(sink.Name, s.format, c.claimDir(subject, s.dir), classes.Key, classes.Value, settings)
+		sink = c.fileSink(sink.Name, s, members)
 	}
 	for _, from := range members {
 		from.node.Sinks, from.edges = append(from.node.Sinks, sink), append(from.edges, sink.Name)
@@ -82,6 +88,46 @@ func (c *compiler) addSink(s *sinkDecl) {
 		group := c.groupOf(s.from, members)
 		group.Sinks = append(group.Sinks, sink.Name)
 	}
+}
+
+func (c *compiler) fileSink(name string, s *sinkDecl, members []*terminal) plan.Sink {
+	const markKey = "mapreduce.fileoutputcommitter.marksuccessfuljobs"
+	subject, classes, format := c.nameOf(s.from), members[0].classes(), s.format
+	own, keys := c.writerSettings(subject, s)
+	settings := layered(commitAtTheEnd, c.inherited, s.settings, own)
+	if len(members) == 1 { // a group's members share one descriptor
+		settings = layered(commitAtTheEnd, c.inherited, members[0].node.Settings, s.settings, own)
+	}
+	switch {
+	case s.row != nil:
+		format = plan.LazyOutput
+	case format == plan.TextOutput && (classes.Key == writable.Bytes.Class || classes.Value == writable.Bytes.Class):
+		c.reject("%s: WriteText would print bytes and structs in hexadecimal; write them as tez.Text, or use WriteSequenceFiles", subject)
+	}
+	if s.onlyPartitions && len(s.spec.PartitionBy) == 0 {
+		c.reject("%s: ReplacePartitions needs PartitionBy", subject)
+	}
+	markedByClient := s.unmarkedIfSkipped && c.site.Under(settings).Bool(markKey, true)
+	if markedByClient {
+		settings[markKey] = "false"
+	}
+	dir := c.claimDir(subject, s.dir)
+	if s.replaces {
+		dir = outputs.StagingDir(dir)
+	}
+	sink := c.siteUnder(members).FileSink(name, format, dir, classes.Key, classes.Value, settings)
+	sink.Replaces, sink.MarkedByClient = s.replaces, markedByClient
+	if s.onlyPartitions {
+		sink.Partitions = keys
+	}
+	return sink
+}
+
+// isLike reports whether two sinks write their directories in the same way.
+func (s *sinkDecl) isLike(other *sinkDecl) bool {
+	a, b := *s, *other
+	a.from, a.dir, a.settings = b.from, b.dir, b.settings
+	return maps.Equal(s.settings, other.settings) && reflect.DeepEqual(a, b)
 }
 
 // siteUnder returns the site without the settings that the vertices have for

@@ -98,19 +98,20 @@ func Otherwise(branch string) Case { return When(branch) }
 // A Condition is a limit on the [Figures] of an upstream vertex.
 type Condition struct{ spec plan.Limit }
 
-// BytesBelow holds if an upstream vertex writes fewer than n bytes in all.
+// BytesBelow holds if an upstream vertex writes fewer than n bytes in all. If it has several
+// outputs into the group, name the field too, as in "Small.Keys".
 func BytesBelow(vertex string, n int64) Condition {
 	return Condition{plan.Limit{Upstream: vertex, Below: n}}
 }
 
-// RecordsBelow holds if an upstream vertex writes fewer than n records in all.
+// RecordsBelow holds if an upstream vertex writes fewer than n records in all. The name is as for [BytesBelow].
 func RecordsBelow(vertex string, n int64) Condition {
 	return Condition{plan.Limit{Upstream: vertex, Records: true, Below: n}}
 }
 
-// Figures measure what an upstream vertex has written to one edge: that to the
-// first vertex it feeds, in the order of the group's branches, or else that to the
-// control vertex. Each task counts once, whatever its retries.
+// Figures measure what an upstream vertex has written to one edge: that of the output
+// which a rule names, or that to the first vertex it feeds, in the order of the group's
+// branches, or else that to the control vertex. Each task counts once, whatever its retries.
 type Figures struct {
 	Bytes    int64 // serialized, before compression
 	Records  int64

@@ -21,7 +21,8 @@ type DAG struct {
 	sources  []*sourceDecl
 	sinks    []*sinkDecl
 
-	conditionals []*conditionalDecl
+	conditionals    []*conditionalDecl
+	files, archives []string
 }
 
 // A DAGOption configures a whole DAG. A [Setting] is one.

@@ -11,8 +11,8 @@
 // Fields are connected by these functions, whose types the compiler checks:
 //
 //	edges    Ordered, Unordered, Broadcast, OneToOne
-//	sources  ReadText, ReadSequenceFiles, ReadFrom
-//	sinks    WriteText, WriteSequenceFiles, WriteTo
+//	sources  ReadText, ReadCSV, ReadJSON, ReadParquet, ReadORC, ReadSequenceFiles, ReadSplits, ReadFrom
+//	sinks    WriteText, WriteCSV, WriteJSON, WriteParquet, WriteORC, WriteSequenceFiles, WriteTo
 //
 // [DAG.Conditional] lets a DAG choose among branches at run time. A [Session] runs
 // several DAGs on the same containers.

@@ -5,6 +5,8 @@ import (
 	"iter"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/mrio"
+	"github.com/tezling/tezling/tez/internal/table"
 )
 
 // In is a processor's field for an input whose records come one by one: a
@@ -12,6 +14,8 @@ import (
 type In[K, V any] struct {
 	port[K, V]
 	reader ipo.Reader
+	files  mrio.FormatRecords // the reader, if it reads files
+	rows   *table.Reader      // its format, if they are a table's
 }
 
 func (*In[K, V]) kind() fieldKind { return inField }
@@ -21,7 +25,11 @@ func (*In[K, V]) kind() fieldKind { return inField }
 // stopped; Run need not check for that.
 func (in *In[K, V]) All() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		for in.reader = in.openPairs(); ; {
+		if split := in.start(); split != nil {
+			in.readSplit(split, yield)
+			return
+		}
+		for {
 			key, value, ok := in.next()
 			if !ok || !yield(key, value) {
 				return
@@ -30,9 +38,42 @@ func (in *In[K, V]) All() iter.Seq2[K, V] {
 	}
 }
 
+// File returns the path of the file from which the latest record came. It is empty after the last
+// record, and for an input that reads no files.
+func (in *In[K, V]) File() string {
+	if in.files == nil {
+		return ""
+	}
+	return in.files.File()
+}
+
+// place says where the latest record lies, if that is known.
+func (in *In[K, V]) place() string {
+	if in.File() == "" {
+		return ""
+	}
+	return in.files.Place()
+}
+
+// start opens the input. It returns a split if that is to be read, and else sets the reader.
+func (in *In[K, V]) start() *splitInput {
+	records := in.open()
+	if split, ok := records.(*splitInput); ok {
+		return split
+	}
+	in.reader = in.pairsOf(records)
+	in.files, _ = records.(mrio.FormatRecords)
+	in.rows = in.bindRows()
+	return nil
+}
+
 func (in *In[K, V]) next() (key K, value V, ok bool) {
 	if in.reader == nil {
 		return key, value, false
+	}
+	if in.rows != nil {
+		value, ok = in.nextRow()
+		return key, value, ok
 	}
 	k, v, ok := in.reader.Next()
 	if !ok {
@@ -43,9 +84,9 @@ func (in *In[K, V]) next() (key K, value V, ok bool) {
 	return key, value, in.sound()
 }
 
-// openPairs is open for a field that takes records one by one.
-func (p *port[K, V]) openPairs() ipo.Reader {
-	switch records := p.open().(type) {
+// pairsOf is for a field that takes records one by one.
+func (p *port[K, V]) pairsOf(records ipo.Records) ipo.Reader {
+	switch records := records.(type) {
 	case nil:
 	case ipo.Reader:
 		return records

@@ -23,6 +23,7 @@ type SortedGroups[K, S, V any] struct {
 	current    []byte // the reader's key, or nil at its end
 	inGroup    bool   // current belongs to the group
 	second     S      // of current
+	continued  int64  // the reader's keys that began no group
 }
 
 func (*SortedGroups[K, S, V]) kind() fieldKind { return sortedGroupsField }
@@ -68,6 +69,17 @@ func (g *SortedGroups[K, S, V]) advance() {
 	}
 	// No encoded K is the beginning of another.
 	g.current, g.inGroup = key, key != nil && bytes.HasPrefix(key[4:], g.head)
+	if g.inGroup && g.first != nil {
+		g.continued++
+	}
+}
+
+// finish corrects the count of the input, which takes each pair for a group.
+func (g *SortedGroups[K, S, V]) finish(bool) {
+	if g.continued > 0 {
+		g.task.Counter(ipo.TaskCounters, "REDUCE_INPUT_GROUPS").Add(-g.continued)
+	}
+	g.continued = 0
 }
 
 func (g *SortedGroups[K, S, V]) next() (key K, ok bool) {

@@ -65,7 +65,7 @@ func (t *Table[K, V]) load() error {
 	if t.hashed != nil {
 		return nil
 	}
-	reader := t.openPairs()
+	reader := t.pairsOf(t.open())
 	if reader == nil {
 		return t.task.Err()
 	}

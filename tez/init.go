@@ -14,7 +14,7 @@ var registered struct {
 }
 
 // Init registers the types of the program's processors, choosers, combiners,
-// partitioners and custom inputs and outputs, each under a name such as
+// partitioners and custom sources and sinks, each under a name such as
 // "main.Tokenize". Only the types of the values count. Call it first in main, with
 // all of them: when the program was started as a task's container, Init runs tasks
 // and never returns.

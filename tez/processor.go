@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/tez/internal/usercode"
@@ -25,6 +26,12 @@ type Processor interface {
 
 // loadedField is a field that reads all its input before Run, as a [Table] does.
 type loadedField interface{ load() error }
+
+// finishedField is a field that has work left after Run. It may be called again, as if Run had failed.
+type finishedField interface{ finish(succeeded bool) }
+
+// placedField is a field that can say where in a file its latest record lies.
+type placedField interface{ place() string }
 
 // typedProcessor lets the container run a [Processor].
 type typedProcessor struct {
@@ -74,7 +81,9 @@ func (p *typedProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ipo.ErrFatal, err)
 	}
+	defer p.finish(false)
 	for i, f := range p.fields {
+		task.fields[f.name] = f.field
 		// A table's input is left alone, since the container may have it already.
 		if f.kind() != outField && f.kind() != tableField {
 			err = bindings[i].source.Start()
@@ -93,9 +102,36 @@ func (p *typedProcessor) Run(ctx context.Context, edges *ipo.Edges) error {
 	err = usercode.Call(func() error { return p.run(task) })
 	// A field's error is the root of whatever Run made of it.
 	if err = cmp.Or(task.Err(), err); err != nil {
+		return p.placed(ctx, err)
+	}
+	p.finish(true)
+	if err := task.Err(); err != nil {
 		return err
 	}
 	return edges.Commit(ctx)
+}
+
+func (p *typedProcessor) finish(succeeded bool) {
+	for _, f := range p.fields {
+		if f, ok := f.field.(finishedField); ok {
+			f.finish(succeeded)
+		}
+	}
+}
+
+// placed adds to an error's first line the record that was being read.
+func (p *typedProcessor) placed(ctx context.Context, err error) error {
+	for _, f := range p.fields {
+		f, ok := f.field.(placedField)
+		if !ok || ctx.Err() != nil {
+			continue
+		}
+		if place := f.place(); place != "" {
+			first, _, _ := strings.Cut(err.Error(), "\n")
+			return wrapped{fmt.Sprintf("%s (while reading %s)%s", first, place, err.Error()[len(first):]), err}
+		}
+	}
+	return err
 }
 
 // match finds the edges of each field. Every edge must have exactly one field.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/tez/internal/table"
 	"github.com/tezling/tezling/tez/internal/totalorder"
 )
 
@@ -39,8 +40,8 @@ func (r registry) add(v any) error {
 	case CustomInput, CustomOutput:
 	default:
 		_, combines := reflect.TypeOf(fresh).MethodByName("Combine")
-		if _, partitions := reflect.TypeOf(fresh).MethodByName("Partition"); !combines && !partitions {
-			err = fmt.Errorf("%s is no Processor, Chooser, Combiner, Partitioner, CustomInput or CustomOutput", name)
+		if _, partitions := reflect.TypeOf(fresh).MethodByName("Partition"); !combines && !partitions && !isSplitSource(t) {
+			err = fmt.Errorf("%s is no Processor, Chooser, Combiner, Partitioner, SplitSource, CustomInput or CustomOutput", name)
 		}
 	}
 	return err
@@ -59,6 +60,7 @@ func (r registry) catalog() *ipo.Catalog {
 	addPrintableFloats(catalog)
 	catalog.Add(groupPartitioner, shuffle.Partitioner(byGroup))
 	totalorder.Register(catalog)
+	table.Register(catalog)
 	var adapters []namedField
 	for name, t := range r {
 		fresh := reflect.New(t).Interface()
@@ -72,6 +74,9 @@ func (r registry) catalog() *ipo.Catalog {
 		}
 		if _, ok := fresh.(CustomInput); ok {
 			catalog.Add(name, ipo.NewInput(customTwin(t, CustomInput.NewInput)))
+		}
+		if isSplitSource(t) {
+			catalog.Add(name+splitsSuffix, splitsTwin(t))
 		}
 		if _, ok := fresh.(CustomOutput); ok {
 			catalog.Add(name, ipo.NewOutput(customTwin(t, CustomOutput.NewOutput)))

@@ -15,7 +15,8 @@ import (
 // Nothing starts if the DAG is not valid, if an input is missing (the error then
 // matches [io/fs.ErrNotExist]), or if an output directory exists ([io/fs.ErrExist]).
 // A DAG that fails gives a [*Failure], beside what is known of its result.
-// Cancelling ctx kills the DAG, and so does SIGINT or SIGTERM while it runs.
+// Cancelling ctx kills the DAG, and so does SIGINT or SIGTERM while it runs. A DAG that
+// does not succeed leaves none of the directories that it made.
 func Run(ctx context.Context, d *DAG, options ...RunOption) (Result, error) {
 	if err := d.Validate(); err != nil { // before the complaints of a missing cluster
 		return Result{}, err
@@ -37,11 +38,12 @@ func Run(ctx context.Context, d *DAG, options ...RunOption) (Result, error) {
 type RunOption interface{ applyToRun(*runOptions) }
 
 type runOptions struct {
-	local             bool
-	queue             string
-	keytab, principal string
-	report            io.Writer
-	settings          settingMap
+	local                    bool
+	queue                    string
+	keytab, principal        string
+	report                   io.Writer
+	settings                 settingMap
+	keepSignals, ownCounters bool
 }
 
 type runOption func(*runOptions)
@@ -63,6 +65,12 @@ func Keytab(path, principal string) RunOption {
 
 // ReportTo sends progress, warnings and counters to w. [io.Discard] silences them.
 func ReportTo(w io.Writer) RunOption { return runOption(func(o *runOptions) { o.report = w }) }
+
+// HideTezCounters leaves the counters of Tez and Hadoop out of the report. The [Result] still has them.
+func HideTezCounters() RunOption { return runOption(func(o *runOptions) { o.ownCounters = true }) }
+
+// KeepSignals leaves SIGINT and SIGTERM to the program, which must then cancel the context to kill a DAG.
+func KeepSignals() RunOption { return runOption(func(o *runOptions) { o.keepSignals = true }) }
 
 // Counters holds totals by group and name. One that never counted reads as zero.
 type Counters map[string]map[string]int64
@@ -102,7 +110,7 @@ func outcome(r plan.Result, err error) (Result, error) {
 	return result, err
 }
 
-// wrapped keeps what a runner has added to a failure's words.
+// wrapped is an error in other words than its cause's.
 type wrapped struct {
 	message string
 	cause   error

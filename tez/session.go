@@ -3,6 +3,7 @@ package tez
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/outputs"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
 )
@@ -21,12 +23,12 @@ import (
 // keep what was [Cached] with [SessionScope]. It is safe for concurrent use: each
 // call waits for the one before.
 type Session struct {
-	settings settingMap
-	report   io.Writer
-	log      *slog.Logger
+	options runOptions
+	report  io.Writer
+	log     *slog.Logger
 
 	mu     sync.Mutex
-	runner plan.Runner // nil once it is closed
+	runner outputs.Runner // nil once it is closed
 }
 
 // NewSession returns a session, whose name is that of its YARN application. The
@@ -37,7 +39,7 @@ func NewSession(name string, options ...RunOption) (*Session, error) {
 	for _, option := range options {
 		option.applyToRun(&o)
 	}
-	s := &Session{settings: o.settings, report: o.report}
+	s := &Session{options: o, report: o.report}
 	switch o.report.(type) {
 	case nil:
 		s.report = io.Discard
@@ -47,7 +49,7 @@ func NewSession(name string, options ...RunOption) (*Session, error) {
 	}
 	level := slog.LevelWarn
 	_ = level.UnmarshalText([]byte(strings.TrimSpace(o.settings["tez.task.log.level"]))) // any other value leaves it
-	s.log = slog.New(slog.NewTextHandler(s.report, &slog.HandlerOptions{Level: level}))
+	s.log = slog.New(slog.NewTextHandler(s.report, &slog.HandlerOptions{Level: level, ReplaceAttr: withoutStack}))
 
 	var err error
 	if o.local {
@@ -63,6 +65,15 @@ func NewSession(name string, options ...RunOption) (*Session, error) {
 	return s, nil
 }
 
+// withoutStack keeps a panic's stack out of each attempt's line in the log. The [Failure] has it.
+func withoutStack(_ []string, a slog.Attr) slog.Attr {
+	if err, ok := a.Value.Any().(error); ok {
+		message, _, _ := strings.Cut(err.Error(), "\n\ngoroutine ")
+		return slog.String(a.Key, message)
+	}
+	return a
+}
+
 // Run runs a DAG as the function [Run] does. The session outlives a DAG that fails.
 func (s *Session) Run(ctx context.Context, d *DAG) (Result, error) {
 	s.mu.Lock()
@@ -70,18 +81,29 @@ func (s *Session) Run(ctx context.Context, d *DAG) (Result, error) {
 	if s.runner == nil {
 		return Result{}, errors.New("the session is closed")
 	}
-	site := s.runner.Site()
-	compiled, err := d.compile(site, s.settings)
+	c, err := d.compile(s.runner.Site(), s.options.settings)
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program
-	if err := s.runner.Check(ctx, compiled); err != nil {
+	for _, warning := range c.warnings {
+		_, _ = fmt.Fprintln(s.report, "warning:", warning)
+	}
+	if c.plan.Files, err = plan.Ship(d.files, d.archives, "tez.SideArchives"); err != nil {
 		return Result{}, err
 	}
-	return outcome(progress.Run(ctx, s.runner, compiled, s.report))
+	if !s.options.keepSignals {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the program
+	}
+	if err := s.runner.Check(ctx, c.plan); err != nil {
+		return Result{}, err
+	}
+	if err := c.complete(ctx, s.runner.Files()); err != nil {
+		return Result{}, err
+	}
+	return outcome(progress.Run(ctx, outputs.Tend(s.runner), c.plan, s.report, s.options.ownCounters))
 }
 
 // Close ends the application and removes its staging files. It waits for a DAG

@@ -8,12 +8,16 @@ import (
 	"sync/atomic"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/hdfsio"
+	"github.com/tezling/tezling/internal/fs/filesys"
 )
 
 // Task is one attempt at one task of a vertex, as its processor sees it. Its
 // methods are safe for concurrent use.
 type Task struct {
 	part   *ipo.Context
+	fields map[string]field // of its processor, by name
+	files  *hdfsio.FileSystems
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	// stopped follows ctx, and is cheap enough to ask for every record.
@@ -22,10 +26,22 @@ type Task struct {
 
 // newTask returns a task, and the function that ends it.
 func newTask(ctx context.Context, part *ipo.Context) (*Task, func()) {
-	t := &Task{part: part}
+	t := &Task{part: part, fields: make(map[string]field)}
+	if part.Catalog != nil {
+		t.files = (*hdfsio.FileSystems)(filesys.Offered(part.Catalog))
+	}
+	ownFiles := t.files == nil // as in a test
+	if ownFiles {
+		t.files = hdfsio.NewFileSystems(part.User)
+	}
 	t.ctx, t.cancel = context.WithCancelCause(ctx)
 	context.AfterFunc(t.ctx, func() { t.stopped.Store(true) })
-	return t, func() { t.fail(nil) }
+	return t, func() {
+		t.fail(nil)
+		if ownFiles {
+			_ = t.files.Close() // it only drops connections
+		}
+	}
 }
 
 func (t *Task) fail(err error) {

@@ -7,7 +7,8 @@ type Nothing struct{}
 
 // Pair is a tuple of two. Any struct of exported fields is a tuple: it travels as
 // a BytesWritable, and sorts by its first field, then its second, and so on. The
-// tag `tez:"desc"` reverses a field's order.
+// tag `tez:"desc"` reverses a field's order. Slices, maps and pointers are tuples
+// too, and may be fields of one.
 type Pair[A, B any] struct {
 	First  A
 	Second B

@@ -79,7 +79,11 @@ func run(args []string, std console, stderr io.Writer) int {
 	parsed, err := parser.Parse(args)
 	if helped {
 		return exitOK
-	} else if err != nil {
+	}
+	if err != nil {
+		if advice := hadoopSpelling(args); args[0] == "stream" && advice != "" {
+			err = errors.New(advice)
+		}
 		fmt.Fprintf(stderr, "tezling: %v; see --help\n", err)
 		return exitInput
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -11,6 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/local"
+	"github.com/tezling/tezling/internal/submit/outputs"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
 	"github.com/tezling/tezling/internal/submit/sites"
@@ -55,6 +57,20 @@ Examples:
         --mapper 'sed -n /ERROR/p' --reducer NONE -Dmapreduce.map.maxattempts=2`
 }
 
+// hadoopSpelling returns advice if an argument is an option of Hadoop's Streaming that has two dashes here.
+func hadoopSpelling(args []string) string {
+	for _, arg := range args {
+		switch arg {
+		case "-input", "-output", "-mapper", "-combiner", "-reducer", "-numReduceTasks", "-files", "-archives", "-cmdenv",
+			"-io", "-inputformat", "-outputformat", "-partitioner", "-lazyOutput":
+			return fmt.Sprintf("%s is Hadoop's spelling; write -%[1]s, and two dashes for the other options too", arg)
+		case "-file":
+			return "-file is Hadoop's spelling; write --files, and two dashes for the other options too"
+		}
+	}
+	return ""
+}
+
 func (c *streamCommand) Run(stderr notices) (err error) {
 	job := stream.Job{
 		Inputs: c.Input, Output: c.Output, Mapper: c.Mapper, Combiner: c.Combiner, Reducer: c.Reducer, Reducers: c.Reducers,
@@ -89,7 +105,7 @@ func (c *streamCommand) Run(stderr notices) (err error) {
 		}
 		return sites.Classify(err)
 	}
-	_, err = progress.Run(ctx, runner, dag, stderr.Writer)
+	_, err = progress.Run(ctx, outputs.Tend(runner), dag, stderr.Writer, false)
 	return jobError(ctx, err)
 }
 
@@ -101,7 +117,7 @@ func jobError(ctx context.Context, err error) error {
 	return err
 }
 
-func (c *streamCommand) runner(settings map[string]string, log io.Writer) (plan.Runner, error) {
+func (c *streamCommand) runner(settings map[string]string, log io.Writer) (outputs.Runner, error) {
 	if c.Local {
 		return local.New(local.Options{Settings: settings})
 	}

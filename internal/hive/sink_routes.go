@@ -14,6 +14,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/columnar/packed"
+	"github.com/tezling/tezling/internal/columnar/partdir"
 	"github.com/tezling/tezling/internal/hive/serde"
 	"github.com/tezling/tezling/internal/sql/expr"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
@@ -193,22 +194,9 @@ func (s *sink) partitionName(values []*columnar.Vector, row columnar.Row) string
 			text = literal.AppendRepaired(nil, string(s.Mode.Style.Append(nil, v, row)))
 		}
 		value := cmp.Or(string(text), s.GetPartitions().GetDefaultName())
-		parts = append(parts, escapeName(s.GetPartitions().GetNames()[i])+"="+escapeName(value))
+		parts = append(parts, partdir.Name(s.GetPartitions().GetNames()[i], value))
 	}
 	return strings.Join(parts, "/")
-}
-
-// escapeName makes a name of a directory from any text.
-func escapeName(text string) string {
-	var name []byte
-	for _, b := range []byte(text) {
-		if b < ' ' || strings.IndexByte("\"#%'*/:=?\\\x7f{[]^", b) >= 0 {
-			name = fmt.Appendf(name, "%%%02X", b)
-		} else {
-			name = append(name, b)
-		}
-	}
-	return string(name)
 }
 
 // countUnit allows one more than the limit, as Hive does.

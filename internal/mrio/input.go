@@ -21,6 +21,9 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
 )
 
+// ReaderKey names a format of a Go program, which reads the splits that a stock one has made.
+const ReaderKey = "tezling.input.reader"
+
 const (
 	// maxSplitSize bounds a split that an event leaves in a file. Java's protobuf
 	// reader has the same limit.
@@ -98,7 +101,7 @@ func (in *input) caller(counters *ipo.Counters) vfs.Caller {
 }
 
 func (in *input) newReader(class string) (formats.Reader, error) {
-	format, err := ipo.Find[formats.Input](in.Catalog, class)
+	format, err := ipo.Find[formats.Input](in.Catalog, in.job.Conf.Get(ReaderKey, class))
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,8 @@ func (f Files) newOutput(c *ipo.Context) (*output, error) {
 	}
 	out := &output{Context: c}
 	account := memory.Of(c.Account)
-	layout, err := out.findLayout(formats.Job{Conf: settings, Catalog: c.Catalog, Account: account, NewAPI: task.NewAPI})
+	out.job = formats.Job{Conf: settings, Catalog: c.Catalog, Account: account, NewAPI: task.NewAPI}
+	layout, err := out.findLayout(out.job)
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +85,7 @@ func (f Files) newOutput(c *ipo.Context) (*output, error) {
 // output is an attempt's work directory, with the files in it.
 type output struct {
 	*ipo.Context
+	job            formats.Job
 	fs             vfs.FS
 	layout         formats.Layout
 	lazy           bool              // there is no file until there is a record
@@ -93,6 +95,7 @@ type output struct {
 	ctx       context.Context // nil before Init
 	parts     []*partWriter
 	sideFiles bool // others may have written to the work directory
+	ownFiles  int  // how many the processor has asked for
 }
 
 func (o *output) findLayout(job formats.Job) (formats.Layout, error) {

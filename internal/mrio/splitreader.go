@@ -30,6 +30,10 @@ type FormatRecords interface {
 	ipo.Reader
 	// Format returns the format's reader, which must not be moved or closed.
 	Format() formats.Reader
+	// File returns the path of the latest record's file, or "" after the end.
+	File() string
+	// Place says for a message where that record lies.
+	Place() string
 }
 
 // CountedRecords is records that their input counts.
@@ -46,6 +50,7 @@ type splitReader struct {
 	format  formats.Reader
 	files   *opener
 	current openFile
+	path    string // of current
 	ended   bool
 	err     error
 
@@ -59,6 +64,20 @@ type splitReader struct {
 func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
 
 func (s *splitReader) Format() formats.Reader { return s.format }
+
+func (s *splitReader) File() string {
+	if s.ended {
+		return ""
+	}
+	return s.path
+}
+
+func (s *splitReader) Place() string {
+	if placed, ok := s.format.(formats.Placer); ok {
+		return s.path + ", " + placed.Place()
+	}
+	return fmt.Sprintf("%s, before offset %d", s.path, s.current.Start+s.format.Consumed())
+}
 
 func (s *splitReader) Err() error { return s.err }
 
@@ -106,6 +125,7 @@ func (s *splitReader) advance() {
 		s.end()
 		return
 	}
+	s.path = s.current.Path.String()
 	err := s.current.err
 	if err == nil {
 		err = s.format.Open(s.ctx, s.current.Range, s.current.file)

@@ -58,7 +58,7 @@ func TestSession(t *testing.T) {
 		t.Helper()
 		dag := stockWordCount(t, runner.Site(), name, in, s.dir+"/"+name)
 		dag.Files = files
-		result, err := progress.Run(ctx, runner, dag, &log)
+		result, err := progress.Run(ctx, runner, dag, &log, false)
 		must(t, err)
 		if got := s.lines(t, s.dir+"/"+name); !slices.Equal(got, []string{"a\t1\n", "b\t2\n"}) {
 			t.Errorf("%s wrote %q", name, got)

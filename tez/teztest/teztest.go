@@ -22,6 +22,8 @@ type Task struct {
 	Index, Parallelism int
 	// Settings is the job's configuration.
 	Settings map[string]string
+	// Dir is where [tez.Task.SideFile] looks. It starts as the working directory.
+	Dir string
 	// Log takes the task's log. It starts as a logger that discards it.
 	Log *slog.Logger
 
@@ -47,7 +49,7 @@ func (t *Task) Run(ctx context.Context) (err error) {
 	t.counters = new(ipo.Counters)
 	c := &ipo.Context{Counters: t.counters, Progress: new(ipo.Progress), Task: &ipo.Task{
 		Attempt: ipo.AttemptID{Task: t.Index}, VertexName: "test", Parallelism: t.Parallelism,
-		Config: conf.New(t.Settings), Objects: new(ipo.Registry), Log: t.Log,
+		Config: conf.New(t.Settings), Objects: new(ipo.Registry), Log: t.Log, WorkDir: t.Dir,
 	}}
 	twin, fields, err := tez.NewTwin(t.processor, c)
 	if err = cmp.Or(err, t.err); err != nil {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -41,9 +42,9 @@ type conversion struct {
 	storedScale int
 	zone        convert.Zone
 
-	vectorized, asStored bool
-	hybrid               bool // dates are in the hybrid calendar
-	legacy               bool // INT96 goes by java.util.TimeZone
+	vectorized, asStored, wholeUnsigned bool
+	hybrid                              bool // dates are in the hybrid calendar
+	legacy                              bool // INT96 goes by java.util.TimeZone
 }
 
 // fromFixed takes plain values of one width, with slack.
@@ -60,6 +61,9 @@ func (c *conversion) fromFixed(v *columnar.Vector, data []byte, s *selection) er
 		}
 	case c.isInteger():
 		loadIntegers(v.Ints, data, width, s)
+		if c.wholeUnsigned && c.meaning == asUnsigned {
+			return c.keepUnsigned(v, s.rows)
+		}
 		c.fitIntegers(v, s.rows)
 	case c.to.Kind == columnar.Decimal && width <= 8:
 		c.fitDecimals(v, s.rows, loadBigEndian(v.Ints, data, width, s))
@@ -196,6 +200,17 @@ func (c *conversion) fitDecimals(v *columnar.Vector, rows []columnar.Row, magnit
 	for _, row := range rows {
 		c.setDecimal(v, row, decimal.From(v.Ints[row]))
 	}
+}
+
+func (c *conversion) keepUnsigned(v *columnar.Vector, rows []columnar.Row) error {
+	for _, row := range rows {
+		if c.physical == int32s {
+			v.Ints[row] = int64(uint32(v.Ints[row]))
+		} else if v.Ints[row] < 0 {
+			return fmt.Errorf("the unsigned number %d does not fit a BIGINT", uint64(v.Ints[row]))
+		}
+	}
+	return nil
 }
 
 func (c *conversion) fitIntegers(v *columnar.Vector, rows []columnar.Row) {

@@ -32,6 +32,8 @@ type Request struct {
 	// Zone is the id of the JVM's time zone. Empty is UTC.
 	Zone string
 
+	// WholeUnsigned reads an unsigned integer, as a BIGINT, with all its bits. Hive makes NULL of the upper half.
+	WholeUnsigned bool
 	// AsStored switches off Hive's changes of calendar and zone.
 	AsStored bool
 }
@@ -131,7 +133,7 @@ func (f *File) prepare(c *conversion, r *Request) (err error) {
 	if !c.converts(c.to, r.Vectorized) {
 		return fmt.Errorf("it is %v in the file, but %v in the table", c.Type, c.to)
 	}
-	c.vectorized, c.asStored = r.Vectorized, r.AsStored
+	c.vectorized, c.asStored, c.wholeUnsigned = r.Vectorized, r.AsStored, r.WholeUnsigned
 	c.hybrid = !r.AsStored && !f.proleptic.isTrue(r.ProlepticByDefault)
 	if c.meaning == asDecimal {
 		c.storedScale = c.scale

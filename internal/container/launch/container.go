@@ -99,6 +99,7 @@ func (c *container) serve(ctx context.Context, am *umbilical.Client, extra *ipo.
 
 	catalog := stock.Catalog(c.files, shuffle.Service{Port: c.ServicePort, Token: c.jobToken, DataInEvents: c.tez.DataInEvents})
 	if extra != nil {
+		c.files.Offer(catalog)
 		for class, twin := range extra.All() {
 			catalog.Add(class, twin)
 		}

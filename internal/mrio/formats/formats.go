@@ -66,6 +66,12 @@ type Reader interface {
 	Close()
 }
 
+// Placer is a [Reader] that knows where its latest record starts.
+type Placer interface {
+	// Place returns words such as "offset 12".
+	Place() string
+}
+
 // Output is the twin of an OutputFormat. It does no I/O, and gives an
 // *ipo.Unsupported for settings that need Java.
 type Output func(Job) (Layout, error)
@@ -99,7 +105,8 @@ func checkSchema(format string, want, got ipo.Schema) error {
 	return nil
 }
 
-func (j Job) codec(class string) (*codec.Codec, error) {
+// Codec returns the twin of a codec, with the job's settings.
+func (j Job) Codec(class string) (*codec.Codec, error) {
 	c, err := ipo.Find[codec.Codec](j.Catalog, class)
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (s *sequenceReader) accept(h seqfile.Header) (*codec.Codec, error) {
 	if err := s.agree(h.Schema); err != nil || h.Codec == "" {
 		return nil, err
 	}
-	return s.job.codec(h.Codec)
+	return s.job.Codec(h.Codec)
 }
 
 func (s *sequenceReader) Open(ctx context.Context, r Range, file vfs.Reader) error {

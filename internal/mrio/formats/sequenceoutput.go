@@ -33,7 +33,7 @@ func SequenceOutput(job Job) (Layout, error) {
 	}
 	l.header.Codec = job.Conf.Get(compressKey+".codec", "org.apache.hadoop.io.compress.DefaultCodec")
 	var err error
-	l.codec, err = job.codec(l.header.Codec)
+	l.codec, err = job.Codec(l.header.Codec)
 	return l, err
 }
 

@@ -148,7 +148,7 @@ func (t *textReader) codecOf(r Range) (*codec.Codec, error) {
 	if class == "" {
 		return nil, nil
 	}
-	return t.job.codec(class)
+	return t.job.Codec(class)
 }
 
 func (t *textReader) Open(_ context.Context, r Range, file vfs.Reader) error {
@@ -216,6 +216,8 @@ func (w wholeBlocks) Read(p []byte) (int, error) {
 }
 
 func (t *textReader) truncated() { t.job.Skips.truncated(t.path) }
+
+func (t *textReader) Place() string { return fmt.Sprint("offset ", t.LastOffset()) }
 
 func (t *textReader) Consumed() int64 {
 	if t.bzip2 != nil {

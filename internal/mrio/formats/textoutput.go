@@ -24,7 +24,7 @@ func TextOutput(job Job) (Layout, error) {
 		return layout, nil
 	}
 	var err error
-	layout.codec, err = job.codec(job.Conf.Get(compressKey+".codec", "org.apache.hadoop.io.compress.GzipCodec"))
+	layout.codec, err = job.Codec(job.Conf.Get(compressKey+".codec", "org.apache.hadoop.io.compress.GzipCodec"))
 	return layout, err
 }
 

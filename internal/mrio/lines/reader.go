@@ -102,6 +102,9 @@ func (r *Reader) ResetUnbounded(src io.Reader, start int64) {
 // EndAt sets the split's end. It must be called before src yields the byte there.
 func (r *Reader) EndAt(end int64) { r.last, r.steps.end = end, end }
 
+// LastOffset returns the key of the latest record.
+func (r *Reader) LastOffset() int64 { return int64(binary.BigEndian.Uint64(r.key[:])) }
+
 // Close frees the buffers.
 func (r *Reader) Close() {
 	r.steps.read.Free()

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
@@ -84,10 +85,11 @@ func (r *Runner) Site() plan.Site {
 	return plan.Site{Settings: r.files.Config, Stated: stated, User: r.files.User, WorkDir: r.workDir}
 }
 
+// Files returns the way to the DAGs' files.
+func (r *Runner) Files() paths.Files { return paths.Files{Set: r.files.Set, Settings: r.files.Config} }
+
 // Check implements [plan.Runner].
-func (r *Runner) Check(ctx context.Context, dag *plan.DAG) error {
-	return paths.Files{Set: r.files.Set, Settings: r.files.Config}.Check(ctx, dag)
-}
+func (r *Runner) Check(ctx context.Context, dag *plan.DAG) error { return r.Files().Check(ctx, dag) }
 
 // Run implements [plan.Runner]. Cancelling ctx kills the whole application.
 func (r *Runner) Run(ctx context.Context, dag *plan.DAG, report func([]plan.Progress)) (plan.Result, error) {
@@ -101,9 +103,23 @@ func (r *Runner) Run(ctx context.Context, dag *plan.DAG, report func([]plan.Prog
 		}
 	}
 	if r.app != nil && (ctx.Err() != nil || !r.app.idle) {
-		err = errors.Join(err, r.end(ctx, false))
+		err = r.kill(ctx, err)
 	}
 	return result, err
+}
+
+// kill ends the application, and adds that to the cause.
+func (r *Runner) kill(ctx context.Context, cause error) error {
+	app := r.app
+	if err := r.end(ctx, false); err != nil {
+		return errors.Join(cause, err)
+	}
+	if !app.submitted || ctx.Err() == nil {
+		return cause
+	}
+	// Until its next heartbeat a node lets the tasks run, and they could make their directories again.
+	time.Sleep(2 * time.Duration(app.config.Int("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 1000)) * time.Millisecond)
+	return fmt.Errorf("%w; %s was killed", cause, app)
 }
 
 func (r *Runner) run(ctx context.Context, dag *plan.DAG, report func([]plan.Progress)) (plan.Result, error) {

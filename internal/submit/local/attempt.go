@@ -37,6 +37,7 @@ type attempt struct {
 	spec           umbilical.Task
 	files          []string // for the working directory
 	splits, routed []amwire.Event
+	advance        func(done float64) // hears of its progress
 
 	once  sync.Once
 	ended chan struct{} // the fields below may then be read
@@ -77,9 +78,9 @@ func (a *attempt) heartbeat(request amwire.Request) (amwire.Response, error) {
 func (a *attempt) record(e amwire.Event) error {
 	switch e.Type {
 	case amwire.StatusUpdate:
-		if status := amwire.ReadStatus(writable.NewDecoder(e.Body)); status.Counters != nil {
-			a.counters = status.Counters
-		}
+		status := amwire.ReadStatus(writable.NewDecoder(e.Body))
+		a.counters = cmp.Or(status.Counters, a.counters)
+		a.advance(float64(status.Progress))
 	case amwire.AttemptCompleted:
 		a.end(succeeded, "")
 	case amwire.AttemptKilled:

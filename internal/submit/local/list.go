@@ -36,10 +36,9 @@ type lister struct {
 }
 
 func listFiles(ctx context.Context, site paths.Files, patterns []string, format string, settings *conf.Conf) ([]file, error) {
-	const key = "mapreduce.input.fileinputformat.input.dir."
 	l := lister{
-		recursive: settings.Bool(key+"recursive", false),
-		skipDirs:  settings.Bool(key+"nonrecursive.ignore.subdirs", false),
+		recursive: settings.Bool(plan.RecursiveKey, false),
+		skipDirs:  settings.Bool(plan.SkipDirsKey, false),
 		mapFiles:  strings.Contains(format, ".SequenceFile"),
 	}
 	if filter := settings.Trimmed("mapreduce.input.pathFilter.class", ""); filter != "" {
@@ -85,7 +84,7 @@ func (l *lister) add(ctx context.Context, path string, named bool) error {
 	case l.mapFiles:
 		return l.add(ctx, filepath.Join(path, "data"), true)
 	}
-	return fmt.Errorf("%s is a directory; to read it too, set mapreduce.input.fileinputformat.input.dir.recursive=true", path)
+	return plan.NestedDirError(path)
 }
 
 func (l *lister) addEntries(ctx context.Context, dir string) error {

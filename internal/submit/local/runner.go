@@ -69,6 +69,7 @@ func New(o Options) (*Runner, error) {
 	files := filesys.New(name)
 	catalog := stock.Catalog(files, shuffle.InProcess())
 	if o.Catalog != nil {
+		files.Offer(catalog)
 		for class, twin := range o.Catalog.All() {
 			catalog.Add(class, twin)
 		}
@@ -90,6 +91,9 @@ func New(o Options) (*Runner, error) {
 
 // Site implements [plan.Runner].
 func (r *Runner) Site() plan.Site { return r.site }
+
+// Files returns the way to the DAGs' files.
+func (r *Runner) Files() paths.Files { return r.files }
 
 // Check implements [plan.Runner].
 func (r *Runner) Check(ctx context.Context, dag *plan.DAG) error { return r.files.Check(ctx, dag) }

@@ -40,6 +40,7 @@ type vertex struct {
 	skipped bool
 
 	progress plan.Progress
+	running  map[int]float64 // how far each task is
 	launched int
 	counters plan.Counters
 	written  map[string]volume // by consumer
@@ -50,6 +51,7 @@ func (j *job) newVertex(ctx context.Context, index int, described *plan.Vertex) 
 	v := &vertex{
 		Vertex: described, job: j, index: index, tasks: described.Parallelism,
 		overrides: make(map[string]string), done: make(chan struct{}), counters: plan.Counters{}, written: make(map[string]volume),
+		running: make(map[int]float64),
 	}
 	if class := v.Manager.Class; class != "" && !slices.Contains(stockManagers, class[strings.LastIndexByte(class, '.')+1:]) {
 		return nil, fmt.Errorf("the vertex manager %s needs a Tez AM", class)
@@ -202,8 +204,16 @@ func (v *vertex) runAttempt(ctx context.Context, task, number int) (*attempt, er
 	if err != nil {
 		return nil, err
 	}
-	v.job.update(func() { v.progress.Running++; v.launched++ })
-	defer v.job.update(func() { v.progress.Running-- })
+	a.advance = func(done float64) { v.job.update(func() { v.advance(task, done) }) }
+	v.job.update(func() {
+		v.launched++
+		v.running[task] = 0
+		v.advance(task, 0)
+	})
+	defer v.job.update(func() {
+		delete(v.running, task)
+		v.advance(task, 0)
+	})
 	if err := v.job.runner.pool.run(ctx, a); err != nil {
 		return nil, err
 	}
@@ -211,6 +221,17 @@ func (v *vertex) runAttempt(ctx context.Context, task, number int) (*attempt, er
 		return nil, &plan.Failure{Vertex: v.Name, Attempt: a.spec.Attempt.String(), Message: a.lostData.Error()}
 	}
 	return a, nil
+}
+
+// advance notes how far a task is, if it still runs.
+func (v *vertex) advance(task int, done float64) {
+	if _, ok := v.running[task]; ok {
+		v.running[task] = done
+	}
+	v.progress.Running, v.progress.Partial = len(v.running), 0
+	for _, done := range v.running {
+		v.progress.Partial += done
+	}
 }
 
 // giveUp fails a task after its last attempt, and the DAG unless the vertex may

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/tezling/tezling/child/ipo"
@@ -32,7 +33,7 @@ func (f Files) Check(ctx context.Context, dag *plan.DAG) error {
 		}
 		for _, source := range v.Sources {
 			for _, input := range source.Paths {
-				if err := f.checkInput(ctx, input); err != nil {
+				if err := f.checkInput(ctx, input, source.Flat); err != nil {
 					problems = append(problems, fmt.Errorf("vertex %s: %w", v.Name, err))
 				}
 			}
@@ -51,15 +52,28 @@ func (f Files) Check(ctx context.Context, dag *plan.DAG) error {
 }
 
 // checkInput stops at the first match. The rest is for whoever computes the splits.
-func (f Files) checkInput(ctx context.Context, input string) error {
+func (f Files) checkInput(ctx context.Context, input string, flat bool) error {
+	system, _ := vfs.SplitPath(input)
 	if strings.Contains(input, "${") { // only the AM knows what its variables stand for
-		system, _ := vfs.SplitPath(input)
 		return f.stat(ctx, system+"/")
 	}
-	for _, err := range f.Inputs(ctx, input) {
+	for match, err := range f.Inputs(ctx, input) {
+		if err == nil && flat {
+			err = f.checkFlat(ctx, system+match)
+		}
 		return err
 	}
 	return nil
+}
+
+func (f Files) checkFlat(ctx context.Context, input string) error {
+	entries, err := f.List(ctx, f.Settings, input)
+	for _, entry := range entries {
+		if entry.Mode.IsDir() && !Hidden(path.Base(entry.Path)) {
+			return plan.NestedDirError(entry.Path)
+		}
+	}
+	return err
 }
 
 func (f Files) checkOutput(ctx context.Context, dir string) error {

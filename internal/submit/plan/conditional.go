@@ -9,9 +9,10 @@ package plan
 // are complete, and answers a [Question]. It may have sources, and edges from
 // other vertices.
 type Conditional struct {
-	Control   string     // a vertex of the DAG, which names the group
-	Branches  [][]string // their vertices; a branch is named by its first
-	Upstreams []string   // the measured vertices; see [DAG.Meter]
+	Control   string            // a vertex of the DAG, which names the group
+	Branches  [][]string        // their vertices; a branch is named by its first
+	Upstreams []string          // the measured vertices; see [DAG.Meter]
+	Meters    map[string]string // for some of them, the vertex whose edge is measured
 	Rule      Rule
 	Class     string   // a Java class that implements io.github.tezling.conditional.Chooser
 	Argument  string   // for the Class
@@ -21,9 +22,12 @@ type Conditional struct {
 // Virtual reports whether the choice is made without a task.
 func (c *Conditional) Virtual() bool { return len(c.Rule) > 0 || c.Class != "" }
 
-// Meter returns the vertex whose edge from an upstream vertex is measured: the
-// first of the group that has one, with the control vertex last. It is empty if none has.
+// Meter returns the vertex whose edge from an upstream vertex is measured. Unless it is named, that
+// is the first of the group that has one, with the control vertex last. It is empty if none has.
 func (d *DAG) Meter(c *Conditional, upstream string) string {
+	if named, ok := c.Meters[upstream]; ok {
+		return named
+	}
 	for _, name := range c.vertices() {
 		for _, e := range d.Edges {
 			if e.From == upstream && e.To == name {

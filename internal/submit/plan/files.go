@@ -24,6 +24,9 @@ const (
 	SequenceInput  = "org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat"
 	TextOutput     = "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat"
 	SequenceOutput = "org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat"
+	// LazyOutput makes no file until there is a record, for the format in LazyFormatKey.
+	LazyOutput    = "org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat"
+	LazyFormatKey = "mapreduce.output.lazyoutputformat.outputformat"
 )
 
 var listEscapes = strings.NewReplacer(`\`, `\\`, `,`, `\,`)
@@ -66,7 +69,34 @@ func (s Site) fileSource(name, format string, paths []string, settings map[strin
 	if err != nil {
 		return Source{}, fmt.Errorf("encoding the source %s: %w", name, err)
 	}
-	return Source{Name: name, Input: Descriptor{fileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}, nil
+	source := Source{Name: name, Input: Descriptor{fileInput, payload}, Initializer: Descriptor{Class: SplitGenerator}, Paths: paths}
+	c := s.Under(settings)
+	source.Flat = !c.Bool(RecursiveKey, false) && !c.Bool(SkipDirsKey, false) && !strings.Contains(format, ".SequenceFile") &&
+		c.Get("mapreduce.input.pathFilter.class", "") == ""
+	return source, nil
+}
+
+// The settings that say what a source does with directories within its own.
+const (
+	RecursiveKey = "mapreduce.input.fileinputformat.input.dir.recursive"
+	SkipDirsKey  = "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs"
+)
+
+// NestedDirError is the error for such a directory, if neither is set.
+func NestedDirError(dir string) error {
+	return fmt.Errorf("%s is a directory; to read it too, set %s=true, as tez.Recursive does", dir, RecursiveKey)
+}
+
+// Under returns the site's settings under some others.
+func (s Site) Under(settings map[string]string) *conf.Conf {
+	c := conf.New(nil)
+	if s.Settings != nil {
+		c = conf.Over(s.Settings)
+	}
+	for key, value := range settings {
+		c.Set(key, value)
+	}
+	return c
 }
 
 // A sink's tasks commit by the node's settings under the payload's, and the AM by the

@@ -80,6 +80,7 @@ type Source struct {
 	Input       Descriptor
 	Initializer Descriptor
 	Paths       []string // the qualified paths or globs that it reads
+	Flat        bool     // a directory within one of them would fail it
 }
 
 // A Sink is a leaf output.
@@ -88,6 +89,11 @@ type Sink struct {
 	Output    Descriptor
 	Committer Descriptor
 	Path      string // the qualified directory that it makes, if any
+
+	// These ask the client to finish the work, once the DAG has succeeded.
+	Replaces       bool     // the content of Path takes the place of what else its parent holds
+	Partitions     []string // if not empty, it does so only for the partitions by these keys that it has
+	MarkedByClient bool     // it gets its _SUCCESS only if a vertex that writes it was not skipped
 }
 
 // Movement says which tasks of a consumer get a producer's output.

@@ -42,6 +42,7 @@ type Progress struct {
 	Succeeded      int
 	Failed         int // tasks that used up their attempts
 	FailedAttempts int
+	Partial        float64 // how far the running tasks are, in tasks; only a local run knows
 }
 
 // Counters holds values by group and name, as Tez spells them.

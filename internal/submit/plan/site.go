@@ -22,11 +22,16 @@ func (s Site) Qualify(text string) string {
 
 var globEscapes = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`)
 
+// EscapeGlob returns the glob that matches only a path.
+func EscapeGlob(path string) string {
+	root, rest := vfs.SplitPath(path)
+	return root + globEscapes.Replace(rest)
+}
+
 // QualifyGlob is Qualify for an input, in which the characters of the working
 // directory must stand for themselves.
 func (s Site) QualifyGlob(glob string) string {
-	home, dir := vfs.SplitPath(s.WorkDir)
-	s.WorkDir = home + globEscapes.Replace(dir)
+	s.WorkDir = EscapeGlob(s.WorkDir)
 	return s.Qualify(glob)
 }
 

@@ -83,8 +83,8 @@ func (d *display) draw() {
 		}
 	}
 	for i, v := range d.latest {
-		d.bars[i].SetTotal(int64(max(v.Total, 0)), false)
-		d.bars[i].SetCurrent(int64(v.Succeeded + v.Failed))
+		d.bars[i].SetTotal(100*int64(max(v.Total, 0)), false)
+		d.bars[i].SetCurrent(hundredths(v))
 	}
 }
 
@@ -99,6 +99,9 @@ func (d *display) print() {
 	}
 }
 
+// hundredths returns how much of a vertex is done, in hundredths of a task.
+func hundredths(v plan.Progress) int64 { return 100*int64(v.Succeeded+v.Failed) + int64(100*v.Partial) }
+
 func describe(v plan.Progress) string {
 	total := "?"
 	if v.Total != plan.Undecided {
@@ -107,6 +110,9 @@ func describe(v plan.Progress) string {
 	text := fmt.Sprintf("%d/%s", v.Succeeded, total)
 	if v.Running > 0 {
 		text += fmt.Sprintf(", %d running", v.Running)
+	}
+	if v.Partial >= 0.01 && v.Total > 0 {
+		text += fmt.Sprintf(", %d%% done", hundredths(v)/int64(v.Total))
 	}
 	if v.Failed > 0 {
 		text += fmt.Sprintf(", %d failed", v.Failed)

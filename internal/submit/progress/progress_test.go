@@ -28,7 +28,7 @@ func TestLines(t *testing.T) {
 		d.update(state)
 	}
 	d.finish()
-	writeCounters(&out, plan.Counters{"b": {"Y": 2, "X": 1}, "a": {"Z": -3}})
+	writeCounters(&out, plan.Counters{"b": {"Y": 2, "X": 1}, "a": {"Z": -3}}, false)
 	const want = "Map: 0/?; Reduce: 0/2\nMap: 4/4, failed attempts: 1; Reduce: 1/2, 1 running\na\n\tZ=-3\nb\n\tX=1\n\tY=2\n"
 	if out.String() != want {
 		t.Errorf("got:\n%s", &out)

@@ -3,14 +3,9 @@
 package stream
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/submit/plan"
@@ -39,7 +34,7 @@ type Job struct {
 
 // Plan returns the job's DAG. It touches only the files that are to be shipped.
 func (j Job) Plan(site plan.Site) (*plan.DAG, error) {
-	files, err := j.shipped()
+	files, err := plan.Ship(j.Files, j.Archives, "--archives")
 	if err != nil {
 		return nil, err
 	}
@@ -115,26 +110,4 @@ func splitPaths(list string) (paths []string) {
 		}
 	}
 	return append(paths, list[start:])
-}
-
-func (j Job) shipped() (files []plan.File, _ error) {
-	for i, entry := range slices.Concat(j.Files, j.Archives) {
-		path, name, _ := strings.Cut(entry, "#")
-		f := plan.File{Name: cmp.Or(name, filepath.Base(path)), Path: path, Archive: i >= len(j.Files)}
-		info, err := os.Stat(path)
-		switch {
-		case err != nil:
-			return nil, fmt.Errorf("a file to ship must be on this machine: %w", err)
-		case !info.Mode().IsRegular():
-			return nil, fmt.Errorf("%s is not a file; pack a directory, and ship it with --archives", path)
-		case f.Archive && f.ArchiveSuffix() == "":
-			return nil, fmt.Errorf("%s: an archive's name must end in .zip, .jar, .tar, .tar.gz or .tgz", path)
-		case !filepath.IsLocal(f.Name) || f.Name == "." || strings.Contains(f.Name, "/"):
-			return nil, fmt.Errorf("%s: what follows # must be a plain name", entry)
-		case f.Name == "tezling" || slices.ContainsFunc(files, func(other plan.File) bool { return other.Name == f.Name }):
-			return nil, fmt.Errorf("the name %s is taken in the task's directory; choose another with %s#NAME", f.Name, path)
-		}
-		files = append(files, f)
-	}
-	return files, nil
 }

@@ -19,9 +19,9 @@ type Codec interface {
 	encoding.BinaryUnmarshaler
 }
 
-// isText recognizes tez.Text, the one slice of bytes that is not a BytesWritable. Package
+// IsText recognizes tez.Text, the one slice of bytes that is not a BytesWritable. Package
 // tez imports this one, so the type can only be known by its name.
-func isText(t reflect.Type) bool {
+func IsText(t reflect.Type) bool {
 	return t.Name() == "Text" && t.PkgPath() == "github.com/tezling/tezling/tez"
 }
 
@@ -88,7 +88,7 @@ func For[T any]() (*Coder[T], error) {
 		return nil, err
 	case self:
 		c.form, c.codec = custom, any(c.slot).(Codec)
-	case isText(t):
+	case IsText(t):
 		c.form, class = text, writable.Text
 	case isScalar:
 		c.form, class = scalar.form, scalar.Type

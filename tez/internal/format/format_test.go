@@ -165,11 +165,14 @@ func refusal[T any]() error {
 	return err
 }
 
+type chain struct{ Next *chain }
+
 func TestTypesThatCannotTravel(t *testing.T) {
 	for want, err := range map[string]error{
-		"*int cannot be in a record": refusal[*int](),
-		"field Tags: []string":       refusal[struct{ Tags []string }](),
-		"unexported field secret":    refusal[struct{ secret int }](),
+		"chan int cannot be in a record": refusal[chan int](),
+		"field Tags: interface {}":       refusal[struct{ Tags []any }](),
+		"*format.chain holds itself":     refusal[chain](),
+		"unexported field secret":        refusal[struct{ secret int }](),
 		`takes only "desc"`: refusal[struct {
 			N int `tez:"down"`
 		}](),

@@ -15,9 +15,13 @@ import (
 //	signed           the same, with the sign bit flipped
 //	float            its bits with the sign flipped, or all of them if negative
 //	text, bytes      the bytes with 00 as 00 FF, then 00 01; so is a codec's form
+//	pointer          00 if it is nil, or else 01 and its target
+//	slice            01 and the element, for each, then 00
+//	map              as a slice of its keys and values, in the keys' order
 //	descending       any of these with every bit flipped
 type layout struct {
 	elements []element
+	within   []reflect.Type // the collections of which it lays out an item
 }
 
 type element struct {
@@ -29,6 +33,8 @@ type element struct {
 	codec   Codec
 	value   reflect.Value
 	scratch []byte
+	shared  bool // by the items of a collection, so that scratch cannot be lent
+	items   *collection
 }
 
 type elementKind uint8
@@ -41,6 +47,7 @@ const (
 	stringElement
 	bytesElement
 	codecElement
+	collectionElement
 )
 
 var errMalformed = errors.New("the bytes are not a tuple of these fields")
@@ -48,7 +55,7 @@ var errMalformed = errors.New("the bytes are not a tuple of these fields")
 // add appends the elements of v, which is addressable.
 func (l *layout) add(v reflect.Value, flip byte) error {
 	t := v.Type()
-	e := element{at: v.Addr().UnsafePointer(), size: int(t.Size()), flip: flip}
+	e := element{at: v.Addr().UnsafePointer(), size: int(t.Size()), flip: flip, shared: len(l.within) > 0}
 	self, err := isCodec(t)
 	switch {
 	case err != nil:
@@ -74,8 +81,13 @@ func (l *layout) add(v reflect.Value, flip byte) error {
 		e.kind, e.width = unsignedElement, e.size
 	case v.CanFloat():
 		e.kind, e.width = floatElement, e.size
+	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Slice, t.Kind() == reflect.Map:
+		e.kind = collectionElement
+		if e.items, err = newCollection(v, flip, l.within); err != nil {
+			return err
+		}
 	default:
-		return fmt.Errorf("%v cannot be in a record; use text, bytes, numbers, booleans, a struct of them, or a tez.Codec", t)
+		return fmt.Errorf("%v cannot be in a record; use text, bytes, numbers, booleans, structs, slices, maps, pointers or a tez.Codec", t)
 	}
 	if !self && (t.Kind() == reflect.Int || t.Kind() == reflect.Uint) {
 		e.width = 8
@@ -109,6 +121,11 @@ func (l *layout) append(b []byte) (_ []byte, err error) {
 		case stringElement, bytesElement:
 			s := *(*string)(e.at) // a slice begins as a string does
 			b = appendEscaped(b, unsafe.Slice(unsafe.StringData(s), len(s)))
+		case collectionElement:
+			if b, err = e.items.append(b); err != nil {
+				return nil, err
+			}
+			continue // its items have flipped themselves
 		case codecElement:
 			if e.scratch, err = e.codec.AppendBinary(e.scratch[:0]); err != nil {
 				return nil, err
@@ -180,21 +197,28 @@ func (e *element) setRank(n uint64) {
 }
 
 func (l *layout) decode(b []byte) error {
-	for i := range l.elements {
-		e := &l.elements[i]
-		size := span(b, e.width, e.flip)
-		if size < 0 {
-			return errMalformed
-		}
-		if err := e.decode(b[:size]); err != nil {
-			return err
-		}
-		b = b[size:]
-	}
-	if len(b) > 0 {
+	rest, err := l.decodeStart(b)
+	if err == nil && len(rest) > 0 {
 		return errMalformed
 	}
-	return nil
+	return err
+}
+
+// decodeStart returns the bytes after the elements.
+func (l *layout) decodeStart(b []byte) (_ []byte, err error) {
+	for i := 0; i < len(l.elements) && err == nil; i++ {
+		e := &l.elements[i]
+		if e.kind == collectionElement {
+			b, err = e.items.decode(b)
+			continue
+		}
+		size := span(b, e.width, e.flip)
+		if size < 0 {
+			return nil, errMalformed
+		}
+		b, err = b[size:], e.decode(b[:size])
+	}
+	return b, err
 }
 
 func (e *element) decode(b []byte) error {
@@ -216,6 +240,9 @@ func (e *element) decode(b []byte) error {
 			}
 		}
 		b = e.scratch
+		if e.shared && e.kind != stringElement {
+			b = bytes.Clone(b)
+		}
 	}
 	b = b[:len(b):len(b)]
 	switch e.kind {

@@ -57,6 +57,9 @@ func (c *command) likelyCause(program string) string {
 	if syntax := shellSyntax(c.words); syntax != "" {
 		return fmt.Sprintf(`%q is shell syntax, but Streaming starts no shell. Write -%s "bash -c '...'", or ship a script`, syntax, c.name)
 	}
+	if name := c.words[0].Text; program == "" && strings.Contains(name, "/") && !filepath.IsAbs(name) {
+		return c.pathAdvice(name)
+	}
 	if program == "" {
 		return fmt.Sprintf("the program %q is neither in the task's directory nor on the PATH of %s. Ship it with -files, or install it on every node",
 			c.words[0].Text, c.task.Host)
@@ -71,6 +74,8 @@ func (c *command) likelyCause(program string) string {
 		}
 	} else if isShellScriptWithCRLF(program) {
 		return crlfAdvice(c.words[0].Text)
+	} else if advice := c.shebangAdvice(program); advice != "" {
+		return advice
 	}
 	if len(c.words) > 1 {
 		script := c.words[1].Text
@@ -85,11 +90,34 @@ func (c *command) likelyCause(program string) string {
 	return ""
 }
 
+// pathAdvice is for a program that is named by its path on the client.
+func (c *command) pathAdvice(path string) string {
+	name := filepath.Base(path)
+	if subprocess.IsFile(subprocess.Resolve(c.task.WorkDir, name)) {
+		return fmt.Sprintf("a shipped file lies in the task's directory without its local path. Name the %s %q, not %q", c.name, name, path)
+	}
+	return fmt.Sprintf("the program %q is not in the task's directory. Ship it with --files %[1]s, and name the %s %q, without its local path", path, c.name, name)
+}
+
+// shebangAdvice is for a script that names no interpreter, and so is run by sh.
+func (c *command) shebangAdvice(program string) string {
+	interpreter := interpreters[filepath.Ext(program)]
+	if interpreter == "" {
+		return ""
+	}
+	if strings.HasPrefix(firstLine(program), "\uFEFF#!") {
+		return fmt.Sprintf("%s has a byte order mark before its #!, so sh ran it. Save it without one", c.words[0].Text)
+	}
+	return fmt.Sprintf("%s does not start with #!, so sh ran it. Give it the first line #!/usr/bin/env %s, or name the %s \"%[2]s %[1]s\"",
+		c.words[0].Text, interpreter, c.name)
+}
+
 var (
-	shells     = []string{"sh", "bash", "dash", "ksh", "zsh"}
-	scriptName = regexp.MustCompile(`^[\pL\pN_./][\pL\pN_./-]*\.(py|sh|pl|rb|js|R|awk|php)$`)
-	operator   = regexp.MustCompile(`^(\|\|?|&&|;)$|^(\d?>|<)`)
-	inProgram  = regexp.MustCompile(`[|;&<>$]|^\w+=`)
+	interpreters = map[string]string{".py": "python3", ".pl": "perl", ".rb": "ruby", ".js": "node", ".R": "Rscript", ".php": "php"}
+	shells       = []string{"sh", "bash", "dash", "ksh", "zsh"}
+	scriptName   = regexp.MustCompile(`^[\pL\pN_./][\pL\pN_./-]*\.(py|sh|pl|rb|js|R|awk|php)$`)
+	operator     = regexp.MustCompile(`^(\|\|?|&&|;)$|^(\d?>|<)`)
+	inProgram    = regexp.MustCompile(`[|;&<>$]|^\w+=`)
 )
 
 // shellSyntax returns the first word that only a shell would understand.

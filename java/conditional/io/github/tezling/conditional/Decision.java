@@ -102,6 +102,7 @@ final class Decision {
       throw fail("the choice could not be recorded: " + e, e);
     }
     LOG.info("{} chose {}", spec.control, choice);
+    spec.meters.forEach((from, to) -> LOG.info("{} measured the edge from {} to {}", spec.control, from, to));
   }
 
   /** A Java task's success can overtake the answer that it sent in the same heartbeat. */

@@ -1,0 +1,158 @@
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+)
+
+type csvRows struct {
+	*text
+	header
+	cells    *cells
+	template *template
+	parser   *csv.Reader // nil if the range has no records
+	value    reflect.Value
+	offset   int64 // of the latest record
+}
+
+func openCSV(in *input) (rowSource, error) {
+	t, err := openText(in)
+	if err != nil {
+		return nil, err
+	}
+	c := &csvRows{text: t, cells: newCells(in.spec), value: reflect.New(in.row.goType).Elem()}
+	if err := c.begin(); err != nil {
+		t.close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *csvRows) begin() (err error) {
+	if c.header, err = c.findHeader(); err != nil || c.names == nil {
+		return err
+	}
+	if c.template, err = c.input.template(c.positions); err != nil {
+		return err
+	}
+	c.offset = c.size
+	if c.start > c.size {
+		c.offset, err = c.firstRecord()
+	}
+	if err != nil || c.offset >= c.end {
+		return err
+	}
+	stream, err := c.moveTo(c.offset)
+	if err != nil {
+		return err
+	}
+	c.parser = newParser(stream, c.spec.separator(), c.padded)
+	return nil
+}
+
+// newParser shares the stream's buffer, so the stream's offset is the parser's.
+func newParser(stream *textStream, separator rune, padded bool) *csv.Reader {
+	parser := csv.NewReader(stream.Reader)
+	parser.Comma, parser.FieldsPerRecord, parser.ReuseRecord = separator, -1, true
+	parser.TrimLeadingSpace = padded && !isPadding(separator)
+	return parser
+}
+
+// skipEmptyLines does what the parser would, so that the offset is that of a record's first byte.
+func skipEmptyLines(stream *textStream) {
+	for {
+		switch next, _ := stream.Peek(2); { // an error sticks
+		case len(next) > 0 && next[0] == '\n':
+			_, _ = stream.Discard(1)
+		case string(next) == "\r\n":
+			_, _ = stream.Discard(2)
+		default:
+			return
+		}
+	}
+}
+
+func isEmptyRow(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return trim(cell) != "" })
+}
+
+func (c *csvRows) next() (unsafe.Pointer, error) {
+	for c.parser != nil {
+		c.main.bound(c.main.offset())
+		skipEmptyLines(c.main)
+		if c.main.offset() >= c.end {
+			break
+		}
+		c.offset = c.main.offset()
+		cells, err := c.parser.Read()
+		if isEnd(err) {
+			break
+		}
+		if c.main.offset()-c.offset > maxRecord {
+			err = errLongRecord
+		}
+		if err != nil {
+			return nil, c.explain(err)
+		}
+		if !isEmptyRow(cells) && !c.isRepeatedIn(cells) {
+			return c.fill(cells)
+		}
+	}
+	return nil, nil
+}
+
+func (c *csvRows) explain(err error) error {
+	if errors.Is(err, errLongRecord) {
+		return c.refuseAt(c.offset, 0, errLongRecord)
+	}
+	syntax, ok := errors.AsType[*csv.ParseError](err)
+	switch {
+	case !ok:
+		return err
+	case errors.Is(err, csv.ErrBareQuote):
+		return c.refuseAt(c.offset, syntax.Line-syntax.StartLine, errors.New("a cell has a quote but does not start with one; quote the cell, and double the quotes in it"))
+	}
+	return c.refuseAt(c.offset, 0, errors.New("a quote is not closed, or more follows the closing one; double the quotes within a cell"))
+}
+
+func (c *csvRows) fill(cells []string) (unsafe.Pointer, error) {
+	if len(cells) < c.width || len(cells) > c.width && !isEmptyRow(cells[min(len(c.names), len(cells)):]) {
+		problem := fmt.Errorf("the row has %d cells, but the header has %d", len(cells), c.width)
+		return nil, c.badRow(c.offset, 0, "", problem, c.join(cells))
+	}
+	last := &cells[len(cells)-1]
+	*last = strings.TrimRight(*last, "\r") // Python on Windows ends lines with CR CR LF
+	p := c.template.start(c.value)
+	for i, f := range c.row.fields {
+		at := c.positions[i]
+		if at < 0 {
+			continue
+		}
+		cell := cells[at]
+		if c.padded {
+			cell = trim(cell)
+		}
+		if err := c.cells.set(f.shape, unsafe.Add(p, f.offset), cell); err != nil {
+			first, _ := c.parser.FieldPos(0)
+			own, _ := c.parser.FieldPos(at)
+			return nil, c.badRow(c.offset, own-first, f.column, err, c.join(cells))
+		}
+	}
+	return p, nil
+}
+
+// join returns a record as a line of CSV.
+func (c *csvRows) join(cells []string) string {
+	var line strings.Builder
+	w := csv.NewWriter(&line)
+	w.Comma = c.parser.Comma
+	_ = w.WriteAll([][]string{cells}) // a builder takes all
+	return strings.TrimSuffix(line.String(), "\n")
+}
+
+func (c *csvRows) place() string { return c.placeAt(c.offset) }
