@@ -28,7 +28,7 @@ HIVES ?= 3.1.3 4.0.1 4.1.0 4.2.0
 PACKAGES ?= ./...
 CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
-.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-conditional pgo dist test-dist test-versions test-hive test-releases test-tpc test-storage bench-storage record-cases fuzz-hive generate tools clean
+.PHONY: bin/tezling bin/tezling-conformance conformance test test-short test-race test-faults test-long lint demo bench bench-collectors bench-go bench-keys bench-hdfs bench-rows bench-conditional pgo dist test-dist test-versions test-hive test-releases test-tpc test-storage bench-storage record-cases fuzz-hive generate tools clean
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
@@ -76,6 +76,9 @@ bench-keys:
 
 bench-hdfs:
 	go test -run='^$$' -bench=AgainstJava -benchtime=1x ./internal/fs/dfs
+
+bench-rows:
+	go test -run='^$$' -bench=AgainstParquetGo -benchtime=1x ./tez
 
 bench-storage:
 	go test -tags storage -run='^$$' -bench=AgainstJava -benchtime=1x -timeout=1h ./test/storage

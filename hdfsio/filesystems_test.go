@@ -3,8 +3,10 @@ package hdfsio
 import (
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
@@ -25,6 +27,21 @@ func TestFileSystemsCreateAndOpen(t *testing.T) {
 		t.Errorf("read %q, %v", got, err)
 	}
 	vfstest.Must(t, r.Close())
+}
+
+func TestPositionedReads(t *testing.T) {
+	path, content := t.TempDir()+"/file", vfstest.Data(3000)
+	vfstest.Must(t, os.WriteFile(path, content, 0o600))
+	file, err := NewFileSystems("me").OpenFile(t.Context(), conf.New(nil), path)
+	vfstest.Must(t, err)
+	vfstest.Must(t, iotest.TestReader(io.NewSectionReader(file, 0, file.Size()), content))
+	if n, err := file.ReadAt(make([]byte, 10), 2995); n != 5 || !errors.Is(err, io.EOF) {
+		t.Errorf("at the end it read %d bytes, %v", n, err)
+	}
+	vfstest.Must(t, errors.Join(file.Close(), file.Close()))
+	if _, err := file.ReadAt(content, 0); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("after Close it gave %v", err)
+	}
 }
 
 func TestFileSystemsWithoutTwin(t *testing.T) {

@@ -282,14 +282,14 @@ func TestParametersTravel(t *testing.T) {
 type badFields struct {
 	hidden  In[int64, Text] //nolint:unused // the mistake under test
 	Pointer *Out[Text, int32]
-	Map     Out[Text, map[string]int]
+	Map     Out[Text, map[string]any]
 }
 
 func (*badFields) Run(*Task) error { return nil }
 
 func TestRegistrationNamesEachMistake(t *testing.T) {
 	_, err := registry{}.with([]any{new(badFields), new(visitKey), 3, nil, (*everyField)(nil)})
-	for _, want := range []string{"badFields.hidden", "badFields.Pointer", "badFields.Map: map[string]int", "visitKey is no Processor", "a int", "a <nil>", "a *tez.everyField"} {
+	for _, want := range []string{"badFields.hidden", "badFields.Pointer", "badFields.Map: interface {}", "visitKey is no Processor", "a int", "a <nil>", "a *tez.everyField"} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -1,60 +1,41 @@
 // Custominput writes the primes below a limit. It reads no file: its numbers come
-// from an input of its own, written against package ipo.
+// from a source of its own.
 //
 //	custominput [--local] [--below=1000000] OUT
 package main
 
 import (
 	"context"
-	"encoding/binary"
 	"flag"
 	"log"
 	"math/big"
 
-	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/tez"
 )
 
 // Numbers is a source of the integers from 0 up to Below.
 type Numbers struct{ Below int64 }
 
-// NewInput gives each task one stretch of the numbers.
-func (n *Numbers) NewInput(c *ipo.Context) (ipo.Input, error) {
-	share, ready := n.Below/int64(c.Parallelism)+1, make(chan struct{})
-	close(ready) // there is nothing to wait for
-	first := share * int64(c.Attempt.Task)
-	return &stretch{next: first, end: min(first+share, n.Below), ready: ready, progress: c.Progress}, nil
-}
+// Stretch is the numbers of one task.
+type Stretch struct{ First, End int64 }
 
-// A stretch is one task's [ipo.Input], and its own [ipo.Reader].
-type stretch struct {
-	next, end int64
-	key       []byte
-	ready     chan struct{}
-	progress  *ipo.Progress
-}
-
-func (s *stretch) Init(context.Context) (ipo.MemoryRequest, error) { return ipo.MemoryRequest{}, nil }
-func (s *stretch) Start(context.Context, int64) error              { return nil }
-func (s *stretch) Handle(ipo.Event) error                          { return nil }
-func (s *stretch) Ready() <-chan struct{}                          { return s.ready }
-func (s *stretch) Open(context.Context) (ipo.Records, error)       { return s, nil }
-func (s *stretch) Close() error                                    { return nil }
-func (s *stretch) Err() error                                      { return nil }
-
-func (s *stretch) Schema() ipo.Schema {
-	return ipo.Schema{Key: "org.apache.hadoop.io.LongWritable", Value: "org.apache.hadoop.io.NullWritable"}
-}
-
-// Next returns a record in the form that Hadoop gives to its classes.
-func (s *stretch) Next() (key, value []byte, ok bool) {
-	if s.next >= s.end {
-		return nil, nil, false
+// Splits runs on the client, and so decides how many tasks there are.
+func (n *Numbers) Splits(context.Context) (all []Stretch, _ error) {
+	share := n.Below/4 + 1
+	for first := int64(0); first < n.Below; first += share {
+		all = append(all, Stretch{first, min(first+share, n.Below)})
 	}
-	s.key = binary.BigEndian.AppendUint64(s.key[:0], uint64(s.next))
-	s.next++
-	s.progress.Tick()
-	return s.key, nil, true
+	return all, nil
+}
+
+// Read runs in a task.
+func (*Numbers) Read(_ *tez.Task, s Stretch, yield func(int64, tez.Nothing) bool) error {
+	for n := s.First; n < s.End; n++ {
+		if !yield(n, tez.Nothing{}) {
+			break
+		}
+	}
+	return nil
 }
 
 // Sift passes on the primes.
@@ -79,21 +60,17 @@ func register() { tez.Init(new(Numbers), new(Sift)) }
 func newDAG(below int64, out string) *tez.DAG {
 	sift := new(Sift)
 	dag := tez.NewDAG("primes")
-	dag.Vertex("Sift", sift, tez.Parallelism(4))
-	tez.ReadFrom(dag, &sift.Numbers, &Numbers{Below: below})
+	dag.Vertex("Sift", sift)
+	tez.ReadSplits(dag, &sift.Numbers, &Numbers{Below: below})
 	tez.WriteText(dag, &sift.Primes, out)
 	return dag
 }
 
 func main() {
 	register()
-	local := flag.Bool("local", false, "run in this process, on local files")
 	below := flag.Int64("below", 1_000_000, "the end of the search")
-	flag.Parse()
-	if flag.NArg() != 1 {
-		log.Fatal("usage: custominput [--local] [--below=1000000] OUT")
-	}
-	if _, err := tez.Run(context.Background(), newDAG(*below, flag.Arg(0)), tez.Local(*local)); err != nil {
+	flags, paths := tez.ParseFlags("OUT")
+	if _, err := tez.Run(context.Background(), newDAG(*below, paths[0]), flags); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -5,7 +5,6 @@ package main
 
 import (
 	"context"
-	"flag"
 	"log"
 
 	"github.com/tezling/tezling/tez"
@@ -48,19 +47,15 @@ func (p *Sum) Run(*tez.Task) error {
 func main() {
 	tokenize, sum := new(Tokenize), new(Sum)
 	tez.Init(tokenize, sum)
-	local := flag.Bool("local", false, "run in this process, on local files")
-	flag.Parse()
-	if flag.NArg() != 2 {
-		log.Fatal("usage: wordcount [--local] IN OUT")
-	}
+	flags, paths := tez.ParseFlags("IN", "OUT")
 
 	dag := tez.NewDAG("wordcount")
 	dag.Vertex("Tokenize", tokenize)
 	dag.Vertex("Sum", sum, tez.Parallelism(2))
-	tez.ReadText(dag, &tokenize.Lines, flag.Arg(0))
+	tez.ReadText(dag, &tokenize.Lines, paths[0])
 	tez.Ordered(dag, &tokenize.Words, &sum.Words)
-	tez.WriteText(dag, &sum.Totals, flag.Arg(1))
-	if _, err := tez.Run(context.Background(), dag, tez.Local(*local)); err != nil {
+	tez.WriteText(dag, &sum.Totals, paths[1])
+	if _, err := tez.Run(context.Background(), dag, flags); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
-const duckDBVersion = "2.0.1"
-
 //go:embed duckdb.py
 var duckDBScript string
 
@@ -22,7 +20,7 @@ var duckDBScript string
 // up. It prints numbers in its own way, so only the counts of its rows are compared with Hive's.
 func (r *rig) runDuckDB(ctx context.Context, set loadedSet, runs int, hiveRows [][]string) ([]pass, error) {
 	progress("Running %s on DuckDB", set.querySet)
-	python, err := minicluster.Python(ctx, "duckdb", duckDBVersion)
+	python, err := minicluster.Python(ctx, "duckdb", minicluster.DuckDBVersion)
 	if err != nil {
 		return nil, err
 	}

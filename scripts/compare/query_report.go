@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
 // The targets for a set of queries, as ratios of warm Hive to tezling.
@@ -14,7 +16,7 @@ func queryReport(q *queryOutcomes) string {
 	fmt.Fprintf(&out, "## %s, %s\n\n", q.name, q.input.description)
 	fmt.Fprintf(&out, "Hive and tezling have %d containers, with heaps of %d MB.", benchContainers, benchHeapMB)
 	if q.total.columns[jvmFresh] != nil {
-		fmt.Fprintf(&out, " Fresh Hive ran once. DuckDB %s has one thread, and reads the Parquet tables from local disk.", duckDBVersion)
+		fmt.Fprintf(&out, " Fresh Hive ran once. DuckDB %s has one thread, and reads the Parquet tables from local disk.", minicluster.DuckDBVersion)
 	}
 	fmt.Fprintf(&out, "\n\n%s\n\n", q.describeAgreement())
 	for _, m := range queryMetrics {

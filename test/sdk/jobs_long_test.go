@@ -23,6 +23,7 @@ import (
 func TestKerberos(t *testing.T) {
 	s := newSite(t, start(t, minicluster.Kerberos, minicluster.HA, "hadoop.rpc.protection=privacy"), nil)
 	s.countWords(t)
+	s.sumSales(t)
 
 	cmd := s.command(t, jobtest.Build(t, "examples/wordcount"), s.dir+"/IN", s.dir+"/other")
 	cmd.Env = append(cmd.Env, "KRB5CCNAME="+filepath.Join(t.TempDir(), "none"))
@@ -134,12 +135,10 @@ func TestInterruptKillsTheApplication(t *testing.T) {
 	if err == nil {
 		t.Error("the program succeeded")
 	}
-	expect(t, output, "interrupt")
+	expect(t, output, "interrupt", applicationID.FindString(output)+" was killed")
 	expectNotification(t, queries, output, "KILLED")
 	s.checkStagingIsEmpty(t)
-	if left, _ := s.FS.ReadDir(s.dir + "/out"); len(left) > 0 {
-		t.Errorf("%s is left in the output", left[0].Name())
-	}
+	s.checkIsGone(t, "out")
 	expect(t, s.yarn(t, "-status", applicationID.FindString(output)), "\tState : KILLED")
 }
 

@@ -69,4 +69,5 @@ func TestPanicReachesTheClient(t *testing.T) {
 	if strings.Contains(output, "diagnostics=[") || strings.Count(output, "luck") != 1 {
 		t.Error("the message is not just the task's own")
 	}
+	s.checkIsGone(t, "out")
 }

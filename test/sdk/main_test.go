@@ -114,6 +114,13 @@ func (s site) checkStagingIsEmpty(t *testing.T) {
 	}
 }
 
+func (s site) checkIsGone(t *testing.T, name string) {
+	t.Helper()
+	if _, err := s.FS.Stat(s.dir + "/" + name); !os.IsNotExist(err) {
+		t.Errorf("%s is left: %v", name, err)
+	}
+}
+
 // lines returns the sorted lines of a committed output in HDFS.
 func (s site) lines(t *testing.T, dir string) []string {
 	t.Helper()

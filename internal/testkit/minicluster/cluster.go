@@ -143,7 +143,7 @@ func (c *Cluster) ReadDir(dir string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// Download copies the files of an HDFS directory into a new local one.
+// Download copies an HDFS directory into a new local one.
 func (c *Cluster) Download(remote, local string) error {
 	entries, err := c.FS.ReadDir(remote)
 	if err == nil {
@@ -151,7 +151,11 @@ func (c *Cluster) Download(remote, local string) error {
 	}
 	for i := 0; i < len(entries) && err == nil; i++ {
 		name := entries[i].Name()
-		err = c.FS.CopyToLocal(path.Join(remote, name), filepath.Join(local, name))
+		download := c.FS.CopyToLocal
+		if entries[i].IsDir() {
+			download = c.Download
+		}
+		err = download(path.Join(remote, name), filepath.Join(local, name))
 	}
 	return err
 }

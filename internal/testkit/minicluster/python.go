@@ -25,3 +25,6 @@ func Python(ctx context.Context, name, version string) (string, error) {
 	}
 	return python, nil
 }
+
+// DuckDBVersion is the release that tests and benchmarks get from [Python].
+const DuckDBVersion = "2.0.1"

@@ -1,8 +1,12 @@
 package table
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"errors"
+	"unicode/utf8"
+)
 
-// firstRecord returns where the first record of a range starts, or an offset beyond the range.
+// boundary returns where the first record at or after an offset starts, or the empty lines before it.
 //
 // A line break ends a record only outside quotes, and a range does not know which side it starts on. So this
 // notes the first line break for either case, and reads on until the text shows the side:
@@ -11,14 +15,20 @@ import "unicode/utf8"
 //	"x     plain text after a quote is within quotes
 //	       the file ends outside quotes, and no quote stays open for more than a record's limit
 //
-// That is exact for a file that follows the rules of CSV. One that breaks them fails the task that reaches the fault.
-func (c *csvRows) firstRecord() (int64, error) {
-	stream, err := c.moveTo(c.start - 1)
+// That is exact for a file that follows the rules of CSV. For any other, see [csvRows.checkEnd].
+func (c *csvRows) boundary(offset int64) (int64, error) {
+	if offset <= c.size {
+		return c.size, nil
+	}
+	stream, err := c.moveTo(offset - 1)
 	if err != nil {
 		return 0, err
 	}
-	s := sides{separator: byte(c.spec.separator()), padded: c.padded, offset: c.start - 1, flipped: c.start, outside: unknown}
-	for !s.isSettled(c.end) {
+	s := sides{separator: byte(c.spec.separator()), padded: c.padded, offset: offset - 1, flipped: offset, outside: unknown}
+	for s.outside == unknown || s.breaks[s.outside] == 0 {
+		if s.run == 0 && s.breaks[s.side] != 0 {
+			s.offset += skipToQuote(stream)
+		}
 		b, err := stream.ReadByte()
 		if isEnd(err) {
 			return s.atEnd(), nil
@@ -28,7 +38,35 @@ func (c *csvRows) firstRecord() (int64, error) {
 		}
 		s.take(b)
 	}
-	return s.first(), nil
+	return s.breaks[s.outside], nil
+}
+
+// skipToQuote passes over buffered bytes, but for the one before a quote or the buffer's end.
+func skipToQuote(stream *textStream) int64 {
+	buffered, _ := stream.Peek(stream.Buffered())
+	plain, _, _ := bytes.Cut(buffered, []byte(`"`))
+	n, _ := stream.Discard(max(len(plain)-1, 0))
+	return int64(n)
+}
+
+// checkEnd makes sure that the next range will start where this one has stopped, which is anywhere in a
+// stretch of empty lines. A stray quote further on can mislead it into passing over records, and over that quote.
+func (c *csvRows) checkEnd(from, to int64) error {
+	if c.sequential || c.Start+c.Length == c.file.Size() {
+		return nil
+	}
+	next, err := c.boundary(c.end)
+	if err != nil || from <= next && next <= to {
+		return err
+	}
+	for err = c.parseFrom(to); err == nil; {
+		c.skipToRecord()
+		_, err = c.read()
+	}
+	if isEnd(err) {
+		return c.refuseAt(to, 0, errors.New("the quotes after it do not pair up"))
+	}
+	return err
 }
 
 const unknown = -1
@@ -80,21 +118,9 @@ func (s *sides) learn(outside int) {
 	}
 }
 
-// isSettled reports whether the first record is known, or known to start at or after an offset.
-func (s *sides) isSettled(end int64) bool {
-	if s.outside == unknown {
-		return s.offset >= end && s.breaks == [2]int64{}
-	}
-	return s.offset >= end || s.breaks[s.outside] != 0
-}
-
 func (s *sides) atEnd() int64 {
 	s.learn(s.side)
-	return s.first()
-}
-
-func (s *sides) first() int64 {
-	if s.outside == unknown || s.breaks[s.outside] == 0 {
+	if s.breaks[s.outside] == 0 {
 		return s.offset
 	}
 	return s.breaks[s.outside]

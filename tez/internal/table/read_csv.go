@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
 type csvRows struct {
@@ -15,7 +17,7 @@ type csvRows struct {
 	header
 	cells    *cells
 	template *template
-	parser   *csv.Reader // nil if the range has no records
+	parser   *csv.Reader // nil once the range has no further record
 	value    reflect.Value
 	offset   int64 // of the latest record
 }
@@ -40,19 +42,21 @@ func (c *csvRows) begin() (err error) {
 	if c.template, err = c.input.template(c.positions); err != nil {
 		return err
 	}
-	c.offset = c.size
-	if c.start > c.size {
-		c.offset, err = c.firstRecord()
+	if c.sequential && c.Start > 0 {
+		return nil
 	}
-	if err != nil || c.offset >= c.end {
+	if c.offset, err = c.boundary(c.start); err != nil {
 		return err
 	}
-	stream, err := c.moveTo(c.offset)
-	if err != nil {
-		return err
+	return c.parseFrom(c.offset)
+}
+
+func (c *csvRows) parseFrom(offset int64) error {
+	stream, err := c.moveTo(offset)
+	if err == nil {
+		c.parser = newParser(stream, c.spec.separator(), c.padded)
 	}
-	c.parser = newParser(stream, c.spec.separator(), c.padded)
-	return nil
+	return err
 }
 
 // newParser shares the stream's buffer, so the stream's offset is the parser's.
@@ -83,27 +87,41 @@ func isEmptyRow(cells []string) bool {
 
 func (c *csvRows) next() (unsafe.Pointer, error) {
 	for c.parser != nil {
-		c.main.bound(c.main.offset())
-		skipEmptyLines(c.main)
-		if c.main.offset() >= c.end {
-			break
+		before := c.main.offset()
+		c.skipToRecord()
+		if c.offset >= c.end {
+			err := c.checkEnd(before, c.offset)
+			c.parser = nil
+			return nil, err
 		}
-		c.offset = c.main.offset()
-		cells, err := c.parser.Read()
-		if isEnd(err) {
-			break
-		}
-		if c.main.offset()-c.offset > maxRecord {
-			err = errLongRecord
-		}
-		if err != nil {
-			return nil, c.explain(err)
-		}
-		if !isEmptyRow(cells) && !c.isRepeatedIn(cells) {
+		switch cells, err := c.read(); {
+		case isEnd(err):
+			c.parser = nil
+		case err != nil:
+			return nil, err
+		case !isEmptyRow(cells) && !c.isRepeatedIn(cells):
 			return c.fill(cells)
 		}
 	}
 	return nil, nil
+}
+
+func (c *csvRows) skipToRecord() {
+	c.main.bound(vfs.Far)
+	skipEmptyLines(c.main)
+	c.offset = c.main.offset()
+	c.main.bound(c.offset)
+}
+
+func (c *csvRows) read() ([]string, error) {
+	cells, err := c.parser.Read()
+	if c.main.offset()-c.offset > maxRecord {
+		err = errLongRecord
+	}
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	return cells, nil
 }
 
 func (c *csvRows) explain(err error) error {

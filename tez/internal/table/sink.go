@@ -123,14 +123,12 @@ func (s *Sink) step() (err error) {
 	if s.store.Account().Pressed() {
 		limit = max(s.noted/2, memory.MinShrunk)
 	}
-	for s.note() > limit && err == nil {
+	// The rounds are counted, since a writer may hold something even after a flush.
+	for round := 0; s.note() > limit && round < 2*maxOpenFiles && err == nil; round++ {
 		if s.waiting < s.noted/2 {
 			err = slices.MaxFunc(s.open, func(a, b *partition) int { return cmp.Compare(a.writer.Held(), b.writer.Held()) }).writer.Flush()
 		} else {
 			err = s.drainLargest()
-		}
-		if before := s.noted; s.note() >= before {
-			break // encoding has made the rows no smaller; the next step flushes them
 		}
 	}
 	return err

@@ -272,6 +272,10 @@ func TestDiagnostics(t *testing.T) {
 		{"m", "#!/bin/sh\nseq 100 >&2; exit 3", "exited with status 3\nsplit: hdfs://nn/in:0+9\nthe end of its stderr:\n    81\n"},
 		{"m", "#!/bin/sh\nkill -SEGV $$", "was killed by signal 11 (SIGSEGV)"},
 		{"absent.py", "", `the program "absent.py" is neither in the task's directory nor on the PATH`},
+		{"sub/absent.py", "", `Ship it with --files sub/absent.py, and name the mapper "absent.py"`},
+		{"sub/m", "", `Name the mapper "m", not "sub/m"`},
+		{"m.py", "print(1)\n", `m.py does not start with #!, so sh ran it. Give it the first line #!/usr/bin/env python3`},
+		{"m.py", "\uFEFF#!/usr/bin/env python3\nprint(1)\n", "m.py has a byte order mark"},
 		{"/absent/cat", "", `the program "/absent/cat"`},
 		{"sh absent.sh", "", `the script "absent.sh" is not in the task's directory`},
 		{"m", "#!/absent/python\n", `the interpreter "/absent/python"`},
@@ -287,6 +291,7 @@ func TestDiagnostics(t *testing.T) {
 	} {
 		r := newRig(t, nil)
 		r.ship("m", c.script)
+		r.ship("m.py", c.script)
 		r.wantIn(r.runMapper(c.line, records(1, "v")), "the mapper `"+c.line+"` ", "split: hdfs://nn/in:0+9", c.want)
 	}
 }
