@@ -28,8 +28,8 @@ func (c *compiler) checkSpec(subject any, spec table.Spec) {
 		c.reject("%v: %q cannot be a Separator", subject, r)
 	}
 	switch {
-	case (spec.DecimalMark != 0 || spec.DateLayout != "") && spec.Format != table.CSV && spec.Format != table.JSON:
-		c.reject("%v: DecimalMark and DateLayout are only for CSV and JSON", subject)
+	case (spec.DecimalMark != 0 || spec.DateLayout != "") && spec.Format == "":
+		c.reject("%v: DecimalMark and DateLayout are only for Parquet, ORC, CSV and JSON", subject)
 	case !strings.ContainsRune("\x00.,", spec.DecimalMark):
 		c.reject("%v: the DecimalMark must be '.' or ',', not %q", subject, spec.DecimalMark)
 	}
@@ -95,7 +95,7 @@ func (c *compiler) surveyLater(to *terminal, s *sourceDecl, spec table.Spec, giv
 }
 
 // writerSettings returns those that choose how a sink's tasks write their files, and the keys of its partitions.
-func (c *compiler) writerSettings(subject string, s *sinkDecl) (settingMap, []string) {
+func (c *compiler) writerSettings(subject string, s *sinkDecl) (settingMap, []plan.Partition) {
 	c.checkSpec(subject, s.spec)
 	if s.row == nil {
 		return nil, nil

@@ -84,19 +84,28 @@ func TestReplace(t *testing.T) {
 	wantListing(t, out, "_SUCCESS part.json")
 }
 
-func TestReplaceItsOwnInput(t *testing.T) {
-	dir := tree(t, "in/a", "x\n")
-	p := new(CopyLines)
+func TestReplaceNeverRemovesAnInput(t *testing.T) {
+	dir := tree(t, "in/day=2024-05-01/a.csv", "site,hits\nx,1\n")
+	must(t, os.Symlink("in", dir+"/link"))
+	p := new(Print[Visit])
 	tez.Init(p)
-	for out, want := range map[string]string{dir: "would remove the input", dir + "/in": ""} {
-		dag := tez.NewDAG("copy")
-		dag.Vertex("Copy", p)
-		tez.ReadText(dag, &p.In, dir+"/in")
-		tez.WriteText(dag, &p.Out, out, tez.Replace())
-		_, _, err := runLocally(t, dag)
-		expect(t, err, want)
+	for _, in := range []string{"/in", "/in/day=2024-05-01/a.csv", "/i*/*", "/link"} {
+		for _, keep := range []bool{false, true} {
+			dag := tez.NewDAG("copy")
+			dag.Vertex("Copy", p)
+			tez.ReadCSV(dag, &p.In, dir+in, tez.Where("day", func(string) bool { return keep }))
+			tez.WriteText(dag, &p.Lines, dir+"/in", tez.Replace())
+			_, _, err := runLocally(t, dag)
+			expect(t, err, "would remove the input")
+		}
 	}
-	wantListing(t, dir, "in/_SUCCESS in/part")
+	wantListing(t, dir+"/in", "day=2024-05-01/a.csv")
+}
+
+func TestReplacePartitionsRefusesAnotherSpelling(t *testing.T) {
+	out := tree(t, "hits=1/a", "", "hits=05/a", "")
+	err := emit(t, &Emit[Visit]{Rows: []Visit{{Hits: 5}}}, tez.WriteCSV, out, tez.PartitionBy("hits"), tez.ReplacePartitions())
+	expect(t, err, "hits=05 in another way")
 }
 
 type TwoOutputs struct{ Few, Many tez.Out[int, int] }

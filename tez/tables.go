@@ -92,8 +92,11 @@ func Where(key string, keep func(value string) bool) SourceOption {
 
 // BadRow is a row that does not fit its struct.
 type BadRow struct {
-	File    string
-	Line    int64  // from 1; for Parquet and ORC, the row's number in its split
+	File   string
+	Offset int64 // of the record; for Parquet and ORC, of its split
+	// Line counts from 1, and is 0 in a split that starts beyond a file's first 16 MiB.
+	// For Parquet and ORC, it is the row's number in its split.
+	Line    int64
 	Column  string // empty if the whole row is at fault
 	Problem string
 	Text    string // the record, for CSV and JSON

@@ -193,8 +193,8 @@ func TestBadRows(t *testing.T) {
 	}
 	file := "file:" + in + "/a.csv"
 	wantRows(t, tez.ReadJSON, out, []tez.BadRow{
-		{File: file, Line: 3, Column: "hits", Problem: `"many" is not a number`, Text: "2024-05-01,\"x\ny\",many"},
-		{File: file, Line: 5, Problem: "the row has 2 cells, but the header has 3", Text: "2024-05-01,x"},
+		{File: file, Offset: 14, Line: 3, Column: "hits", Problem: `"many" is not a number`, Text: "2024-05-01,\"x\ny\",many"},
+		{File: file, Offset: 51, Line: 5, Problem: "the row has 2 cells, but the header names 3", Text: "2024-05-01,x"},
 	})
 }
 

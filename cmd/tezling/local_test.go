@@ -47,6 +47,7 @@ func TestLocalPatternsAndLimits(t *testing.T) {
 	}{
 		{[]string{"--input", "log[-_]*"}, exitOK, "log-1 log_2"},
 		{[]string{"--input", "log*4"}, exitInput, "log*4 matches nothing"},
+		{[]string{"-input", "log-1"}, exitInput, "-input is Hadoop's spelling; write --input"},
 		{[]string{"--input", "*hidden"}, exitInput, "is hidden"},
 		{[]string{"--input", "log[1"}, exitInput, "has no ]"},
 		{[]string{"--input", strings.Repeat("{a,b}", 30)}, exitInput, "limit of 1000000 choices"},

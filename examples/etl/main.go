@@ -1,7 +1,7 @@
 // Etl reads CSV with the columns day, user and amount. It writes each user's sum for
 // each day as Parquet, under OUT/day=2024-05-01/ and so on.
 //
-//	etl [--local] [--separator=';'] [--replace] IN OUT
+//	etl [--local] IN OUT
 package main
 
 import (
@@ -74,11 +74,11 @@ func main() {
 	read, sum := new(Read), new(Sum)
 	tez.Init(read, sum)
 	separator := flag.String("separator", ",", "the `character` between the cells")
+	mark := flag.String("decimal-mark", "", "the `character` before a number's decimals")
+	layout := flag.String("date-layout", "", "the `form` of the dates, such as 02/01/2006 for day/month/year")
 	replace := flag.Bool("replace", false, "let OUT exist, and replace the days that IN has")
 	flags, paths := tez.ParseFlags("IN", "OUT")
-	if len(*separator) != 1 {
-		log.Fatal("--separator takes one character")
-	}
+	first := func(text string) rune { return []rune(text + "\x00")[0] }
 	sink := []tez.SinkOption{tez.PartitionBy("day")}
 	if *replace {
 		sink = append(sink, tez.ReplacePartitions())
@@ -87,7 +87,7 @@ func main() {
 	dag := tez.NewDAG("etl")
 	dag.Vertex("Read", read)
 	dag.Vertex("Sum", sum, tez.Parallelism(2))
-	tez.ReadCSV(dag, &read.Sales, paths[0], tez.Separator((*separator)[0]))
+	tez.ReadCSV(dag, &read.Sales, paths[0], tez.Separator(first(*separator)), tez.DecimalMark(first(*mark)), tez.DateLayout(*layout))
 	tez.Ordered(dag, &read.Amounts, &sum.Amounts)
 	tez.WriteParquet(dag, &sum.Balances, paths[1], sink...)
 	if _, err := tez.Run(context.Background(), dag, flags, tez.HideTezCounters()); err != nil {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -98,16 +99,19 @@ func TestTablesWithStockHive(t *testing.T) {
 		FROM (SELECT stack(4, 1, 'plain', 2, 'a/b:c=d, é%', 3, cast(NULL AS STRING), 4, 'skipped') AS (id, part)) t`
 	program, side, other := jobtest.Build(t, "test/sdk/testdata/tables"), filepath.Join(t.TempDir(), "file"), s.put(t, "other", "-opened")
 	must(t, os.WriteFile(side, []byte("shipped"), 0o600))
-	for from, to := range map[string]string{"ORC": "PARQUET", "PARQUET": "ORC"} {
+	formats := map[string]string{"ORC": "PARQUET", "PARQUET": "ORC"}
+	for format := range formats {
+		query(create, "in_"+format, format, s.dir)
+		query("INSERT INTO in_%s %s", format, rows)
+	}
+	for from, to := range formats {
 		in, out := "in_"+from, "out_"+to
-		query(create, in, from, s.dir)
-		query("INSERT INTO %s %s", in, rows)
 		for _, path := range []string{in, in + "/part=plain", in + "/part=skipped"} { // the later runs replace one partition, and none
 			s.succeed(t, program, from, s.dir+"/"+path, to, s.dir+"/"+out, side, other)
 		}
 		query(create, out, to, s.dir)
 		query("MSCK REPAIR TABLE %s", out)
-		want := query("SELECT * FROM %s WHERE id < 4", in)
+		want := query("SELECT * FROM in_%s WHERE id < 4", to) // in Parquet, Hive shows a map that is NULL as empty
 		must(t, hiverows.DiffInAnyOrder(want, query("SELECT * FROM %s", out)))
 		if notes := s.lines(t, s.dir+"/"+out+".notes"); len(want) != 3 || !slices.Equal(notes, []string{"other\topened\n", "side\tshipped\n"}) {
 			t.Errorf("the rows are %q, and the notes %q", want, notes)
@@ -122,8 +126,10 @@ func TestTutorial(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
 	must(t, err)
 	s, dir := newSite(t, minicluster.Shared(t), nil), t.TempDir()
-	s.put(t, "hamlet.txt", "to be or not to be\n")
-	homes := jobtest.SiteFiles(t, s.Cluster, settings{"dfs.user.home.dir.prefix": filepath.Dir(s.dir)})
+	me, err := user.Current()
+	must(t, err)
+	s.put(t, me.Username+"/hamlet.txt", "to be or not to be\n")
+	homes := jobtest.SiteFiles(t, s.Cluster, settings{"dfs.user.home.dir.prefix": s.dir})
 	var output []byte
 	blocks := regexp.MustCompile("(?s)(?:`([\\w.]+)`:\n\n)?```(\\w+)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	for _, block := range blocks {
@@ -135,13 +141,13 @@ func TestTutorial(t *testing.T) {
 		default:
 			shell := exec.CommandContext(t.Context(), "bash", "-ec", text)
 			shell.Dir = dir
-			shell.Env = append(shell.Environ(), "TEZLING="+checkout, "HADOOP_CONF_DIR="+homes, "TEZ_CONF_DIR="+homes, "HADOOP_USER_NAME="+filepath.Base(s.dir))
+			shell.Env = append(shell.Environ(), "TEZLING="+checkout, "HADOOP_CONF_DIR="+homes, "TEZ_CONF_DIR="+homes)
 			if output, err = shell.CombinedOutput(); err != nil {
 				t.Fatalf("%s%v\n%s", text, err, output)
 			}
 		}
 	}
-	if want, got := localLines(t, dir+"/counts"), s.lines(t, s.dir+"/counts"); len(want) != 4 || !slices.Equal(got, want) {
+	if want, got := localLines(t, dir+"/counts"), s.lines(t, s.dir+"/"+me.Username+"/counts"); len(want) != 4 || !slices.Equal(got, want) {
 		t.Errorf("on YARN %q, locally %q", got, want)
 	}
 }

@@ -73,7 +73,7 @@ func (t tending) survey(ctx context.Context, dag *plan.DAG) (all []*output, err 
 			if o.fs, o.dir, err = files.Resolve(vfs.Client(files.Settings), sink.Path); err != nil {
 				return nil, err
 			}
-			if err := o.look(ctx, dag); err != nil {
+			if err := o.look(ctx, dag, files); err != nil {
 				return nil, fmt.Errorf("vertex %s: %w", v.Name, err)
 			}
 			all = append(all, o)
@@ -83,9 +83,9 @@ func (t tending) survey(ctx context.Context, dag *plan.DAG) (all []*output, err 
 }
 
 // look notes what is missing now, since nothing else may be removed later.
-func (o *output) look(ctx context.Context, dag *plan.DAG) error {
+func (o *output) look(ctx context.Context, dag *plan.DAG, files paths.Files) error {
 	if o.Replaces {
-		if err := o.checkReplacement(ctx, dag); err != nil {
+		if err := o.checkReplacement(ctx, dag, files); err != nil {
 			return err
 		}
 	}

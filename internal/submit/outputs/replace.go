@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +25,7 @@ const stagingPrefix = "_tezling-"
 func StagingDir(dir string) string { return dir + "/" + stagingPrefix + rand.Text()[:10] }
 
 // checkReplacement refuses what would destroy more than an earlier result.
-func (o *output) checkReplacement(ctx context.Context, dag *plan.DAG) error {
+func (o *output) checkReplacement(ctx context.Context, dag *plan.DAG, files paths.Files) error {
 	target := o.dir.Dir()
 	if target == target.Dir() {
 		return fmt.Errorf("the output %s is the root directory, which cannot be replaced", target)
@@ -36,14 +38,24 @@ func (o *output) checkReplacement(ctx context.Context, dag *plan.DAG) error {
 		return err
 	case len(entries) == 1 && entries[0].Path == target:
 		return fmt.Errorf("the output %s is a file, and only a directory can be replaced", target)
-	case len(o.Partitions) > 0:
-		return o.checkLayout(ctx, entries, o.Partitions)
 	}
+	if err := o.checkInputs(ctx, dag, files); err != nil || len(o.Partitions) == 0 {
+		return err
+	}
+	return o.checkLayout(ctx, entries, o.Partitions)
+}
+
+// checkInputs refuses a DAG that reads what it replaces, since a filter or a slip would then lose data.
+func (o *output) checkInputs(ctx context.Context, dag *plan.DAG, files paths.Files) error {
+	target := realPath(files, o.dir.Dir().String())
 	for _, v := range dag.Vertices {
 		for _, source := range v.Sources {
-			for _, input := range source.Paths {
-				if strings.HasPrefix(input, plan.EscapeGlob(target.String())+"/") {
-					return fmt.Errorf("replacing %s would remove the input %s; name another directory", target, input)
+			for _, glob := range source.Paths {
+				system, _ := vfs.SplitPath(glob)
+				for match, err := range files.Inputs(ctx, glob) {
+					if err == nil && strings.HasPrefix(realPath(files, system+match)+"/", target+"/") {
+						return fmt.Errorf("replacing %s would remove the input %s; name another directory", o.dir.Dir(), system+match)
+					}
 				}
 			}
 		}
@@ -51,24 +63,59 @@ func (o *output) checkReplacement(ctx context.Context, dag *plan.DAG) error {
 	return nil
 }
 
-// checkLayout follows the first partition down, and looks at all entries on its way.
-func (o *output) checkLayout(ctx context.Context, entries []vfs.Info, keys []string) error {
-	entries = slices.DeleteFunc(entries, func(entry vfs.Info) bool { return paths.Hidden(entry.Path.Name()) })
-	for _, entry := range entries {
-		key, _, isPartition := partdir.Parse(entry.Path.Name())
-		isPartition = isPartition && entry.IsDir
-		if len(keys) == 0 && isPartition || len(keys) > 0 && (!isPartition || key != keys[0]) {
-			return fmt.Errorf("%s shows that the output is not partitioned by %s, so its partitions cannot be replaced", entry.Path, strings.Join(o.Partitions, " and "))
+// realPath follows mount tables and local links, as far as they lead.
+func realPath(files paths.Files, qualified string) string {
+	if target, err := files.Target(files.Settings, qualified); err == nil {
+		qualified = target
+	}
+	if local, ok := strings.CutPrefix(qualified, "file:"); ok {
+		if target, err := filepath.EvalSymlinks(local); err == nil {
+			return "file:" + target
 		}
 	}
-	if len(keys) == 0 || len(entries) == 0 {
-		return nil
-	}
-	entries, err := o.fs.List(ctx, entries[0].Path)
-	if err != nil {
+	return qualified
+}
+
+// checkLayout refuses directories beside which the new ones would stand, and not in their place.
+func (o *output) checkLayout(ctx context.Context, entries []vfs.Info, levels []plan.Partition) error {
+	entries = slices.DeleteFunc(entries, func(entry vfs.Info) bool { return paths.Hidden(entry.Path.Name()) })
+	if err := o.checkNames(entries, levels); err != nil || len(levels) == 0 {
 		return err
 	}
-	return o.checkLayout(ctx, entries, keys[1:])
+	if len(levels) == 1 { // one partition shows whether there is a further level
+		entries = entries[:min(len(entries), 1)]
+	}
+	for _, entry := range entries {
+		inner, err := o.fs.List(ctx, entry.Path)
+		if err == nil {
+			err = o.checkLayout(ctx, inner, levels[1:])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *output) checkNames(entries []vfs.Info, levels []plan.Partition) error {
+	var level plan.Partition // with no key below the last
+	if len(levels) > 0 {
+		level = levels[0]
+	}
+	values := regexp.MustCompile(level.Values)
+	for _, entry := range entries {
+		key, value, isPartition := partdir.Parse(entry.Path.Name())
+		if !isPartition || !entry.IsDir {
+			key = ""
+		}
+		switch {
+		case key != level.Key:
+			return fmt.Errorf("%s shows that the output is not partitioned by the same columns, so its partitions cannot be replaced", entry.Path)
+		case key != "" && value != "" && (!values.MatchString(value) || partdir.Name(key, value) != entry.Path.Name()):
+			return fmt.Errorf("the sink would spell the value of %s in another way, and so not replace it; rename that directory, or make the field a string", entry.Path)
+		}
+	}
+	return nil
 }
 
 type move struct{ from, to vfs.Path }

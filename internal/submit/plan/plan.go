@@ -91,9 +91,15 @@ type Sink struct {
 	Path      string // the qualified directory that it makes, if any
 
 	// These ask the client to finish the work, once the DAG has succeeded.
-	Replaces       bool     // the content of Path takes the place of what else its parent holds
-	Partitions     []string // if not empty, it does so only for the partitions by these keys that it has
-	MarkedByClient bool     // it gets its _SUCCESS only if a vertex that writes it was not skipped
+	Replaces       bool        // the content of Path takes the place of what else its parent holds
+	Partitions     []Partition // if not empty, it does so only for the partitions by these keys that it has
+	MarkedByClient bool        // it gets its _SUCCESS only if a vertex that writes it was not skipped
+}
+
+// Partition is a level of directories key=value.
+type Partition struct {
+	Key    string
+	Values string // a regular expression for how the sink spells them
 }
 
 // Movement says which tasks of a consumer get a producer's output.

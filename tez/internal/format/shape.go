@@ -42,7 +42,8 @@ func (s Shape) Head(key []byte) []byte {
 // measure returns the size of the whole elements at the start of b, and whether those are all.
 func (s Shape) measure(b []byte) (end int, ok bool) {
 	for s != "" {
-		letter, size := s[0], 0
+		var size int
+		letter := s[0]
 		s = s[1:]
 		switch letter {
 		case 'a':

@@ -37,7 +37,7 @@ func (c *cells) set(s *shape, p unsafe.Pointer, cell string) error {
 	if !isText {
 		cell = trim(cell)
 	}
-	if cell == "" || !isText && cell[0] > '9' && isOneOf(cell, `\N`, "null", "NA", "N/A") {
+	if cell == "" || !isText && s.sql.Kind != columnar.Binary && cell[0] > '9' && isOneOf(cell, `\N`, "null", "NA", "N/A") {
 		return s.setNull()
 	}
 	if !utf8.ValidString(cell) {
@@ -53,7 +53,7 @@ func (c *cells) set(s *shape, p unsafe.Pointer, cell string) error {
 			return fmt.Errorf("%.60q is neither true nor false", cell)
 		}
 	case s.form == instant:
-		t, err := c.dates.parse(cell, s.sql.Kind == columnar.Date)
+		t, err := c.parse(cell, s.sql.Kind == columnar.Date)
 		*(*time.Time)(p) = t
 		return err
 	case s.form == binary:

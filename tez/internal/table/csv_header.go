@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,11 +20,13 @@ type header struct {
 	positions []int    // of each field's column, or -1
 	size      int64    // the offset after it
 	padded    bool     // its names have spaces beside each separator, so the cells have too
+	aligned   bool     // the parser alone does not drop them
 }
 
 // headRow is one of a file's first rows.
 type headRow struct {
 	cells      []string
+	fault      *csv.ParseError // if it is not nil, there are no cells
 	start, end int64
 }
 
@@ -39,7 +42,10 @@ func (t *text) headRows(separator rune, visit func(headRow) (more bool)) error {
 		skipEmptyLines(stream)
 		start := stream.offset()
 		cells, err := parser.Read()
-		_, malformed := errors.AsType[*csv.ParseError](err)
+		fault, malformed := errors.AsType[*csv.ParseError](err)
+		if malformed {
+			cells = nil
+		}
 		switch {
 		case isEnd(err):
 			return nil
@@ -47,7 +53,7 @@ func (t *text) headRows(separator rune, visit func(headRow) (more bool)) error {
 			return err
 		case err == nil && isEmptyRow(cells):
 			continue
-		case !visit(headRow{slices.Clone(cells), start, stream.offset()}):
+		case !visit(headRow{slices.Clone(cells), fault, start, stream.offset()}):
 			return nil
 		}
 		rows++
@@ -92,16 +98,32 @@ func (t *text) findHeader() (h header, _ error) {
 	if err != nil {
 		return h, err
 	}
-	h.names, h.size, h.width, h.padded = row.cells, row.end, len(row.cells), t.isPadded(row)
+	h.names, h.size, h.width = row.cells, row.end, len(row.cells)
+	h.padded, h.aligned = t.padding(row)
 	for trim(h.names[h.width-1]) == "" && h.width > 1 {
 		h.width--
 	}
 	for _, title := range titles {
-		if h.width > 1 && len(title.cells) >= h.width && !slices.ContainsFunc(title.cells[:h.width], func(cell string) bool { return trim(cell) == "" }) {
-			return h, t.refuseAt(title.start, 0, errors.New("the row has a cell for each column, but comes before the header; remove it, or move the header up"))
+		if t.mayBeData(title.cells, h) {
+			return h, t.refuseAt(title.start, 0, errors.New("the row may be data, but comes before the header; remove it, or move the header up"))
 		}
 	}
 	return h, nil
+}
+
+// mayBeData reports whether a row is full, or fills several cells in a way that suits the struct.
+func (t *text) mayBeData(cells []string, h header) bool {
+	if len(cells) < h.width {
+		return false
+	}
+	filled := len(slices.DeleteFunc(slices.Clone(cells[:h.width]), func(cell string) bool { return trim(cell) == "" }))
+	suits := filled > 1
+	for i, f := range t.row.fields {
+		if at := h.positions[i]; at >= 0 && newCells(t.spec).set(f.shape, reflect.New(f.goType).UnsafePointer(), cells[at]) != nil {
+			suits = false
+		}
+	}
+	return suits || filled == h.width
 }
 
 // diagnose looks for why no row names all columns.
@@ -110,7 +132,8 @@ func (t *text) diagnose(best headRow, score int) error {
 		return wrongFormat(actual)
 	}
 	for _, other := range ",;\t|" {
-		if _, _, named, err := t.search(other); err == nil && named > score {
+		row, _, named, err := t.search(other)
+		if err == nil && (named > score || best.fault != nil && len(row.cells) > 1 && row.start == best.start) {
 			return refusef("its header has %q between the columns, not %q; set the option tez.Separator(%[1]q)", other, t.spec.separator())
 		}
 	}
@@ -121,16 +144,19 @@ func (t *text) diagnose(best headRow, score int) error {
 		return wrongFormat(JSON)
 	case !utf8.ValidString(strings.Join(best.cells, "")) || strings.Contains(strings.Join(best.cells, ""), "\x00"):
 		return refusef("its header is not UTF-8; save the file as UTF-8")
+	case best.fault != nil:
+		return t.refuseQuote(best.start, best.fault)
 	}
 	return nil
 }
 
-// isPadded reports whether a row has a space before each of its separators, or after each.
-func (t *text) isPadded(row headRow) bool {
+// padding looks for a space before each of a row's separators, or after each.
+func (t *text) padding(row headRow) (padded, aligned bool) {
 	raw := string(t.head[min(row.start, int64(len(t.head))):min(row.end, int64(len(t.head)))])
 	separator := string(t.spec.separator())
 	n := strings.Count(raw, separator)
-	return n > 0 && (strings.Count(raw, separator+" ") == n || strings.Count(raw, " "+separator) == n)
+	before, after := n > 0 && strings.Count(raw, " "+separator) == n, n > 0 && strings.Count(raw, separator+" ") == n
+	return before || after, before || after && isPadding(t.spec.separator())
 }
 
 // isRepeatedIn reports whether a row is the header again, as where files were joined.

@@ -39,12 +39,15 @@ type template struct {
 // template takes the position of each field's column, or -1.
 func (in *input) template(positions []int) (*template, error) {
 	t := &template{value: reflect.New(in.row.goType).Elem()}
-	parser := newCells(Spec{DecimalMark: '.'})
 	for i, f := range in.row.fields {
 		if !in.given[i] || positions[i] >= 0 {
 			continue
 		}
-		if err := parser.set(f.shape, t.address(f), in.values[i]); err != nil {
+		err := newCells(Spec{DecimalMark: '.'}).set(f.shape, t.address(f), in.values[i])
+		if err != nil && in.spec.DateLayout != "" {
+			err = newCells(in.spec).set(f.shape, t.address(f), in.values[i])
+		}
+		if err != nil {
 			return nil, refusef("the directory %s does not suit the field %s: %v", in.dirs[i], f.goName, err)
 		}
 		t.fields = append(t.fields, f)

@@ -20,6 +20,7 @@ var errNoValue = errors.New("there is no value; to allow that, make the field a 
 // BadRow is a row that does not fit its struct, in a file that can be read further.
 type BadRow struct {
 	File    string
+	Offset  int64
 	Line    int64
 	Column  string
 	Problem string

@@ -71,55 +71,64 @@ type jsonValues struct {
 
 // jsonRecord is what is kept for one type of struct.
 type jsonRecord struct {
-	positions map[string]int // of the fields, or -1, by the keys that were met
-	seen      []bool
+	keys    map[string]jsonMember // those that were met, without values
+	members []jsonMember          // of the present object, by field
+}
+
+type jsonMember struct {
+	field, likeness int // the latter is 0 if there is no field
+	value           string
+	twice           bool
 }
 
 func newJSONValues(spec Spec) *jsonValues {
 	return &jsonValues{newCells(spec), make(map[*shape]*jsonRecord)}
 }
 
-func (r *jsonRecord) fieldFor(s *shape, key string) int {
+// collect finds each field's member, which is the one whose name is closest.
+func (r *jsonRecord) collect(s *shape, object string) {
 	const mostKeys = 4096
-	i, known := r.positions[key]
-	if !known {
-		i = s.fieldFor(unquote(key))
-		if len(r.positions) < mostKeys {
-			r.positions[strings.Clone(key)] = i
+	clear(r.members)
+	for key, value := range members(object) {
+		m, known := r.keys[key]
+		if !known {
+			if i := s.fieldFor(unquote(key)); i >= 0 {
+				m = jsonMember{field: i, likeness: s.fields[i].likeness(unquote(key))}
+			}
+			if len(r.keys) < mostKeys {
+				r.keys[strings.Clone(key)] = m
+			}
+		}
+		if best := &r.members[m.field]; m.likeness > 0 && m.likeness >= best.likeness {
+			m.value, m.twice = value, m.likeness == best.likeness
+			*best = m
 		}
 	}
-	return i
 }
 
 // setRecord returns the column that is to blame for an error. given is as for [shape.match].
-func (j *jsonValues) setRecord(s *shape, p unsafe.Pointer, object string, given []bool) (column string, _ error) {
+func (j *jsonValues) setRecord(s *shape, p unsafe.Pointer, object string, given []bool) (column string, err error) {
 	r := j.records[s]
 	if r == nil {
-		r = &jsonRecord{make(map[string]int), make([]bool, len(s.fields))}
+		r = &jsonRecord{make(map[string]jsonMember), make([]jsonMember, len(s.fields))}
 		j.records[s] = r
 	}
-	clear(r.seen)
-	for key, value := range members(object) {
-		i := r.fieldFor(s, key)
-		if i < 0 {
-			continue
-		}
-		f, at := s.fields[i], unsafe.Add(p, s.fields[i].offset)
-		if r.seen[i] {
-			return f.column, errors.New("the object has it twice")
-		}
-		r.seen[i] = true
-		if given != nil && given[i] {
-			f.at(at).SetZero()
-		}
-		if err := j.setValue(f.shape, at, value); err != nil {
-			return f.column, err
-		}
-	}
+	r.collect(s, object)
 	for i, f := range s.fields {
-		mayLack := f.optional || f.form == pointer || f.form == list || f.form == mapping || given != nil && given[i]
-		if !r.seen[i] && !mayLack {
-			return f.column, errNoValue
+		isGiven, at := given != nil && given[i], unsafe.Add(p, f.offset)
+		switch m := r.members[i]; {
+		case m.twice:
+			err = errors.New("the object has it twice")
+		case m.value != "":
+			if isGiven {
+				f.at(at).SetZero()
+			}
+			err = j.setValue(f.shape, at, m.value)
+		case !f.optional && !isGiven && f.form != pointer && f.form != list && f.form != mapping:
+			err = errNoValue
+		}
+		if err != nil {
+			return f.column, err
 		}
 	}
 	return "", nil

@@ -16,6 +16,7 @@ import (
 	"github.com/tezling/tezling/internal/columnar/parquet"
 	"github.com/tezling/tezling/internal/mrio/formats"
 	"github.com/tezling/tezling/internal/submit/paths"
+	"github.com/tezling/tezling/internal/submit/plan"
 )
 
 // layout says where a sink puts the fields of its rows, and how it encodes its files.
@@ -82,14 +83,22 @@ func (l *layout) addKey(row *shape, name string) error {
 	return nil
 }
 
+const integerPattern = `^(0|-?[1-9]\d*)$`
+
+// valuePatterns match the one spelling that a sink has for the values of some types.
+var valuePatterns = map[columnar.Kind]string{
+	columnar.TinyInt: integerPattern, columnar.SmallInt: integerPattern, columnar.Int: integerPattern, columnar.BigInt: integerPattern,
+	columnar.Boolean: `^(true|false)$`, columnar.Date: `^\d{4}-\d\d-\d\d$`, columnar.Timestamp: `^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d*[1-9])?$`,
+}
+
 // CheckSink returns the keys of a sink's directories, or why it cannot write a type.
-func CheckSink(t reflect.Type, spec Spec) (keys []string, _ error) {
+func CheckSink(t reflect.Type, spec Spec) (keys []plan.Partition, _ error) {
 	l, err := layoutOf(t, spec)
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range l.keys {
-		keys = append(keys, f.column)
+		keys = append(keys, plan.Partition{Key: f.column, Values: valuePatterns[f.sql.Kind]})
 	}
 	return keys, nil
 }

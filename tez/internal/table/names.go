@@ -24,7 +24,10 @@ func snakeCase(name string) string {
 	return string(out)
 }
 
-func isPadding(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' }
+// isPadding includes the Ctrl-Z with which Windows may end a file.
+func isPadding(r rune) bool {
+	return unicode.IsSpace(r) || r == '\uFEFF' || r == '\u200B' || r == '\x1A'
+}
 
 func trim(text string) string { return strings.TrimFunc(text, isPadding) }
 
@@ -44,7 +47,7 @@ func (f *field) likeness(name string) int {
 		return 3
 	case strings.EqualFold(name, f.column):
 		return 2
-	case !f.tagged && strings.EqualFold(withoutJoints(name), withoutJoints(f.column)):
+	case !f.tagged && !strings.HasPrefix(name, "_") && strings.EqualFold(withoutJoints(name), withoutJoints(f.column)):
 		return 1
 	}
 	return 0

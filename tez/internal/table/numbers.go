@@ -13,6 +13,7 @@ import (
 type numbers struct {
 	mark        byte // 0 if it is not known
 	commaLikely bool // so 1.234 may have a mark between thousands
+	guessed     bool // such a number was taken to have decimals
 	ascii       []byte
 	plain       []byte
 }
@@ -64,8 +65,8 @@ func (n *numbers) normalize(cell string, forInteger bool) (string, error) {
 	if i := strings.IndexAny(digits, "eE"); i >= 0 {
 		digits, exponent = digits[:i], digits[i:]
 	}
-	mark, ok := n.markOf(digits, exponent == "" && (forInteger || n.commaLikely), exponent == "")
-	if !ok {
+	mark, open := n.markOf(digits, exponent != "")
+	if open && (mark == ',' || forInteger || n.commaLikely) {
 		return "", fmt.Errorf("%q is ambiguous, since its mark may part thousands or decimals; set the option tez.DecimalMark", cell)
 	}
 	whole, fraction := digits, ""
@@ -74,6 +75,10 @@ func (n *numbers) normalize(cell string, forInteger bool) (string, error) {
 	}
 	if whole == "" && fraction == "" || !n.appendWhole(whole) || !isDigits(fraction) || !isExponent(exponent) {
 		return "", notANumber(cell)
+	}
+	n.guessed, n.commaLikely = n.guessed || open, n.commaLikely || mark == ',' && n.mark == 0
+	if n.guessed && n.commaLikely {
+		return "", refusef("%q has a decimal comma, so earlier numbers such as 1.234 are ambiguous; set the option tez.DecimalMark", cell)
 	}
 	if fraction != "" {
 		n.plain = append(append(n.plain, '.'), fraction...)
@@ -90,22 +95,20 @@ func isExponent(text string) bool {
 	return power != "" && len(text)-len(power) <= 2 && isDigits(power)
 }
 
-// markOf returns the decimal mark that a number has or would have, and false if that is open.
-func (n *numbers) markOf(digits string, pointMayGroup, commaMayGroup bool) (mark byte, ok bool) {
+// markOf returns the decimal mark that a number has or would have. It is open if it could also part thousands.
+func (n *numbers) markOf(digits string, hasExponent bool) (mark byte, open bool) {
 	last := strings.LastIndexAny(digits, ".,")
 	switch {
 	case n.mark != 0:
-		return n.mark, true
+		return n.mark, false
 	case last < 0:
-		return '.', true
+		return '.', false
 	case strings.IndexByte(digits, digits[last]) < last: // only a mark between thousands repeats
-		return '.' + ',' - digits[last], true
+		return '.' + ',' - digits[last], false
 	}
-	mark = digits[last]
 	before, after := digits[:last], digits[last+1:]
 	looksGrouped := len(after) == 3 && isDigits(after) && 1 <= len(before) && len(before) <= 3 && isDigits(before) && before[0] != '0'
-	mayGroup := mark == '.' && pointMayGroup || mark == ',' && commaMayGroup
-	return mark, !looksGrouped || !mayGroup
+	return digits[last], looksGrouped && !hasExponent
 }
 
 // appendWhole drops the marks between thousands. Inner groups may have two digits, as in India.

@@ -76,7 +76,7 @@ func (s *shape) packInteger(dst []byte, p unsafe.Pointer) ([]byte, error) {
 
 // packDecimal rounds half away from zero, as Hive does. An empty string is NULL.
 func (s *shape) packDecimal(dst []byte, p unsafe.Pointer) ([]byte, error) {
-	text := ""
+	var text string
 	if s.form == float {
 		start := len(dst)
 		dst = strconv.AppendFloat(dst, s.floatAt(p), 'f', -1, int(8*s.size))

@@ -206,7 +206,7 @@ func scatter[T any](first unsafe.Pointer, stride uintptr, values []T) {
 }
 
 func (c *columnRows) badRow(i int, f *field, err error) *rowError {
-	return &rowError{BadRow{Line: c.before + int64(i) + 1, Column: f.column, Problem: err.Error()}, c.unit()}
+	return &rowError{BadRow{Offset: c.start, Line: c.before + int64(i) + 1, Column: f.column, Problem: err.Error()}, c.unit()}
 }
 
 func (c *columnRows) unit() string {

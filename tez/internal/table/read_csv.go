@@ -128,19 +128,22 @@ func (c *csvRows) explain(err error) error {
 	if errors.Is(err, errLongRecord) {
 		return c.refuseAt(c.offset, 0, errLongRecord)
 	}
-	syntax, ok := errors.AsType[*csv.ParseError](err)
-	switch {
-	case !ok:
-		return err
-	case errors.Is(err, csv.ErrBareQuote):
-		return c.refuseAt(c.offset, syntax.Line-syntax.StartLine, errors.New("a cell has a quote but does not start with one; quote the cell, and double the quotes in it"))
+	if syntax, ok := errors.AsType[*csv.ParseError](err); ok {
+		return c.refuseQuote(c.offset, syntax)
 	}
-	return c.refuseAt(c.offset, 0, errors.New("a quote is not closed, or more follows the closing one; double the quotes within a cell"))
+	return err
+}
+
+func (t *text) refuseQuote(offset int64, syntax *csv.ParseError) error {
+	if errors.Is(syntax, csv.ErrBareQuote) {
+		return t.refuseAt(offset, syntax.Line-syntax.StartLine, errors.New("a cell has a quote but does not start with one; quote the cell, and double the quotes in it"))
+	}
+	return t.refuseAt(offset, 0, errors.New("a quote is not closed, or a space or more follows the closing one; a quote within a cell must be doubled"))
 }
 
 func (c *csvRows) fill(cells []string) (unsafe.Pointer, error) {
-	if len(cells) < c.width || len(cells) > c.width && !isEmptyRow(cells[min(len(c.names), len(cells)):]) {
-		problem := fmt.Errorf("the row has %d cells, but the header has %d", len(cells), c.width)
+	if len(cells) < c.width || len(cells) > c.width && !isEmptyRow(cells[c.width:]) {
+		problem := fmt.Errorf("the row has %d cells, but the header names %d", len(cells), c.width)
 		return nil, c.badRow(c.offset, 0, "", problem, c.join(cells))
 	}
 	last := &cells[len(cells)-1]
@@ -152,7 +155,7 @@ func (c *csvRows) fill(cells []string) (unsafe.Pointer, error) {
 			continue
 		}
 		cell := cells[at]
-		if c.padded {
+		if c.aligned {
 			cell = trim(cell)
 		}
 		if err := c.cells.set(f.shape, unsafe.Add(p, f.offset), cell); err != nil {

@@ -100,7 +100,7 @@ func wantSales(t *testing.T, spec Spec, name, content string) {
 
 func TestCSVAsPeopleSaveIt(t *testing.T) {
 	for _, content := range append(asSaved(cleanCSV),
-		"Sales of \"May\",,\n,,\nexported today\n"+cleanCSV+",,\n",
+		"Sales of \"May\",,\n,,\nexported today\n"+cleanCSV+",,\n\x1A",
 		" AMOUNT ,extra,\"User\",Day\n1200,x,Zoë 张,2024-05-13\n-5,,b,2024-05-14\n",
 		"day, user, amount\n2024-05-13, \"Zoë 张\", 1200\n2024-05-14, b, -5\n",
 		"day        ,user  ,amount\n2024-05-13 ,Zoë 张 ,1200\n2024-05-14 ,b     ,-5\n",
@@ -125,7 +125,7 @@ func TestJSONAsPeopleSaveIt(t *testing.T) {
 	array := "[\n" + strings.Replace(cleanJSON, "\n", ",\n", 1) + "]\n"
 	for _, content := range slices.Concat(asSaved(cleanJSON), asSaved(array), []string{
 		strings.ReplaceAll(array, "\n", ""), strings.NewReplacer("{", "{\n ", ",", ",\n ").Replace(cleanJSON),
-		`{"Amount": 1.2e3, "x": {"amount": ["}\\"]}, "USER": "Zo\u00eb 张", "day": "May 13, 2024"}` + "\n" + `{"day":"2024-05-14T00:00:00+09:00","user":"b","amount":" -5"}`,
+		`{"Amount": 1.2e3, "x": {"amount": ["}\\"]}, "USER": "Zo\u00eb 张", "day": "May 13, 2024"}` + "\n" + `{"day":"2024-05-14T00:00:00+09:00","User":[],"user":"b","_user":"c","amount":" -5"}`,
 	}) {
 		wantSales(t, Spec{Format: JSON}, "in", content)
 	}
@@ -141,12 +141,17 @@ func TestWhatIsRefused(t *testing.T) {
 		{CSV, strings.ReplaceAll(cleanCSV, ",", "\t"), `tez.Separator('\t')`},
 		{CSV, "day,usr,amount\n", `it has no column user, only "day", "usr", "amount"`},
 		{CSV, "2024-05-13,a,1\n", "it has no column day or user or amount"},
-		{CSV, "2024-05-13,a,1\n" + cleanCSV, "line 1: the row has a cell for each column, but comes before the header"},
+		{CSV, "2024-05-13,a,1\n" + cleanCSV, "line 1: the row may be data, but comes before the header"},
+		{CSV, "2024-05-13,a,1,\nday,user,amount,note\n", "line 1: the row may be data"},
+		{CSV, "day,user,amount,\n2024-05-13,a,1,200\n", "line 2: the row has 4 cells"},
+		{CSV, "day,user,amount,size (\")\n", "line 1: a cell has a quote"},
+		{CSV, `"day" , "user" , "amount"`, "line 1: a quote is not closed, or a space"},
+		{CSV, `"Tag";"Nutzer";"Betrag"`, "tez.Separator(';')"},
 		{CSV, "day,user,amount,user\n", "columns 2 and 4 are both called user"},
 		{CSV, utf16(cleanCSV, unicode.LittleEndian)[2:], "its header is not UTF-8"},
 		{CSV, "PK\x03\x04...", "save it as CSV"},
 		{CSV, header + "2024-05-13,Zo\xEB,1\n", "line 4, column user: the text is not UTF-8"},
-		{CSV, header + "2024-05-13,a,1,200\n", "line 4: the row has 4 cells, but the header has 3"},
+		{CSV, header + "2024-05-13,a,1,200\n", "line 4: the row has 4 cells, but the header names 3"},
 		{CSV, header + "2024-05-13,a,\n", "line 4, column amount: there is no value"},
 		{CSV, header + "Total,,1\n", `line 4, column day: "Total" is not a date`},
 		{CSV, header + "01/05/2024,a,1\n", "is ambiguous"},
@@ -155,8 +160,8 @@ func TestWhatIsRefused(t *testing.T) {
 		{CSV, header + "2024-05-13,\"" + strings.Repeat("x\n", maxRecord), "line 4: a record has more than the limit of 8 MiB"},
 		{JSON, cleanJSON + `{"day":"2024-05-13","user":"a"}`, "line 3, column amount: there is no value"},
 		{JSON, cleanJSON + `{"day":"2024-05-13","amount":1}`, "line 3, column user: there is no value"},
-		{JSON, cleanJSON + `{"amount":1,"Amount":2}`, "line 3, column amount: the object has it twice"},
-		{JSON, cleanJSON + `{"amount":1.5}`, "1.5 is not a whole number"},
+		{JSON, cleanJSON + `{"day":"2024-05-13","user":"a","amount":1,"amount":2}`, "line 3, column amount: the object has it twice"},
+		{JSON, cleanJSON + `{"day":"2024-05-13","user":"a","amount":1.5}`, "1.5 is not a whole number"},
 		{JSON, cleanJSON + `{"day":1715558400}`, "column day: 1715558400 cannot be read into a field of the type time.Time"},
 		{JSON, cleanJSON + `{'day':1}`, "line 3: it is not valid JSON"},
 		{JSON, cleanJSON + "[1]", "line 3: it is not an object"},
@@ -170,6 +175,15 @@ func TestWhatIsRefused(t *testing.T) {
 			if _, err := read[sale](t, Spec{Format: c.Format}, name, splitSize); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%.100q gave %v, want %s", c.content, err, c.want)
 			}
+		}
+	}
+}
+
+func TestADecimalCommaMakesEarlierPointsAmbiguous(t *testing.T) {
+	for _, content := range []string{"x\n1.234\n\"12,5\"\n", "x\n\"12,5\"\n1.234\n"} {
+		rows, err := read[struct{ X float64 }](t, Spec{Format: CSV}, save(t, "in", content), 100)
+		if err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), "tez.DecimalMark") {
+			t.Errorf("%q gave %v, %v", content, rows, err)
 		}
 	}
 }

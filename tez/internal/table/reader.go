@@ -26,11 +26,12 @@ type rowSource interface {
 // input is a range of a file, with all that it takes to read it.
 type input struct {
 	formats.Range
-	ctx  context.Context
-	job  formats.Job
-	spec Spec
-	file vfs.Reader
-	row  *shape
+	ctx      context.Context
+	job      formats.Job
+	spec     Spec
+	file     vfs.Reader
+	row      *shape
+	tolerant bool // bad rows do not end the job
 	directories
 }
 
@@ -78,7 +79,7 @@ func (r *Reader) Spec() Spec { return r.spec }
 
 // Bind names the struct to fill, before the first record. Bad rows go to reject, unless it is nil.
 func (r *Reader) Bind(t reflect.Type, reject func(BadRow)) (err error) {
-	r.reject = reject
+	r.reject, r.tolerant = reject, reject != nil
 	r.row, err = shapeOfRow(t, r.spec.Format)
 	return err
 }

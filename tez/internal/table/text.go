@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
@@ -20,6 +21,8 @@ const (
 	// lets a split find its first record without reading the file from its start.
 	maxRecord  = 8 << 20
 	textBuffer = 64 << 10
+	// maxCounted bounds what a range reads again to number bad rows that do not end the job.
+	maxCounted = 16 << 20
 )
 
 var errLongRecord = refusef("a record has more than the limit of %d MiB; a quote may not be closed", maxRecord>>20)
@@ -169,8 +172,7 @@ func (s *textSource) Read(p []byte) (n int, _ error) {
 	return n, s.err
 }
 
-// isEnd is not for a wrapped EOF, which is a broken connection.
-func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // a wrapped EOF is a broken connection
 
 // lineCounter follows behind the records with a reader of its own. A range does not know on which line it
 // starts, and only a message needs that.
@@ -206,8 +208,16 @@ func (t *text) lineAt(offset int64) (int64, error) {
 
 // badRow returns the error of a record at an offset, whose problem lies some lines further.
 func (t *text) badRow(offset int64, further int, column string, problem error, content string) error {
+	if errors.Is(problem, ipo.ErrFatal) {
+		return t.refuseAt(offset, further, problem)
+	}
+	bad := &rowError{BadRow{Offset: offset + t.markSize, Column: column, Problem: problem.Error(), Text: content}, "line"}
+	if t.tolerant && t.start > maxCounted {
+		return bad
+	}
 	line, err := t.lineAt(offset)
-	return cmp.Or[error](err, &rowError{BadRow{Line: line + int64(further), Column: column, Problem: problem.Error(), Text: content}, "line"})
+	bad.Line = line + int64(further)
+	return cmp.Or[error](err, bad)
 }
 
 // refuseAt is badRow for a fault after which no record can be trusted.
