@@ -29,9 +29,11 @@ var ownKeys = []string{
 var payloadKeys = []string{
 	"tezling.combiner.parameters",
 	"tezling.hive.plan.",
+	"tezling.input.reader",
 	"tezling.mapreduce.own-client",
 	"tezling.partitioner.parameters",
 	"tezling.partitioner.shape",
+	"tezling.table",
 }
 
 func (s *Site) checkSiteFiles() []findings.Finding {
