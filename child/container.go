@@ -49,7 +49,8 @@ type container struct {
 	Options
 	ledger  *memory.Ledger
 	cgroups limits.Cgroups
-	warned  bool // of the check of virtual memory
+	warned  bool  // of the check of virtual memory
+	garbage int64 // what the last task's limits allowed on Go's heap
 
 	lastID  int                // of the latest part's unique id
 	last    ipo.AttemptID      // the attempt before this one
@@ -64,7 +65,10 @@ type container struct {
 func Run(ctx context.Context, options Options) error {
 	c := &container{Options: options, ledger: memory.NewLedger(math.MaxInt64), lastID: 10000}
 	c.ledger.KeepSpares(c.OutOfMemory != nil)
-	defer c.ledger.DropSpare()
+	defer c.ledger.DropSpares()
+	if c.OutOfMemory != nil {
+		limits.RelaxTimers()
+	}
 	c.cgroups = limits.ReadCgroups(os.DirFS("/"), c.ContainerID)
 	if c.Task.Objects == nil {
 		c.Task.Objects = new(ipo.Registry)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/limits"
 	"github.com/tezling/tezling/internal/base/panics"
 	"github.com/tezling/tezling/umbilical"
 )
@@ -66,14 +67,14 @@ func (a *attempt) decide(ctx context.Context) error {
 	return nil
 }
 
-// takeChoices lets a processor's own settings, if its payload is such, choose between Go and the JVM.
+// takeChoices lets a processor's own settings, if its payload is such, choose between Go and the JVM, and its threads.
 // What a user sets for one query of Hive reaches a task only there.
 func takeChoices(settings *conf.Conf, payload []byte) {
 	own, err := conf.WithPayload(nil, payload)
 	if err != nil {
 		return
 	}
-	for _, key := range []string{conf.EnabledKey, conf.UserEnabledKey, "tezling.strict", "tezling.jvm.vertices", maxNativeKey} {
+	for _, key := range []string{conf.EnabledKey, conf.UserEnabledKey, "tezling.strict", "tezling.jvm.vertices", maxNativeKey, limits.ThreadsKey, limits.HiveCoresKey} {
 		if value, ok := own.Lookup(key); ok {
 			settings.Set(key, value)
 		}

@@ -31,6 +31,7 @@ func (a *attempt) findLimits() error {
 		return err
 	}
 	c.ledger.SetLimit(found.Buffers(), found.Known.Advice())
+	c.garbage = found.Garbage()
 	cached := c.ledger.Holdings().Total() + limits.KeptHeap()
 	a.task.Memory, a.task.Threads = max(found.Budget-cached, found.Budget/8), found.Threads
 	// One more keeps heartbeats and the guard from waiting for the task.

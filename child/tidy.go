@@ -12,7 +12,7 @@ import (
 const (
 	// idleAfter is how long a container waits for its next task before it gives its memory back.
 	idleAfter = 1500 * time.Millisecond
-	// A heap up to smallHeap is not worth a collection between two tasks, which costs as much as a small task.
+	// A heap up to smallHeap, beside its allowance of garbage, is not worth a collection between two tasks, which costs as much as a small task.
 	smallHeap = 24 << 20
 )
 
@@ -22,11 +22,11 @@ func (c *container) nextTask(ctx context.Context) (*umbilical.Task, error) {
 	if c.OutOfMemory == nil || c.started == nil {
 		return c.AM.NextTask(ctx)
 	}
-	if limits.HeldHeap() > smallHeap {
+	if limits.HeldHeap() > smallHeap+c.garbage {
 		debug.FreeOSMemory()
 	}
 	idle := time.AfterFunc(idleAfter, func() {
-		c.ledger.DropSpare()
+		c.ledger.DropSpares()
 		debug.FreeOSMemory()
 	})
 	defer idle.Stop()

@@ -54,3 +54,18 @@ func (s Span) overlaps(other Span) bool { return !s.endsBefore(other) && !other.
 func (s Span) endsBefore(other Span) bool {
 	return !s.High.Null && !other.Low.Null && s.High.Compare(other.Low) < 0
 }
+
+// Share is one of several readers' part of the same rows. The zero value is all of them.
+type Share struct{ Index, Count int }
+
+// Of returns the share's rows of a stripe or a row group, which is cut only at multiples of a step. The
+// parts go round from one turn to the next, so that stripes too small to cut are spread evenly.
+func (s Share) Of(turn int, rows, step int64) (start, end int64) {
+	if s.Count <= 1 {
+		return 0, rows
+	}
+	part, count := int64((s.Index+turn)%s.Count), int64(s.Count)
+	steps := (rows + step - 1) / step
+	cut := func(part int64) int64 { return min((steps/count*part+steps%count*part/count)*step, rows) }
+	return cut(part), cut(part + 1)
+}

@@ -50,16 +50,15 @@ type Vector struct {
 	// ASCII is a hint that no string has a byte above 127.
 	ASCII bool
 
-	// Dictionary, unless it is nil, is a hint that a row that is not NULL holds the
-	// string Dictionary.Strings[Codes[row]].
+	// Dictionary, unless it is nil, is a hint that rows that are not NULL hold the
+	// same string if they have the same code.
 	Dictionary *Dictionary
 	Codes      []uint32
 }
 
-// Dictionary lists the strings of many batches, not all of them different. It never changes, so what
-// was learned about a code holds for as long as the pointer is the same. Its strings are borrowed as
-// the vector's are.
-type Dictionary struct{ Strings []string }
+// Dictionary numbers the strings of many batches from 0, though not all of them are different. What
+// was learned about a code holds for as long as the pointer is the same.
+type Dictionary struct{ Size int }
 
 // Reset begins a new batch: no NULLs, no hints, and values that fit 64 bits.
 func (v *Vector) Reset() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/hive/plan"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/sql/expr"
 )
 
@@ -44,14 +45,15 @@ func (r *receiver) onlyRow(into []expr.Node) error {
 	if batch == nil || err != nil {
 		return err
 	}
-	_, _, _, more := r.nextRecord()
-	if len(batch.Rows) > 1 || more {
+	more := ifile.Copies{Keys: make([]string, 1), Values: make([]string, 1), Take: r.scratch.Take}
+	r.copyRecords(&more)
+	if len(batch.Rows)+more.Len() > 1 {
 		return fmt.Errorf("%s has sent several rows for one semijoin filter", r.name)
 	}
 	for i := range batch.Columns {
 		*into[i].Constant = batch.Vector(i).Value(0)
 	}
-	return errors.Join(r.err, r.inputError())
+	return errors.Join(r.err, more.Err(), r.inputError())
 }
 
 func (t *task) fillInAwaited(node *expr.Node) error {

@@ -20,6 +20,10 @@ type pipeline struct {
 
 // build makes all of the vertex's operators, and returns the function that feeds them.
 func (t *task) build() (run func() error, err error) {
+	t.crew = t.newCrew(t.vertex.GetRoot())
+	if t.crew != nil {
+		t.Budget.Groups /= int64(t.crew.threads)
+	}
 	main, err := t.root(t.vertex.GetRoot())
 	t.starts = append(t.starts, main.start)
 	return main.run, withReason(err)

@@ -32,7 +32,7 @@ func (t *task) groupBy(operator *hivepb.Operator, groupBy *hivepb.GroupBy, input
 			t.inspections = append(t.inspections, func(ipo.Preview) error { return t.roomForBloom(call.Entries) })
 		}
 	}
-	next, err := t.children(operator, spec.Types())
+	next, err := t.afterGroups(operator, spec.Types())
 	if err != nil {
 		return nil, err
 	}

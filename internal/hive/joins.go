@@ -137,7 +137,12 @@ func (t *task) hashJoin(operator *hivepb.Operator, exported *hivepb.HashJoin, in
 	if err != nil {
 		return nil, err
 	}
-	t.provideTable(tableOrder{join, source, side, from, exported.GetShared()})
+	if t.crew != nil {
+		t.shareJoin(operator, join)
+	}
+	if !t.helps() {
+		t.provideTable(tableOrder{join, source, side, from, exported.GetShared()})
+	}
 	return join, nil
 }
 

@@ -115,6 +115,7 @@ type task struct {
 	awaited   []expr.Node // constants, which are NULL unless the task runs
 	outFiles  outFiles
 	buildSide *buildSide // of the hash join that is being built
+	crew      *crew      // nil unless threads may share the scan
 
 	inspections  []func(ipo.Preview) error // in place of the run
 	starts       []func() error            // first, so that all inputs fetch at once

@@ -1,6 +1,7 @@
 package hive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,12 +11,10 @@ import (
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/hive/serde"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/sql/exec"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
-
-// batchBytes ends a batch of long records early.
-const batchBytes = 256 << 10
 
 // edge is the layout of the records between two vertices.
 type edge struct {
@@ -58,6 +57,7 @@ type receiver struct {
 	ended   bool
 
 	scratch      *columnar.Scratch
+	copies       ifile.Copies
 	keys, values []string
 	unread       []string // a copy of keys, for decoding to use up
 	variants     []variant
@@ -75,6 +75,7 @@ func (t *task) receiver(exported *hivepb.Edge) (*receiver, error) {
 	r := &receiver{edge: e, task: t, scratch: t.Store.Scratch()}
 	keyBytes := t.Store.Vector(columnar.Type{Kind: columnar.Binary})
 	r.keys, r.values, r.unread = keyBytes.Strings, columnar.Slice[string](t.Store), columnar.Slice[string](t.Store)
+	r.copies = ifile.Copies{Keys: r.keys, Values: r.values, Take: r.scratch.Take}
 	for _, columnType := range e.types {
 		r.vectors = append(r.vectors, t.Store.Vector(columnType))
 	}
@@ -153,44 +154,54 @@ func (r *receiver) fill() (n int, err error) {
 		}
 	}
 	r.scratch.Reset()
-	for size := 0; n < columnar.BatchSize && size < batchBytes && !r.ended; n++ {
-		key, value, sameKey, ok := r.nextRecord()
-		if !ok {
-			r.ended = true
-			return n, r.inputError()
+	r.copyRecords(&r.copies)
+	keys := r.keys[:r.copies.Len()]
+	if len(r.tag) > 0 {
+		for i, key := range keys {
+			keys[i] = key[:max(len(key)-len(r.tag), 0)]
 		}
-		if sameKey && n > 0 {
-			key = nil
-		}
-		room, err := r.scratch.Take(len(key) + len(value))
-		if err != nil {
-			return 0, err
-		}
-		copy(room[copy(room, key):], value)
-		r.keys[n], r.values[n] = columnar.Borrow(room[:max(len(key)-len(r.tag), 0)]), columnar.Borrow(room[len(key):])
-		if sameKey && n > 0 {
-			r.keys[n] = r.keys[n-1]
-		}
-		size += len(room)
 	}
-	return n, nil
+	return len(keys), cmp.Or(r.copies.Err(), r.inputError())
 }
 
-func (r *receiver) nextRecord() (key, value []byte, sameKey, ok bool) {
-	if r.pairs != nil {
-		key, value, ok = r.pairs.Next()
-		return key, value, false, ok
+// copyRecords begins a batch, and fills it unless the input ends first.
+func (r *receiver) copyRecords(batch *ifile.Copies) {
+	batch.Reset()
+	switch copier, ok := r.groups.(shuffle.Copier); {
+	case r.ended:
+		return
+	case ok:
+		copier.CopyTo(batch)
+	case r.groups != nil:
+		r.copyGroups(batch)
+	default:
+		r.copyPairs(batch)
 	}
-	for sameKey = r.inGroup; ; sameKey = false {
+	r.ended = !batch.Full()
+}
+
+func (r *receiver) copyPairs(batch *ifile.Copies) {
+	for !batch.Full() {
+		key, value, ok := r.pairs.Next()
+		if !ok {
+			return
+		}
+		batch.Add(key, value)
+	}
+}
+
+func (r *receiver) copyGroups(batch *ifile.Copies) {
+	for !batch.Full() {
 		if !r.inGroup {
 			r.group, r.inGroup = r.groups.NextKey()
-			if !r.inGroup {
-				return nil, nil, false, false
-			}
 		}
+		if !r.inGroup {
+			return
+		}
+		var value []byte
 		value, r.inGroup = r.groups.NextValue()
 		if r.inGroup {
-			return r.group, value, sameKey, true
+			batch.Add(r.group, value)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (t *task) scan(operator *hivepb.Operator, scan *hivepb.Scan) (pipeline, err
 				return t.publishStatistics(operator.GetId(), scan.GetStatistics(), split.table.rowCounts)
 			})
 		}
-		return exec.Drain(t.batches(source), next)
+		return t.drain(operator, columns.types, source, next)
 	}
 	return pipeline{start: func() error { return nil }, run: run}, nil
 }
@@ -81,17 +81,24 @@ func (t *task) openScan(name string) (*scanSource, error) {
 		return nil, err
 	}
 	for _, reader := range readers {
-		split := splitRows{}
-		if records, ok := reader.(mrio.FormatRecords); ok {
-			split.records = records
-			split.table, _ = records.Format().(*tableReader)
-		}
-		if split.table == nil {
-			return nil, errors.New("the table is not read by HiveInputFormat")
+		split, err := rowsOf(reader)
+		if err != nil {
+			return nil, err
 		}
 		source.splits = append(source.splits, split)
 	}
 	return source, nil
+}
+
+func rowsOf(reader ipo.Reader) (split splitRows, err error) {
+	if records, ok := reader.(mrio.FormatRecords); ok {
+		split.records = records
+		split.table, _ = records.Format().(*tableReader)
+	}
+	if split.table == nil {
+		return split, errors.New("the table is not read by HiveInputFormat")
+	}
+	return split, nil
 }
 
 func splitReaders(input *ipo.Source) ([]ipo.Reader, error) {

@@ -1,7 +1,6 @@
 package hive
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/tezling/tezling/internal/hive/plan"
 	"github.com/tezling/tezling/internal/hive/serde"
 	"github.com/tezling/tezling/internal/shuffle"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/sql/exec"
 	"github.com/tezling/tezling/internal/sql/hashes"
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
@@ -29,6 +29,7 @@ type sender struct {
 	open        func() error
 	writer      shuffle.BareWriter
 	records     *serde.Records
+	batch       ifile.Batch
 	lots        hashes.Lots
 	buckets     *keyBuckets // nil unless the key has one
 	rows        int64
@@ -50,6 +51,7 @@ func (t *task) send(operator *hivepb.Operator, send *hivepb.Send, input []column
 		return nil, errors.New("an output's columns do not fit its edge")
 	}
 	s := &sender{edge: e, spread: send.GetSpread(), hashOfNulls: send.HashOfNulls, vectorized: t.Mode.Vectorized, lots: hashes.NewLots(), records: serde.NewRecords(t.Store)}
+	s.batch.Partitions, s.batch.Repeats = columnar.Slice[uint32](t.Store), columnar.Slice[bool](t.Store)
 	if len(send.GetBucketColumns()) > 0 {
 		s.buckets, err = t.keyBuckets(send, e.keyTypes)
 		if err != nil {
@@ -123,30 +125,35 @@ func (s *sender) Push(batch *columnar.Batch) error {
 }
 
 func (s *sender) write(keys, hashed []*columnar.Vector, rows []columnar.Row) error {
-	partitions := uint32(s.writer.Partitions())
+	b := &s.batch
+	b.Bytes, b.Starts, b.KeyEnds, b.Ends = s.records.All(len(rows))
+	b.Partitions, b.Repeats = b.Partitions[:len(rows)], b.Repeats[:len(rows)]
+	s.records.MarkRepeats(b.Repeats)
+	if partitions := uint32(s.writer.Partitions()); partitions > 1 {
+		s.partition(partitions, keys, hashed, rows)
+	}
+	s.rows += int64(len(rows))
+	return s.writer.WriteBatch(b)
+}
+
+func (s *sender) partition(partitions uint32, keys, hashed []*columnar.Vector, rows []columnar.Row) {
+	b := &s.batch
 	var partition uint32
-	var last []byte
 	for i, row := range rows {
-		key, value := s.records.At(i)
-		repeats := s.spread == hivepb.Send_BY_KEY && i > 0 && bytes.Equal(key, last)
-		if partitions > 1 && !repeats {
-			hash := s.hash(key[:len(key)-len(s.tag)], hashed, row)
+		if !b.Repeats[i] || s.spread != hivepb.Send_BY_KEY {
+			hash := s.hash(b.Bytes[b.Starts[i]:b.KeyEnds[i]-len(s.tag)], hashed, row)
 			if s.hashOfNulls != nil && areNull(keys, row) {
 				hash = *s.hashOfNulls
 			}
 			if s.buckets != nil {
 				hash = 31*hash + s.buckets.numbers[row]
 			}
+			last := partition
 			partition = uint32(hash&math.MaxInt32) % partitions
+			b.Repeats[i] = b.Repeats[i] && partition == last
 		}
-		last = key
-		err := s.writer.Write(int(partition), key, value)
-		if err != nil {
-			return err
-		}
-		s.rows++
+		b.Partitions[i] = partition
 	}
-	return nil
 }
 
 func areNull(vectors []*columnar.Vector, row columnar.Row) bool {

@@ -28,7 +28,7 @@ func (o orcFormat) footer(ctx context.Context, r formats.Range, file vfs.Reader)
 
 func (o orcFormat) request(r formats.Range, footer *orc.File, ofEvents bool) orc.Request {
 	request := orc.Request{
-		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields), Events: ofEvents,
+		Start: r.Start, Length: r.Length, Fields: slices.Clone(o.fields), Events: ofEvents, Share: o.cut,
 		ByName: !o.options.GetByPosition(), IgnoreCase: !o.options.GetCaseSensitive(),
 		ProlepticByDefault: o.options.GetProlepticByDefault(), Zone: o.mode.JVMZone,
 		IgnoreCalendar: o.options.GetIgnoresCalendars(), RefuseWiderFloats: o.options.GetWidensFloatsAsText(),

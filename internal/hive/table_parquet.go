@@ -24,7 +24,7 @@ func (p parquetFormat) footer(ctx context.Context, r formats.Range, file vfs.Rea
 
 func (p parquetFormat) request(r formats.Range) parquet.Request {
 	return parquet.Request{
-		Start: r.Start, Length: r.Length, Fields: p.fields, Conditions: p.conditions,
+		Start: r.Start, Length: r.Length, Fields: p.fields, Conditions: p.conditions, Share: p.cut,
 		Vectorized: !p.byRows, ByPosition: p.options.GetByPosition(), Zone: p.mode.JVMZone,
 		ProlepticByDefault:   p.options.GetProlepticDatesByDefault(),
 		ShiftForeignZones:    !p.options.GetSkipForeignZones(),

@@ -27,6 +27,8 @@ type tableReader struct {
 	footers     footers
 	snapshot    *snapshot // nil unless the files hold events
 	conditions  []columnar.Condition
+	share       columnar.Share // of the split, if several threads read it
+	opened      int            // how many ranges there have been
 	// These make the one reader of text files, and that of SequenceFiles. A table of another format must not
 	// depend on their settings.
 	lines, sequences func() (formats.Reader, error)
@@ -41,6 +43,7 @@ type tableReader struct {
 
 	// The present range. Its scanner is made by the first Next, when the conditions are known.
 	at        formats.Range
+	cut       columnar.Share
 	partition string
 	rawSize   int64 // of the present batch, if its SerDe knows one
 	begin     func() (columnar.Scanner, error)
@@ -127,9 +130,27 @@ func (t *tableReader) Open(ctx context.Context, r formats.Range, file vfs.Reader
 		t.columns[column].Filled.Fill(columnar.Value{String: r.Path.String()})
 	}
 	t.at, t.partition = r, p.name
-	t.begin = func() (columnar.Scanner, error) { return format.scan(ctx, r, file) }
+	t.opened++
+	t.begin = func() (columnar.Scanner, error) { return t.scanShare(ctx, format, r, file) }
 	return nil
 }
+
+// scanShare cuts a large range of a columnar file among the threads. Any other goes whole to one of them.
+func (t *tableReader) scanShare(ctx context.Context, format fileFormat, r formats.Range, file vfs.Reader) (columnar.Scanner, error) {
+	t.cut = columnar.Share{}
+	if _, isText := format.(textFormat); !isText && r.Length >= threadBytes {
+		t.cut = t.share
+	} else if start, end := t.share.Of(t.opened, 1, 1); start == end {
+		return noRows{}, nil
+	}
+	return format.scan(ctx, r, file)
+}
+
+// noRows stands for a range that another thread reads. Having no batch, it is asked for no column.
+type noRows struct{ columnar.Scanner }
+
+func (noRows) Next() (int, error) { return 0, nil }
+func (noRows) Close()             {}
 
 func (t *tableReader) makeColumns() {
 	t.store = columnar.NewStore(t.job.Account)

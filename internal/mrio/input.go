@@ -262,9 +262,13 @@ func (in *input) openSplit(ctx context.Context) (*splitReader, error) {
 			return nil, fileError("reading", ranges[i].Path, err)
 		}
 	}
+	return in.read(ctx, split, reader, ranges, in.Physical > 1)
+}
+
+func (in *input) read(ctx context.Context, split splits.Split, format formats.Reader, ranges []formats.Range, oneOfMany bool) (*splitReader, error) {
 	records := &splitReader{
-		ctx: ctx, format: reader, files: newOpener(ctx, ranges),
-		split: split, count: in.count, progress: in.Progress, oneOfMany: in.Physical > 1,
+		ctx: ctx, input: in, format: format, files: newOpener(ctx, ranges),
+		split: split, count: in.count, progress: in.Progress, oneOfMany: oneOfMany,
 	}
 	in.readers = append(in.readers, records)
 	records.advance() // some formats learn their schema from the first file

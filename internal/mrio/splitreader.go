@@ -34,6 +34,10 @@ type FormatRecords interface {
 	File() string
 	// Place says for a message where that record lies.
 	Place() string
+	// Length returns the bytes of the split.
+	Length() int64
+	// Again returns another reader of the whole split, which may run beside this one. The input closes it.
+	Again() (ipo.Reader, error)
 }
 
 // CountedRecords is records that their input counts.
@@ -46,6 +50,7 @@ type CountedRecords interface {
 // splitReader yields the records of a split's ranges in order.
 type splitReader struct {
 	ctx     context.Context
+	input   *input
 	split   splits.Split
 	format  formats.Reader
 	files   *opener
@@ -64,6 +69,16 @@ type splitReader struct {
 func (s *splitReader) Schema() ipo.Schema { return s.format.Schema() }
 
 func (s *splitReader) Format() formats.Reader { return s.format }
+
+func (s *splitReader) Length() int64 { return s.split.Length }
+
+func (s *splitReader) Again() (ipo.Reader, error) {
+	format, ranges, err := s.input.plan(s.split, s.input.Counters)
+	if err != nil {
+		return nil, err
+	}
+	return s.input.read(s.ctx, s.split, format, ranges, true)
+}
 
 func (s *splitReader) File() string {
 	if s.ended {

@@ -4,6 +4,9 @@ import (
 	"errors"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/writable"
+	"github.com/tezling/tezling/internal/shuffle/ifile"
+	"github.com/tezling/tezling/internal/shuffle/sorter"
 )
 
 // This file lets a processor use an edge's records as they are stored, which spares it
@@ -55,6 +58,29 @@ func (w BareWriter) Write(partition int, key, value []byte) error {
 	w.out.given = partition
 	return w.out.collector.Write(key, value)
 }
+
+// WriteBatch adds many records, which costs less than adding each.
+func (w BareWriter) WriteBatch(batch *ifile.Batch) error {
+	if sorting, ok := w.out.collector.(*sorter.Sorter); ok && w.out.takesBatches() {
+		return sorting.WriteBatch(batch)
+	}
+	for i, partition := range batch.Partitions {
+		key, value := batch.At(i)
+		err := w.Write(int(partition), key, value)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takesBatches reports whether a sorter neither chooses partitions nor groups keys.
+func (o *output) takesBatches() bool {
+	return (o.rule.Given || o.rule.constant) && o.edge.combiner == nil && o.edge.key.Class == writable.HiveKey.Class
+}
+
+// A Copier is a reader from [BareGroups] that can also yield its records in batches.
+type Copier interface{ CopyTo(batch *ifile.Copies) }
 
 // BareGroups returns a reader of an ordered input's records with no length before them.
 // It takes the place of the given one, which may be a vertex group's.

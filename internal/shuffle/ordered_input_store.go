@@ -92,7 +92,7 @@ func (s *sortedStore) Reserve(ctx context.Context, size int64, local bool) (*mem
 	if err := s.await(ctx, fits); err != nil {
 		return nil, err
 	}
-	buffer, err := s.account.Alloc(memory.Fetch, int(size))
+	buffer, err := s.account.Take(memory.Fetch, int(size))
 	if err != nil {
 		return nil, nil //nolint:nilerr // the container is short of memory, and the disk will do
 	}

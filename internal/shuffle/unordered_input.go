@@ -69,7 +69,7 @@ func (in *unorderedInput) Reserve(_ context.Context, size int64, local bool) (*m
 		return nil, nil
 	}
 	if in.used.Add(size+segmentOverhead) <= in.budget {
-		if buffer, err := in.account.Alloc(memory.Fetch, int(size)); err == nil {
+		if buffer, err := in.account.Take(memory.Fetch, int(size)); err == nil {
 			return buffer, nil
 		}
 	}

@@ -53,7 +53,7 @@ func newBuckets(ctx context.Context, o *unorderedOutput, grant int64) (*buckets,
 }
 
 func (b *buckets) allocate(size int) (err error) {
-	b.memory, err = b.holder.Alloc(size)
+	b.memory, err = b.holder.Take(size)
 	b.chunk = min(max(size/8/max(len(b.chains), 1), minChunk), maxChunk)
 	b.next, b.large = make([]int32, 0, size/b.chunk), size/2-javaRecordHeader
 	return err

@@ -84,6 +84,7 @@ func (g *Guard) sample() time.Duration {
 	g.Ledger.SetShortage(used - pressAt)
 	heap := HeldHeap()
 	debug.SetMemoryLimit(max(pressAt-max(used-heap, 0), minSoftLimit))
+	allowGarbage(g.Garbage())
 
 	if g.LogInterval > 0 && time.Since(g.logged) >= g.LogInterval {
 		g.logged = time.Now()

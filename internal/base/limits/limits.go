@@ -12,9 +12,11 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 )
 
+// The settings for the number of threads that a query of Hive may have of its own.
+const ThreadsKey, HiveCoresKey = "tezling.threads", "hive.tez.cpu.vcores"
+
 const (
-	limitKey, threadsKey = "tezling.memory.limit", "tezling.threads"
-	sizeKey              = "tez.task.resource.memory.mb"
+	limitKey, sizeKey = "tezling.memory.limit", "tez.task.resource.memory.mb"
 
 	// ownNeeds is about what the process takes beside the ledger's buffers.
 	ownNeeds = 24 << 20
@@ -74,9 +76,9 @@ func Find(settings *conf.Conf, cgroups Cgroups, heap int64) (Limits, error) {
 	}
 	l.Budget = min(l.Budget, max(l.Memory.Bytes, minLimit)-ownNeeds)
 
-	share := cmp.Or(cgroups.Share, settings.Int("tez.task.resource.cpu.vcores", 1))
+	share := cmp.Or(cgroups.Share, max(settings.Int(HiveCoresKey, 0), 0), settings.Int("tez.task.resource.cpu.vcores", 1))
 	share = min(share, cmp.Or(cgroups.Quota, share))
-	l.Threads = min(max(cmp.Or(settings.Int(threadsKey, 0), share), 1), runtime.NumCPU())
+	l.Threads = min(max(cmp.Or(settings.Int(ThreadsKey, 0), share), 1), runtime.NumCPU())
 	return l, settings.Err()
 }
 

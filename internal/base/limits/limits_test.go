@@ -105,10 +105,12 @@ func TestThreads(t *testing.T) {
 	}{
 		{Cgroups{}, "", "", 1},
 		{Cgroups{}, vcores, "2", 2},
+		{Cgroups{}, HiveCoresKey, "2", 2},
+		{Cgroups{}, HiveCoresKey, "-1", 1},
 		{Cgroups{Quota: 1}, vcores, "2", 1},
 		{Cgroups{Share: 2}, "", "", 2},
 		{Cgroups{Share: 1}, vcores, "2", 1},
-		{Cgroups{Share: 1}, threadsKey, "10000", 10000},
+		{Cgroups{Share: 1}, ThreadsKey, "10000", 10000},
 	} {
 		if l, err := Find(conf.New(map[string]string{c.key: c.value}), c.cgroups, 819*mb); err != nil || l.Threads != min(c.want, runtime.NumCPU()) {
 			t.Errorf("%+v: got %d, %v", c, l.Threads, err)

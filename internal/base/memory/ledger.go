@@ -1,7 +1,7 @@
 // Package memory keeps the container's ledger of large buffers. Sorters,
 // fetchers and file readers take their buffers from the attempt's [Account], so
-// that the container knows who holds what, and so that the memory is the
-// system's again the moment it is freed.
+// that the container knows who holds what, and so that the memory does not
+// wait for a collection once it is freed.
 package memory
 
 import (
@@ -50,9 +50,7 @@ type Ledger struct {
 	total   int64
 	held    map[Purpose]int64
 	holders []*Holder
-
-	keepsSpares bool
-	spare       []byte // mapped, and not part of total
+	spares  spares
 }
 
 // NewLedger returns a ledger that refuses to go beyond limit bytes.
@@ -166,9 +164,7 @@ func (a *Account) charge(purpose Purpose, n int64, holder *Holder) error {
 	if holder != nil {
 		holder.held += n
 	}
-	if int64(len(l.spare)) > l.limit-l.total {
-		l.dropSpare()
-	}
+	l.spares.fit(l.limit - l.total)
 	// Sort buffers may be untouched, so only a measurement can tell whether they must shrink.
 	if excess := l.total - l.held[Sort] - l.limit; excess > 0 {
 		others := slices.DeleteFunc(slices.Clone(l.holders), func(h *Holder) bool { return h.purpose == Sort })

@@ -42,9 +42,9 @@ func (a *Account) Spillable(purpose Purpose) *Holder {
 	return h
 }
 
-// Alloc is [Account.Alloc] for a buffer that the holder can give up. If there is no
+// Take is [Account.Take] for a buffer that the holder can give up. If there is no
 // room, spilling its other buffers may make some.
-func (h *Holder) Alloc(n int) (*Buffer, error) { return h.account.alloc(h.purpose, n, h) }
+func (h *Holder) Take(n int) (*Buffer, error) { return h.account.take(h.purpose, n, h) }
 
 // Held returns the bytes of the holder's buffers.
 func (h *Holder) Held() int64 {
@@ -88,7 +88,7 @@ func (l *Ledger) SetShortage(shortage int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if shortage > 0 {
-		l.dropSpare()
+		l.spares.fit(0)
 	}
 	for _, h := range l.holders {
 		h.quiet.Add(1)

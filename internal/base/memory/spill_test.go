@@ -8,7 +8,7 @@ func holding(t *testing.T, a *Account, purpose Purpose, size int) (*Holder, *Buf
 	t.Helper()
 	h := a.Spillable(purpose)
 	t.Cleanup(h.Close)
-	buffer, err := h.Alloc(size)
+	buffer, err := h.Take(size)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +76,7 @@ func TestHoldersCompeteForTheLimit(t *testing.T) {
 	account := NewLedger(64 * mib).Open()
 	holding(t, account, Sort, 60*mib) // perhaps untouched, and so of no help
 	first, _ := holding(t, account, Table, 48*mib)
-	if _, err := first.Alloc(17 * mib); err == nil {
+	if _, err := first.Take(17 * mib); err == nil {
 		t.Fatal("one holder got more than the limit")
 	}
 	second, _ := holding(t, account, Table, 24*mib)

@@ -12,6 +12,8 @@ import (
 	"github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 
+	"github.com/tezling/tezling/internal/base/limits"
+
 	"github.com/tezling/tezling/internal/base/procfs"
 )
 
@@ -53,7 +55,7 @@ func Start(argv, env []string, dir string, stdin, stdout, stderr *Pipe) (s *Sess
 			Path: argv[0], Args: argv, Env: env, Dir: dir, Stdin: stdin.theirs, Stdout: stdout.theirs, Stderr: stderr.theirs,
 			SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 		}
-		return s.leader.Start()
+		return limits.WithUsualTimers(s.leader.Start)
 	}
 	if err = start(argv...); errors.Is(err, syscall.ENOEXEC) { // a script without #!, which Java gives to the shell
 		err = start(slices.Insert(argv, 0, "/bin/sh")...)

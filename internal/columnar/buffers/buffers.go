@@ -22,7 +22,7 @@ func (s *Set) Reserve(b *Buffer, n int, keep []byte) ([]byte, error) {
 	if b.held != nil {
 		n = max(n, len(b.held.B)*3/2)
 	}
-	larger, err := s.Account.Alloc(memory.Scan, n)
+	larger, err := s.Account.Take(memory.Scan, n)
 	if err != nil {
 		return nil, err
 	}

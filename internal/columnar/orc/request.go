@@ -15,6 +15,8 @@ import (
 type Request struct {
 	// Start and Length are the split, which owns the stripes whose first byte lies in it.
 	Start, Length int64
+	// Share is this reader's part of their rows.
+	Share columnar.Share
 	// Fields that the file lacks are NULL.
 	Fields     []columnar.Field
 	Conditions []columnar.Condition

@@ -1,6 +1,7 @@
 package orc
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -33,6 +34,7 @@ type scanner struct {
 	byID   map[uint32][]*column
 	sieve
 
+	share   columnar.Share
 	stripes []stripe // those still to come
 	stripe  stripe
 	ranges  []extent // the stripe's rows that are still to come
@@ -71,7 +73,7 @@ func (f *File) Scan(account *memory.Account, file vfs.Reader, r Request) (column
 	}
 	s.source.readAhead = min(max(readAheadBudget/max(len(s.stored), 1), minReadAhead), maxReadAhead)
 	s.maxBatch = int(min(max(batchBytes/s.meanStringBytes(), 1), columnar.BatchSize))
-	s.conditions = r.Conditions
+	s.conditions, s.share = r.Conditions, r.Share
 	if !s.fileMayPass() {
 		return s, nil
 	}
@@ -160,8 +162,13 @@ func (s *scanner) Next() (int, error) {
 
 // beginStripe finds the rows of the stripe that may pass, with as little reading as will do.
 func (s *scanner) beginStripe() error {
+	var own extent
+	own.start, own.end = s.share.Of(s.stripe.number, s.stripe.rows, cmp.Or(s.stride, s.stripe.rows))
+	if own.size() == 0 {
+		return nil
+	}
 	if len(s.stored) == 0 {
-		s.ranges = []extent{{0, s.stripe.rows}}
+		s.ranges = []extent{own}
 		return nil
 	}
 	mayPass, err := s.stripeMayPass()
@@ -172,7 +179,7 @@ func (s *scanner) beginStripe() error {
 	if err != nil {
 		return err
 	}
-	ranges, err := s.passingRows()
+	ranges, err := s.passingRows(own)
 	if err != nil || len(ranges) == 0 {
 		return err
 	}

@@ -20,6 +20,7 @@ import (
 
 // checkLazyReads asks for some columns in some batches, at some rows.
 func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
+	codes := scantest.Codes{}
 	all := s.values(t, r)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range rounds {
@@ -35,7 +36,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 				vfstest.Must(t, err)
 				for _, row := range rows {
 					got, want := v.Value(row), all[first+int(row)][field]
-					if !scantest.Same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
+					if !scantest.Same(got, want) || !codes.Agree(v, row) {
 						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
 					}
 				}
@@ -117,6 +118,18 @@ func TestSplitsCoverEachRowOnce(t *testing.T) {
 		}
 		if !slices.EqualFunc(got, all, func(x, y []columnar.Value) bool { return slices.EqualFunc(x, y, scantest.Same) }) {
 			t.Errorf("splits of %d bytes give %d rows, which are not the file's %d", size, len(got), len(all))
+		}
+	}
+}
+
+func TestSharesCoverEachRowOnce(t *testing.T) {
+	for _, path := range []string{"testdata/tiny.orc", "testdata/zlib.orc"} {
+		s := load(t, path)
+		for _, r := range []Request{s.everything(), {Length: s.reader.Size()}} {
+			scantest.CheckShares(t, func(share columnar.Share) [][]columnar.Value {
+				r.Share = share
+				return s.values(t, r)
+			})
 		}
 	}
 }

@@ -68,8 +68,8 @@ func (s *scanner) stripeStatistics() [][]byte {
 	return s.byStripe.Stripes[s.stripe.number].Columns
 }
 
-// passingRows returns the stripe's rows, less the groups whose statistics fail a condition.
-func (s *scanner) passingRows() ([]extent, error) {
+// passingRows returns some of the stripe's rows, less the groups whose statistics fail a condition.
+func (s *scanner) passingRows(rows extent) ([]extent, error) {
 	var useful []columnar.Condition
 	for _, condition := range s.conditions {
 		c := s.fields[condition.Field]
@@ -84,10 +84,10 @@ func (s *scanner) passingRows() ([]extent, error) {
 		}
 	}
 	if len(useful) == 0 {
-		return []extent{{0, s.stripe.rows}}, nil
+		return []extent{rows}, nil
 	}
 	var ranges []extent
-	for start := int64(0); start < s.stripe.rows; start += s.stride {
+	for start := rows.start; start < rows.end; start += s.stride {
 		fails := func(condition columnar.Condition) bool {
 			c := s.fields[condition.Field]
 			return !condition.Admits(s.summarize(c, c.index[start/s.stride].Statistics))

@@ -233,7 +233,7 @@ func (d *texts) loadDictionary() error {
 		}
 		bytes = bytes[start:]
 	}
-	d.dictionary = &columnar.Dictionary{Strings: d.entries}
+	d.dictionary = &columnar.Dictionary{Size: len(d.entries)}
 	return nil
 }
 

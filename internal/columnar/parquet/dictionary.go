@@ -78,7 +78,7 @@ func (d *dictionary) resize(from *source, layout columnar.Layout, n int) error {
 			d.strings = make([]string, n)
 		}
 		d.strings = d.strings[:n]
-		d.hint = &columnar.Dictionary{Strings: d.strings}
+		d.hint = &columnar.Dictionary{Size: len(d.strings)}
 		return nil
 	}
 	numbers := 8 * n

@@ -230,6 +230,8 @@ func TestLargeChunks(t *testing.T) {
 	comments.Vectorized = true
 	compareWithHive(t, []trial{{"wide", wide, comments}, {"long", long, load(t, long).everything()}}, 1)
 
+	load(t, wide).checkShares(t, comments)
+
 	s, rows := load(t, wide), 0
 	scantest.EachBatch(t, s.scan(t, comments), func(scanner columnar.Scanner, size int) {
 		rows += size

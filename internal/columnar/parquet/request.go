@@ -14,6 +14,8 @@ import (
 type Request struct {
 	// Start and Length are the split, which owns the row groups whose first data page lies in it.
 	Start, Length int64
+	// Share is this reader's part of their rows.
+	Share columnar.Share
 	// Fields that the file lacks are NULL.
 	Fields     []columnar.Field
 	Conditions []columnar.Condition

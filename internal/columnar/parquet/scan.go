@@ -16,6 +16,8 @@ const (
 	windowBudget               = 8 << 20
 	// batchBytes is about the most that the strings of a batch should take.
 	batchBytes = 2 << 20
+	// shareStep is how many rows most writers put in a page, so two shares seldom decode the same.
+	shareStep = 20_000
 )
 
 type scanner struct {
@@ -94,7 +96,8 @@ func (s *scanner) Next() (int, error) {
 
 // enter sets the scanner's rows, unless a row group is of no use.
 func (s *scanner) enter(group *rowGroup) error {
-	if !s.request.owns(group) {
+	first, end := s.request.Share.Of(len(s.groups), group.rows, shareStep)
+	if !s.request.owns(group) || first == end {
 		return nil
 	}
 	var stored, stringBytes int64
@@ -135,6 +138,7 @@ func (s *scanner) enter(group *rowGroup) error {
 		return err
 	}
 	s.rows, s.batchSize = group.rows, min(batchBytes/(stringBytes+1)+1, columnar.BatchSize)
+	s.excluded = []extent{{0, first}, {end, group.rows}}
 	return s.excludePages()
 }
 

@@ -17,6 +17,7 @@ import (
 
 // checkLazyReads asks for random rows of random fields, and leaves out whole batches.
 func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
+	codes := scantest.Codes{}
 	all := s.values(t, r)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range rounds {
@@ -32,7 +33,7 @@ func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
 				vfstest.Must(t, err)
 				for _, row := range rows {
 					got, want := v.Value(row), all[first+int(row)][field]
-					if !scantest.Same(got, want) || v.Dictionary != nil && !got.Null && v.Dictionary.Strings[v.Codes[row]] != want.String {
+					if !scantest.Same(got, want) || !codes.Agree(v, row) {
 						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
 					}
 				}
@@ -141,6 +142,18 @@ func TestSplitsCoverEachRowOnce(t *testing.T) {
 			t.Errorf("splits of %d bytes give %d rows, which are not the file's %d", length, len(got), s.Rows())
 		}
 	}
+}
+
+func (s sample) checkShares(t *testing.T, r Request) {
+	scantest.CheckShares(t, func(share columnar.Share) [][]columnar.Value {
+		r.Share = share
+		return s.values(t, r)
+	})
+}
+
+func TestSharesCoverEachRowOnce(t *testing.T) {
+	s := load(t, pagedSample)
+	s.checkShares(t, s.everything())
 }
 
 func TestCountingReadsNothing(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tezling/tezling/internal/base/limits"
 	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/yarn"
 )
@@ -54,7 +55,7 @@ func withJar(options, env []string, jar string) (newOptions, newEnv []string) {
 func replace(command, env []string) error {
 	path, err := exec.LookPath(command[0])
 	if err == nil {
-		err = syscall.Exec(path, command, env)
+		err = limits.WithUsualTimers(func() error { return syscall.Exec(path, command, env) })
 	}
 	return fmt.Errorf("starting the JVM: %w", err)
 }

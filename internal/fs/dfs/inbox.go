@@ -21,7 +21,7 @@ type inbox struct {
 }
 
 func newInbox(account *memory.Account, size int) (*inbox, error) {
-	buffer, err := account.Alloc(memory.Files, size)
+	buffer, err := account.Take(memory.Files, size)
 	return &inbox{account: account, buffer: buffer}, err
 }
 
@@ -32,7 +32,7 @@ func (in *inbox) reserve(size int) error {
 	if size <= len(in.buffer.B) {
 		return nil
 	}
-	larger, err := in.account.Alloc(memory.Files, size)
+	larger, err := in.account.Take(memory.Files, size)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (in *inbox) take(n int) ([]byte, error) {
 func (in *inbox) fill(n int) error {
 	unread := in.buffer.B[in.start:in.end]
 	if n > len(in.buffer.B) {
-		larger, err := in.account.Alloc(memory.Files, max(n, maxReadAhead))
+		larger, err := in.account.Take(memory.Files, max(n, maxReadAhead))
 		if err != nil {
 			return err
 		}

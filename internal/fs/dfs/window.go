@@ -57,7 +57,7 @@ func (w *window) begin(limit int) ([]byte, error) {
 	case w.slots >= limit:
 		return nil, nil
 	default:
-		slot, err := w.account.Alloc(memory.Files, w.slotSize)
+		slot, err := w.account.Take(memory.Files, w.slotSize)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,6 @@ type Records struct {
 	scratch               *columnar.Scratch
 	bytes                 []byte
 	starts, keyEnds, ends []int // by position in the rows
-	presence              []int
 	cell                  packed.Cell
 	probe                 []byte // a nested value is written here first, to learn its size
 }
@@ -31,12 +30,36 @@ type Records struct {
 // NewRecords returns room for the records of a batch.
 func NewRecords(store *columnar.Store) *Records {
 	offsets := func() []int { return columnar.Slice[int](store) }
-	return &Records{scratch: store.Scratch(), starts: offsets(), keyEnds: offsets(), ends: offsets(), presence: offsets()}
+	return &Records{scratch: store.Scratch(), starts: offsets(), keyEnds: offsets(), ends: offsets()}
 }
 
 // At returns the i-th record of the last call of [Records.Write]. Its key ends in the tag.
 func (r *Records) At(i int) (key, value []byte) {
 	return r.bytes[r.starts[i]:r.keyEnds[i]], r.bytes[r.keyEnds[i]:r.ends[i]]
+}
+
+// All returns the first n of those records, as a buffer and the offsets of their parts.
+func (r *Records) All(n int) (bytes []byte, starts, keyEnds, ends []int) {
+	return r.bytes, r.starts[:n], r.keyEnds[:n], r.ends[:n]
+}
+
+// MarkRepeats says of each record whether it has the key of the one before it.
+func (r *Records) MarkRepeats(repeats []bool) {
+	var last []byte
+	var lastWord uint64
+	for i := range repeats {
+		start, end := r.starts[i], r.keyEnds[i]
+		key := r.bytes[start:end]
+		// Neighbours in an order differ at their ends, so the last word decides for most.
+		var word uint64
+		if len(key) >= 8 {
+			word = binary.LittleEndian.Uint64(key[len(key)-8:])
+		} else {
+			word = binary.LittleEndian.Uint64(r.bytes[start:]) & (1<<(8*uint(len(key))%64) - 1)
+		}
+		repeats[i] = word == lastWord && i > 0 && string(key) == string(last)
+		last, lastWord = key, word
+	}
 }
 
 // Write makes the records of the first n of some rows. N is less than all of them if they are long.
@@ -57,10 +80,9 @@ func (r *Records) Write(layout Key, tag []byte, keys, values []*columnar.Vector,
 	copy(r.keyEnds, r.ends[:n])
 	for i, v := range values {
 		if i%8 == 0 {
-			copy(r.presence, r.ends[:n])
-			r.writeByte(0, n)
+			r.writePresence(values[i:min(i+8, len(values))], rows)
 		}
-		r.writeValues(1<<(i%8), v, rows)
+		r.writeValues(v, rows)
 	}
 	return n, nil
 }
@@ -121,9 +143,10 @@ func addLengths(sums []int, times int, v *columnar.Vector, rows []columnar.Row) 
 }
 
 func (r *Records) writeByte(b byte, n int) {
-	for i, end := range r.ends[:n] {
-		r.bytes[end] = b
-		r.ends[i]++
+	bytes, ends := r.bytes, r.ends[:n]
+	for i, end := range ends {
+		bytes[end] = b
+		ends[i]++
 	}
 }
 
@@ -144,28 +167,58 @@ func (r *Records) writeKeys(c *keyColumn, v *columnar.Vector, rows []columnar.Ro
 	}
 }
 
-func (r *Records) writeValues(bit byte, v *columnar.Vector, rows []columnar.Row) {
-	bytes, ends, presence := r.bytes, r.ends[:len(rows)], r.presence[:len(rows)]
-	kind := v.Type.Kind
-	for i, row := range rows {
-		if v.IsNull(row) {
+// writePresence writes the byte that says which of up to eight columns are not NULL.
+func (r *Records) writePresence(columns []*columnar.Vector, rows []columnar.Row) {
+	bytes, ends := r.bytes, r.ends[:len(rows)]
+	r.writeByte(1<<len(columns)-1, len(rows))
+	for bit, v := range columns {
+		if !v.HasNulls {
 			continue
 		}
-		bytes[presence[i]] |= bit
+		for i, row := range rows {
+			bytes[ends[i]-1] ^= byte(columnar.OneIf(v.Nulls[row])) << (bit & 7)
+		}
+	}
+}
+
+// writeValues has a loop of its own for each common type.
+func (r *Records) writeValues(v *columnar.Vector, rows []columnar.Row) {
+	bytes, ends, ints := r.bytes, r.ends[:len(rows)], v.Ints
+	switch kind := v.Type.Kind; {
+	case kind == columnar.BigInt || kind == columnar.Int || kind == columnar.Date:
+		excess := uint(32*columnar.OneIf(kind != columnar.BigInt)) % 64
+		for i, row := range rows {
+			if !v.IsNull(row) {
+				ends[i] += putVInt(bytes[ends[i]:], ints[row]<<excess>>excess)
+			}
+		}
+	case kind == columnar.Decimal && !v.Wide:
+		for i, row := range rows {
+			if !v.IsNull(row) {
+				ends[i] += putDecimal(bytes[ends[i]:], ints[row], v.Type.Scale)
+			}
+		}
+	case kind == columnar.String || kind == columnar.Varchar || kind == columnar.Char:
+		for i, row := range rows {
+			if !v.IsNull(row) {
+				text := v.Strings[row]
+				start := ends[i] + putVInt(bytes[ends[i]:], int64(len(text)))
+				ends[i] = start + copy(bytes[start:], text)
+			}
+		}
+	default:
+		r.writeOtherValues(v, rows)
+	}
+}
+
+func (r *Records) writeOtherValues(v *columnar.Vector, rows []columnar.Row) {
+	for i, row := range rows {
 		switch {
-		case kind == columnar.BigInt:
-			ends[i] += putVInt(bytes[ends[i]:], v.Ints[row])
-		case kind == columnar.Int || kind == columnar.Date:
-			ends[i] += putVInt(bytes[ends[i]:], int64(int32(v.Ints[row])))
-		case kind == columnar.Decimal && !v.Wide:
-			ends[i] += putDecimal(bytes[ends[i]:], v.Ints[row], v.Type.Scale)
-		case kind == columnar.String || kind == columnar.Varchar || kind == columnar.Char:
-			start := ends[i] + putVInt(bytes[ends[i]:], int64(len(v.Strings[row])))
-			ends[i] = start + copy(bytes[start:], v.Strings[row])
-		case kind.IsNested():
-			ends[i] = len(appendNestedValue(bytes[:ends[i]], v.Type, v.Strings[row], &r.cell))
+		case v.IsNull(row):
+		case v.Type.Kind.IsNested():
+			r.ends[i] = len(appendNestedValue(r.bytes[:r.ends[i]], v.Type, v.Strings[row], &r.cell))
 		default:
-			ends[i] = len(appendColumn(bytes[:ends[i]], v, row))
+			r.ends[i] = len(appendColumn(r.bytes[:r.ends[i]], v, row))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (w *window) refill(kept, tail int) int {
 	buffer := w.buffer
 	if size := w.sizeFor(used, wanted); size > 0 {
 		var err error
-		if buffer, err = w.account.Alloc(memory.Files, size); err != nil {
+		if buffer, err = w.account.Take(memory.Files, size); err != nil {
 			w.err = noRoomForLine(kept, err)
 			return 0
 		}

@@ -186,7 +186,7 @@ func (w *worker) read(ctx context.Context, seg *Segment, from io.Reader) (err er
 		return ifile.Load(seg.Body.B, from, seg.Extent, w.Codec)
 	}
 	if w.scratch == nil {
-		if w.scratch, err = w.account.Alloc(memory.Fetch, scratchSize); err != nil {
+		if w.scratch, err = w.account.Take(memory.Fetch, scratchSize); err != nil {
 			return ownError{err}
 		}
 	}

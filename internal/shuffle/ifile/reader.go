@@ -162,6 +162,35 @@ func (r *Reader) MayRepeat() bool {
 	return r.repeating || r.pos >= len(r.window) || r.window[r.pos] == repeatMarker
 }
 
+// NextRepeat returns one more value of the last key, if it has any.
+func (r *Reader) NextRepeat() (value []byte, ok bool) {
+	// So many bytes hold a marker and any value whose length is one byte.
+	if b := r.window[r.pos:]; len(b) > 0x80 && r.records > 0 {
+		if !r.repeating && b[0] == repeatMarker {
+			r.repeating, b = true, b[1:]
+			r.pos++
+		}
+		if length := int(b[0]); r.repeating && length < 0x80 {
+			r.pos += 1 + length
+			r.records++
+			return b[1 : 1+length], true
+		}
+		if r.repeating && b[0] == repeatEndMarker && b[1] != repeatMarker {
+			r.repeating = false
+			r.pos++
+			return nil, false
+		}
+	}
+	run, width := r.Repeats()
+	if run == nil {
+		return nil, false
+	}
+	// All but the first are given back.
+	r.pos -= len(run) - width
+	r.records -= int64(len(run)/width - 1)
+	return run[writable.VIntLen(run[0]):width], true
+}
+
 // Repeats returns some more values of the last key, or nil when it has no more.
 // Each is a VInt length and its bytes, and all take up width bytes.
 func (r *Reader) Repeats() (run []byte, width int) {
@@ -241,7 +270,7 @@ func (f *fileSource) refill(rest []byte, n int, available int64) (window []byte,
 		if !f.admits(size) {
 			return f.park(rest, size)
 		}
-		if buffer, err = f.account.Alloc(memory.Merge, size); err != nil {
+		if buffer, err = f.account.Take(memory.Merge, size); err != nil {
 			return nil, fmt.Errorf("holding a record of %d bytes: %w", n, err)
 		}
 	}

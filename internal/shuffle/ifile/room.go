@@ -72,7 +72,7 @@ func (f *fileSource) park(rest []byte, size int) ([]byte, error) {
 		return nil, ownFault(size, err)
 	}
 	defer func() { _ = file.Remove() }() // the mapping outlives the name
-	chunk, err := f.account.Alloc(memory.Merge, WindowSize)
+	chunk, err := f.account.Take(memory.Merge, WindowSize)
 	if err != nil {
 		return nil, ownFault(size, err)
 	}

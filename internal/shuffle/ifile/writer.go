@@ -52,7 +52,7 @@ func NewWriterBehind(account *memory.Account, dst io.Writer, c *codec.Codec) (*W
 }
 
 func newWriter(account *memory.Account, dst io.Writer, c *codec.Codec, size int) (*Writer, error) {
-	buffer, err := account.Alloc(memory.Files, size)
+	buffer, err := account.Take(memory.Files, size)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +152,10 @@ func AppendLengths(b, key, value []byte) []byte {
 // Repeat writes one more value for the segment's last key.
 func (w *Writer) Repeat(value []byte) {
 	w.beginRepeat()
+	if len(value) < 0x80 && len(value) < cap(w.body)-len(w.body) {
+		w.body = append(append(w.body, byte(len(value))), value...)
+		return
+	}
 	w.write(writable.AppendVInt(w.framing[:0], int64(len(value))))
 	w.write(value)
 }

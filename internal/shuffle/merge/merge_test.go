@@ -41,6 +41,27 @@ func groups(ctx context.Context, order writable.Order, readers []*ifile.Reader) 
 	return merge.NewGroups(ctx, ipo.Schema{}, order, readers, func(bool) {})
 }
 
+// copyAll reads in batches, whose bytes it then overwrites.
+func copyAll(g *merge.Groups, size int) (records []record) {
+	var taken [][]byte
+	batch := ifile.Copies{Keys: make([]string, size), Values: make([]string, size), Take: func(n int) ([]byte, error) {
+		taken = append(taken, make([]byte, n))
+		return taken[len(taken)-1], nil
+	}}
+	for more := true; more; more = batch.Full() {
+		batch.Reset()
+		g.CopyTo(&batch)
+		for i := range batch.Len() {
+			records = append(records, record{Key: []byte(batch.Keys[i]), Value: []byte(batch.Values[i])})
+		}
+		for _, room := range taken {
+			clear(room)
+		}
+		taken = nil
+	}
+	return records
+}
+
 // write merges readers into a new segment on dst.
 func write(ctx context.Context, dst io.Writer, order writable.Order, readers []*ifile.Reader) (ifile.Extent, int64, error) {
 	w, err := ifile.NewWriter(memory.Unlimited(), dst, nil)
@@ -102,6 +123,13 @@ func TestMergeEqualsSort(t *testing.T) {
 				rt.Fatalf("%d of %d groups: %v", n, len(keys), err)
 			}
 
+			g = groups(t.Context(), c.order, open(t, file, index))
+			got = copyAll(g, rapid.IntRange(1, 100).Draw(rt, "batch"))
+			counted, values := g.Counts()
+			if err := errors.Join(g.Err(), shuffletest.CheckMerged(c.order, got, want)); err != nil || int(counted) != len(keys) || int(values) != len(want) {
+				rt.Fatalf("copied %d of %d groups, and %d of %d values: %v", counted, len(keys), values, len(want), err)
+			}
+
 			// Values that are skipped are not counted.
 			g = groups(t.Context(), c.order, open(t, file, index))
 			var read int64
@@ -157,6 +185,12 @@ func TestKeysThatStartAlike(t *testing.T) {
 		got, n := shuffletest.ReadGroups(g)
 		if err := errors.Join(g.Err(), shuffletest.CheckMerged(order, got, want)); err != nil || n != keys {
 			t.Errorf("%d ways: %d of %d groups: %v", ways, n, keys, err)
+		}
+		g = groups(t.Context(), order, open(t, file, index))
+		got = copyAll(g, 100)
+		counted, _ := g.Counts()
+		if err := errors.Join(g.Err(), shuffletest.CheckMerged(order, got, want)); err != nil || int(counted) != keys {
+			t.Errorf("%d ways: copied %d of %d groups: %v", ways, counted, keys, err)
 		}
 		var merged bytes.Buffer
 		e, _, err := write(t.Context(), &merged, order, open(t, file, index))

@@ -19,7 +19,8 @@ const (
 
 	hasRepeats    = 1 << 31 // the record is the head of a group with further values
 	tied          = 1 << 30 // the key sorts as equal to the one before it
-	partitionMask = tied - 1
+	hasTail       = 1 << 29 // further values follow the record
+	partitionMask = hasTail - 1
 
 	longRecord      = 0xFF
 	shortHeaderSize = 2
@@ -35,6 +36,10 @@ type buffer struct {
 	index []entry // reaches to the end of the block, so that appending never moves it
 	table table   // in use while grouping
 	rules *Config
+
+	// Unless prefixDepth is firstLevel, all keys start with that many bytes of shared, and prefixes are taken after them.
+	prefixDepth int
+	shared      uint64
 
 	grouping       bool
 	records, bytes int64
@@ -56,7 +61,7 @@ func newBuffer(block []byte, rules *Config, s strategy) *buffer {
 }
 
 func (b *buffer) reset(s strategy) {
-	*b = buffer{block: b.block, rules: b.rules, high: len(b.block), index: memory.View[entry](b.block)[:0]}
+	*b = buffer{block: b.block, rules: b.rules, high: len(b.block), index: memory.View[entry](b.block)[:0], prefixDepth: firstLevel}
 	if s != groupNever && b.rules.ByKey {
 		b.startGrouping(s == groupAlways)
 	}
@@ -74,9 +79,13 @@ func (b *buffer) add(key, value []byte) bool {
 	b.high -= size
 	b.low += entrySize
 	putRecord(b.block[b.high:], key, value)
-	b.index = append(b.index, b.rules.entry(key, value, uint32(b.high)))
+	b.index = append(b.index, b.entry(key, value, uint32(b.high)))
 	b.count(len(key) + len(value))
 	return true
+}
+
+func (b *buffer) entry(key, value []byte, at uint32) entry {
+	return entry{prefix: b.prefixOf(key), at: at, tag: b.rules.partitionOf(key, value)}
 }
 
 func (b *buffer) count(bytes int) {

@@ -14,10 +14,14 @@
 // later records get an entry each. Entries hold eight bytes of the key, which a
 // radix sort orders; keys are read again only where those bytes tie.
 //
+// Records that come in batches are not hashed. A record there may have a tail: the
+// values of the neighbours that share its key.
+//
 // In the block, with numbers in the machine's order:
 //
 //	record = keyLength(1) valueLength(1) key value
 //	       | FF keyLength(4) valueLength(4) key value
 //	group  = copies(4) firstTrailer(4) record
 //	chunk  = (VInt length, value)* unused start(4) end(4) nextTrailer(4)
+//	tail   = size(2) (length(1) value)+
 package sorter

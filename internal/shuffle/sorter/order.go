@@ -36,8 +36,8 @@ type indexSort struct {
 }
 
 func (s *indexSort) run() {
-	depth := firstLevel
-	if s.wastesPrefixes() {
+	depth := s.prefixDepth
+	if depth == firstLevel && s.wastesPrefixes() {
 		depth = s.takePrefixes(s.index, 0)
 	}
 	if n := s.rules.Partitions; n > 1 {
@@ -80,7 +80,7 @@ func mostlyAscends(entries []entry) bool {
 	return descents <= tolerated
 }
 
-// wastesPrefixes reports whether all keys start alike, as Hive's small numbers do. It is cheaper to read
+// wastesPrefixes reports whether all keys start alike, as paths and dates do. It is cheaper to read
 // them again now, in the order in which they lie, than to break ties later.
 func (s *indexSort) wastesPrefixes() bool {
 	const wastedBytes = 3
@@ -171,10 +171,13 @@ func (s *indexSort) takePrefixes(entries []entry, depth int) int {
 	depth += s.commonBytes(entries, depth)
 	for i := range entries {
 		s.prefetchAhead(entries, i, keySpan(depth))
-		rest := s.order.Content(s.key(entries[i].at))[depth:]
-		entries[i].prefix = writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
+		entries[i].prefix = deepPrefix(s.order.Content(s.key(entries[i].at))[depth:])
 	}
 	return depth
+}
+
+func deepPrefix(rest []byte) uint64 {
+	return writable.BytePrefix(rest)&^0xFF | uint64(min(len(rest), goesOn))
 }
 
 // rankAgain gives tied entries their ranks at a further level, if all have one.

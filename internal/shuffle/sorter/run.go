@@ -70,6 +70,11 @@ func (r *Run) WritePartition(ctx context.Context, partition int, w *ifile.Writer
 			last = key
 			r.keys++
 		}
+		if e.tag&hasTail != 0 {
+			tail := tailAfter(value)
+			w.RepeatRun(tail)
+			r.work += len(tail)
+		}
 		if e.tag&hasRepeats != 0 {
 			if err := r.writeRepeats(ctx, w, e.at, value); err != nil {
 				return false, err

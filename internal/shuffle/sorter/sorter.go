@@ -34,10 +34,6 @@ type Config struct {
 	badPartition error
 }
 
-func (c *Config) entry(key, value []byte, at uint32) entry {
-	return entry{prefix: c.Order.Prefix(key), at: at, tag: c.partitionOf(key, value)}
-}
-
 func (c *Config) partitionOf(key, value []byte) uint32 {
 	p := c.Partition(key, value)
 	if uint(p) >= uint(c.Partitions) {
@@ -132,7 +128,8 @@ func (s *Sorter) Write(key, value []byte) error {
 		return s.writeNow(key, value)
 	}
 	var id keyID
-	if cap(key) >= 16 && !raceDetector {
+	// The bytes beyond the key's length are masked away, but may be another goroutine's.
+	if cap(key) >= 16 && !memory.RaceDetector {
 		id = identifyWide(key)
 	} else {
 		id = identify(key)
@@ -177,7 +174,7 @@ func (s *Sorter) add(key, value []byte) {
 			return
 		}
 	}
-	s.spillAlone(key, value)
+	s.spillAlone(key, value, s.config.partitionOf(key, value))
 }
 
 // checkpoint does what is too slow to do for each record, once enough work has

@@ -72,10 +72,10 @@ func (s *Sorter) awaitSpill() {
 }
 
 // spillAlone makes a run of one record, straight from the caller's memory.
-func (s *Sorter) spillAlone(key, value []byte) {
+func (s *Sorter) spillAlone(key, value []byte, partition uint32) {
 	size := int64(len(key)) + int64(len(value))
 	s.fail(ifile.CheckSize(size))
-	run := &Run{Records: 1, Bytes: size, key: key, value: value, partition: int(s.config.partitionOf(key, value))}
+	run := &Run{Records: 1, Bytes: size, key: key, value: value, partition: int(partition)}
 	s.fail(s.config.badPartition)
 	s.awaitSpill()
 	if s.err == nil {

@@ -197,7 +197,7 @@ func (b *buffer) endGrouping() {
 		} else {
 			key = b.key(s.at)
 		}
-		e := b.rules.entry(key, nil, s.at)
+		e := b.entry(key, nil, s.at)
 		if b.finishGroup(s) {
 			e.tag |= hasRepeats
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/expr"
@@ -114,6 +115,9 @@ var Functions = []Function{
 	{udaf + "Percentile$PercentileLongEvaluator", "percentile", composite, false, newPercentiles},
 	{udaf + "Percentile$PercentileLongArrayEvaluator", "percentile", composite, false, newPercentiles},
 }
+
+// Collects reports whether the result of an evaluator's class shows the order of its rows.
+func Collects(class string) bool { return strings.HasPrefix(class, generic+"MkCollectionEvaluator") }
 
 // New returns the states of a call, or an error if it has no twin.
 func New(call Call, mode expr.Mode, alloc hold.Alloc) (States, error) {

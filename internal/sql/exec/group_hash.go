@@ -45,7 +45,7 @@ func (h *hashGroups) alloc(bytes int) (*memory.Buffer, error) {
 	if h.groups.Len() > 0 && h.holder.Held()+int64(bytes) > h.budget {
 		return nil, errGroupMemory
 	}
-	return h.holder.Alloc(bytes)
+	return h.holder.Take(bytes)
 }
 
 func (h *hashGroups) Push(batch *columnar.Batch) error {

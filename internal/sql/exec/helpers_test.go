@@ -161,8 +161,8 @@ func (f *feed) Next() (*columnar.Batch, error) {
 				value.String = f.borrow(value.String)
 				v.Set(position, value)
 				if v.Dictionary != nil {
-					v.Codes[position] = uint32(len(v.Dictionary.Strings))
-					v.Dictionary.Strings = append(v.Dictionary.Strings, value.String)
+					v.Codes[position] = uint32(v.Dictionary.Size)
+					v.Dictionary.Size++
 				}
 			}
 			return v

@@ -69,6 +69,12 @@ func (h *HashJoin) Use(table *hold.Table) {
 // InMemory reports whether the whole build side is in one table.
 func (h *HashJoin) InMemory() bool { return h.table != nil }
 
+// CanShare reports whether several threads may each join their own rows with the table.
+func (h *HashJoin) CanShare() bool { return h.InMemory() && !h.keepsBuild() }
+
+// Share gives the join the table of its copy on another thread, which must be finished later.
+func (h *HashJoin) Share(owner *HashJoin) { h.Use(owner.table) }
+
 // Keep returns the table that was built in memory, which the caller must then close.
 func (h *HashJoin) Keep() *hold.Table {
 	h.owned = false

@@ -107,13 +107,14 @@ func (q *Query) sideFilter(node *expr.Node) (f sideFilter, err error) {
 
 // pick returns the rows that pass, and that have no NULL in some vectors. It leaves the batch as it is.
 func (f sideFilter) pick(batch *columnar.Batch, notNull ...*columnar.Vector) ([]columnar.Row, error) {
+	if f.test == nil {
+		return withoutNulls(batch.Rows, f.kept, notNull...), nil
+	}
 	passing := *batch
-	if f.test != nil {
-		fillAll(batch)
-		err := f.test.Apply(&passing)
-		if err != nil {
-			return nil, err
-		}
+	fillAll(batch)
+	err := f.test.Apply(&passing)
+	if err != nil {
+		return nil, err
 	}
 	return withoutNulls(passing.Rows, f.kept, notNull...), nil
 }

@@ -23,18 +23,19 @@ var plainTable = hivecases.Table{
 // plainBatch has ordinary values: numbers below 10,000, and texts of six words.
 func plainBatch() *columnar.Batch {
 	random := rand.New(rand.NewPCG(1, 2))
-	words := &columnar.Dictionary{Strings: strings.Fields("slyly special final requests deposits above the quick pending")}
+	words := strings.Fields("slyly special final requests deposits above the quick pending")
+	dictionary := &columnar.Dictionary{Size: len(words)}
 	batch := &columnar.Batch{Rows: columnar.FirstRows(columnar.BatchSize)}
 	for _, column := range plainTable {
 		v := newStore().Vector(column.Type)
 		for _, row := range batch.Rows {
 			value := columnar.Value{Int: decimal.From(1 + random.Int64N(9999))}
 			for range 6 {
-				value.String += words.Strings[random.IntN(len(words.Strings))] + " "
+				value.String += words[random.IntN(len(words))] + " "
 			}
 			if column.Name == "coded" {
-				v.Dictionary, v.Codes[row] = words, uint32(random.IntN(len(words.Strings)))
-				value.String = words.Strings[v.Codes[row]]
+				v.Dictionary, v.Codes[row] = dictionary, uint32(random.IntN(len(words)))
+				value.String = words[v.Codes[row]]
 			}
 			v.Set(row, value)
 		}

@@ -91,7 +91,7 @@ func (p *predicate) pickLive(live []columnar.Row) ([]columnar.Row, error) {
 func (p *predicate) pickByCode(v *columnar.Vector, live []columnar.Row) ([]columnar.Row, error) {
 	if v.Dictionary != p.dictionary {
 		p.scratch.Reset()
-		verdicts, err := p.scratch.Take(len(v.Dictionary.Strings))
+		verdicts, err := p.scratch.Take(v.Dictionary.Size)
 		if err != nil {
 			return nil, err
 		}

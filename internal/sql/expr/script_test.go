@@ -38,10 +38,7 @@ func newSource(table hivecases.Table, mode expr.Mode) *source {
 	s := &source{table: table, mode: mode, random: rand.New(rand.NewPCG(1, 2))}
 	for _, column := range table {
 		v := newStore().Vector(column.Type)
-		dictionary := &columnar.Dictionary{}
-		for _, field := range column.Fields {
-			dictionary.Strings = append(dictionary.Strings, literal.Cut(field, column.Type))
-		}
+		dictionary := &columnar.Dictionary{Size: len(column.Fields)}
 		s.vectors, s.dictionaries = append(s.vectors, v), append(s.dictionaries, dictionary)
 	}
 	return s

@@ -8,12 +8,12 @@ import (
 	"github.com/tezling/tezling/internal/base/memory"
 )
 
-// Alloc takes a buffer from the ledger.
+// Alloc takes a buffer of any content from the ledger.
 type Alloc func(bytes int) (*memory.Buffer, error)
 
 // From returns the Alloc of an account.
 func From(account *memory.Account, purpose memory.Purpose) Alloc {
-	return func(bytes int) (*memory.Buffer, error) { return account.Alloc(purpose, bytes) }
+	return func(bytes int) (*memory.Buffer, error) { return account.Take(purpose, bytes) }
 }
 
 // Array is a growing slice of values that hold no pointers. The zero value is empty.

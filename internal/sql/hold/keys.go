@@ -177,7 +177,7 @@ func (e *encoder) encodeStrings(cache *codeCache, set *stringSet, v *columnar.Ve
 func (e *encoder) encodeCodes(cache *codeCache, set *stringSet, v *columnar.Vector, rows []columnar.Row, out []int64, add bool) error {
 	if cache.of != v.Dictionary {
 		cache.numbers.Reset()
-		err := cache.numbers.Pad(e.alloc, len(v.Dictionary.Strings))
+		err := cache.numbers.Pad(e.alloc, v.Dictionary.Size)
 		if err != nil {
 			return err
 		}

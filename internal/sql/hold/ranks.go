@@ -27,11 +27,12 @@ func worthRanking(low, high int64, keys int) bool {
 }
 
 func (r *ranks) fill(alloc Alloc, low, high int64, keys []int64) error {
-	// A new buffer is zeroed already.
-	blocks, err := r.blocks.Extend(alloc, int(uint64(high-low)/64)+1)
+	// An empty block at the end stands for all keys outside the range.
+	err := r.blocks.Pad(alloc, int(uint64(high-low)/64)+2)
 	if err != nil {
 		return err
 	}
+	blocks := r.blocks.Items
 	r.low = low
 	for _, key := range keys {
 		offset := uint64(key - low)
@@ -46,18 +47,25 @@ func (r *ranks) fill(alloc Alloc, low, high int64, keys []int64) error {
 
 // number is that of [wordTable], for keys of one word.
 func (r *ranks) number(words []int64, rows []columnar.Row, ids []int32) {
-	blocks, low := r.blocks.Items, r.low
 	for i, row := range rows {
-		offset := uint64(words[i] - low)
-		if offset/64 >= uint64(len(blocks)) {
-			ids[row] = None
-			continue
-		}
-		block := blocks[offset/64]
-		// The key's own bit is now the highest, and only the earlier ones are left beside it.
-		upTo := block.bits << (63 - offset%64)
-		id := block.before + int64(bits.OnesCount64(upTo)) - 1
-		// Without that bit, the mask is all ones, which is None. This saves a branch that is hard to predict.
-		ids[row] = int32(id | ^(int64(upTo) >> 63))
+		ids[row] = rankIn(r.blocks.Items, uint64(words[i]-r.low))
 	}
+}
+
+// numberAtRows takes the keys from a vector.
+func (r *ranks) numberAtRows(keys []int64, rows []columnar.Row, ids []int32) {
+	blocks, low := r.blocks.Items, r.low
+	for _, row := range rows {
+		ids[row] = rankIn(blocks, uint64(keys[row]-low))
+	}
+}
+
+// rankIn has no branch, since it is hard to predict whether a key is there.
+func rankIn(blocks []rankBlock, offset uint64) int32 {
+	block := blocks[min(offset/64, uint64(len(blocks)-1))]
+	// The key's own bit is now the highest, and only the earlier ones are left beside it.
+	upTo := block.bits << (63 - offset%64)
+	id := block.before + int64(bits.OnesCount64(upTo)) - 1
+	// Without that bit, the mask is all ones, which is None.
+	return int32(id | ^(int64(upTo) >> 63))
 }

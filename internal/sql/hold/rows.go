@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
@@ -18,6 +19,8 @@ type Rows struct {
 	alloc   Alloc
 	columns []column
 	count   int
+	// dictionary, once the rows no longer change, makes a row's number the code of its strings.
+	dictionary *columnar.Dictionary
 }
 
 type column struct {
@@ -172,21 +175,60 @@ func TextSize(v *columnar.Vector, rows []columnar.Row) (size int) {
 func (r *Rows) Gather(index int, at []int32, rows []columnar.Row, into *columnar.Vector) {
 	c := &r.columns[index]
 	into.Reset()
-	into.Wide = len(c.high.Items) > 0
-	words := c.words.Items
+	if r.count == 0 {
+		for _, row := range rows {
+			into.SetNull(row)
+		}
+		return
+	}
+	// None takes the first row's value, and is made NULL afterwards.
+	var union int32
+	switch words := c.words.Items; {
+	case into.Strings != nil:
+		union = c.gatherStrings(at, rows, into)
+		into.Dictionary = r.dictionary
+	case into.Floats != nil:
+		union = gather(into.Floats, memory.View[float64](c.words.bytes()), at, rows)
+	default:
+		union = gather(into.Ints, words, at, rows)
+	}
+	if len(c.high.Items) > 0 {
+		into.Wide = true
+		gather(into.High, c.high.Items, at, rows)
+	}
+	c.gatherNulls(at, rows, into, union < 0)
+}
+
+// gather returns the union of the bits of at.
+func gather[T any](into, from []T, at []int32, rows []columnar.Row) (union int32) {
 	for _, row := range rows {
 		held := at[row]
-		switch {
-		case held < 0 || len(c.nulls.Items) > 0 && c.nulls.Items[held]:
-			into.SetNull(row)
-		case into.Wide:
-			into.Ints[row], into.High[row] = words[held], c.high.Items[held]
-		case into.Ints != nil:
-			into.Ints[row] = words[held]
-		case into.Floats != nil:
-			into.Floats[row] = math.Float64frombits(uint64(words[held]))
-		default:
-			into.Strings[row] = cut(c.text.Items, words, held)
+		into[row] = from[max(held, 0)]
+		union |= held
+	}
+	return union
+}
+
+func (c *column) gatherStrings(at []int32, rows []columnar.Row, into *columnar.Vector) (union int32) {
+	text, ends, strings, codes := c.text.Items, c.words.Items, into.Strings, into.Codes
+	for _, row := range rows {
+		held := max(at[row], 0)
+		strings[row], codes[row] = cut(text, ends, held), uint32(held)
+		union |= at[row]
+	}
+	return union
+}
+
+func (c *column) gatherNulls(at []int32, rows []columnar.Row, into *columnar.Vector, hasNone bool) {
+	into.HasNulls = hasNone || len(c.nulls.Items) > 0
+	if len(c.nulls.Items) > 0 {
+		gather(into.Nulls, c.nulls.Items, at, rows)
+	} else if hasNone {
+		clear(into.Nulls)
+	}
+	if hasNone {
+		for _, row := range rows {
+			into.Nulls[row] = into.Nulls[row] || at[row] < 0
 		}
 	}
 }

@@ -22,11 +22,11 @@ func (s *slots) fit(alloc Alloc, keys int) error {
 		return errTooMany
 	}
 	var grown Array[uint64]
-	// A new buffer is zeroed already.
-	items, err := grown.Extend(alloc, 1<<bits.Len(uint(2*keys-1)))
+	err := grown.Pad(alloc, 1<<bits.Len(uint(2*keys-1)))
 	if err != nil {
 		return err
 	}
+	items := grown.Items
 	mask := uint64(len(items) - 1)
 	for _, old := range s.Items {
 		if old == 0 {

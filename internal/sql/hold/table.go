@@ -2,10 +2,14 @@ package hold
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
+
+// maxCoded is the most rows for whose strings it pays to remember something, as the users of a dictionary do.
+const maxCoded = 256 << 10
 
 // Table is the build side of a hash join: rows by their keys. It is filled with Add, then sealed,
 // and from then on only read.
@@ -18,10 +22,11 @@ type Table struct {
 	lows    []int64      // of each word of the keys
 	highs   []int64
 
-	ranks  ranks // used if it has blocks, and else hashed
-	hashed wordTable
-	first  Array[int32] // a row for each key
-	next   Array[int32] // for each row, another of its key; empty if keys are unique
+	ranks   ranks // used if it has blocks, and else hashed
+	hashed  wordTable
+	first   Array[int32] // a row for each key
+	inOrder bool         // each key's number is its row, so first is not needed
+	next    Array[int32] // for each row, another of its key; empty if keys are unique
 }
 
 // NewTable returns an empty table that must be closed. Its keys may have NULLs only if it is told so.
@@ -63,6 +68,9 @@ func (t *Table) Seal() error {
 	defer t.pending.Free()
 	t.findBounds()
 	rows := t.Rows.Len()
+	if rows <= maxCoded {
+		t.Rows.dictionary = &columnar.Dictionary{Size: rows}
+	}
 	var err error
 	if rows > 0 && t.hashed.width == 1 && worthRanking(t.lows[0], t.highs[0], rows) {
 		err = t.ranks.fill(t.alloc, t.lows[0], t.highs[0], t.pending.Items)
@@ -111,6 +119,7 @@ func (t *Table) link() error {
 	}
 	if max(t.ranks.count, t.hashed.count) == rows {
 		t.next.Free()
+		t.inOrder = slices.IsSorted(first)
 	}
 	return nil
 }
@@ -163,12 +172,16 @@ func (t *Table) Finder(alloc Alloc) *Finder { return &Finder{t, newEncoder(alloc
 
 // Find sets first[row] to the first held row with each row's key, or to [None].
 func (f *Finder) Find(keys []*columnar.Vector, rows []columnar.Row, first []int32) error {
-	words, err := f.encoder.encode(keys, rows, false)
-	if err != nil {
-		return err
+	if ranks := &f.table.ranks; ranks.count > 0 && keys[0].Ints != nil && !keys[0].Wide {
+		ranks.numberAtRows(keys[0].Ints, rows, first)
+	} else {
+		words, err := f.encoder.encode(keys, rows, false)
+		if err != nil {
+			return err
+		}
+		f.table.number(words, rows, first, false)
 	}
-	f.table.number(words, rows, first, false)
-	if f.table.Rows.Len() == 0 {
+	if f.table.inOrder {
 		return nil
 	}
 	heads := f.table.first.Items

@@ -3,6 +3,7 @@ package hold
 import (
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -19,8 +20,6 @@ type wordTable struct {
 	slots slots
 	keys  Array[int64]
 	count int
-
-	warmed uint64 // keeps the compiler from dropping the loads of warm
 }
 
 func (t *wordTable) reserve(alloc Alloc, keys int) error {
@@ -46,6 +45,10 @@ func (t *wordTable) number(words []int64, rows []columnar.Row, ids []int32, add 
 	if len(t.slots.Items) > cachedSlots {
 		t.warm(hashes)
 	}
+	if t.width == 1 {
+		t.numberSingles(words, hashes, rows, ids, add)
+		return
+	}
 	items, width := t.slots.Items, t.width
 	mask := uint32(len(items) - 1)
 	for i, hash := range hashes {
@@ -68,6 +71,26 @@ func (t *wordTable) number(words []int64, rows []columnar.Row, ids []int32, add 
 	}
 }
 
+// numberSingles is the loop of number for keys of one word.
+func (t *wordTable) numberSingles(words []int64, hashes []uint32, rows []columnar.Row, ids []int32, add bool) {
+	items, keys := t.slots.Items, t.keys.Items
+	mask := uint32(len(items) - 1)
+	for i, hash := range hashes {
+		at := hash & mask
+		for items[at] != 0 && (uint32(items[at]>>32) != hash || keys[idIn(items[at])] != words[i]) {
+			at = (at + 1) & mask
+		}
+		if add && items[at] == 0 {
+			items[at] = slot(hash, len(keys))
+			keys = append(keys, words[i])
+		}
+		ids[rows[i]] = idIn(items[at])
+	}
+	if add {
+		t.keys.Items, t.count = keys, len(keys)
+	}
+}
+
 func (t *wordTable) hash(words []int64, hashes []uint32) {
 	width := t.width
 	for i := range hashes {
@@ -87,7 +110,7 @@ func (t *wordTable) warm(hashes []uint32) {
 	for _, hash := range hashes {
 		sum += items[hash&mask]
 	}
-	t.warmed = sum
+	runtime.KeepAlive(sum) // or the compiler would drop the loads
 }
 
 func (t *wordTable) holds(id int32, key []int64) bool {

@@ -56,7 +56,8 @@ type Answer struct {
 	Rows  []string // with tabs between the columns
 	Error string   // Hive's message, if the statement failed
 	DAGs  []DAG
-	Log   string `json:"-"` // what the client logged meanwhile
+	Log   string        `json:"-"` // what the client logged meanwhile
+	Wait  time.Duration `json:"-"` // from the statement to its last row
 }
 
 func hiveScript(ctx context.Context, args ...string) *exec.Cmd {
@@ -169,6 +170,7 @@ func (h *Hive) sampleUntil(stop <-chan struct{}) {
 func (h *Hive) Query(ctx context.Context, statement string) (Answer, error) {
 	var answer Answer
 	defer context.AfterFunc(ctx, func() { _ = h.client.Process.Kill() })()
+	asked := time.Now()
 	err := json.NewEncoder(h.statements).Encode(statement)
 	if err == nil {
 		err = h.answers.Decode(&answer)
@@ -176,6 +178,7 @@ func (h *Hive) Query(ctx context.Context, statement string) (Answer, error) {
 	if err != nil {
 		return answer, fmt.Errorf("the client of Hive has ended; see %s: %w", h.LogFile, errors.Join(err, ctx.Err()))
 	}
+	answer.Wait = time.Since(asked)
 	answer.Log, err = h.newLog()
 	if err == nil {
 		answer.DAGs, err = h.dagsIn(ctx, answer.Log)

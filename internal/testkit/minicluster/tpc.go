@@ -18,6 +18,11 @@ func (c *Cluster) LoadTPCH(ctx context.Context, scale string) (string, error) {
 	return MiniHive(ctx, "tpch", c.Dir, scale)
 }
 
+// LoadTPCHAsORC is [Cluster.LoadTPCH] for the database tpch_orc alone.
+func (c *Cluster) LoadTPCHAsORC(ctx context.Context, scale string) (string, error) {
+	return MiniHive(ctx, "tpch", c.Dir, scale, "orc")
+}
+
 // LoadTPCDS is [Cluster.LoadTPCH] for the database tpcds_orc.
 func (c *Cluster) LoadTPCDS(ctx context.Context, scale string) (string, error) {
 	return MiniHive(ctx, "tpcds", c.Dir, scale)

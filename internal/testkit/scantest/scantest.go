@@ -104,3 +104,49 @@ func Show(x columnar.Value, t columnar.Type) string {
 	}
 	return string(x.Int.Append(nil, 0))
 }
+
+// CheckShares wants any number of shares to have each row of a scan once, and none of them to have all.
+func CheckShares(t testing.TB, rowsOf func(columnar.Share) [][]columnar.Value) {
+	t.Helper()
+	all := rowsOf(columnar.Share{})
+	for count := 2; count <= 5; count++ {
+		missing := make(map[string]int)
+		for _, row := range all {
+			missing[fmt.Sprint(row)]++
+		}
+		for index := range count {
+			rows := rowsOf(columnar.Share{Index: index, Count: count})
+			if len(rows) == len(all) {
+				t.Errorf("share %d of %d has all %d rows", index, count, len(all))
+			}
+			for _, row := range rows {
+				missing[fmt.Sprint(row)]--
+			}
+		}
+		for row, times := range missing {
+			if times != 0 {
+				t.Fatalf("%d shares lack %s %d times", count, row, times)
+			}
+		}
+	}
+}
+
+// Codes remembers what the codes of dictionaries have stood for.
+type Codes map[dictionaryCode]string
+
+type dictionaryCode struct {
+	dictionary *columnar.Dictionary
+	code       uint32
+}
+
+// Agree reports whether a row's code, if it has one, lies in its dictionary and has always meant the same.
+func (c Codes) Agree(v *columnar.Vector, row columnar.Row) bool {
+	if v.Dictionary == nil || v.IsNull(row) {
+		return true
+	}
+	key := dictionaryCode{v.Dictionary, v.Codes[row]}
+	if _, seen := c[key]; !seen {
+		c[key] = strings.Clone(v.Strings[row])
+	}
+	return int(key.code) < v.Dictionary.Size && c[key] == v.Strings[row]
+}

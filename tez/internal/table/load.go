@@ -95,12 +95,12 @@ func (s *shape) textLoader() loader {
 	var dictionary *columnar.Dictionary
 	var made []string
 	return func(p unsafe.Pointer, v *columnar.Vector, row columnar.Row) error {
-		if s.form != ownText || v.Dictionary == nil || len(v.Dictionary.Strings) > mostEntries {
+		if s.form != ownText || v.Dictionary == nil || v.Dictionary.Size > mostEntries {
 			s.setText(p, v.Strings[row])
 			return nil
 		}
 		if v.Dictionary != dictionary {
-			dictionary, made = v.Dictionary, make([]string, len(v.Dictionary.Strings))
+			dictionary, made = v.Dictionary, make([]string, v.Dictionary.Size)
 		}
 		entry := &made[v.Codes[row]]
 		if *entry == "" {

@@ -18,7 +18,7 @@ const (
 // after an end mark.
 func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored int64, _ error) {
 	size := bufferSize // of the window, less the room that writeInPlace borrows
-	window, err := account.Alloc(pipes, size+framingRoom)
+	window, err := account.Take(pipes, size+framingRoom)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -46,7 +46,7 @@ func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored 
 		held = copy(window.B, data[taken:])
 		if held == size {
 			size *= 2
-			larger, err := account.Alloc(pipes, size+framingRoom)
+			larger, err := account.Take(pipes, size+framingRoom)
 			if err != nil {
 				return records, 0, failuref("wrote a record of more than %v, which starts with %.20q: %v", memory.Size(held), data, err)
 			}

@@ -1,5 +1,0 @@
-//go:build !race
-
-package sorter
-
-const raceDetector = false
