@@ -9,7 +9,7 @@ usage: minihive.sh COMMAND ...
   shell DIR WAREHOUSE [-DKEY=VALUE...]  answer statements in one session on the cluster in DIR
   server DIR WAREHOUSE [KEY=VALUE...]   run HiveServer2 with these settings in its hive-site.xml
   jdbc DIR CLASS [ARG...]               run a class with Hive's JDBC driver; see hive/server/Client.java
-  tpch DIR SCALE                        load TPC-H unless it is loaded, and print its WAREHOUSE
+  tpch DIR SCALE [orc]                  load TPC-H unless it is loaded, and print its WAREHOUSE
   tpcds DIR SCALE [partitioned]         the same for TPC-DS; see hive/src/tezling/hive/Tpcds.java
   queries                               print the jar that holds the TPC queries
   qtests                                print the jar that holds Hive's own query tests
@@ -196,7 +196,7 @@ jdbc() {
 load() {
 	local suite=$1 dir=$2 scale=$3 layout=${4:-} home
 	local warehouse=$suite-$scale${layout:+-$layout}
-	[[ $scale =~ ^[0-9]+(\.[0-9]+)?$ && $layout =~ ^(partitioned)?$ ]] || usage
+	[[ $scale =~ ^[0-9]+(\.[0-9]+)?$ && $layout =~ ^(partitioned|orc)?$ ]] || usage
 	if [[ ! -e $dir/tmp/hive/$warehouse ]]; then
 		home=$(new_home "$dir")
 		# Three writers are open at once in each task, and the large tables deserve the full compiler.

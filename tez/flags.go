@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 // ParseFlags takes the place of [flag.Parse]. To the program's own flags it adds --local, -D KEY=VALUE,

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tezling/tezling/cmd/tezling-conformance/internal/twins"
 	"github.com/tezling/tezling/internal/container/launch"
-	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/site/bundles"
 )
 
 func main() {

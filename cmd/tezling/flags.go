@@ -8,8 +8,8 @@ import (
 
 	"github.com/tezling/tezling/internal/admin"
 	"github.com/tezling/tezling/internal/container/launch"
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 // reporting is the flag of every command that reports.

@@ -10,12 +10,12 @@ import (
 	"syscall"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/cluster"
 	"github.com/tezling/tezling/internal/submit/local"
 	"github.com/tezling/tezling/internal/submit/outputs"
 	"github.com/tezling/tezling/internal/submit/plan"
 	"github.com/tezling/tezling/internal/submit/progress"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/submit/stream"
 )
 

@@ -1,7 +1,7 @@
 // Package admin holds what an operator does to a site: install, doctor and assess.
 package admin
 
-import "github.com/tezling/tezling/internal/submit/sites"
+import "github.com/tezling/tezling/internal/site/sites"
 
 // Site is a site under an operator's care.
 type Site struct {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 
-	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/site/bundles"
 )
 
 // maxInMemory bounds a zip archive, and any one member of an archive.

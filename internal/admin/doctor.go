@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/kerberos"
 )
 
@@ -33,7 +33,7 @@ func (d *Diagnosis) String() string { return findings.Format(d.Findings) }
 func (s *Site) Doctor(ctx context.Context) (*Diagnosis, error) {
 	found, err := s.checkFiles(ctx)
 	found = slices.Concat(s.checkSiteFiles(), found, s.checkProtection(), s.checkShuffleTLS(), s.missingTezSite(),
-		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches(), s.checkKeys(), s.checkHiveSettings())
+		s.checkURIs(), s.checkHook(), s.checkEnvironment(), s.checkMemory(), s.checkSwitches(), s.checkKeys(), s.checkHiveSettings(), s.checkWaits())
 	if err := s.Config.Err(); err != nil {
 		found = append(found, findings.Fail("settings", err.Error(), "correct the site file"))
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/hive/plan"
-	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/site/findings"
 )
 
 const (

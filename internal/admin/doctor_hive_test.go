@@ -10,7 +10,7 @@ import (
 
 	"github.com/tezling/tezling/internal/container/jars"
 	"github.com/tezling/tezling/internal/hive/plan"
-	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/site/findings"
 )
 
 // hiveSiteWith returns a site whose hive-site.xml has each key=value, and Hive's home.
@@ -93,4 +93,20 @@ func TestDoctorComparesTheHookWithTheBundles(t *testing.T) {
 	write(t, filepath.Join(home, "auxlib", "any name.jar"), string(jars.Hive))
 	check(binary, "is the hook of the bundle's release")
 	check(jars.Shim, "is the hook of another release")
+}
+
+func TestDoctorAdvisesShorterWaits(t *testing.T) {
+	untuned, _ := hiveSiteWith(t)
+	advice := findings.Format(untuned.checkWaits())
+	var settings []string
+	for key, value := range ShorterWaits() {
+		settings = append(settings, key+"="+value)
+		if !strings.Contains(advice, key) || !strings.Contains(advice, "set it to "+value+"\n") {
+			t.Errorf("no advice of %s=%s in:\n%s", key, value, advice)
+		}
+	}
+	tuned, _ := hiveSiteWith(t, settings...)
+	if found := slices.Concat(tuned.checkWaits(), siteWith(t).checkWaits()); len(found) > 0 {
+		t.Errorf("a tuned site, or one without Hive, gets %v", found)
+	}
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/child/ipo"
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/ipc/digest"
 	"github.com/tezling/tezling/internal/wire/kerberos"
 	"github.com/tezling/tezling/internal/wire/ssl"

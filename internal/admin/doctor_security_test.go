@@ -8,8 +8,8 @@ import (
 
 	"software.sslmate.com/src/go-pkcs12"
 
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 func TestDoctorOnSecuritySettings(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/site/findings"
 )
 
 // ownKeys are the settings that a user may give. A test keeps these two lists in

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tezling/tezling/internal/container/jvm"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 func TestDoctorNamesSiteFilesAndUnknownKeys(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/container/jvm"
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 func (s *Site) checkTez(ctx context.Context, files *store) findings.Finding {

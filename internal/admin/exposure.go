@@ -3,8 +3,8 @@ package admin
 import (
 	"fmt"
 
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 // exposureFindings returns a warning for each way in which the permissions fall short.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/hive/plan"
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 const (

@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 // Installation is a bundle on a cluster, and how to switch it on.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 

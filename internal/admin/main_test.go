@@ -7,8 +7,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/admin/assess"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 // Assess sums up the records in a directory of the site's.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 const (

@@ -1,16 +1,17 @@
 package columnar
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tezling/tezling/internal/base/memory"
 )
 
 // Store gives out the vectors and the scratch space of one reader or one query, and counts them in
-// the ledger until it is closed. It belongs to one goroutine.
+// the ledger until it is closed. Each thing that it gives out belongs to one goroutine at a time.
 type Store struct {
 	account *memory.Account
-	noted   int64
+	noted   atomic.Int64
 }
 
 // NewStore returns a store that must be closed.
@@ -20,11 +21,11 @@ func NewStore(account *memory.Account) *Store { return &Store{account: account} 
 func (s *Store) Account() *memory.Account { return s.account }
 
 // Close takes all that the store gave out off the ledger.
-func (s *Store) Close() { s.note(-s.noted) }
+func (s *Store) Close() { s.note(-s.noted.Load()) }
 
 func (s *Store) note(bytes int64) {
 	s.account.Note(memory.Vectors, bytes)
-	s.noted += bytes
+	s.noted.Add(bytes)
 }
 
 // Slice returns [BatchSize] elements, counted in a store.

@@ -155,3 +155,25 @@ func (v *Vector) Fill(x Value) {
 	}
 	v.Constant = true
 }
+
+// Present returns the rows that are not NULL, in room if some are.
+func (v *Vector) Present(room, rows []Row) []Row {
+	if !v.HasNulls {
+		return rows
+	}
+	// Each row is stored, and the count decides whether it stays. A branch would be mispredicted at each NULL.
+	room, nulls, n := room[:len(rows)], v.Nulls, 0
+	for _, row := range rows {
+		room[n] = row
+		n += OneIf(!nulls[row])
+	}
+	return room[:n]
+}
+
+// OneIf compiles to no branch. Go keeps one around an increment whose result picks an address.
+func OneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}

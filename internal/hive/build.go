@@ -21,9 +21,6 @@ type pipeline struct {
 // build makes all of the vertex's operators, and returns the function that feeds them.
 func (t *task) build() (run func() error, err error) {
 	t.crew = t.newCrew(t.vertex.GetRoot())
-	if t.crew != nil {
-		t.Budget.Groups /= int64(t.crew.threads)
-	}
 	main, err := t.root(t.vertex.GetRoot())
 	t.starts = append(t.starts, main.start)
 	return main.run, withReason(err)
@@ -125,7 +122,7 @@ func (t *task) filter(operator *hivepb.Operator, condition *hivepb.Expression, i
 	if err != nil {
 		return nil, err
 	}
-	return t.Filter(nodes[0], next)
+	return t.filterBeforeJoins(operator, nodes[0], next)
 }
 
 func (t *task) selection(operator *hivepb.Operator, selection *hivepb.Select, input []columnar.Type) (exec.Operator, error) {

@@ -137,11 +137,15 @@ func (t *task) hashJoin(operator *hivepb.Operator, exported *hivepb.HashJoin, in
 	if err != nil {
 		return nil, err
 	}
-	if t.crew != nil {
-		t.shareJoin(operator, join)
+	if t.joins == nil {
+		t.joins = make(map[*hivepb.Operator]*exec.HashJoin)
 	}
-	if !t.helps() {
+	t.joins[operator] = join
+	switch {
+	case !t.helps():
 		t.provideTable(tableOrder{join, source, side, from, exported.GetShared()})
+	case slices.Contains(t.crew.joins, operator):
+		join.Share(t.crew.lead.joins[operator])
 	}
 	return join, nil
 }

@@ -116,6 +116,7 @@ type task struct {
 	outFiles  outFiles
 	buildSide *buildSide // of the hash join that is being built
 	crew      *crew      // nil unless threads may share the scan
+	joins     map[*hivepb.Operator]*exec.HashJoin
 
 	inspections  []func(ipo.Preview) error // in place of the run
 	starts       []func() error            // first, so that all inputs fetch at once

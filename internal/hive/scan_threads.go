@@ -3,6 +3,7 @@ package hive
 import (
 	"slices"
 
+	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/sql/aggregate"
 	"github.com/tezling/tezling/internal/sql/exec"
@@ -13,6 +14,9 @@ const (
 	maxScanThreads = 8
 	// threadBytes is how much of a split makes a further thread worth its footers and dictionaries.
 	threadBytes = 2 << 20
+	// A thread's reader cannot spill. It takes about so much for itself and for each column, and the
+	// further readers together get this part of the task's memory.
+	readerBytes, columnBytes, readerShare = 8 << 20, 1 << 20, 4
 )
 
 // crew is what the threads of a scan share. Each runs its own copy of the operators from the scan to a
@@ -22,7 +26,7 @@ type crew struct {
 	lead    *task
 	last    *hivepb.Operator // the GROUP BY
 	out     *exec.Funnel
-	joins   map[*hivepb.Operator]*exec.HashJoin // the lead's, on the way to last
+	joins   []*hivepb.Operator // on the way to last
 }
 
 // newCrew returns nil unless the rows of a scan can be shared among threads.
@@ -30,13 +34,13 @@ func (t *task) newCrew(scan *hivepb.Operator) *crew {
 	if t.Threads < 2 || scan.GetScan() == nil || scan.GetScan().GetStatistics() != nil {
 		return nil
 	}
-	c := &crew{threads: min(t.Threads, maxScanThreads), lead: t, joins: make(map[*hivepb.Operator]*exec.HashJoin)}
+	c := &crew{threads: min(t.Threads, maxScanThreads), lead: t}
 	for at := scan; len(at.GetChildren()) == 1; {
 		at = at.GetChildren()[0]
 		switch kind := at.GetKind().(type) {
 		case *hivepb.Operator_Filter, *hivepb.Operator_Select, *hivepb.Operator_Expand, *hivepb.Operator_TopN:
 		case *hivepb.Operator_HashJoin:
-			c.joins[at] = nil
+			c.joins = append(c.joins, at)
 		case *hivepb.Operator_GroupBy:
 			if !kind.GroupBy.GetPartial() || slices.ContainsFunc(kind.GroupBy.GetAggregates(), needsOneThread) {
 				return nil
@@ -70,27 +74,36 @@ func (t *task) afterGroups(operator *hivepb.Operator, types []columnar.Type) (ex
 	return t.crew.out, err
 }
 
-// shareJoin notes a join of the lead, and gives its table to a helper's copy.
-func (t *task) shareJoin(operator *hivepb.Operator, join *exec.HashJoin) {
-	switch owner, onTheWay := t.crew.joins[operator]; {
-	case onTheWay && t.helps():
-		join.Share(owner)
-	case onTheWay:
-		t.crew.joins[operator] = join
-	}
-}
-
 // size returns how many threads are to read a source, once the tables of the joins are built.
-func (c *crew) size(source *scanSource) int {
+func (c *crew) size(source *scanSource, types []columnar.Type) int {
 	if len(source.splits) != 1 {
 		return 1
 	}
 	for _, join := range c.joins {
-		if !join.CanShare() {
+		if !c.lead.joins[join].CanShare() {
 			return 1
 		}
 	}
-	return int(min(max(source.splits[0].records.Length()/threadBytes, 1), int64(c.threads)))
+	wanted := min(source.splits[0].records.Length()/threadBytes, int64(c.threads))
+	return 1 + int(c.lead.roomForReaders(wanted-1, types))
+}
+
+// roomForReaders returns how many of some further readers of these columns fit.
+func (t *task) roomForReaders(count int64, types []columnar.Type) int64 {
+	account, each := t.Store.Account(), readerBytes+columnBytes*countColumns(types)
+	count = min(count, t.Memory/readerShare/each)
+	for count > 0 && (account.Pressed() || account.Fits(memory.Scan, (count+1)*each) != nil) {
+		count--
+	}
+	return max(count, 0)
+}
+
+// countColumns counts the parts of nested columns too.
+func countColumns(types []columnar.Type) (count int64) {
+	for _, t := range types {
+		count += 1 + countColumns(t.Parts())
+	}
+	return count
 }
 
 // hire returns a further thread's copy of the operators below a scan, and its own reader of a split.
@@ -123,12 +136,13 @@ func (c *crew) hire(scan *hivepb.Operator, types []columnar.Type, split splitRow
 func (t *task) drain(scan *hivepb.Operator, types []columnar.Type, source *scanSource, next exec.Operator) error {
 	threads := 1
 	if t.crew != nil && scan == t.vertex.GetRoot() {
-		threads = t.crew.size(source)
+		threads = t.crew.size(source, types)
 	}
 	if threads == 1 {
 		return exec.Drain(t.batches(source), next)
 	}
 	t.Log.Info("sharing the scan", "dag", t.Attempt.DAG, "threads", threads)
+	t.Budget.Groups /= int64(threads)
 	split := source.splits[0]
 	split.table.share = columnar.Share{Count: threads}
 	strands := []exec.Strand{{Source: t.batches(source), Next: next}}

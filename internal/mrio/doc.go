@@ -5,8 +5,3 @@
 // turns files into records and back, on lines and seqfile, and commit publishes
 // an attempt's files.
 package mrio
-
-import "github.com/tezling/tezling/internal/fs/filesys"
-
-// Files binds the twins to a container's file systems.
-type Files struct{ *filesys.Set }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tezling/tezling/internal/base/panics"
+	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/fs/vfs"
 	"github.com/tezling/tezling/internal/mrio/formats"
 )
@@ -69,3 +70,6 @@ func (f *openFile) close() {
 	}
 	f.file = nil
 }
+
+// Files binds the twins to a container's file systems.
+type Files struct{ *filesys.Set }

@@ -31,8 +31,11 @@ func (s Service) OrderedInput(c *ipo.Context) (ipo.Input, error) {
 	return in, nil
 }
 
-// orderedInputRequest returns what Java asks for, so that the task's other parts
-// get the grants they would get there.
+// maxOrderedRequest is more than a merge uses. Java asks for most of the heap, and so leaves the
+// task's outputs a fraction of their buffers, which they pay for with spills.
+const maxOrderedRequest = 256 << 20
+
+// orderedInputRequest returns what Java asks for, up to that bound.
 func orderedInputRequest(c *ipo.Context, e *edge) (int64, error) {
 	const fetchKey, keepKey = "tez.runtime.shuffle.fetch.buffer.percent", "tez.runtime.task.input.post-merge.buffer.percent"
 	if c.Physical == 0 {
@@ -43,7 +46,7 @@ func orderedInputRequest(c *ipo.Context, e *edge) (int64, error) {
 		return 0, fmt.Errorf("%s is %v and %s is %v, but both must be from 0 to 1", fetchKey, fetchShare, keepKey, keepShare)
 	}
 	request := e.conf.Int64("tez.runtime.task.memory", int64(float64(c.Memory)*fetchShare))
-	return max(request, int64(float64(c.Memory)*keepShare)), e.conf.Err()
+	return min(max(request, int64(float64(c.Memory)*keepShare)), maxOrderedRequest), e.conf.Err()
 }
 
 type orderedInput struct {

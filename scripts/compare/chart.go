@@ -20,22 +20,26 @@ const (
 	legendPitch = 130
 )
 
-const ink = "#1f2328"
+const ink, tezlingColor = "#1f2328", "#1f8fd6"
 
 var bars = []struct {
 	column column
 	color  string
-}{{jvmFresh, "#9aa4af"}, {jvmWarm, "#e69f00"}, {tezlingFresh, "#1f8fd6"}}
+}{{jvmFresh, "#9aa4af"}, {jvmWarm, "#e69f00"}, {tezlingFresh, tezlingColor}}
 
-// chart draws a panel for DAG time and one for task CPU, as SVG. It has its own
-// background, so that it is legible on a dark page.
+// beginChart gives a chart its own background, so that it is legible on a dark page.
+func beginChart(svg *strings.Builder, width, height int, title string) {
+	fmt.Fprintf(svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="%s">
+<title>%s</title>
+<rect width="%[1]d" height="%[2]d" rx="8" fill="#fff"/>
+`, width, height, ink, title)
+}
+
+// chart draws a panel for DAG time and one for task CPU, as SVG.
 func chart(outcomes []outcome) string {
 	var svg strings.Builder
 	width, height := 2*margin+namesWidth+2*panelWidth, headHeight+len(outcomes)*groupHeight+margin+8
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="%s">
-<title>DAG time and task CPU on the JVM and on tezling</title>
-<rect width="%[1]d" height="%[2]d" rx="8" fill="#fff"/>
-`, width, height, ink)
+	beginChart(&svg, width, height, "DAG time and task CPU on the JVM and on tezling")
 	for i, bar := range bars {
 		x := margin + namesWidth + i*legendPitch
 		fmt.Fprintf(&svg, `<rect x="%d" y="18" width="%d" height="%[2]d" fill="%s"/><text x="%d" y="30">%s</text>`+"\n", x, barHeight, bar.color, x+barPitch+2, bar.column)

@@ -38,3 +38,24 @@ func TestChartIsWellFormedAndToScale(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestQueryChartHasAColumnForEachQuery(t *testing.T) {
+	warm := pass{costing(8, 1, 1), costing(2, 1, 1)}
+	q := newQueryOutcomes(queryWorkloads(1)[0], twoQueries, warm)
+	q.add(jvmWarm, []pass{warm})
+	q.add(tezlingWarm, []pass{{costing(1, 1, 1), costing(1, 1, 1)}})
+	var svg struct {
+		Texts   []string `xml:"g>text"`
+		Columns []struct {
+			Height float64 `xml:"height,attr"`
+		} `xml:"g>rect"`
+	}
+	if err := xml.Unmarshal([]byte(queryChart([]*queryOutcomes{q})), &svg); err != nil {
+		t.Fatal(err)
+	}
+	got := []any{svg.Texts, svg.Columns[0].Height, svg.Columns[1].Height}
+	want := []any{[]string{"TPC-H on ORC: 5.0 times in sum", "0", "2", "4", "6", "8", "Q1", "Q2"}, 130.0, 32.5}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -31,12 +31,13 @@ func (d demoCommand) Run(ctx context.Context) error {
 		return d.runFile(ctx)
 	}
 	return forEach(ctx, []workload{{name: "The demo"}}, func(r *rig, _ workload) error {
-		set, err := r.load(ctx, tpch.at("orc", d.Scale))
+		chosen := tpch.at("orc", d.Scale)
+		chosen.only = demoQueries
+		set, err := r.load(ctx, chosen)
 		if err != nil {
 			return err
 		}
-		chosen := slices.DeleteFunc(set.statements, func(st statement) bool { return !slices.Contains(demoQueries, st.name) })
-		return r.compareScript(ctx, script{title: set.String() + ", on ORC", warehouse: set.warehouse, database: set.database(), statements: chosen})
+		return r.compareScript(ctx, script{title: set.String() + ", on ORC", warehouse: set.warehouse, database: set.database(), statements: set.statements})
 	})
 }
 

@@ -11,9 +11,6 @@ import (
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
-// The targets for loads, as ratios of warm Hive's CPU to tezling's, and of tezling's files to Hive's.
-const loadCPUTarget, loadSizeTarget = 4, 1.1
-
 // months has what the facts are partitioned by in ORC. Each gets fewer than the 100 partitions that Hive allows a task.
 var months = map[string]string{
 	"lineitem": "100 * year(l_shipdate) + month(l_shipdate)", "orders": "100 * year(o_orderdate) + month(o_orderdate)",

@@ -33,7 +33,7 @@ type selection struct {
 type benchCommand struct {
 	selection
 	Collector string `default:"${collector}" enum:"${collectors}" help:"The task JVMs' garbage collector: ${enum}."`
-	Chart     string `default:"bin/performance.svg" type:"path" help:"Where to draw the chart."`
+	Chart     string `default:"bin/performance.svg" type:"path" help:"Where to draw the chart of the stock jobs. That of the queries goes beside it."`
 }
 
 type collectorsCommand struct{ selection }
@@ -63,12 +63,22 @@ func (b benchCommand) Run(ctx context.Context) error {
 		return err
 	}
 	var done []outcome
+	var sets []*queryOutcomes
 	err = forEach(ctx, chosen, func(r *rig, w workload) error {
 		if w.name == chosen[0].name {
 			fmt.Printf("%s Task JVMs use the %s collector. %s\n\n", describeMachine(ctx, r.Cluster), b.Collector, describeRuns(b.Runs))
 		}
+		if w.study != nil {
+			report, err := w.study(r, ctx, b)
+			fmt.Print(report)
+			return err
+		}
 		if w.sql != nil {
-			return r.benchQueries(ctx, w, b.Collector, b.Runs)
+			q, err := r.benchQueries(ctx, *w.sql, b.Collector, b.Runs)
+			if q != nil && !w.sql.loads {
+				sets = append(sets, q)
+			}
+			return err
 		}
 		o, err := r.measure(ctx, w, bothRuntimes(b.Collector), b.Runs)
 		if err != nil {
@@ -81,13 +91,20 @@ func (b benchCommand) Run(ctx context.Context) error {
 		done = append(done, o)
 		return err
 	})
+	if len(sets) > 0 {
+		err = errors.Join(err, draw(strings.TrimSuffix(b.Chart, ".svg")+"-hive.svg", queryChart(sets)))
+	}
 	large := slices.DeleteFunc(done, func(o outcome) bool { return !o.large })
 	if len(large) == 0 {
 		return err
 	}
 	fmt.Print(floorReport(large), targetReport(large))
-	progress("Drawing %s", b.Chart)
-	return errors.Join(err, os.WriteFile(b.Chart, []byte(chart(large)), 0o644))
+	return errors.Join(err, draw(b.Chart, chart(large)))
+}
+
+func draw(file, svg string) error {
+	progress("Drawing %s", file)
+	return os.WriteFile(file, []byte(svg), 0o644)
 }
 
 // Run compares the collectors.

@@ -53,46 +53,48 @@ func (q *queryOutcomes) checkRows(c column, passes []pass) error {
 	return nil
 }
 
-// benchQueries runs its sessions one after another, since each fills the cluster. No target is about
-// fresh Hive or DuckDB, so the report is printed even if they fail. Fresh Hive is slow, and gets one pass.
-func (r *rig) benchQueries(ctx context.Context, w workload, collector string, runs int) error {
-	set, err := r.load(ctx, *w.sql)
-	if err != nil {
-		return err
-	}
+// measureWarm runs its sessions one after another, since each fills the cluster.
+func (r *rig) measureWarm(ctx context.Context, set loadedSet, collector string, runs int) (*queryOutcomes, error) {
 	both := bothRuntimes(collector)
 	native, err := r.runPasses(ctx, set, both[1], true, 1+runs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	warm, err := r.runPasses(ctx, set, both[0], true, 1+runs)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	q := newQueryOutcomes(w, set.statements, warm[0])
+	q := newQueryOutcomes(set.workload(), set.statements, warm[0])
 	q.add(tezlingWarm, native[1:])
 	q.add(jvmWarm, warm[1:])
-	if err := q.checkRows(tezlingWarm, native); err != nil {
-		return err
+	return q, errors.Join(q.checkRows(tezlingWarm, native), q.checkRows(jvmWarm, warm))
+}
+
+// benchQueries prints a report, and returns what it shows, even if fresh Hive or DuckDB fail. Fresh Hive is slow, and gets one pass.
+func (r *rig) benchQueries(ctx context.Context, queries querySet, collector string, runs int) (*queryOutcomes, error) {
+	set, err := r.load(ctx, queries)
+	if err != nil {
+		return nil, err
 	}
-	if err := q.checkRows(jvmWarm, warm); err != nil {
-		return err
+	q, err := r.measureWarm(ctx, set, collector, runs)
+	if err != nil {
+		return nil, err
 	}
 	if set.loads {
 		fmt.Print(loadReport(q))
-		return nil
+		return q, nil
 	}
 	if set.brief {
 		fmt.Print(queryReport(q))
-		return nil
+		return q, nil
 	}
-	fresh, freshErr := r.runPasses(ctx, set, both[0], false, 1)
+	fresh, freshErr := r.runPasses(ctx, set, bothRuntimes(collector)[0], false, 1)
 	if err := q.checkRows(jvmFresh, fresh); err != nil {
-		return err
+		return nil, err
 	}
 	q.add(jvmFresh, fresh)
 	limit, limitErr := r.runDuckDB(ctx, set, runs, q.rows)
 	q.add(duckDB, limit)
 	fmt.Print(queryReport(q))
-	return errors.Join(freshErr, limitErr)
+	return q, errors.Join(freshErr, limitErr)
 }

@@ -43,7 +43,9 @@ func TestQueryReport(t *testing.T) {
 		"| Q1 | 30.00 s | 8.00 s | 1.50 s (1.00–2.00) | 0.75 s | 20.0 | 5.3 | 2.0 |\n",
 		"| All | 40.00 s | 10.00 s | 2.00 s (1.50–2.50) | 1.00 s | 20.0 | 5.0 | 2.0 |\n",
 		"| All | 700 MB | 900 MB | 300 MB (300–300) | 60 MB | 2.3 | 3.0 | 5.0 |\n",
-		"| Task CPU of all queries | 5.0 | ≥ 5 | yes |\n",
+		"| Task CPU of all queries | 5.0 | ≥ 10 | no |\n",
+		"| DAG time of all queries | 2.0 | ≥ 4 | no |\n",
+		"| Task CPU, tezling / DuckDB | 2.0 | ≤ 2 | yes |\n",
 		"| DAG time of the worst query | 0.500 (Q2) | ≥ 1 | no |\n",
 		"| Peak memory over all queries | 3.0 | ≥ 3 | yes |\n",
 	} {

@@ -8,9 +8,6 @@ import (
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
-// The targets for a set of queries, as ratios of warm Hive to tezling.
-const queryCPUTarget, queryTimeTarget, queryMemoryTarget = 5, 1, 3
-
 func queryReport(q *queryOutcomes) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "## %s, %s\n\n", q.name, q.input.description)
@@ -57,6 +54,9 @@ func (o outcome) queryRow(m metric) []string {
 func (q *queryOutcomes) targetRows() [][]string {
 	rows := [][]string{{"Figure", "Warm Hive / tezling", "Target", "Met"}}
 	check := func(name string, m metric, bound float64, over ...outcome) {
+		if bound == 0 {
+			return
+		}
 		var ratios []float64
 		for _, o := range over {
 			ratios = append(ratios, o.ratio(m, jvmWarm, tezlingWarm))
@@ -68,8 +68,13 @@ func (q *queryOutcomes) targetRows() [][]string {
 		}
 		rows = append(rows, []string{name, text, fmt.Sprintf("≥ %g", bound), yesOrNo(worst >= bound)})
 	}
-	check("Task CPU of all queries", taskCPU, queryCPUTarget, q.total)
-	check("DAG time of the worst query", dagTime, queryTimeTarget, q.each...)
-	check("Peak memory over all queries", largestContainer, queryMemoryTarget, q.total)
+	check("Task CPU of all queries", taskCPU, q.sql.cpuTarget, q.total)
+	check("DAG time of all queries", dagTime, q.sql.timeTarget, q.total)
+	check("DAG time of the worst query", dagTime, 1, q.each...)
+	check("Peak memory over all queries", largestContainer, q.sql.memoryTarget, q.total)
+	if q.sql.format == "parquet" && q.total.columns[duckDB] != nil {
+		times := q.total.ratio(taskCPU, tezlingWarm, duckDB)
+		rows = append(rows, []string{"Task CPU, tezling / DuckDB", ratio(times), fmt.Sprint("≤ ", duckDBTarget), yesOrNo(times <= duckDBTarget)})
+	}
 	return rows
 }

@@ -15,8 +15,8 @@ func example(name string, factor float64) outcome {
 	o.columns = map[column]series{
 		jvmFresh:     {dagTime: {30, 10, 12}, taskCPU: {40}, largestContainer: {500}, allContainers: {1000}, idleMemory: {400}, idlePrivate: {360}, newContainers: {4}, amCPU: {2}},
 		tezlingFresh: {dagTime: {12 / factor}, taskCPU: {40 / factor}, largestContainer: {100}, allContainers: {400}, idleMemory: {16}, idlePrivate: {6}, newContainers: {4}},
-		jvmWarm:      {dagTime: {6}, taskCPU: {20}, idleMemory: {450}, newContainers: {0}},
-		tezlingWarm:  {dagTime: {4, 2}, taskCPU: {0.05}, idleMemory: {15 + factor}, newContainers: {1}},
+		jvmWarm:      {dagTime: {6}, taskCPU: {20}, idleMemory: {450}, idlePrivate: {405}, newContainers: {0}},
+		tezlingWarm:  {dagTime: {4, 2}, taskCPU: {0.05}, idleMemory: {15 + factor}, idlePrivate: {5 + factor}, newContainers: {1}},
 	}
 	o.limits = series{copyTime: {1, 2, 4}}
 	return o
@@ -32,7 +32,7 @@ func TestWorkloadReportShowsMediansAndRanges(t *testing.T) {
 | Peak memory, largest container | 500 MB | 100 MB | 5.0 |  |  |  |
 | Peak memory, sum of containers | 1000 MB | 400 MB | 2.5 |  |  |  |
 | Idle memory, largest container | 400 MB | 16.0 MB | 25.0 | 450 MB | 19.0 MB | 23.7 |
-| Idle memory, without mapped files | 360 MB | 6.0 MB | 60.0 |  |  |  |
+| Idle memory, without mapped files | 360 MB | 6.0 MB | 60.0 | 405 MB | 9.0 MB | 45.0 |
 | New containers | 4 | 4 |  | 0 | 1 |  |
 
 `
@@ -66,7 +66,7 @@ func TestSummariesJudgeTheMeanAndTheWorst(t *testing.T) {
 		"| Task CPU | JVM, fresh / tezling, fresh | 12.0 | 4.0 (a) | mean ≥ 10, each ≥ 5 | no |",
 		"| Task CPU | JVM, warm / tezling, fresh | 6.0 | 2.0 (a) | mean ≥ 5 | yes |",
 		"| Task CPU | JVM, warm / tezling, warm | 400.0 | 400.0 (a) |  |  |",
-		"| 51.0 MB (b) | each < 20 MB | no |",
+		"| 41.0 MB (b) | each < 10 MB | no |",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s is not in:\n%s", want, got)

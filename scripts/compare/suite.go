@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -17,11 +18,12 @@ type suite struct {
 	formats []string // that are measured
 	// brief leaves out fresh Hive, which would take an hour, and DuckDB, which needs the tables as Parquet.
 	brief bool
+	queryTargets
 }
 
 var (
-	tpch   = suite{"tpch", "TPC-H", (*minicluster.Cluster).LoadTPCH, minicluster.TPCHQueries, []string{"orc", "parquet"}, false}
-	tpcds  = suite{"tpcds", "TPC-DS", (*minicluster.Cluster).LoadTPCDS, minicluster.TPCDSQueries, []string{"orc"}, true}
+	tpch   = suite{"tpch", "TPC-H", (*minicluster.Cluster).LoadTPCH, minicluster.TPCHQueries, []string{"orc", "parquet"}, false, tpchTargets}
+	tpcds  = suite{"tpcds", "TPC-DS", (*minicluster.Cluster).LoadTPCDS, minicluster.TPCDSQueries, []string{"orc"}, true, tpcdsTargets}
 	suites = []suite{tpch, tpcds}
 )
 
@@ -31,6 +33,9 @@ type querySet struct {
 	format, scale string
 	// loads replaces the queries by statements that fill the tables from text.
 	loads bool
+	// shuffled switches map joins off, so that every join sorts its rows, as those of large tables do.
+	shuffled bool
+	only     []string // the names of the queries, or nil for all
 }
 
 func (s suite) at(format string, scale float64) querySet {
@@ -43,25 +48,40 @@ func (q querySet) workloadName() string {
 	if q.loads {
 		return "load-" + q.name + "-" + q.format
 	}
+	if q.shuffled {
+		return q.name + "-" + q.format + "-shuffled"
+	}
 	return q.name + "-" + q.format
+}
+
+func (q querySet) workload() workload {
+	return workload{name: q.workloadName(), input: input{description: q.String()}, sql: &q}
+}
+
+func (q querySet) describe() string {
+	text := q.title + " on " + map[string]string{"orc": "ORC", "parquet": "Parquet"}[q.format]
+	if q.shuffled {
+		text += ", without map joins"
+	}
+	return text
 }
 
 func (q querySet) String() string { return fmt.Sprintf("%s at scale factor %s", q.title, q.scale) }
 
 func queryWorkloads(scale float64) (all []workload) {
-	add := func(set querySet) {
-		all = append(all, workload{name: set.workloadName(), input: input{description: set.String()}, sql: &set})
-	}
 	for _, s := range suites {
 		for _, format := range s.formats {
-			add(s.at(format, scale))
+			all = append(all, s.at(format, scale).workload())
 		}
 	}
+	shuffled := tpcds.at("orc", scale)
+	shuffled.shuffled = true
+	all = append(all, shuffled.workload())
 	for _, s := range suites {
 		for _, format := range []string{"orc", "parquet"} {
 			set := s.at(format, scale)
 			set.loads = true
-			add(set)
+			all = append(all, set.workload())
 		}
 	}
 	return all
@@ -86,9 +106,14 @@ func (r *rig) load(ctx context.Context, set querySet) (loadedSet, error) {
 		return r.withLoads(ctx, loaded)
 	}
 	loaded.setup = []string{"USE " + set.database()}
+	if set.shuffled {
+		loaded.setup = append(loaded.setup, "SET hive.auto.convert.join=false")
+	}
 	queries, err := set.queries(ctx)
 	for _, query := range queries {
-		loaded.statements = append(loaded.statements, statement{name: "Q" + query.Name, text: query.Text})
+		if name := "Q" + query.Name; set.only == nil || slices.Contains(set.only, name) {
+			loaded.statements = append(loaded.statements, statement{name: name, text: query.Text})
+		}
 	}
 	return loaded, err
 }

@@ -24,7 +24,20 @@ var targets = []target{
 	{allContainers, jvmFresh, tezlingFresh, 0, 2},
 }
 
-const idleTargetMB = 20
+// queryTargets are for all queries of a suite together, as ratios of warm Hive to tezling. Zero is none.
+type queryTargets struct{ cpuTarget, timeTarget, memoryTarget float64 }
+
+var tpchTargets, tpcdsTargets = queryTargets{10, 4, 3}, queryTargets{cpuTarget: 8}
+
+const (
+	idlePrivateTargetMB = 10
+	tinyTaskTargetMS    = 15
+	duckDBTarget        = 2   // tezling's CPU on Parquet, to DuckDB's
+	loadCPUTarget       = 6   // warm Hive's CPU, to tezling's
+	loadSizeTarget      = 1.1 // tezling's files, to Hive's
+	tenfoldTarget       = 12  // the CPU of ten times the data
+	twoCoresTarget      = 1.6 // the speed of two cores
+)
 
 func targetReport(large []outcome) string {
 	rows := [][]string{{"Figure", "Ratio of", "Geometric mean", "Worst", "Target", "Met"}}
@@ -36,12 +49,12 @@ func targetReport(large []outcome) string {
 	var idle []float64
 	for _, o := range large {
 		names = append(names, o.name)
-		idle = append(idle, max(median(o.columns[tezlingFresh][idleMemory]), median(o.columns[tezlingWarm][idleMemory])))
+		idle = append(idle, max(median(o.columns[tezlingFresh][idlePrivate]), median(o.columns[tezlingWarm][idlePrivate])))
 	}
 	worst := slices.Max(idle)
 	rows = append(rows, []string{
-		idleMemory.name, "", "", fmt.Sprintf("%s (%s)", idleMemory.text(worst), names[slices.Index(idle, worst)]),
-		fmt.Sprintf("each < %d MB", idleTargetMB), yesOrNo(worst < idleTargetMB),
+		idlePrivate.name, "", "", fmt.Sprintf("%s (%s)", idlePrivate.text(worst), names[slices.Index(idle, worst)]),
+		fmt.Sprintf("each < %d MB", idlePrivateTargetMB), yesOrNo(worst < idlePrivateTargetMB),
 	})
 	return fmt.Sprintf("## Targets\n\nOver %s.\n\n%s", strings.Join(names, ", "), markdown(rows))
 }

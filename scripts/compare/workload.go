@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -36,7 +37,8 @@ type workload struct {
 	// javaOnly marks a job with no twins, all of whose tasks tezling hands over.
 	javaOnly bool
 	// sql is set for a workload of Hive's queries, which has no job.
-	sql *querySet
+	sql   *querySet
+	study study
 }
 
 func (w workload) hasWarm() bool { return w.dags > 1 }
@@ -58,7 +60,7 @@ func workloads(scale float64) []workload {
 		startup(),
 		handOver(pairsInput(int(scale * 1_000_000))),
 	}
-	return append(jobs, queryWorkloads(scale)...)
+	return slices.Concat(jobs, queryWorkloads(scale), studies())
 }
 
 func orderedWordCount(text input) workload {

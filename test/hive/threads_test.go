@@ -53,7 +53,7 @@ func TestThreadsShareAScan(t *testing.T) {
 	})
 	logs := taskLogs(t, hive.end(t))
 	for dag, want := range shares {
-		if got := strings.Contains(logs, fmt.Sprintf("sharing the scan dag=%d ", dag)); got != want {
+		if got := strings.Contains(logs, fmt.Sprintf(`"sharing the scan" dag=%d `, dag)); got != want {
 			t.Errorf("threads shared the scan of DAG %d: %v, want %v", dag, got, want)
 		}
 	}

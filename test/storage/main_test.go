@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 	"github.com/tezling/tezling/test/internal/jobtest"

@@ -13,8 +13,8 @@ import (
 	"github.com/tezling/tezling/internal/admin"
 	"github.com/tezling/tezling/internal/admin/explain"
 	"github.com/tezling/tezling/internal/container/jvm"
-	"github.com/tezling/tezling/internal/submit/findings"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/findings"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 

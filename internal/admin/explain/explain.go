@@ -11,7 +11,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/tezling/tezling/internal/container/jvm"
-	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/site/findings"
 )
 
 // maxReasons is how many of a vertex's reasons the table shows. Reasons that name

@@ -52,7 +52,7 @@ func writeLogs(t *testing.T) (root string) {
 	}
 	bash := exec.Command("bash", "-c", "true java -server org.apache.tez.runtime.task.TezChild host 1 c app 1")
 	bash.Dir, bash.Env = t.TempDir(), []string{"BASH_ENV=./hook.sh", "CONTAINER_ID=c", "SHLVL=1"}
-	hook, err := os.ReadFile("../../submit/bundles/hook.sh")
+	hook, err := os.ReadFile("../../site/bundles/hook.sh")
 	must(t, err)
 	write(t, filepath.Join(bash.Dir, "hook.sh"), string(hook))
 	complaint, err := bash.CombinedOutput()

@@ -23,6 +23,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 // Source is a readable set of settings.
@@ -56,7 +58,7 @@ type layer struct {
 }
 
 func (l *layer) set(key, value string) {
-	key = trim(key)
+	key = javalang.Trim(key)
 	l.pairs[key] = value
 	if name := currentName(key); name != key {
 		l.pairs[name] = value
@@ -144,7 +146,7 @@ func (c *Conf) Lookup(key string) (string, bool) {
 }
 
 func (c *Conf) raw(key string) (string, bool) {
-	key = currentName(trim(key))
+	key = currentName(javalang.Trim(key))
 	if value, ok := c.fromLayers(key); ok {
 		return value, true
 	}

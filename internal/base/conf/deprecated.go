@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 //go:embed deprecated.txt
@@ -17,7 +19,7 @@ var deprecatedTable string
 var renamed = sync.OnceValue(func() map[string]string {
 	names := make(map[string]string, strings.Count(deprecatedTable, "\n"))
 	for line := range strings.Lines(deprecatedTable) {
-		if old, current, ok := strings.Cut(trim(line), " "); ok && old != "#" {
+		if old, current, ok := strings.Cut(javalang.Trim(line), " "); ok && old != "#" {
 			names[old] = current
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unsafe"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zlib"
@@ -138,9 +139,9 @@ func (c *Conf) setAll(pairs []pair) {
 	}
 }
 
-// decodePairs reads a tezpb.Configuration. All its strings share one allocation.
+// decodePairs reads a tezpb.Configuration. Its strings lie in the message, which must not change.
 func decodePairs(message []byte) ([]pair, error) {
-	text := string(message)
+	text := unsafe.String(unsafe.SliceData(message), len(message))
 	const usualPair = 48
 	pairs := make([]pair, 0, min(len(message)/usualPair, 4096))
 	err := eachField(message, 0, func(field protowire.Number, start, end int) error {

@@ -1,7 +1,6 @@
 package conf
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,6 +9,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 // Get returns a setting with its spaces intact. Like Hadoop, it expands def too.
@@ -23,7 +24,7 @@ func (c *Conf) Get(key, def string) string {
 // Trimmed returns a setting without the white space around it.
 func (c *Conf) Trimmed(key, def string) string {
 	if value, ok := c.Lookup(key); ok {
-		return trim(value)
+		return javalang.Trim(value)
 	}
 	return def
 }
@@ -50,7 +51,7 @@ func (c *Conf) Int64(key string, def int64) int64 {
 
 // Float returns a setting as Java's getDouble reads it.
 func (c *Conf) Float(key string, def float64) float64 {
-	return parsed(c, key, def, "a number such as 0.75", ParseFloat)
+	return parsed(c, key, def, "a number such as 0.75", javalang.ParseFloat)
 }
 
 // Bytes returns a size that may end in k, m, g, t, p or e, in either case.
@@ -74,7 +75,7 @@ func (c *Conf) Strings(key string, def ...string) []string {
 	if !ok {
 		return def
 	}
-	items := listSeparator().Split(trim(value), -1)
+	items := listSeparator().Split(javalang.Trim(value), -1)
 	for len(items) > 0 && items[len(items)-1] == "" {
 		items = items[:len(items)-1]
 	}
@@ -90,23 +91,12 @@ func parsed[T any](c *Conf, key string, def T, want string, parse func(string) (
 	if !ok {
 		return def
 	}
-	value, ok := parse(trim(text))
+	value, ok := parse(javalang.Trim(text))
 	if !ok {
 		c.fail(fmt.Errorf("setting %s is %q, but must be %s", key, text, want))
 		return def
 	}
 	return value
-}
-
-// trim is Java's: it drops control characters, and keeps Unicode's wider spaces.
-func trim(s string) string {
-	for s != "" && s[0] <= ' ' {
-		s = s[1:]
-	}
-	for s != "" && s[len(s)-1] <= ' ' {
-		s = s[:len(s)-1]
-	}
-	return s
 }
 
 func parseInteger(s string, base int) (int64, bool) {
@@ -133,26 +123,6 @@ func parseDecimalOrHex(s string) (int64, bool) {
 		return parseInteger(sign+unsigned[2:], 16)
 	}
 	return parseInteger(s, 10)
-}
-
-// ParseFloat is Double.parseDouble, for text that has been trimmed.
-func ParseFloat(s string) (float64, bool) {
-	switch s {
-	case "NaN", "+NaN", "-NaN":
-		return math.NaN(), true
-	case "Infinity", "+Infinity":
-		return math.Inf(1), true
-	case "-Infinity":
-		return math.Inf(-1), true
-	}
-	if strings.ContainsAny(s, "_nN") { // Go also reads 0x1_0p0, inf and nan
-		return 0, false
-	}
-	if last := len(s) - 1; last > 0 && strings.Contains("fFdD", s[last:]) {
-		s = s[:last]
-	}
-	f, err := strconv.ParseFloat(s, 64)
-	return f, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
 func parseSize(s string) (int64, bool) {

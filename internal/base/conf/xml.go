@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 // setting is what one XML resource says about a key. It may be final without
@@ -165,7 +167,7 @@ func (p *parser) start(element xml.StartElement) error {
 func (p *parser) end(element string) error {
 	switch element {
 	case "name":
-		p.key = trim(string(p.text))
+		p.key = javalang.Trim(string(p.text))
 	case "value":
 		if len(p.text) > 0 {
 			p.current.value, p.current.hasValue = string(p.text), true

@@ -1,17 +1,19 @@
 // Package javalang reads, prints and orders numbers and strings as java.lang
-// does, where that shows in a Streaming job's output.
+// does, where that shows in a setting or a result.
 package javalang
 
 import (
 	"cmp"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/tezling/tezling/internal/base/conf"
 )
 
-// Trim is String.trim, which also removes control characters.
-func Trim(b []byte) []byte {
+// Trim is String.trim, which also removes control characters, and keeps Unicode's wider spaces.
+func Trim[S string | []byte](b S) S {
 	for len(b) > 0 && b[0] <= ' ' {
 		b = b[1:]
 	}
@@ -76,4 +78,24 @@ func foreignDigit(b []byte) (digit uint64, size int) {
 }
 
 // ParseDouble is Double.parseDouble.
-func ParseDouble(b []byte) (float64, bool) { return conf.ParseFloat(string(Trim(b))) }
+func ParseDouble(b []byte) (float64, bool) { return ParseFloat(string(Trim(b))) }
+
+// ParseFloat is Double.parseDouble, for text that has been trimmed.
+func ParseFloat(s string) (float64, bool) {
+	switch s {
+	case "NaN", "+NaN", "-NaN":
+		return math.NaN(), true
+	case "Infinity", "+Infinity":
+		return math.Inf(1), true
+	case "-Infinity":
+		return math.Inf(-1), true
+	}
+	if strings.ContainsAny(s, "_nN") { // Go also reads 0x1_0p0, inf and nan
+		return 0, false
+	}
+	if last := len(s) - 1; last > 0 && strings.Contains("fFdD", s[last:]) {
+		s = s[:last]
+	}
+	f, err := strconv.ParseFloat(s, 64)
+	return f, err == nil || errors.Is(err, strconv.ErrRange)
+}

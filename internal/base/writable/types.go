@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"math"
 	"strconv"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 // Type is the twin of a Writable class. Its functions take one whole serialized
@@ -115,19 +117,11 @@ func appendHexPairs(dst, b []byte) []byte {
 
 // hashFloat returns the bits, with every NaN made the same, as Java does.
 func hashFloat(b []byte) int32 {
-	bits := binary.BigEndian.Uint32(b)
-	if math.IsNaN(float64(math.Float32frombits(bits))) {
-		return 0x7FC00000
-	}
-	return int32(bits)
+	return int32(javalang.FloatBits(float64(math.Float32frombits(binary.BigEndian.Uint32(b)))))
 }
 
 func doubleBits(b []byte) uint64 {
-	bits := binary.BigEndian.Uint64(b)
-	if math.IsNaN(math.Float64frombits(bits)) {
-		return 0x7FF8 << 48
-	}
-	return bits
+	return javalang.DoubleBits(math.Float64frombits(binary.BigEndian.Uint64(b)))
 }
 
 func hashDouble(b []byte) int32  { return int32(doubleBits(b)) }

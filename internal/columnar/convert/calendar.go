@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
@@ -28,8 +29,8 @@ func ProlepticDay(day int64) int64 {
 	}
 	// With years that begin in March, the leap day is last, and every five months have 153 days.
 	days := day - julianMarchOfYearZero
-	year := floorDiv(4*days+3, daysInFourYears)
-	days -= floorDiv(year*daysInFourYears, 4)
+	year := javalang.FloorDiv(4*days+3, daysInFourYears)
+	days -= javalang.FloorDiv(year*daysInFourYears, 4)
 	month := (5*days + 2) / 153
 	days -= (153*month + 2) / 5
 	year += (month + 2) / 12
@@ -45,7 +46,7 @@ func ProlepticSecond(second int64) int64 {
 	if second >= FirstGregorianDay*SecondsPerDay {
 		return second
 	}
-	day := floorDiv(second, SecondsPerDay)
+	day := javalang.FloorDiv(second, SecondsPerDay)
 	return second + (ProlepticDay(day)-day)*SecondsPerDay
 }
 
@@ -56,13 +57,13 @@ func HybridDay(day int64) int64 {
 		return day
 	}
 	year, month, dayOfMonth := time.Unix(day*SecondsPerDay, 0).UTC().Date()
-	years, months := int64(year)+floorDiv(int64(month)-3, 12), (int64(month)+9)%12
-	return julianMarchOfYearZero + floorDiv(years*daysInFourYears, 4) + (153*months+2)/5 + int64(dayOfMonth) - 1
+	years, months := int64(year)+javalang.FloorDiv(int64(month)-3, 12), (int64(month)+9)%12
+	return julianMarchOfYearZero + javalang.FloorDiv(years*daysInFourYears, 4) + (153*months+2)/5 + int64(dayOfMonth) - 1
 }
 
 // HybridSecond is [HybridDay] for seconds from 1970. It keeps the time of day.
 func HybridSecond(second int64) int64 {
-	day := floorDiv(second, SecondsPerDay)
+	day := javalang.FloorDiv(second, SecondsPerDay)
 	return second + (HybridDay(day)-day)*SecondsPerDay
 }
 
@@ -91,9 +92,15 @@ func Timestamp(seconds, nanos int64) decimal.Int128 {
 	return sum
 }
 
-func floorDiv(n, divisor int64) int64 {
-	if n%divisor < 0 {
-		return n/divisor - 1
+// SplitTimestamp is the inverse of [Timestamp]. Its fraction is not negative.
+func SplitTimestamp(x decimal.Int128) (seconds, nanos int64) {
+	seconds, nanos = int64(x.Lo)/1e9, int64(x.Lo)%1e9
+	if !x.IsInt64() {
+		whole, rest := x.QuoRem(1e9)
+		seconds, nanos = int64(whole.Lo), int64(rest)*(x.Hi>>63|1)
 	}
-	return n / divisor
+	if nanos < 0 {
+		return seconds - 1, nanos + 1e9
+	}
+	return seconds, nanos
 }

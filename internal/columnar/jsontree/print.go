@@ -64,7 +64,7 @@ func (v Value) appendBigDecimal(dst []byte, _ bool) []byte {
 func (v Value) append(dst []byte, fraction func(Value, []byte, bool) []byte, inJSON bool) []byte {
 	switch {
 	case v.Kind == String && inJSON:
-		return appendQuoted(dst, v.Text)
+		return AppendQuoted(dst, v.Text, UpperHex)
 	case v.Kind == Fraction:
 		return fraction(v, dst, inJSON)
 	case v.Kind == Integer && v.Text == "-0":
@@ -110,7 +110,11 @@ func (v Value) members() []Value {
 	return members
 }
 
-func appendQuoted(dst []byte, text string) []byte {
+// The digits with which [AppendQuoted] writes a control character. Java's libraries differ in them.
+const LowerHex, UpperHex = "0123456789abcdef", "0123456789ABCDEF"
+
+// AppendQuoted appends a JSON string, and escapes only what it must.
+func AppendQuoted(dst []byte, text, digits string) []byte {
 	dst = append(dst, '"')
 	for i := range len(text) {
 		b := text[i]
@@ -119,7 +123,7 @@ func appendQuoted(dst []byte, text string) []byte {
 		} else if short := strings.IndexByte("\"\\\b\f\n\r\t", b); short >= 0 {
 			dst = append(dst, '\\', `"\bfnrt`[short])
 		} else {
-			dst = fmt.Appendf(dst, `\u%04X`, b)
+			dst = append(dst, '\\', 'u', '0', '0', digits[b/16], digits[b%16])
 		}
 	}
 	return append(dst, '"')

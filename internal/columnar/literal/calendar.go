@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/base/javalang"
-	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
@@ -56,7 +55,7 @@ type cursor struct {
 }
 
 func trimmed(text string) cursor {
-	return cursor{rest: columnar.Borrow(javalang.Trim(columnar.Bytes(text)))}
+	return cursor{rest: javalang.Trim(text)}
 }
 
 func (c *cursor) skip(b byte) bool {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/base/murmur"
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
 )
 
@@ -79,30 +80,7 @@ func Cut(text string, t columnar.Type) string {
 // AppendRepaired appends a text as it is after a trip through a Java string: with U+FFFD for each
 // run of bytes that begins a character and does not finish it, and for each stray byte.
 func AppendRepaired(dst []byte, text string) []byte {
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 {
-			size = malformedLength(text)
-		}
-		dst = utf8.AppendRune(dst, r)
-		text = text[size:]
-	}
-	return dst
-}
-
-func malformedLength(text string) int {
-	// Java reads an encoded surrogate to its end before it turns it down.
-	if len(text) > 1 && text[0] == 0xed && !utf8.RuneStart(text[1]) {
-		if len(text) > 2 && !utf8.RuneStart(text[2]) {
-			return 3
-		}
-		return 2
-	}
-	n := 1
-	for n < len(text) && !utf8.FullRuneInString(text[:n+1]) {
-		n++
-	}
-	return n
+	return writable.AppendDecoded(dst, columnar.Bytes(text))
 }
 
 // Unpadded returns a CHAR as it is once Hive has padded and stripped it, which takes zero bytes off its end too.

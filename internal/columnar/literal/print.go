@@ -65,11 +65,12 @@ func Wrap(n int64, kind columnar.Kind) int64 {
 	return n
 }
 
-func appendPadded(dst []byte, n int64, width int) []byte {
-	for width--; width > 0 && n < int64(decimal.Pow10[width].Lo); width-- {
+// AppendPadded appends a number that is not negative, with zeros before it up to a width.
+func AppendPadded[N int | int64](dst []byte, n N, width int) []byte {
+	for width--; width > 0 && uint64(n) < decimal.Pow10[min(width, 19)].Lo; width-- {
 		dst = append(dst, '0')
 	}
-	return strconv.AppendInt(dst, n, 10)
+	return strconv.AppendInt(dst, int64(n), 10)
 }
 
 // appendBounded appends a CHAR or a VARCHAR, which Hive writes through a Java string.
@@ -107,17 +108,17 @@ func appendDate(dst []byte, year int, month time.Month, day int) []byte {
 }
 
 func appendUnsignedDate(dst []byte, year int, month time.Month, day int) []byte {
-	dst = appendPadded(dst, int64(year), 4)
-	dst = appendPadded(append(dst, '-'), int64(month), 2)
-	return appendPadded(append(dst, '-'), int64(day), 2)
+	dst = AppendPadded(dst, int64(year), 4)
+	dst = AppendPadded(append(dst, '-'), int64(month), 2)
+	return AppendPadded(append(dst, '-'), int64(day), 2)
 }
 
 // AppendClock appends a space and the time of day, with nine digits after the point.
 func AppendClock(dst []byte, clock time.Duration) []byte {
-	dst = appendPadded(append(dst, ' '), int64(clock/time.Hour), 2)
-	dst = appendPadded(append(dst, ':'), int64(clock/time.Minute%60), 2)
-	dst = appendPadded(append(dst, ':'), int64(clock/time.Second%60), 2)
-	return appendPadded(append(dst, '.'), int64(clock%time.Second), 9)
+	dst = AppendPadded(append(dst, ' '), int64(clock/time.Hour), 2)
+	dst = AppendPadded(append(dst, ':'), int64(clock/time.Minute%60), 2)
+	dst = AppendPadded(append(dst, ':'), int64(clock/time.Second%60), 2)
+	return AppendPadded(append(dst, '.'), int64(clock%time.Second), 9)
 }
 
 func (s Style) civil(days int64) (year int, month time.Month, day int) {

@@ -42,7 +42,7 @@ func lineitemFile(b *testing.B, codec string) string {
 	}
 	path := filepath.Join(dir, codec+".orc")
 	if _, err := os.Stat(path); err != nil {
-		oracle(b, fmt.Sprintf("lineitem %s %s %d UTC orc.compress=%s", path, structOf(lineitem), lineitemRows, codec))
+		scantest.Oracle(b, fmt.Sprintf("lineitem %s %s %d UTC orc.compress=%s", path, structOf(lineitem), lineitemRows, codec))
 	}
 	return path
 }
@@ -89,7 +89,7 @@ func BenchmarkJava(b *testing.B) {
 	for _, scan := range lineitemScans {
 		commands = append(commands, fmt.Sprintf("time %s %s %s UTC", path, structOf(lineitem), scan.columns))
 	}
-	for i, line := range strings.Fields(oracle(b, commands...)) {
+	for i, line := range strings.Fields(scantest.Oracle(b, commands...)) {
 		nanoseconds, err := strconv.ParseFloat(line, 64)
 		vfstest.Must(b, err)
 		b.ReportMetric(nanoseconds/lineitemRows, lineitemScans[i].name+"-cpu-ns/row")

@@ -1,6 +1,10 @@
 package orc
 
 import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
@@ -100,6 +104,25 @@ func spread[T any](values []T, b batch) {
 			step = 0
 		}
 		from -= step
+	}
+}
+
+// spreadWanted is [spread] for the wanted rows alone, which is quicker if they are few.
+func spreadWanted(values []int64, b batch) {
+	if b.values == b.size || 3*len(b.wanted) > b.size {
+		spread(values, b)
+		return
+	}
+	// A word holds the flags of eight rows, and its product with ones has their sum in the top byte.
+	const ones = 0x0101010101010101
+	flags := unsafe.Slice((*byte)(unsafe.Pointer(&b.Nulls[0])), len(b.Nulls))
+	var before [columnar.BatchSize / 8]uint16
+	for i := range (b.size - 1) / 8 {
+		before[i+1] = before[i] + uint16(binary.LittleEndian.Uint64(flags[8*i:])*ones>>56)
+	}
+	for _, row := range slices.Backward(b.wanted) {
+		earlier := binary.LittleEndian.Uint64(flags[row&^7:]) & (1<<(8*(row%8)) - 1)
+		values[row] = values[row-before[row/8]-uint16(earlier*ones>>56)]
 	}
 }
 

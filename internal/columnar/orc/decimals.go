@@ -40,7 +40,7 @@ func (d *decimals) read(b batch) (err error) {
 	if err = d.scales.read(scales[:b.values]); err != nil {
 		return err
 	}
-	spread(scales, b)
+	spreadWanted(scales, b)
 	if !b.HasNulls && len(b.wanted)*sparse < b.size {
 		err = d.readWanted(b)
 	} else {
@@ -87,9 +87,9 @@ func (d *decimals) readAll(b batch) error {
 		}
 		b.SetInt128(uint16(i), x)
 	}
-	spread(b.Ints, b)
+	spreadWanted(b.Ints, b)
 	if b.Wide {
-		spread(b.High, b)
+		spreadWanted(b.High, b)
 	}
 	return nil
 }

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
-	"github.com/tezling/tezling/internal/testkit/minicluster"
 	"github.com/tezling/tezling/internal/testkit/scantest"
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
@@ -32,34 +30,6 @@ const (
 
 func structOf(columns string) string { return "struct<" + strings.ReplaceAll(columns, " ", ",") + ">" }
 
-// oracle runs the commands of testdata/Oracle.java.
-func oracle(t testing.TB, commands ...string) string {
-	t.Helper()
-	classpath := minicluster.Classpath(t)
-	classpath = minicluster.Jars(t, "scripts/hive/pom.xml") + "/*:" + classpath
-	java := "java"
-	if home := os.Getenv("JAVA_HOME"); home != "" {
-		java = filepath.Join(home, "bin", "java")
-	}
-	options := []string{"-Xmx512m", "-XX:+UseSerialGC", "-Dminicluster.log.level=ERROR"}
-	if _, ok := t.(*testing.T); ok {
-		options = append(options, "-XX:TieredStopAtLevel=1")
-	}
-	classes := t.TempDir()
-	compile := exec.CommandContext(t.Context(), java+"c", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", classpath, "-d", classes, "testdata/Oracle.java")
-	if out, err := compile.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	cmd := exec.CommandContext(t.Context(), java, append(options, "-cp", classes+":"+classpath, "Oracle")...)
-	var stderr strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(commands, "\n")), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v: %s", err, &stderr)
-	}
-	return string(out)
-}
-
 // TestUpdateSamples writes the files on which the quick tests run.
 func TestUpdateSamples(t *testing.T) {
 	if !*update {
@@ -69,7 +39,7 @@ func TestUpdateSamples(t *testing.T) {
 		return fmt.Sprintf("write testdata/%s.orc %s %d UTC %s", name, structOf(allTypes), rows, settings)
 	}
 	const groups = " orc.row.index.stride=1000 orc.compress.size=1000 orc.buffer.size.enforce=true"
-	oracle(t,
+	scantest.Oracle(t,
 		write("zlib", 7000, "orc.compress=ZLIB stripe.rows=4500 modern=true"+groups),
 		write("tiny", 40, "orc.compress=NONE stripe.rows=25"),
 		write("tiny11", 40, "orc.compress=NONE orc.write.format=0.11"),
@@ -113,7 +83,7 @@ func TestReadsAsHiveDoes(t *testing.T) {
 			commands = append(commands, fmt.Sprintf("read %s %s %[1]s.%[3]s Asia/Tokyo %s", path, structOf(table.columns), table.name, table.settings))
 		}
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 
 	for _, file := range files {
 		for _, table := range tables {
@@ -149,7 +119,7 @@ func TestLargeStreams(t *testing.T) {
 			fmt.Sprintf("%s %s/%d %s %d UTC %s", file.command, dir, i, structOf(file.columns), file.rows, file.settings),
 			fmt.Sprintf("read %s/%d %s %[1]s/%[2]d.rows UTC", dir, i, structOf(file.columns)))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	for i := range files {
 		path := fmt.Sprintf("%s/%d", dir, i)
 		s := load(t, path)

@@ -87,7 +87,7 @@ func (d *integers) read(b batch) error {
 			}
 		}
 	}
-	spread(b.Ints, b)
+	spreadWanted(b.Ints, b)
 	if d.narrow {
 		convert.NarrowIntegers(b.Vector, b.wanted)
 	}

@@ -18,39 +18,8 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
 
-// checkLazyReads asks for some columns in some batches, at some rows.
 func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
-	codes := scantest.Codes{}
-	all := s.values(t, r)
-	random := rand.New(rand.NewPCG(1, 2))
-	for range rounds {
-		first, rarity := 0, 1+random.IntN(5)
-		scantest.EachBatch(t, s.scan(t, r), func(scanner columnar.Scanner, size int) {
-			for _, field := range random.Perm(len(r.Fields)) {
-				if random.IntN(rarity) != 0 {
-					continue
-				}
-				oneIn := 1 << random.IntN(11)
-				rows := slices.DeleteFunc(slices.Clone(columnar.FirstRows(size)), func(columnar.Row) bool { return random.IntN(oneIn) != 0 })
-				v, err := scanner.Column(field, rows)
-				vfstest.Must(t, err)
-				for _, row := range rows {
-					got, want := v.Value(row), all[first+int(row)][field]
-					if !scantest.Same(got, want) || !codes.Agree(v, row) {
-						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
-					}
-				}
-			}
-			first += size
-		})
-	}
-}
-
-func passes(c columnar.Condition, x columnar.Value) bool {
-	if x.Null {
-		return c.Null
-	}
-	return math.IsNaN(x.Float) && len(c.Spans) > 0 || c.Admits(columnar.Summary{NoNulls: true, Span: columnar.Span{Low: x, High: x}})
+	scantest.CheckLazyReads(t, s.values(t, r), r.Fields, rounds, func() columnar.Scanner { return s.scan(t, r) })
 }
 
 // checkSkipping scans with random conditions, and returns how many rows were left out in all.
@@ -69,8 +38,8 @@ func checkSkipping(t *testing.T, s sample, r Request, rounds int) (skipped int) 
 		narrow.Fields, narrow.Conditions = []columnar.Field{r.Fields[field], r.Fields[other]}, []columnar.Condition{c}
 		got := s.values(t, narrow)
 		skipped += len(all) - len(got)
-		got = slices.DeleteFunc(got, func(row []columnar.Value) bool { return !passes(c, row[0]) })
-		want := slices.DeleteFunc(slices.Clone(all), func(row []columnar.Value) bool { return !passes(c, row[field]) })
+		got = slices.DeleteFunc(got, func(row []columnar.Value) bool { return !scantest.Passes(c, row[0]) })
+		want := slices.DeleteFunc(slices.Clone(all), func(row []columnar.Value) bool { return !scantest.Passes(c, row[field]) })
 		if !slices.EqualFunc(got, want, func(x, y []columnar.Value) bool {
 			return scantest.Same(x[0], y[field]) && scantest.Same(x[1], y[other])
 		}) {

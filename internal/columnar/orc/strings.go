@@ -184,7 +184,7 @@ func (d *texts) readCodes(b batch) error {
 	if err := d.codes.read(codes[:b.values]); err != nil {
 		return err
 	}
-	spread(codes, b)
+	spreadWanted(codes, b)
 	b.Dictionary = d.dictionary
 	if !lookUp(b.Vector, b.wanted, (*[columnar.BatchSize]int64)(codes), d.entries) {
 		return damaged("a string's code is not in its dictionary")

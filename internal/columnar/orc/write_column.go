@@ -194,7 +194,7 @@ func (c *columnWriter) writeValues(v *columnar.Vector, rows []columnar.Row) {
 		c.writeDecimals(v, rows)
 	case columnar.Timestamp:
 		for _, row := range rows {
-			c.addTimestamp(splitTimestamp(v.Int128(row)))
+			c.addTimestamp(convert.SplitTimestamp(v.Int128(row)))
 		}
 	case columnar.String, columnar.Varchar, columnar.Char, columnar.Binary:
 		c.writeStrings(v, rows)

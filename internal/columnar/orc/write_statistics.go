@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/wire/pb/orcpb"
 )
@@ -88,21 +89,8 @@ func appendDecimal(dst []byte, x decimal.Int128, scale int) []byte {
 	return digits.Append(dst, scale)
 }
 
-// splitTimestamp returns whole seconds from 1970, and a fraction that is not negative.
-func splitTimestamp(x decimal.Int128) (seconds, nanos int64) {
-	seconds, nanos = int64(x.Lo)/1e9, int64(x.Lo)%1e9
-	if !x.IsInt64() {
-		whole, rest := x.QuoRem(1e9)
-		seconds, nanos = int64(whole.Lo), int64(rest)*(x.Hi>>63|1)
-	}
-	if nanos < 0 {
-		return seconds - 1, nanos + 1e9
-	}
-	return seconds, nanos
-}
-
 func millisOf(x decimal.Int128) int64 {
-	seconds, nanos := splitTimestamp(x)
+	seconds, nanos := convert.SplitTimestamp(x)
 	return seconds*1000 + nanos/1e6
 }
 

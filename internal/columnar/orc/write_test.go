@@ -53,7 +53,7 @@ func TestJavaReadsWrittenRows(t *testing.T) {
 		writeSample(t, path, seed)
 		commands = append(commands, fmt.Sprintf("read %s %s %[1]s.rows UTC", path, structOf(writtenTypes)))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	for seed := range commands {
 		path := fmt.Sprint(dir, "/", seed)
 		s := load(t, path)

@@ -42,7 +42,7 @@ var lineitemScans = []struct {
 func lineitemFile(b *testing.B, codec string) string {
 	path := filepath.Join(cmp.Or(*lineitemDir, b.TempDir()), codec+".parquet")
 	if _, err := os.Stat(path); err != nil {
-		oracle(b, command("lineitem", path, lineitemColumns, strconv.Itoa(lineitemRows), "", "codec="+codec))
+		scantest.Oracle(b, command("lineitem", path, lineitemColumns, strconv.Itoa(lineitemRows), "", "codec="+codec))
 	}
 	return path
 }
@@ -99,7 +99,7 @@ func BenchmarkJava(b *testing.B) {
 	for _, scan := range lineitemScans {
 		commands = append(commands, command("time", path, requestOf(b, lineitemTable).structType(), scan.columns, "", ""))
 	}
-	for i, line := range strings.Fields(oracle(b, commands...)) {
+	for i, line := range strings.Fields(scantest.Oracle(b, commands...)) {
 		nanoseconds, err := strconv.ParseFloat(line, 64)
 		vfstest.Must(b, err)
 		b.ReportMetric(nanoseconds/lineitemRows, lineitemScans[i].name+"-cpu-ns/row")

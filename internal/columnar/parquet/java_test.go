@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/base/memory"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
@@ -38,7 +39,7 @@ func compareWithHive(t *testing.T, trials []trial, rounds int) {
 	for i, c := range trials {
 		commands = append(commands, c.list(c.path, filepath.Join(dir, strconv.Itoa(i))))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	for i, c := range trials {
 		t.Run(c.name, func(t *testing.T) {
 			s := load(t, c.path)
@@ -66,7 +67,7 @@ func TestEncodingsReadAsInHive(t *testing.T) {
 	for name, settings := range files {
 		commands = append(commands, write(filepath.Join(dir, name), allColumns, rows, settings))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	var trials []trial
 	for name := range files {
 		path := filepath.Join(dir, name)
@@ -80,7 +81,7 @@ func TestConversionsAreHives(t *testing.T) {
 	const types = `boolean tinyint smallint int bigint float double decimal(7,2) decimal(20,2) decimal(15,0) decimal(14,9)
 		decimal(38,9) decimal(38,20) string varchar(4) char(4) char(30) binary date timestamp`
 	path := filepath.Join(t.TempDir(), "file")
-	oracle(t, write(path, allColumns, 5000, "stretch=100 page.rows=100 dictionary.bytes=6000 broken=true"))
+	scantest.Oracle(t, write(path, allColumns, 5000, "stretch=100 page.rows=100 dictionary.bytes=6000 broken=true"))
 	s := load(t, path)
 	var trials []trial
 	for _, typeName := range strings.Fields(types) {
@@ -103,7 +104,7 @@ func TestConversionsAreHives(t *testing.T) {
 
 func TestColumnsAndSplitsAreHives(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
-	oracle(t, write(path, "optional int64 ID; optional int32 twice; optional int32 Twice; optional binary s (STRING);", 3000, "group.bytes=9000"))
+	scantest.Oracle(t, write(path, "optional int64 ID; optional int32 twice; optional int32 Twice; optional binary s (STRING);", 3000, "group.bytes=9000"))
 	byPosition := requestOf(t, "a:bigint b:int c:bigint d:string added:date")
 	byPosition.ByPosition = true
 	trials := slices.Concat(
@@ -138,7 +139,7 @@ func TestCalendarsAndZonesAreHives(t *testing.T) {
 		paths = append(paths, filepath.Join(dir, strconv.Itoa(i)))
 		commands = append(commands, write(paths[i], "optional int32 day (DATE); optional int96 time;"+int64Times, 2500, "stretch=50 page.rows=50 "+footer))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	for _, path := range paths[:2] {
 		foreign := bytes.Replace(readFile(t, path), []byte("parquet-mr version"), []byte("other-tool version"), 1)
 		vfstest.Must(t, os.WriteFile(path+"-foreign", foreign, 0o644))
@@ -183,7 +184,7 @@ func TestOddTimestampsAreHives(t *testing.T) {
 	stored, seconds := filepath.Join(t.TempDir(), "stored"), oddSeconds()
 	var lines bytes.Buffer
 	for _, second := range seconds {
-		day, ofDay := floorDivMod(second, secondsPerDay)
+		day, ofDay := javalang.FloorDivMod(second, secondsPerDay)
 		fmt.Fprintln(&lines, day+julianDayOf1970, ofDay*1e9)
 	}
 	vfstest.Must(t, os.WriteFile(stored, lines.Bytes(), 0o644))
@@ -198,10 +199,10 @@ func TestOddTimestampsAreHives(t *testing.T) {
 			conversions[listing] = conversion{zone: zone, legacy: legacy}
 		}
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	for listing, c := range conversions {
 		for i, want := range strings.Fields(string(readFile(t, listing))) {
-			day, ofDay := floorDivMod(seconds[i], secondsPerDay)
+			day, ofDay := javalang.FloorDivMod(seconds[i], secondsPerDay)
 			got := "fails"
 			if second, ok := c.clock(day, ofDay); ok {
 				got = string(convert.Timestamp(second, 0).Append(nil, 0))
@@ -219,7 +220,7 @@ func TestLargeChunks(t *testing.T) {
 	const memoryLimit = 24 << 20
 	dir := t.TempDir()
 	wide, long := filepath.Join(dir, "wide"), filepath.Join(dir, "long")
-	oracle(t,
+	scantest.Oracle(t,
 		command("lineitem", wide, lineitemColumns, "250000", "", ""),
 		write(long, "required int32 id; optional binary text (STRING);", 2500, "repeats=700 codec=SNAPPY"))
 	for _, path := range []string{wide, long} {

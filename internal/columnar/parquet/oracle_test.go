@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/testkit/minicluster"
+	"github.com/tezling/tezling/internal/testkit/scantest"
 )
 
 var update = flag.Bool("update", false, "have Java write the files in testdata again")
@@ -60,37 +57,6 @@ func (r Request) list(path, listing string) string {
 	return command(reader, path, r.structType(), listing, r.Zone, settings)
 }
 
-// oracle runs the commands of testdata/Oracle.java.
-func oracle(t testing.TB, commands ...string) string {
-	t.Helper()
-	classpath := minicluster.Classpath(t)
-	classpath = minicluster.Jars(t, "scripts/hive/pom.xml") + "/*:" + classpath
-	java := "java"
-	if home := os.Getenv("JAVA_HOME"); home != "" {
-		java = filepath.Join(home, "bin", "java")
-	}
-	options := []string{"-Xmx512m", "-XX:+UseSerialGC", "-Dminicluster.log.level=ERROR"}
-	for _, name := range []string{"net", "util", "util.concurrent.atomic"} {
-		options = append(options, "--add-opens=java.base/java."+name+"=ALL-UNNAMED")
-	}
-	if _, ok := t.(*testing.T); ok {
-		options = append(options, "-XX:TieredStopAtLevel=1")
-	}
-	classes := t.TempDir()
-	compile := exec.CommandContext(t.Context(), java+"c", "-J-XX:TieredStopAtLevel=1", "-proc:none", "-cp", classpath, "-d", classes, "testdata/Oracle.java")
-	if out, err := compile.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	cmd := exec.CommandContext(t.Context(), java, append(options, "-cp", classes+":"+classpath, "Oracle")...)
-	var stderr strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(commands, "\n")), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%v: %s", err, &stderr)
-	}
-	return string(out)
-}
-
 // tinySamples hold the same rows, which Hive lists in testdata/tiny.txt. Small pages of no codec let
 // damage reach every decoder.
 var tinySamples = map[string]string{
@@ -111,9 +77,9 @@ func TestUpdateSamples(t *testing.T) {
 	for path, settings := range tinySamples {
 		commands = append(commands, write(path, commonColumns, 40, "stretch=7 page.rows=25 "+settings))
 	}
-	oracle(t, commands...)
+	scantest.Oracle(t, commands...)
 	s := load(t, "testdata/plain.parquet")
-	oracle(t, s.everything().list("testdata/plain.parquet", "testdata/tiny.txt"))
+	scantest.Oracle(t, s.everything().list("testdata/plain.parquet", "testdata/tiny.txt"))
 	if groups := len(load(t, pagedSample).groups); groups < 2 {
 		t.Errorf("%s has %d row groups", pagedSample, groups)
 	}

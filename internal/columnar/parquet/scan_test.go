@@ -15,39 +15,8 @@ import (
 	"github.com/tezling/tezling/internal/testkit/vfstest"
 )
 
-// checkLazyReads asks for random rows of random fields, and leaves out whole batches.
 func checkLazyReads(t *testing.T, s sample, r Request, rounds int) {
-	codes := scantest.Codes{}
-	all := s.values(t, r)
-	random := rand.New(rand.NewPCG(1, 2))
-	for range rounds {
-		first, rarity := 0, 1+random.IntN(4)
-		scantest.EachBatch(t, s.scan(t, r), func(scanner columnar.Scanner, size int) {
-			for _, field := range random.Perm(len(r.Fields)) {
-				if random.IntN(rarity) != 0 {
-					continue
-				}
-				share := math.Pow(random.Float64(), 4)
-				rows := slices.DeleteFunc(slices.Clone(columnar.FirstRows(size)), func(columnar.Row) bool { return random.Float64() > share })
-				v, err := scanner.Column(field, rows)
-				vfstest.Must(t, err)
-				for _, row := range rows {
-					got, want := v.Value(row), all[first+int(row)][field]
-					if !scantest.Same(got, want) || !codes.Agree(v, row) {
-						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), r.Fields[field].Name, got, want)
-					}
-				}
-			}
-			first += size
-		})
-	}
-}
-
-func passes(c columnar.Condition, x columnar.Value) bool {
-	if x.Null {
-		return c.Null
-	}
-	return math.IsNaN(x.Float) && len(c.Spans) > 0 || c.Admits(columnar.Summary{NoNulls: true, Span: columnar.Span{Low: x, High: x}})
+	scantest.CheckLazyReads(t, s.values(t, r), r.Fields, rounds, func() columnar.Scanner { return s.scan(t, r) })
 }
 
 func randomCondition(random *rand.Rand, field int, x columnar.Value) columnar.Condition {
@@ -69,7 +38,7 @@ func checkSkipping(t *testing.T, s sample, r Request, rounds int) (skipped int) 
 		narrow.Fields = []columnar.Field{r.Fields[a], r.Fields[b]}
 		narrow.Conditions = []columnar.Condition{randomCondition(random, 0, model[a]), randomCondition(random, 1, model[b])}[:1+random.IntN(2)]
 		fails := func(row []columnar.Value) bool {
-			return slices.ContainsFunc(narrow.Conditions, func(c columnar.Condition) bool { return !passes(c, row[c.Field]) })
+			return slices.ContainsFunc(narrow.Conditions, func(c columnar.Condition) bool { return !scantest.Passes(c, row[c.Field]) })
 		}
 		var want [][]columnar.Value
 		for _, row := range all {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
 )
@@ -22,14 +23,14 @@ func (c *conversion) timestamps(v *columnar.Vector, data []byte, s *selection) e
 	if c.physical == int64s {
 		perSecond := 1e9 / c.unit
 		for i, row := range s.rows {
-			second, part := floorDivMod(loadInteger(data, 8, s.index(i)), perSecond)
+			second, part := javalang.FloorDivMod(loadInteger(data, 8, s.index(i)), perSecond)
 			v.SetInt128(row, convert.Timestamp(second+c.zone.HistoricOffset(second), part*c.unit))
 		}
 		return nil
 	}
 	for i, row := range s.rows {
 		stored := data[12*s.index(i):]
-		day, nanos := floorDivMod(int64(binary.LittleEndian.Uint64(stored)), nanosPerDay)
+		day, nanos := javalang.FloorDivMod(int64(binary.LittleEndian.Uint64(stored)), nanosPerDay)
 		day += int64(int32(binary.LittleEndian.Uint32(stored[8:]))) - julianDayOf1970
 		second, ok := c.clock(day, nanos/1e9)
 		if !ok {
@@ -38,14 +39,6 @@ func (c *conversion) timestamps(v *columnar.Vector, data []byte, s *selection) e
 		v.SetInt128(row, convert.Timestamp(second, nanos%1e9))
 	}
 	return nil
-}
-
-func floorDivMod(n, divisor int64) (quotient, remainder int64) {
-	quotient, remainder = n/divisor, n%divisor
-	if remainder < 0 {
-		return quotient - 1, remainder + divisor
-	}
-	return quotient, remainder
 }
 
 // clock returns the second that Hive shows for an INT96. Its day is always of the hybrid calendar.
@@ -72,7 +65,7 @@ func (c *conversion) clock(day, secondOfDay int64) (int64, bool) {
 // proleptic calendar lacks, Hive steps two days aside, converts, and steps back.
 func (c *conversion) legacyClock(day, second int64) int64 {
 	second += c.zone.Offset(second)
-	shifted, _ := floorDivMod(second, secondsPerDay)
+	shifted, _ := javalang.FloorDivMod(second, secondsPerDay)
 	var aside int64
 	if isJulianLeapDay(day) || isJulianLeapDay(shifted) && shifted < day {
 		aside = 2 * secondsPerDay

@@ -120,7 +120,7 @@ func appendParsed(dst []byte, t columnar.Type, from jsontree.Kind, text string) 
 	x := columnar.Value{}
 	switch t.Kind {
 	case columnar.Boolean:
-		if strings.EqualFold(text, "false") || trim(text) == "false" || from == jsontree.Integer && text == "0" {
+		if strings.EqualFold(text, "false") || javalang.Trim(text) == "false" || from == jsontree.Integer && text == "0" {
 			return packed.AppendInt(dst, 0), true
 		}
 		return packed.AppendInt(dst, 1), true
@@ -146,8 +146,6 @@ func appendParsed(dst []byte, t columnar.Type, from jsontree.Kind, text string) 
 	return packed.AppendInt128(dst, x.Int), true
 }
 
-func trim(text string) string { return columnar.Borrow(javalang.Trim(columnar.Bytes(text))) }
-
 // asDouble is 0 for a string that is no number. A number has no negative zero.
 func asDouble(v jsontree.Value) float64 {
 	if v.Kind == jsontree.Boolean {
@@ -162,7 +160,7 @@ func asDouble(v jsontree.Value) float64 {
 
 // asInteger keeps the low bits of a number. Of a string it takes the nearest that fits, or 0 if that has only digits.
 func asInteger(v jsontree.Value, long bool) int64 {
-	text, limit := trim(v.Text), int64(math.MaxInt32)
+	text, limit := javalang.Trim(v.Text), int64(math.MaxInt32)
 	if long {
 		limit = math.MaxInt64
 	}

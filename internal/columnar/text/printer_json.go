@@ -1,11 +1,10 @@
 package text
 
 import (
-	"fmt"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/jsontree"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/columnar/packed"
 )
@@ -61,19 +60,8 @@ func (p *Printer) appendMembers(dst []byte, t columnar.Type, items string) []byt
 }
 
 func appendQuoted(dst []byte, text string) []byte {
-	dst = append(dst, '"')
 	if !utf8.ValidString(text) {
 		text = string(literal.AppendRepaired(nil, text))
 	}
-	for _, b := range columnar.Bytes(text) {
-		switch at := strings.IndexByte("\"\\\b\f\n\r\t", b); {
-		case at >= 0:
-			dst = append(dst, '\\', `"\bfnrt`[at])
-		case b < ' ':
-			dst = fmt.Appendf(dst, `\u%04x`, b)
-		default:
-			dst = append(dst, b)
-		}
-	}
-	return append(dst, '"')
+	return jsontree.AppendQuoted(dst, text, jsontree.LowerHex)
 }

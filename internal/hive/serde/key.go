@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/columnar/packed"
@@ -109,7 +110,7 @@ func (c *keyColumn) appendValue(dst []byte, v *columnar.Vector, row columnar.Row
 	case columnar.Decimal:
 		return appendSortableDecimal(dst, v.Int128(row), c.Scale)
 	case columnar.Timestamp, columnar.Instant:
-		seconds, nanos := splitTimestamp(v.Int128(row))
+		seconds, nanos := convert.SplitTimestamp(v.Int128(row))
 		return binary.BigEndian.AppendUint32(appendSortableInt(dst, seconds, 7), uint32(nanos))
 	case columnar.DayTime:
 		seconds, nanos := splitInterval(v.Int128(row))

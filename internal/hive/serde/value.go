@@ -7,6 +7,7 @@ import (
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
@@ -41,7 +42,7 @@ func appendColumn(dst []byte, v *columnar.Vector, row columnar.Row) []byte {
 // the nine digits of the nanoseconds, reversed. If the seconds need more bits, that VInt is complemented
 // and they follow it.
 func appendTimestamp(dst []byte, x decimal.Int128) []byte {
-	seconds, nanos := splitTimestamp(x)
+	seconds, nanos := convert.SplitTimestamp(x)
 	low, high := uint32(seconds)&math.MaxInt32, seconds>>31
 	if high == 0 && nanos == 0 {
 		return binary.BigEndian.AppendUint32(dst, low)

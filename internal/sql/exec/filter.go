@@ -41,3 +41,23 @@ func withoutNulls(rows, room []columnar.Row, vectors ...*columnar.Vector) []colu
 	}
 	return rows
 }
+
+type joinGuard struct {
+	Operator
+	join   *HashJoin
+	column int
+	kept   []columnar.Row
+}
+
+// GuardJoin returns an operator for rows that come to nothing, some time after a join, if a column is NULL. It drops
+// them only if that join could multiply them or put them on disk. Otherwise the column can be decoded later.
+func (q *Query) GuardJoin(join *HashJoin, column int, next Operator) Operator {
+	return &joinGuard{next, join, column, columnar.Slice[columnar.Row](q.Store)}
+}
+
+func (g *joinGuard) Push(batch *columnar.Batch) error {
+	if len(batch.Rows) > 0 && (!g.join.InMemory() || g.join.table.Next() != nil) {
+		batch.Rows = batch.Vector(g.column).Present(g.kept, batch.Rows)
+	}
+	return g.Operator.Push(batch)
+}

@@ -20,7 +20,7 @@ type hashGroups struct {
 	types  []columnar.Type
 	groups *hold.Groups
 	holder *memory.Holder
-	budget int64
+	budget *Budget
 	sets   *setKeys // nil without grouping sets
 	fed    bool
 
@@ -29,7 +29,7 @@ type hashGroups struct {
 }
 
 func (q *Query) hashGroups(spec GroupBy, next Operator) (Operator, error) {
-	h := &hashGroups{types: Types(spec.Keys), holder: q.Store.Account().Spillable(memory.Groups), budget: q.Budget.Groups}
+	h := &hashGroups{types: Types(spec.Keys), holder: q.Store.Account().Spillable(memory.Groups), budget: &q.Budget}
 	if spec.Sets.IDs != nil {
 		h.sets = q.setKeys(spec.Sets, h.types)
 	}
@@ -42,7 +42,7 @@ func (q *Query) hashGroups(spec GroupBy, next Operator) (Operator, error) {
 }
 
 func (h *hashGroups) alloc(bytes int) (*memory.Buffer, error) {
-	if h.groups.Len() > 0 && h.holder.Held()+int64(bytes) > h.budget {
+	if h.groups.Len() > 0 && h.holder.Held()+int64(bytes) > h.budget.Groups {
 		return nil, errGroupMemory
 	}
 	return h.holder.Take(bytes)

@@ -25,11 +25,12 @@ type HashJoin struct {
 	strict          []*columnar.Vector // the present keys in which NULL matches nothing
 	vectors         []*columnar.Vector
 
-	table   *hold.Table // nil if it is in partitions
-	owned   bool
-	finder  *hold.Finder
-	usedAll hold.Bits
-	loners  *hold.Tape // build rows that match nothing, and are kept
+	table     *hold.Table // nil if it is in partitions
+	owned     bool
+	finder    *hold.Finder
+	selective bool
+	usedAll   hold.Bits
+	loners    *hold.Tape // build rows that match nothing, and are kept
 
 	builds, probes *partitions
 	replays        struct{ build, probe *replay }
@@ -116,11 +117,22 @@ func (h *HashJoin) Push(batch *columnar.Batch) error {
 	if h.held.Len() == 0 && h.dropsUnmatched() {
 		return ErrEnough
 	}
+	offered := len(batch.Rows)
+	h.sift(batch)
 	err := h.find(batch)
 	if err != nil {
 		return err
 	}
-	return h.join(batch, h.table.Next())
+	err = h.join(batch, h.table.Next())
+	h.selective = h.dropsUnmatched() && 2*len(batch.Rows) < offered
+	return err
+}
+
+// sift drops most rows quickly, if the last batch has lost most of its own.
+func (h *HashJoin) sift(batch *columnar.Batch) {
+	if keys := h.spec.Probe; h.selective && len(keys) == 1 && isColumn(keys[0]) {
+		batch.Rows = h.finder.Sift(batch.Vector(keys[0].Column), batch.Rows, h.rows)
+	}
 }
 
 func (h *HashJoin) find(batch *columnar.Batch) error {

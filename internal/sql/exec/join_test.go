@@ -296,3 +296,35 @@ func TestSpillThatFailsIsAnErrorAndHoldsNothing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// After a batch that has lost most of its rows, the next is sifted.
+func TestSelectiveJoinsOnDenseKeys(t *testing.T) {
+	for seed := range uint64(24) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		c := joinCase{Join: Join{Kind: JoinKind(seed % 6)}, width: 1, types: []columnar.Type{bigint, text, bigint}, budget: plenty}
+		c.nullSafe = []bool{seed >= 18}
+		c.probe, c.build = randomRows(random, c.types, 4000, 4), randomRows(random, c.types, 40, 4)
+		for i, r := range slices.Concat(c.probe, c.build) {
+			r[0] = integer(int64(random.IntN(400) - 200))
+			if i%50 == 0 {
+				r[0] = columnar.Value{Null: true}
+			}
+		}
+		c.describe(seed/6 == 1)
+		t.Run(fmt.Sprint(seed), func(t *testing.T) { c.check(t, random) })
+	}
+}
+
+func TestGuardDropsNullsOnlyBeforeAJoinThatMultiplies(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for different, want := range map[int]int{100: 2, 50: 1} {
+		q, key := newQuery(t, math.MaxInt64), []expr.Node{column(0, bigint)}
+		got, next := newSink()
+		join := must(q.HashJoin(Join{}, Keys{Probe: key, Build: key}, next))
+		must(0, Drain(counting(100, different), join.Builder(q.Store.Account())))
+		must(0, Drain(newFeed(random, []columnar.Type{bigint}, []row{{{Null: true}}, {integer(1)}}), q.GuardJoin(join, 0, next)))
+		if len(got.rows) != want {
+			t.Errorf("with %d different keys in 100 rows, %d rows pass", different, len(got.rows))
+		}
+	}
+}

@@ -22,21 +22,30 @@ type Strand struct {
 func DrainTogether(strands []Strand) error {
 	var threads errgroup.Group
 	var failed atomic.Bool
-	for _, strand := range strands {
+	run := func(i int) error {
+		err := strands[i].pushAll(&failed)
+		if err != nil && !errors.Is(err, ErrEnough) {
+			return err
+		}
+		if i == 0 || failed.Load() {
+			return nil
+		}
+		return strands[i].Next.Finish()
+	}
+	for i := range strands {
 		threads.Go(func() error {
-			err := panics.Catch(func() error { return strand.pushAll(&failed) })
-			if err == nil || errors.Is(err, ErrEnough) {
-				return nil
+			err := panics.Catch(func() error { return run(i) })
+			if err != nil {
+				failed.Store(true)
 			}
-			failed.Store(true)
 			return err
 		})
 	}
 	err := threads.Wait()
-	for i := len(strands) - 1; i >= 0 && err == nil; i-- {
-		err = strands[i].Next.Finish()
+	if err != nil {
+		return err
 	}
-	return err
+	return strands[0].Next.Finish()
 }
 
 func (s Strand) pushAll(stop *atomic.Bool) error {

@@ -46,7 +46,7 @@ func position(in []*columnar.Vector, row columnar.Row, value *itemMaker) int64 {
 func newContains(c compiler, result columnar.Type, args []operand) Expr {
 	var value itemMaker
 	return c.lenient(result, eachRow(func(out *columnar.Vector, in []*columnar.Vector, row columnar.Row) {
-		out.Ints[row] = int64(count(!in[0].IsNull(row) && !in[1].IsNull(row) && position(in, row, &value) > 0))
+		out.Ints[row] = int64(columnar.OneIf(!in[0].IsNull(row) && !in[1].IsNull(row) && position(in, row, &value) > 0))
 	}), args...)
 }
 

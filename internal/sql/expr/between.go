@@ -90,7 +90,7 @@ func (b *openBetween) Eval(batch *columnar.Batch, rows []columnar.Row) (*columna
 		if atLeast.IsNull(row) || atMost.IsNull(row) && (b.negated || atLeast.Ints[row] != 0) {
 			b.out.SetNull(row)
 		}
-		b.out.Ints[row] = atLeast.Ints[row]&atMost.Ints[row] ^ int64(count(b.negated))
+		b.out.Ints[row] = atLeast.Ints[row]&atMost.Ints[row] ^ int64(columnar.OneIf(b.negated))
 	}
 	return b.out, nil
 }

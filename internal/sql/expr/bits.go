@@ -22,7 +22,7 @@ func newBitNot(c compiler, result columnar.Type, args []operand) Expr {
 // shifting takes the distance modulo the width of the result, as Java does.
 func shifting(f func(x, distance, width int64) int64) []Signature {
 	build := func(c compiler, result columnar.Type, args []operand) Expr {
-		width := int64(32) << count(result.Kind == columnar.BigInt)
+		width := int64(32) << columnar.OneIf(result.Kind == columnar.BigInt)
 		return c.settle(result, binary(intSlot, intSlot, intSlot, func(x, distance int64) (int64, bool) {
 			return f(x, distance&(width-1), width), true
 		}), args...)

@@ -44,7 +44,7 @@ func (c compiler) within(b bounds, x operand) *predicate {
 func (b bounds) inDays() bounds {
 	if b.low != noLow {
 		days, clock := literal.SplitDays(b.low)
-		b.low = decimal.From(days + int64(count(clock > 0)))
+		b.low = decimal.From(days + int64(columnar.OneIf(clock > 0)))
 	}
 	if b.high != noHigh {
 		days, _ := literal.SplitDays(b.high)
@@ -92,11 +92,11 @@ func (i interval) match(out []columnar.Row, in []*columnar.Vector, rows []column
 
 func (i interval) pick(out []columnar.Row, values []int64, rows []columnar.Row) []columnar.Row {
 	// Unsigned, the distance from low is huge for a value below it: one comparison tests both ends.
-	low, width, flip := i.low, uint64(i.high-i.low), count(i.outside)
+	low, width, flip := i.low, uint64(i.high-i.low), columnar.OneIf(i.outside)
 	n := 0
 	for _, row := range rows {
 		out[n] = row
-		n += count(uint64(values[row]-low) <= width) ^ flip
+		n += columnar.OneIf(uint64(values[row]-low) <= width) ^ flip
 	}
 	return out[:n]
 }

@@ -27,7 +27,7 @@ func (a *arguments) eval(batch *columnar.Batch, rows []columnar.Row) ([]columnar
 			return nil, err
 		}
 		a.in[i] = v
-		rows = withoutNulls(a.live, v, rows)
+		rows = v.Present(a.live, rows)
 	}
 	return rows, nil
 }

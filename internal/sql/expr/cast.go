@@ -166,11 +166,11 @@ func (c compiler) toInteger(from columnar.Type, to columnar.Kind) kernel {
 func toBoolean(from columnar.Kind) kernel {
 	switch from.Layout() {
 	case columnar.InStrings:
-		return unary(stringSlot, intSlot, func(text string) (int64, bool) { return int64(count(!saysNo(text))), true })
+		return unary(stringSlot, intSlot, func(text string) (int64, bool) { return int64(columnar.OneIf(!saysNo(text))), true })
 	case columnar.InFloats:
-		return unary(floatSlot, intSlot, func(x float64) (int64, bool) { return int64(count(x != 0)), true })
+		return unary(floatSlot, intSlot, func(x float64) (int64, bool) { return int64(columnar.OneIf(x != 0)), true })
 	}
-	return unary(wideSlot, intSlot, func(x decimal.Int128) (int64, bool) { return int64(count(!x.IsZero())), true })
+	return unary(wideSlot, intSlot, func(x decimal.Int128) (int64, bool) { return int64(columnar.OneIf(!x.IsZero())), true })
 }
 
 // saysNo ignores case as Hive does, by adding 32 to any byte.

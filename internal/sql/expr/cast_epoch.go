@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 )
@@ -23,12 +24,12 @@ func (c compiler) timestampToNumber(x operand, to columnar.Type) operand {
 		return c.derive(to, toBoolean(columnar.Decimal), x)
 	case to.Kind.IsInteger():
 		return c.derive(to, unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
-			seconds, _ := splitSeconds(nanos)
+			seconds, _ := convert.SplitTimestamp(nanos)
 			return seconds, literal.Wrap(seconds, to.Kind) == seconds
 		}), x)
 	}
 	return c.convert(c.derive(doubleType, unary(wideSlot, floatSlot, func(nanos decimal.Int128) (float64, bool) {
-		seconds, fraction := splitSeconds(nanos)
+		seconds, fraction := convert.SplitTimestamp(nanos)
 		if inZone {
 			fraction = 0
 		}
@@ -55,8 +56,8 @@ func (c compiler) doubleToTimestamp(x float64) (decimal.Int128, bool) {
 
 // atMillis returns the second in which some milliseconds from 1970 lie, with another fraction.
 func atMillis(millis, nanos int64) decimal.Int128 {
-	seconds, _ := splitSeconds(decimal.Mul64(millis, 1e6))
-	return joinSeconds(seconds, nanos)
+	seconds, _ := convert.SplitTimestamp(decimal.Mul64(millis, 1e6))
+	return convert.Timestamp(seconds, nanos)
 }
 
 func decimalToTimestamp(scale int) func(decimal.Int128) (decimal.Int128, bool) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 )
 
@@ -26,7 +27,7 @@ func (c compiler) toInterval(x operand, to columnar.Type) operand {
 	}
 	return c.derive(to, unary(stringSlot, wideSlot, func(text string) (decimal.Int128, bool) {
 		if !c.Vectorized {
-			text = columnar.Borrow(javalang.Trim(columnar.Bytes(text)))
+			text = javalang.Trim(text)
 		}
 		parts := pattern.FindStringSubmatch(text)
 		if parts == nil {
@@ -60,5 +61,5 @@ func parseYearMonth(parts []string) (decimal.Int128, bool) {
 func parseDayTime(parts []string) (decimal.Int128, bool) {
 	seconds, ok := weighed(parts, []int64{secondsPerDay, 3600, 60, 1}, []int64{math.MaxInt32, 23, 59, math.MaxInt32})
 	nanos, _ := strconv.ParseInt((parts[4] + "000000000")[:9], 10, 64) // the pattern admits only digits
-	return joinSeconds(seconds, nanos), ok
+	return convert.Timestamp(seconds, nanos), ok
 }

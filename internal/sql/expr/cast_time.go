@@ -96,7 +96,7 @@ var (
 // parseTimestamp tries what Hive tries: a timestamp, one with a zone that is then dropped, a time of
 // today, and a date with anything after it.
 func (c compiler) parseTimestamp(text string) (decimal.Int128, bool) {
-	text = withNineDecimals(columnar.Borrow(javalang.Trim(columnar.Bytes(text))))
+	text = withNineDecimals(javalang.Trim(text))
 	if len(text) < 3*len(time.DateOnly) && unitsOf(text) == int64(len(time.DateOnly)) {
 		days, ok := literal.ParseDate(text)
 		return literal.JoinDays(days, 0), ok
@@ -175,13 +175,3 @@ func resolveSmartly(date, clock string) (decimal.Int128, bool) {
 }
 
 const secondsPerDay = 24 * 60 * 60
-
-func splitSeconds(nanos decimal.Int128) (seconds, fraction int64) {
-	days, clock := literal.SplitDays(nanos)
-	return days*secondsPerDay + int64(clock/time.Second), int64(clock % time.Second)
-}
-
-func joinSeconds(seconds, fraction int64) decimal.Int128 {
-	nanos, _ := decimal.Mul64(seconds, int64(time.Second)).Add(decimal.From(fraction))
-	return nanos
-}

@@ -96,7 +96,7 @@ func (c *choice) take(b branch, batch *columnar.Batch, rows []columnar.Row) (_ [
 	if err != nil {
 		return nil, err
 	}
-	live := withoutNulls(c.live, v, rows)
+	live := v.Present(c.live, rows)
 	copyRows(c.out, v, live)
 	if c.skipNulls || len(live) == len(rows) {
 		return live, nil

@@ -126,7 +126,7 @@ func ordering[T any](r relation, from slot[T], compare func(x, y T) int) matcher
 		n := 0
 		for _, row := range rows {
 			out[n] = row
-			n += count(r.holds(compare(from.get(in[0], row), from.get(in[1], row))))
+			n += columnar.OneIf(r.holds(compare(from.get(in[0], row), from.get(in[1], row))))
 		}
 		return out[:n]
 	}
@@ -141,18 +141,18 @@ func pickRelated[T cmp.Ordered](out []columnar.Row, r relation, x, y []T, rows [
 	case below:
 		for _, row := range rows {
 			out[n] = row
-			n += count(x[row] < y[row])
+			n += columnar.OneIf(x[row] < y[row])
 		}
 	case below | equal:
 		for _, row := range rows {
 			out[n] = row
-			n += count(x[row] <= y[row])
+			n += columnar.OneIf(x[row] <= y[row])
 		}
 	default:
 		want := r == equal
 		for _, row := range rows {
 			out[n] = row
-			n += count((x[row] == y[row]) == want)
+			n += columnar.OneIf((x[row] == y[row]) == want)
 		}
 	}
 	return out[:n]

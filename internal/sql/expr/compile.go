@@ -71,9 +71,31 @@ func nullTestsLast(terms []Node) []Node {
 	if slices.ContainsFunc(terms, mayFail) {
 		return terms
 	}
-	isNullTest := func(term Node) int { return count(term.Function == generic+"OPNotNull") }
+	isNullTest := func(term Node) int { return columnar.OneIf(term.Function == generic+"OPNotNull") }
 	slices.SortStableFunc(terms, func(a, b Node) int { return isNullTest(a) - isNullTest(b) })
 	return terms
+}
+
+// WithoutNullTests returns a filter's condition less its terms IS NOT NULL on some columns. It returns false if no term is left.
+func WithoutNullTests(condition Node, unneeded func(column int) bool) (Node, bool) {
+	if mayFail(condition) {
+		return condition, true
+	}
+	all := conjuncts(condition)
+	terms := slices.DeleteFunc(slices.Clone(all), func(term Node) bool {
+		isTest := term.Function == generic+"OPNotNull" && len(term.Args) == 1
+		return isTest && term.Args[0].Function == "" && term.Args[0].Constant == nil && unneeded(term.Args[0].Column)
+	})
+	switch {
+	case len(terms) == len(all):
+		return condition, true
+	case len(terms) == 0:
+		return Node{}, false
+	case len(terms) == 1:
+		return terms[0], true
+	}
+	condition.Args = terms
+	return condition, true
 }
 
 func mayFail(node Node) bool {

@@ -3,6 +3,8 @@ package expr_test
 import (
 	"errors"
 	"fmt"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/tezling/tezling/internal/columnar"
@@ -94,5 +96,17 @@ func TestBetweenDrawsOneRandomNumber(t *testing.T) {
 	must(0, must(expr.CompileFilter(node, expr.Mode{}, newStore())).Apply(batch))
 	if len(batch.Rows) > 0 {
 		t.Errorf("%d numbers are exactly a half", len(batch.Rows))
+	}
+}
+
+func TestNullTestsAreDroppedOnlyWhereNothingCanFail(t *testing.T) {
+	const onI, onJ, less = `GenericUDFOPNotNull:boolean(i)`, `GenericUDFOPNotNull:boolean(j)`, `GenericUDFOPLessThan:boolean(i, j)`
+	and := func(terms ...string) string { return `GenericUDFOPAnd:boolean(` + strings.Join(terms, ", ") + `)` }
+	failing, either := and(onJ, `GenericUDFSQCountCheck:boolean(i)`), `GenericUDFOPOr:boolean(`+onJ+`, `+less+`)`
+	for tree, rest := range map[string]string{onJ: "", onI: onI, and(onJ, less): less, and(onI, onJ, less): and(onI, less), failing: failing, either: either} {
+		got, needed := expr.WithoutNullTests(must(plainTable.ParseTree(tree)), func(column int) bool { return column == 1 })
+		if needed != (rest != "") || needed && !reflect.DeepEqual(got, must(plainTable.ParseTree(rest))) {
+			t.Errorf("%s: got %v", tree, got)
+		}
 	}
 }

@@ -112,7 +112,7 @@ func appendUnbase64(dst []byte, text string) ([]byte, bool) {
 		}
 	}
 	kept := len(dst)
-	dst, _ = base64.RawStdEncoding.AppendDecode(dst, dst[:kept-count(kept%4 == 1)])
+	dst, _ = base64.RawStdEncoding.AppendDecode(dst, dst[:kept-columnar.OneIf(kept%4 == 1)])
 	return dst[:copy(dst, dst[kept:])], true
 }
 

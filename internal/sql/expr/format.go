@@ -144,7 +144,7 @@ func newPrintf(c compiler, result columnar.Type, args []operand) Expr {
 				text = d.appendText(text[:0], x)
 			} else {
 				number, zeros = d.appendMagnitude(number[:0], x, c.Style.Digits)
-				text = append(text[:0], "-"[:count(x.Int.Hi < 0 || math.Signbit(x.Float) && !math.IsNaN(x.Float))]...)
+				text = append(text[:0], "-"[:columnar.OneIf(x.Int.Hi < 0 || math.Signbit(x.Float) && !math.IsNaN(x.Float))]...)
 				if zeros && strings.Contains(d.flags, ",") {
 					text = appendGrouped(text, number)
 				} else {
@@ -188,7 +188,7 @@ func (d directive) appendPadded(dst []byte, text string, zeros bool) []byte {
 	missing := int64(d.width) - unitsOf(text)
 	filler, ahead := byte(' '), 0
 	if zeros {
-		filler, ahead = '0', count(text[0] == '-')
+		filler, ahead = '0', columnar.OneIf(text[0] == '-')
 	} else if strings.Contains(d.flags, "-") {
 		ahead = len(text)
 	}

@@ -31,10 +31,10 @@ func newHash(c compiler, result columnar.Type, args []operand) Expr {
 		case columnar.Timestamp:
 			// Hive hashes a java.sql.Timestamp that it parses from the text of the time.
 			args[i] = c.derive(bigIntType, unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
-				seconds, fraction := splitSeconds(nanos)
+				seconds, fraction := convert.SplitTimestamp(nanos)
 				if seconds < firstOfYear1 && fraction == 0 {
 					nanos, _ = literal.ParseTimestamp(string(literal.AppendTimestampOfEra(nil, nanos)))
-					seconds, _ = splitSeconds(nanos)
+					seconds, _ = convert.SplitTimestamp(nanos)
 				}
 				return zone.Instant(convert.HybridSecond(seconds))<<30 | fraction, true
 			}), arg)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/sql/jtime"
@@ -18,26 +19,26 @@ var (
 )
 
 func instantOf(zone *jtime.Zone, local decimal.Int128) decimal.Int128 {
-	seconds, fraction := splitSeconds(local)
-	return joinSeconds(zone.Instant(seconds), fraction)
+	seconds, fraction := convert.SplitTimestamp(local)
+	return convert.Timestamp(zone.Instant(seconds), fraction)
 }
 
 // InstantOfTimestamp returns when a zone's clock shows a time, as Hive converts a timestamp.
 func InstantOfTimestamp(zone *jtime.Zone, local decimal.Int128) decimal.Int128 {
-	seconds, fraction := splitSeconds(local)
-	return joinSeconds(zone.InstantOfTimestamp(seconds), fraction)
+	seconds, fraction := convert.SplitTimestamp(local)
+	return convert.Timestamp(zone.InstantOfTimestamp(seconds), fraction)
 }
 
 func localOf(zone *jtime.Zone, instant decimal.Int128) decimal.Int128 {
-	seconds, fraction := splitSeconds(instant)
-	return joinSeconds(seconds+zone.Offset(seconds), fraction)
+	seconds, fraction := convert.SplitTimestamp(instant)
+	return convert.Timestamp(seconds+zone.Offset(seconds), fraction)
 }
 
 func (c compiler) toInstant(x operand) operand {
 	if texts.Has(x.Kind) {
 		parse := c.instantParser()
 		return c.derive(instantType, unary(stringSlot, wideSlot, func(text string) (decimal.Int128, bool) {
-			return parse(withNineDecimals(columnar.Borrow(javalang.Trim(columnar.Bytes(text)))))
+			return parse(withNineDecimals(javalang.Trim(text)))
 		}), x)
 	}
 	zone, _ := jtime.LoadZone(c.JVMZone)

@@ -54,7 +54,7 @@ func (c chain) match(out []columnar.Row, in []*columnar.Vector, rows []columnar.
 	n := 0
 	for _, row := range rows {
 		out[n] = row
-		n += count(c.matches(in[0].Strings[row]))
+		n += columnar.OneIf(c.matches(in[0].Strings[row]))
 	}
 	return out[:n]
 }

@@ -36,10 +36,10 @@ type mask struct {
 func masking(span maskSpan, counted bool) (list []Signature) {
 	number := Param{Kinds: ints, Constant: true}
 	character := Param{Kinds: plainTexts, Constant: true, Like: `[\x00-\x{d7ff}]+`}
-	options := []Param{number, character, character, character, character, number, number, number, number}[count(!counted):]
+	options := []Param{number, character, character, character, character, number, number, number, number}[columnar.OneIf(!counted):]
 	build := func(c compiler, result columnar.Type, args []operand) Expr {
 		m := mask{span, 4, 'X', 'x', 'n', unmasked, 1, 1, 0, 0}
-		targets := []*int{&m.n, &m.upper, &m.lower, &m.digit, &m.other, &m.number, &m.day, &m.month, &m.year}[count(!counted):]
+		targets := []*int{&m.n, &m.upper, &m.lower, &m.digit, &m.other, &m.number, &m.day, &m.month, &m.year}[columnar.OneIf(!counted):]
 		for i, arg := range args[1:] {
 			*targets[i] = int(arg.integer())
 			if arg.Kind == columnar.String {

@@ -60,7 +60,7 @@ func (p Place) in(call Node) columnar.Type {
 	if p == TheResult || p == FirstArgument {
 		return t
 	}
-	if part := count(p == ResultSecondPart); part < len(t.Parts()) {
+	if part := columnar.OneIf(p == ResultSecondPart); part < len(t.Parts()) {
 		return t.Part(part)
 	}
 	return columnar.Type{}

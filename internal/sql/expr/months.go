@@ -3,6 +3,7 @@ package expr
 import (
 	"time"
 
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
@@ -27,7 +28,7 @@ func addMonths(days, months int64) int64 {
 	month += time.Month(months)
 	gregorian, julian := literal.Days(year, month, day), julianDays(year, month, day)
 	// In the year of the calendar's reform, Java lets the day run over into the next month.
-	if years, _ := floorDivide(int64(month)-1, 12); int64(year)+years != reformYear {
+	if years, _ := javalang.FloorDivMod(int64(month)-1, 12); int64(year)+years != reformYear {
 		gregorian, julian = min(gregorian, literal.Days(year, month+1, 0)), min(julian, julianDays(year, month+1, 1)-1)
 	}
 	if gregorian >= firstGregorianDay {
@@ -36,19 +37,14 @@ func addMonths(days, months int64) int64 {
 	return julian
 }
 
-func floorDivide(n, divisor int64) (quotient, rest int64) {
-	rest = (n%divisor + divisor) % divisor
-	return (n - rest) / divisor, rest
-}
-
 func julianCivil(days int64) (int, time.Month, int) {
-	cycles, rest := floorDivide(days-julianEpoch, daysPerFourYears)
+	cycles, rest := javalang.FloorDivMod(days-julianEpoch, daysPerFourYears)
 	year, month, day := literal.Civil(literal.Days(aLeapYear, time.January, 1) + rest)
 	return int(cycles)*4 + year - aLeapYear, month, day
 }
 
 func julianDays(year int, month time.Month, day int) int64 {
-	cycles, months := floorDivide(int64(year)*12+int64(month)-1, 4*12)
+	cycles, months := javalang.FloorDivMod(int64(year)*12+int64(month)-1, 4*12)
 	rest := literal.Days(aLeapYear, time.Month(months+1), day) - literal.Days(aLeapYear, time.January, 1)
 	return julianEpoch + cycles*daysPerFourYears + rest
 }

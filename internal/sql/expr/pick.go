@@ -47,7 +47,7 @@ func nullSafe(same bool) (list []Signature) {
 		x, y := c.align(args[0], args[1])
 		return c.lenient(result, eachRow(func(out *columnar.Vector, in []*columnar.Vector, row columnar.Row) {
 			alike := in[0].IsNull(row) && in[1].IsNull(row) || equalRow(in[0], in[1], row)
-			out.Ints[row] = int64(count(alike == same))
+			out.Ints[row] = int64(columnar.OneIf(alike == same))
 		}), x, y)
 	}
 	for _, family := range families {

@@ -31,7 +31,7 @@ func matching[A any](from slot[A], body func(A) bool) matcher {
 		n := 0
 		for _, row := range rows {
 			out[n] = row
-			n += count(body(from.get(in[0], row)))
+			n += columnar.OneIf(body(from.get(in[0], row)))
 		}
 		return out[:n]
 	}

@@ -5,26 +5,11 @@ import "github.com/tezling/tezling/internal/columnar"
 // A loop that selects rows writes every row to its output, and advances only past those that pass.
 // That has no branch to mispredict. The output has [columnar.BatchSize] elements, and may be the input.
 
-// count compiles to a flag instruction.
-func count(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-func withoutNulls(out []columnar.Row, v *columnar.Vector, rows []columnar.Row) []columnar.Row {
-	if !v.HasNulls {
-		return rows
-	}
-	return whereFlag(out, v.Nulls, false, rows)
-}
-
 func whereFlag(out []columnar.Row, flags []bool, want bool, rows []columnar.Row) []columnar.Row {
 	n := 0
 	for _, row := range rows {
 		out[n] = row
-		n += count(flags[row] == want)
+		n += columnar.OneIf(flags[row] == want)
 	}
 	return out[:n]
 }

@@ -61,7 +61,7 @@ func (c compiler) semijoin(node Node) (operand, error) {
 	}
 	return operand{Type: node.Type, Expr: c.strict(node.Type, func(out *columnar.Vector, in []*columnar.Vector, rows []columnar.Row) error {
 		for _, row := range rows {
-			out.Ints[row] = int64(count(test(in[0], row)))
+			out.Ints[row] = int64(columnar.OneIf(test(in[0], row)))
 		}
 		return nil
 	}, subject)}, nil

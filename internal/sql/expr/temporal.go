@@ -2,6 +2,7 @@ package expr
 
 import (
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 )
@@ -30,11 +31,11 @@ func newTimeDifference(c compiler, result columnar.Type, args []operand) Expr {
 
 // asSubtracted copies a fault of Hive, which rounds milliseconds towards 1970 and then adds the fraction.
 func asSubtracted(point decimal.Int128) decimal.Int128 {
-	seconds, fraction := splitSeconds(point)
+	seconds, fraction := convert.SplitTimestamp(point)
 	if seconds < 0 && fraction >= 1e6 {
 		seconds++
 	}
-	return joinSeconds(seconds, fraction)
+	return convert.Timestamp(seconds, fraction)
 }
 
 // shifts returns the signatures for adding an interval to a point in time or an interval, or subtracting it.

@@ -168,7 +168,7 @@ func newLevenshtein(c compiler, result columnar.Type, args []operand) Expr {
 			diagonal := costs[0]
 			costs[0] = i + 1
 			for j, b := range to {
-				diagonal, costs[j+1] = costs[j+1], min(costs[j]+1, costs[j+1]+1, diagonal+count(a != b))
+				diagonal, costs[j+1] = costs[j+1], min(costs[j]+1, costs[j+1]+1, diagonal+columnar.OneIf(a != b))
 			}
 		}
 		return int64(costs[len(to)]), true

@@ -44,7 +44,7 @@ func cutValue(text, separator string) (before string, after columnar.Value) {
 }
 
 func parseURL(text string) (u javaURL, err error) {
-	text = columnar.Borrow(javalang.Trim(columnar.Bytes(text)))
+	text = javalang.Trim(text)
 	if len(text) >= 4 && strings.EqualFold(text[:4], "url:") {
 		text = text[4:]
 	}

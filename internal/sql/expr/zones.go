@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
 	"github.com/tezling/tezling/internal/columnar/literal"
 	"github.com/tezling/tezling/internal/sql/jtime"
@@ -79,7 +80,7 @@ func newDateFormat(c compiler, result columnar.Type, args []operand) Expr {
 	pattern, _ := jtime.Compile(args[1].value.String)
 	zone := c.zone()
 	return c.strict(result, c.writing(func(dst []byte, in []*columnar.Vector, row columnar.Row) []byte {
-		local, fraction := splitSeconds(in[0].Int128(row))
+		local, fraction := convert.SplitTimestamp(in[0].Int128(row))
 		instant := zone.InstantOfTimestamp(local)
 		offset := zone.Offset(instant)
 		return pattern.Append(dst, instant+offset, int(fraction), offset)
@@ -93,7 +94,7 @@ func newUnixTime(c compiler, result columnar.Type, args []operand) Expr {
 	}
 	zone := c.zone()
 	return c.strict(result, unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
-		local, _ := splitSeconds(nanos)
+		local, _ := convert.SplitTimestamp(nanos)
 		return zone.InstantOfTimestamp(local), true
 	}), c.convert(x, timestampType))
 }
@@ -109,7 +110,7 @@ func newParsedUnixTime(c compiler, result columnar.Type, args []operand) Expr {
 
 func newEpochMilli(c compiler, result columnar.Type, args []operand) Expr {
 	return c.strict(result, unary(wideSlot, intSlot, func(nanos decimal.Int128) (int64, bool) {
-		seconds, fraction := splitSeconds(nanos)
+		seconds, fraction := convert.SplitTimestamp(nanos)
 		return seconds*1000 + fraction/int64(time.Millisecond), true
 	}), args[0])
 }
@@ -119,8 +120,8 @@ func betweenZones(move func(zone *jtime.Zone, seconds int64) int64) []Signature 
 	build := func(c compiler, result columnar.Type, args []operand) Expr {
 		zone, _ := jtime.LoadZone(args[1].value.String)
 		return c.strict(result, unary(wideSlot, wideSlot, func(nanos decimal.Int128) (decimal.Int128, bool) {
-			seconds, fraction := splitSeconds(nanos)
-			return joinSeconds(move(&zone, seconds), fraction), true
+			seconds, fraction := convert.SplitTimestamp(nanos)
+			return convert.Timestamp(move(&zone, seconds), fraction), true
 		}), c.convert(args[0], timestampType))
 	}
 	return forms(onRows(build, timestamps, points|texts|integers).andText(".+").accepting(func(args []Node) bool {

@@ -60,6 +60,18 @@ func (r *ranks) numberAtRows(keys []int64, rows []columnar.Row, ids []int32) {
 	}
 }
 
+// sift returns the rows whose keys are there, in room.
+func (r *ranks) sift(keys []int64, rows, room []columnar.Row) []columnar.Row {
+	blocks, low, n := r.blocks.Items, r.low, 0
+	last := uint64(len(blocks) - 1)
+	for _, row := range rows {
+		offset := uint64(keys[row] - low)
+		room[n] = row
+		n += int(blocks[min(offset/64, last)].bits >> (offset % 64) & 1)
+	}
+	return room[:n]
+}
+
 // rankIn has no branch, since it is hard to predict whether a key is there.
 func rankIn(blocks []rankBlock, offset uint64) int32 {
 	block := blocks[min(offset/64, uint64(len(blocks)-1))]

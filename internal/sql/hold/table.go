@@ -170,10 +170,22 @@ type Finder struct {
 // Finder returns a finder that must be freed.
 func (t *Table) Finder(alloc Alloc) *Finder { return &Finder{t, newEncoder(alloc, t.encoder.shape)} }
 
+func (f *Finder) ranksDirectly(key *columnar.Vector) bool {
+	return f.table.ranks.count > 0 && key.Ints != nil && !key.Wide
+}
+
+// Sift drops rows whose only key has no match, where that is much cheaper than finding one. It may use room.
+func (f *Finder) Sift(key *columnar.Vector, rows, room []columnar.Row) []columnar.Row {
+	if !f.ranksDirectly(key) {
+		return rows
+	}
+	return f.table.ranks.sift(key.Ints, rows, room)
+}
+
 // Find sets first[row] to the first held row with each row's key, or to [None].
 func (f *Finder) Find(keys []*columnar.Vector, rows []columnar.Row, first []int32) error {
-	if ranks := &f.table.ranks; ranks.count > 0 && keys[0].Ints != nil && !keys[0].Wide {
-		ranks.numberAtRows(keys[0].Ints, rows, first)
+	if len(keys) == 1 && f.ranksDirectly(keys[0]) {
+		f.table.ranks.numberAtRows(keys[0].Ints, rows, first)
 	} else {
 		words, err := f.encoder.encode(keys, rows, false)
 		if err != nil {

@@ -2,18 +2,19 @@ package jtime
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tezling/tezling/internal/columnar/literal"
 )
 
 const (
-	literal = `[^A-Za-z'\[\]{}#]|'[^']*'`
+	plainText = `[^A-Za-z'\[\]{}#]|'[^']*'`
 
 	// FormatSyntax matches the patterns that may have a twin for printing. It means the same in Java and in Go.
-	FormatSyntax = `(?:[yuYMLdDEQwHhkKmsSaXxZ]|` + literal + `)*`
+	FormatSyntax = `(?:[yuYMLdDEQwHhkKmsSaXxZ]|` + plainText + `)*`
 	// ParseSyntax is [FormatSyntax] for reading.
-	ParseSyntax = `(?:[yuMdHhmsSa]|` + literal + `)*`
+	ParseSyntax = `(?:[yuMdHhmsSa]|` + plainText + `)*`
 )
 
 var (
@@ -82,14 +83,14 @@ func (p Pattern) Append(dst []byte, local int64, nanos int, offset int64) []byte
 		case 'a':
 			dst = append(dst, "AP"[t.Hour()/12], 'M')
 		case 'S':
-			dst = appendPadded(dst, nanos, 9)[:len(dst)+f.width]
+			dst = literal.AppendPadded(dst, nanos, 9)[:len(dst)+f.width]
 		case 'X', 'x', 'Z':
 			dst = f.appendOffset(dst, int(offset))
 		default:
 			if f.letter == 'M' && f.width > 2 {
 				dst = appendName(dst, t.Month().String(), f.width)
 			} else {
-				dst = appendPadded(dst, numberOf(t, f.letter), f.width)
+				dst = literal.AppendPadded(dst, numberOf(t, f.letter), f.width)
 			}
 		}
 	}
@@ -131,15 +132,6 @@ func numberOf(t time.Time, letter byte) int {
 // endOfWeek returns the Saturday that decides which year a week belongs to.
 func endOfWeek(t time.Time) time.Time { return t.AddDate(0, 0, int(time.Saturday-t.Weekday())) }
 
-func appendPadded(dst []byte, n, width int) []byte {
-	for rest := n / 10; width > 1; rest, width = rest/10, width-1 {
-		if rest == 0 {
-			dst = append(dst, '0')
-		}
-	}
-	return strconv.AppendInt(dst, int64(n), 10)
-}
-
 func appendYear(dst []byte, year, width int) []byte {
 	switch {
 	case width == 2:
@@ -149,7 +141,7 @@ func appendYear(dst []byte, year, width int) []byte {
 	case year > 9999 && width == 4:
 		dst = append(dst, '+')
 	}
-	return appendPadded(dst, max(year, -year), width)
+	return literal.AppendPadded(dst, max(year, -year), width)
 }
 
 func appendName(dst []byte, name string, width int) []byte {
@@ -169,7 +161,7 @@ func (f field) appendOffset(dst []byte, seconds int) []byte {
 	default:
 		dst = append(dst, '+')
 	}
-	dst = appendPadded(dst, minutes/60, 2)
+	dst = literal.AppendPadded(dst, minutes/60, 2)
 	switch {
 	case f.letter == 'Z':
 	case f.width == 1 && minutes%60 == 0:
@@ -177,5 +169,5 @@ func (f field) appendOffset(dst []byte, seconds int) []byte {
 	case f.width == 3:
 		dst = append(dst, ':')
 	}
-	return appendPadded(dst, minutes%60, 2)
+	return literal.AppendPadded(dst, minutes%60, 2)
 }

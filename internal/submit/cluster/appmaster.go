@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/base/wait"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"

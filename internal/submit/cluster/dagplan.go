@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

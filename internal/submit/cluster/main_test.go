@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 func must(t *testing.T, err error) {

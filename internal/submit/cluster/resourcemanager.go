@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/tezling/tezling/internal/base/wait"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/kerberos"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"

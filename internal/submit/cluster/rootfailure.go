@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/ipc"
 )
 

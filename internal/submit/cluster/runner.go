@@ -18,10 +18,10 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fs/vfs"
-	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/security"
 )

@@ -15,9 +15,9 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/fs/filesys"
-	"github.com/tezling/tezling/internal/submit/bundles"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"
 	"github.com/tezling/tezling/internal/wire/pb/yarnpb"
 )

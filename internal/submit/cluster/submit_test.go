@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/submit/plan"
-	"github.com/tezling/tezling/internal/submit/sites"
 	"github.com/tezling/tezling/internal/testkit/ipctest"
 	"github.com/tezling/tezling/internal/wire/ipc"
 	"github.com/tezling/tezling/internal/wire/pb/dagpb"

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/base/wait"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/wire/web"
 	"github.com/tezling/tezling/security"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/fs/vfs"
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/security"
 )
 

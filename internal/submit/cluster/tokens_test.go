@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tezling/tezling/internal/submit/sites"
+	"github.com/tezling/tezling/internal/site/sites"
 )
 
 func TestProxyUserMustBeAShortName(t *testing.T) {

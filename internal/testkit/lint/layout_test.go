@@ -30,6 +30,7 @@ var layers = [][]string{
 	{"internal/hive"},
 	{"internal/twins", "hdfsio"},
 	{"internal/container", "catalog"},
+	{"internal/site"},
 	{"internal/submit"},
 	{"internal/admin", "tez"},
 	{"cmd", "examples"},

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -149,4 +151,39 @@ func (c Codes) Agree(v *columnar.Vector, row columnar.Row) bool {
 		c[key] = strings.Clone(v.Strings[row])
 	}
 	return int(key.code) < v.Dictionary.Size && c[key] == v.Strings[row]
+}
+
+// Passes reports whether a scanner must keep a value.
+func Passes(c columnar.Condition, x columnar.Value) bool {
+	if x.Null {
+		return c.Null
+	}
+	return math.IsNaN(x.Float) && len(c.Spans) > 0 || c.Admits(columnar.Summary{NoNulls: true, Span: columnar.Span{Low: x, High: x}})
+}
+
+// CheckLazyReads asks new scanners for random rows of random fields, and leaves out whole batches.
+func CheckLazyReads(t *testing.T, all [][]columnar.Value, fields []columnar.Field, rounds int, scan func() columnar.Scanner) {
+	codes := Codes{}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range rounds {
+		first, rarity := 0, 1+random.IntN(5)
+		EachBatch(t, scan(), func(scanner columnar.Scanner, size int) {
+			for _, field := range random.Perm(len(fields)) {
+				if random.IntN(rarity) != 0 {
+					continue
+				}
+				oneIn := 1 << random.IntN(11)
+				rows := slices.DeleteFunc(slices.Clone(columnar.FirstRows(size)), func(columnar.Row) bool { return random.IntN(oneIn) != 0 })
+				v, err := scanner.Column(field, rows)
+				vfstest.Must(t, err)
+				for _, row := range rows {
+					got, want := v.Value(row), all[first+int(row)][field]
+					if !Same(got, want) || !codes.Agree(v, row) {
+						t.Fatalf("in row %d, %s is %v and not %v", first+int(row), fields[field].Name, got, want)
+					}
+				}
+			}
+			first += size
+		})
+	}
 }

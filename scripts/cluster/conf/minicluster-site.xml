@@ -37,6 +37,10 @@
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>1</value></property>
   <property><name>yarn.scheduler.capacity.node-locality-delay</name><value>-1</value></property>
 
+  <!-- Unless YARN counts cores, it grants one, and Tez waits for ever for a container with two. Memory still decides what fits. -->
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.nodemanager.resource.cpu-vcores</name><value>64</value></property>
+
   <!-- Waits that suit a large cluster are most of a small job's time. -->
   <property><name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name><value>100</value></property>
   <property><name>yarn.client.application-client-protocol.poll-interval-ms</name><value>50</value></property>

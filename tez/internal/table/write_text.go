@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"math"
 	"strconv"
 	"time"
 
 	"github.com/tezling/tezling/internal/columnar"
+	"github.com/tezling/tezling/internal/columnar/jsontree"
 	"github.com/tezling/tezling/internal/columnar/packed"
 )
 
@@ -173,16 +173,5 @@ func (j *jsonWriter) appendItems(t columnar.Type, items string) {
 
 // appendQuoted does without the allocation that encoding/json makes for each string.
 func appendQuoted(dst []byte, text string) []byte {
-	dst = append(dst, '"')
-	for _, b := range []byte(text) {
-		switch {
-		case b == '"' || b == '\\':
-			dst = append(dst, '\\', b)
-		case b < ' ':
-			dst = fmt.Appendf(dst, `\u%04x`, b)
-		default:
-			dst = append(dst, b)
-		}
-	}
-	return append(dst, '"')
+	return jsontree.AppendQuoted(dst, text, jsontree.LowerHex)
 }

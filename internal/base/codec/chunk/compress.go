@@ -37,12 +37,23 @@ func viaStream(newEncoder func() streamEncoder) Compressor {
 	}
 }
 
-// deflating tries Huffman's codes alone on what did not shrink. The library stores a block in which it finds no
-// repeats, though a column of small random numbers would lose a quarter.
+// sampleSize is how much of a long content is compressed in both ways, to choose one.
+const sampleSize = 12 << 10
+
+// deflating takes Huffman's codes alone where repeats save nothing, as in a column of random numbers. That is
+// twenty times as fast, and the library would store such a block, though it could lose a quarter.
 func deflating(newEncoder func(level int) streamEncoder, level int) Compressor {
 	usual := viaStream(func() streamEncoder { return newEncoder(level) })
 	codesAlone := viaStream(func() streamEncoder { return newEncoder(flate.HuffmanOnly) })
+	lacksRepeats := func(scratch, sample []byte) bool {
+		size := len(usual(scratch, sample))
+		return len(codesAlone(scratch, sample)) <= size+size/64
+	}
 	return func(scratch, content []byte) []byte {
+		scratch = slices.Grow(scratch[:0], min(len(content), 2*sampleSize))
+		if len(content) >= 4*sampleSize && lacksRepeats(scratch, content[len(content)/2:][:sampleSize]) {
+			return codesAlone(scratch, content)
+		}
 		piece := usual(scratch, content)
 		if len(piece) < len(content)-len(content)/8 {
 			return piece

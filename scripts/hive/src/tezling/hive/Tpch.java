@@ -9,7 +9,7 @@ import java.util.StringJoiner;
 
 /**
  * Generates TPC-H at the scale of its argument, and has stock Hive write it, with statistics, into
- * the databases tpch_orc, tpch_parquet and tpch_textfile.
+ * the databases tpch_orc, tpch_parquet and tpch_textfile. A second argument names the only format to write.
  */
 public final class Tpch {
   private static final List<String> FORMATS = List.of("orc", "parquet", "textfile");
@@ -18,16 +18,17 @@ public final class Tpch {
 
   public static void main(String[] commandLine) {
     Session.main(commandLine, (session, args) -> {
-      for (String format : FORMATS) {
+      List<String> formats = args.length > 1 ? List.of(args[1]) : FORMATS;
+      for (String format : formats) {
         session.run("CREATE DATABASE tpch_" + format);
       }
       for (TpchTable<?> table : TpchTable.getTables()) {
-        load(session, table, Double.parseDouble(args[0]));
+        load(session, table, Double.parseDouble(args[0]), formats);
       }
     });
   }
 
-  private static void load(Session session, TpchTable<?> table, double scale) throws Exception {
+  private static void load(Session session, TpchTable<?> table, double scale, List<String> formats) throws Exception {
     Generated generated = new Generated(session, table.getTableName());
     try (Writer out = generated.create()) {
       for (TpchEntity row : table.createGenerator(scale, 1, 1)) {
@@ -37,7 +38,7 @@ public final class Tpch {
     }
     String columns = columns(table);
     StringBuilder inserts = new StringBuilder();
-    for (String format : FORMATS) {
+    for (String format : formats) {
       String name = "tpch_" + format + "." + table.getTableName();
       session.run("CREATE TABLE " + name + columns + " STORED AS " + format);
       inserts.append(" INSERT OVERWRITE TABLE ").append(name).append(" SELECT *");

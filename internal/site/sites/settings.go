@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
-	"github.com/tezling/tezling/internal/submit/bundles"
-	"github.com/tezling/tezling/internal/submit/findings"
+	"github.com/tezling/tezling/internal/site/bundles"
+	"github.com/tezling/tezling/internal/site/findings"
 )
 
 // The settings that switch tezling on, and what goes into them.
