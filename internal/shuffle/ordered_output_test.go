@@ -394,3 +394,20 @@ func TestOrderedOutputRefusesOtherClasses(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyLaterSpillsAreCompressed(t *testing.T) {
+	var read []int64
+	for _, earlier := range []int64{0, maxPlainScratch - 150<<10, maxPlainScratch} {
+		settings := outputSettings(writable.Text, writable.Int, "tez.runtime.compress", "true", "tez.runtime.compress.codec", codec.All[0].Class)
+		rig, records := newOutputRig(t, settings, 3), manyRecords()
+		rig.start(128 << 10)
+		rig.base.spills.scratchBytes = earlier
+		events, err := rig.finish(records)
+		rig.must(err)
+		rig.checkAgainst(records, events)
+		read = append(read, rig.Count("ADDITIONAL_SPILLS_BYTES_READ"))
+	}
+	if read[0] <= read[1] || read[1] <= read[2] {
+		t.Errorf("with all, some and no spills plain, they take %v bytes", read)
+	}
+}

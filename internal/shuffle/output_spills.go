@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/shuffle/disk"
 	"github.com/tezling/tezling/internal/shuffle/ifile"
 	"github.com/tezling/tezling/internal/wire/pb/tezpb"
@@ -18,6 +19,10 @@ const minMergeWidth = 16
 
 // maxHeldExtents bounds the spills' indexes in memory. Later ones wait on disk.
 const maxHeldExtents = 1 << 20 / ifile.IndexEntrySize
+
+// maxPlainScratch is how much of an output's first runs is not compressed. Such files are mostly merged and
+// deleted before they leave the page cache, and compressing them would double the codec's work.
+const maxPlainScratch = 256 << 20
 
 // spills turns an output's runs into the files that are served.
 type spills struct {
@@ -31,6 +36,7 @@ type spills struct {
 
 	runs           int     // the runs written so far
 	named          int     // the scratch files made so far
+	scratchBytes   int64   // of the runs that went to them
 	unmerged       []spill // what awaits the final merge
 	inLastMerge    bool
 	served         []string
@@ -44,6 +50,7 @@ type spills struct {
 type spill struct {
 	file  *disk.File
 	index []ifile.Extent // nil while it is in a file
+	codec *codec.Codec
 }
 
 // segmentWriter appends one partition's records and reports whether there were any.
@@ -89,7 +96,8 @@ func (s *spills) add(size int64, empty, last bool, segments segmentWriter) (scra
 	case last && run == 0:
 		return 0, s.serveWhole(size, segments)
 	case !empty:
-		written, err := s.writeScratch(size, segments)
+		s.scratchBytes += size
+		written, err := s.writeScratch(size, s.scratchBytes > maxPlainScratch, segments)
 		if err != nil {
 			return 0, err
 		}
@@ -106,7 +114,7 @@ func (s *spills) finish(ctx context.Context) ([]ipo.Event, error) {
 		// are full, moves the fewest bytes.
 		slices.SortStableFunc(s.unmerged, func(a, b spill) int { return cmp.Compare(a.file.Size(), b.file.Size()) })
 		err := s.merge(ctx, (len(s.unmerged)-2)%(s.width-1)+2, func(size int64, segments segmentWriter) error {
-			written, err := s.writeScratch(size, segments)
+			written, err := s.writeScratch(size, true, segments)
 			if err == nil {
 				s.unmerged = append(s.unmerged, written)
 			}
@@ -140,7 +148,7 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 			return err
 		}
 		defer func() { _ = file.Close() }() // it is only read
-		files[i], paths[i], readers[i] = file, file.Path(), room.NewReader(s.edge.account, s.edge.codec)
+		files[i], paths[i], readers[i] = file, file.Path(), room.NewReader(s.edge.account, source.codec)
 		defer readers[i].Free()
 		size += file.Size()
 		if indexes[i], err = s.indexOf(source); err != nil {
@@ -172,9 +180,9 @@ func (s *spills) merge(ctx context.Context, n int, write func(size int64, segmen
 	return nil
 }
 
-func (s *spills) writeScratch(size int64, segments segmentWriter) (spill, error) {
+func (s *spills) writeScratch(size int64, compress bool, segments segmentWriter) (spill, error) {
 	s.named++
-	written, err := s.write(path.Join(s.edge.scratchDir(s.UniqueID), fmt.Sprintf("spill_%d.out", s.named)), size, segments)
+	written, err := s.write(path.Join(s.edge.scratchDir(s.UniqueID), fmt.Sprintf("spill_%d.out", s.named)), size, compress, segments)
 	if err == nil && s.named*len(written.index) > maxHeldExtents {
 		err = s.dirs.WriteFile(written.file.Name()+".index", ifile.AppendIndex(nil, written.index))
 		written.index = nil
@@ -199,8 +207,10 @@ func (s *spills) indexOf(source spill) ([]ifile.Extent, error) {
 }
 
 // write makes a file of about the given size before compression.
-func (s *spills) write(name string, size int64, segments segmentWriter) (spill, error) {
-	if s.edge.codec != nil {
+func (s *spills) write(name string, size int64, compress bool, segments segmentWriter) (spill, error) {
+	var used *codec.Codec
+	if compress && s.edge.codec != nil {
+		used = s.edge.codec
 		size /= 4 // a guess that is too low only makes the file move on
 	}
 	file, err := s.dirs.Create(name, size)
@@ -208,7 +218,7 @@ func (s *spills) write(name string, size int64, segments segmentWriter) (spill, 
 		return spill{}, err
 	}
 	defer func() { _ = file.Close() }() // for the paths that have an error already
-	s.writer.Reset(file)
+	s.writer.ResetWith(file, compress)
 	defer s.writer.Reset(nil) // on those, it may still be writing
 	index := make([]ifile.Extent, s.announcer.partitions)
 	for partition := range index {
@@ -226,7 +236,7 @@ func (s *spills) write(name string, size int64, segments segmentWriter) (spill, 
 	if err := s.writer.Flush(); err != nil {
 		return spill{}, err
 	}
-	return spill{file, index}, file.Close()
+	return spill{file, index, used}, file.Close()
 }
 
 // serveWhole writes the output's one and only file.
@@ -241,7 +251,7 @@ func (s *spills) serveWhole(size int64, segments segmentWriter) error {
 // serve writes the two files of a path component, and returns the way to them.
 func (s *spills) serve(component string, size int64, segments segmentWriter) (*tezpb.DataMovementEventPayload, error) {
 	s.served = append(s.served, component)
-	written, err := s.write(s.edge.dataFile(component), size, segments)
+	written, err := s.write(s.edge.dataFile(component), size, true, segments)
 	if err != nil {
 		return nil, err
 	}

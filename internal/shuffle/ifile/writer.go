@@ -29,7 +29,8 @@ type Writer struct {
 
 	out        sink
 	extent     Extent // of the open segment, as far as it has left body
-	codec      *codec.Codec
+	usual      *codec.Codec
+	codec      *codec.Codec // of this file
 	compressor io.WriteCloser
 	buffer     *memory.Buffer
 
@@ -59,17 +60,21 @@ func newWriter(account *memory.Account, dst io.Writer, c *codec.Codec, size int)
 	if c != nil {
 		c = new(c.In(account))
 	}
-	w := &Writer{codec: c, buffer: buffer}
+	w := &Writer{usual: c, buffer: buffer}
 	w.Reset(dst)
 	return w, nil
 }
 
 // Reset drops whatever is pending and starts a new file, at offset zero.
-func (w *Writer) Reset(dst io.Writer) {
+func (w *Writer) Reset(dst io.Writer) { w.ResetWith(dst, true) }
+
+// ResetWith is [Writer.Reset] for a file that may do without the codec.
+func (w *Writer) ResetWith(dst io.Writer, compress bool) {
 	w.dropCompressor()
 	b, rest := w.buffer.B[:0:writeBufferSize], w.buffer.B[writeBufferSize:]
-	*w = Writer{body: b, out: sink{dst: dst}, codec: w.codec, buffer: w.buffer}
-	if w.codec != nil {
+	*w = Writer{body: b, out: sink{dst: dst}, usual: w.usual, buffer: w.buffer}
+	if compress && w.usual != nil {
+		w.codec = w.usual
 		const half = writeBufferSize / 2
 		w.body, w.out.pending = b[:0:half], b[half:half]
 	}
