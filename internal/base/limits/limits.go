@@ -13,7 +13,10 @@ import (
 )
 
 // The settings for the number of threads that a query of Hive may have of its own.
-const ThreadsKey, HiveCoresKey = "tezling.threads", "hive.tez.cpu.vcores"
+const (
+	ThreadsKey   = "tezling.threads"
+	HiveCoresKey = "hive.tez.cpu.vcores"
+)
 
 const (
 	limitKey, sizeKey = "tezling.memory.limit", "tez.task.resource.memory.mb"

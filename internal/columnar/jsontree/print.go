@@ -111,7 +111,10 @@ func (v Value) members() []Value {
 }
 
 // The digits with which [AppendQuoted] writes a control character. Java's libraries differ in them.
-const LowerHex, UpperHex = "0123456789abcdef", "0123456789ABCDEF"
+const (
+	LowerHex = "0123456789abcdef"
+	UpperHex = "0123456789ABCDEF"
+)
 
 // AppendQuoted appends a JSON string, and escapes only what it must.
 func AppendQuoted(dst []byte, text, digits string) []byte {
