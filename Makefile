@@ -5,6 +5,10 @@ CLUSTER := scripts/minicluster.sh
 # The commits whose public API must keep working.
 RELEASES := 8d328dc
 
+# With the same flags, the linters, the tests and the programs that they build share compiled packages.
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
+
 # Recipes read these from the environment, so that the shell never parses their values.
 SCALE ?= 1
 RUNS ?= 3
@@ -32,7 +36,7 @@ CASES ?= internal/sql/expr/testdata/*.txt internal/columnar/text/testdata/*.txt
 
 # Go knows best whether the binary is stale.
 bin/tezling bin/tezling-conformance:
-	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/$(@F)
+	go build -o $@ ./cmd/$(@F)
 
 # Packages are tested in separate processes, which share one cluster.
 test: $(TOOLS)/gotestsum
@@ -42,7 +46,7 @@ test-short:
 	go test -short $(PACKAGES)
 
 test-race:
-	go test -race -short $(PACKAGES)
+	CGO_ENABLED=1 go test -race -short $(PACKAGES)
 
 test-faults:
 	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags long -count=1 -timeout=15m -run=TestFaultsInOneSession ./test/faults

@@ -15,7 +15,7 @@ import (
 var threadQueries = map[string]bool{
 	"SELECT count(*) FROM %s": true,
 	"SELECT count(*), sum(id), min(noise), max(noise), avg(price) FROM %s":                                           true,
-	"SELECT sum(id), max(noise) FROM %s WHERE id < 0":                                                                true,
+	"SELECT sum(id), max(noise) FROM %s WHERE id DIV 7 < 0":                                                          true,
 	"SELECT k, count(*), sum(price), max(noise) FROM %s WHERE id BETWEEN 20000 AND 290000 GROUP BY k WITH ROLLUP":    true,
 	"SELECT count(*), sum(n) FROM (SELECT substr(noise, 1, 4), count(*) n FROM %s GROUP BY substr(noise, 1, 4)) g":   true,
 	"SELECT k, sum(id) FROM %s GROUP BY k ORDER BY k DESC LIMIT 3":                                                   true,
@@ -43,20 +43,20 @@ func TestThreadsShareAScan(t *testing.T) {
 	hive.run(t, "SET tezling.enabled=false")
 	eachThreadQuery(func(query string, _ bool) { answers[query] = hive.run(t, query).Rows })
 	hive.run(t, "SET tezling.enabled=true")
-	shares := make(map[int]bool) // by the number of the DAG
-	eachThreadQuery(func(query string, shared bool) {
+	dags := make(map[string]int)
+	eachThreadQuery(func(query string, _ bool) {
 		got := hive.native(t, query)
 		if err := hiverows.DiffInAnyOrder(answers[query], got.Rows); err != nil {
 			t.Errorf("%s: %v", query, err)
 		}
-		shares[got.DAGs[0].Number] = shared
+		dags[query] = got.DAGs[0].Number
 	})
 	logs := taskLogs(t, hive.end(t))
-	for dag, want := range shares {
-		if got := strings.Contains(logs, fmt.Sprintf(`"sharing the scan" dag=%d `, dag)); got != want {
-			t.Errorf("threads shared the scan of DAG %d: %v, want %v", dag, got, want)
+	eachThreadQuery(func(query string, want bool) {
+		if got := strings.Contains(logs, fmt.Sprintf(`"sharing the scan" dag=%d `, dags[query])); got != want {
+			t.Errorf("threads shared the scan of %s: %v, want %v", query, got, want)
 		}
-	}
+	})
 }
 
 func eachThreadQuery(do func(query string, shared bool)) {

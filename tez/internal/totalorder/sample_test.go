@@ -38,7 +38,7 @@ func TestFullSampleAllocatesNothing(t *testing.T) {
 			_ = s.Write(writable.AppendInt32(key, i), nil)
 		}
 	}
-	if n := testing.AllocsPerRun(1, pass); n != 0 {
+	if n := testing.AllocsPerRun(10, pass); n != 0 {
 		t.Errorf("%v allocations for known records", n)
 	}
 }
