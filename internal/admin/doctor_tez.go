@@ -8,7 +8,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/protocol"
 	"github.com/tezling/tezling/internal/site/bundles"
 	"github.com/tezling/tezling/internal/site/findings"
 	"github.com/tezling/tezling/internal/site/sites"
@@ -27,7 +27,7 @@ func (s *Site) checkTez(ctx context.Context, files *store) findings.Finding {
 	if len(list) == 0 {
 		return findings.Fail(check, sites.LibKey+" is not set, so no Tez job can start", "set TEZ_CONF_DIR to the directory of the site's tez-site.xml")
 	}
-	var jars jvm.Jars
+	var jars protocol.Jars
 	for _, entry := range list {
 		if jars.Complete() { // later entries cannot change it, and may be out of Go's reach
 			break
@@ -40,7 +40,7 @@ func (s *Site) checkTez(ctx context.Context, files *store) findings.Finding {
 		}
 	}
 	switch release, err := jars.Release(); {
-	case errors.Is(err, jvm.ErrNoTez):
+	case errors.Is(err, protocol.ErrNoTez):
 		return findings.Fail(check, fmt.Sprintf("%v in %s", err, sites.LibKey), nameTez)
 	case err != nil:
 		return findings.Fail(check, "every task would run on the JVM: "+err.Error(), "use a build with the protocol of Apache Tez 0.9.1 to 0.10.5")
@@ -50,14 +50,14 @@ func (s *Site) checkTez(ctx context.Context, files *store) findings.Finding {
 }
 
 // addJars reads those of Tez's jars that an entry of tez.lib.uris brings.
-func (s *store) addJars(ctx context.Context, entry string, jars *jvm.Jars) error {
+func (s *store) addJars(ctx context.Context, entry string, jars *protocol.Jars) error {
 	name, err := sites.URIToPath(entry)
 	if err != nil {
 		return err
 	}
 	if bundles.IsArchive(name) {
 		err := s.walkArchive(ctx, name, func(member string, content io.Reader) error {
-			if !jvm.IsProtocolJar(member) {
+			if !protocol.IsJar(member) {
 				return nil
 			}
 			return addJar(jars, name+"!/"+member, content)
@@ -72,7 +72,7 @@ func (s *store) addJars(ctx context.Context, entry string, jars *jvm.Jars) error
 		return err
 	}
 	for _, file := range files {
-		if !jvm.IsProtocolJar(file.Path) {
+		if !protocol.IsJar(file.Path) {
 			continue
 		}
 		content, err := s.Open(ctx, s.Config, file.Path)
@@ -86,7 +86,7 @@ func (s *store) addJars(ctx context.Context, entry string, jars *jvm.Jars) error
 	return nil
 }
 
-func addJar(jars *jvm.Jars, name string, content io.Reader) error {
+func addJar(jars *protocol.Jars, name string, content io.Reader) error {
 	jar, err := readWhole(content)
 	if err != nil {
 		return err

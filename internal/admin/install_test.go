@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/protocol"
 	"github.com/tezling/tezling/internal/site/findings"
 	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -113,7 +113,7 @@ func TestDoctorFindsTezInEachLayout(t *testing.T) {
 	must(t, err)
 	jars := make(map[string][]byte)
 	must(t, files.walkArchive(t.Context(), stock, func(member string, content io.Reader) (err error) {
-		if jvm.IsProtocolJar(member) {
+		if protocol.IsJar(member) {
 			module, _, _ := strings.Cut(path.Base(member), "-0.")
 			jars[module+".jar"], err = io.ReadAll(content)
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tezling/tezling/internal/admin"
 	"github.com/tezling/tezling/internal/admin/explain"
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/protocol"
 	"github.com/tezling/tezling/internal/site/findings"
 	"github.com/tezling/tezling/internal/site/sites"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
@@ -63,7 +63,7 @@ func (s site) diagnose(t *testing.T) findings.Finding {
 
 // A counter in front of Apache's moves every ordinal.
 func TestVendorWithOwnCounters(t *testing.T) {
-	apache, err := jvm.FindRelease(jarsOf(t, apacheVersion), "*")
+	apache, err := protocol.FindRelease(jarsOf(t, apacheVersion), "*")
 	must(t, err)
 	source := "package org.apache.tez.common.counters; public enum TaskCounter { VENDORS_OWN, " + strings.Join(apache.TaskCounters, ", ") + " }"
 	s := install(t, vendorVersion, repackage(t, "tez-api", "TaskCounter", source))

@@ -18,7 +18,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/protocol"
 	"github.com/tezling/tezling/internal/testkit/minicluster"
 )
 
@@ -40,7 +40,7 @@ var update = flag.Bool("update", false, "rewrite the known layouts from the jars
 func TestKnownLayouts(t *testing.T) {
 	files := make(map[string][]string)
 	for _, version := range releases {
-		jars, err := jvm.OpenJars(jarsOf(t, version), "*")
+		jars, err := protocol.OpenJars(jarsOf(t, version), "*")
 		must(t, err)
 		layouts, checksums, err := jars.Describe()
 		jars.Close()
@@ -49,7 +49,7 @@ func TestKnownLayouts(t *testing.T) {
 		files["checksums.txt"] = append(files["checksums.txt"], checksums...)
 	}
 	for name, lines := range files {
-		name = filepath.Join("../../internal/container/jvm", name)
+		name = filepath.Join("../../internal/container/protocol", name)
 		slices.Sort(lines)
 		want := strings.Join(slices.Compact(lines), "")
 		if *update {
@@ -65,7 +65,7 @@ func TestKnownLayouts(t *testing.T) {
 
 func TestReleasesAreRecognized(t *testing.T) {
 	for _, version := range releases {
-		release, err := jvm.FindRelease(jarsOf(t, version), "*")
+		release, err := protocol.FindRelease(jarsOf(t, version), "*")
 		if err != nil || release.Version != version || release.DataInEvents == strings.HasPrefix(version, "0.9.") {
 			t.Errorf("Tez %s gives %v, %v", version, release, err)
 		}

@@ -1,3 +1,5 @@
+// Package jvm hands a container over to Java, with a shim that replays the held task, and
+// records in a journal what ran where. The shim is in package jars.
 package jvm
 
 import (

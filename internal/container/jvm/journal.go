@@ -1,6 +1,3 @@
-// Package jvm hands a container over to Java: it tells which Tez the JVM would
-// run, executes that JVM with a shim that replays the held task, and keeps the
-// journal of what ran where. The shim is in package jars.
 package jvm
 
 import (

@@ -13,6 +13,7 @@ import (
 	"github.com/tezling/tezling/child/ipo"
 	"github.com/tezling/tezling/internal/base/conf"
 	"github.com/tezling/tezling/internal/container/jvm"
+	"github.com/tezling/tezling/internal/container/protocol"
 	"github.com/tezling/tezling/internal/fs/filesys"
 	"github.com/tezling/tezling/internal/shuffle"
 	"github.com/tezling/tezling/internal/twins/stock"
@@ -30,7 +31,7 @@ type container struct {
 	settings *conf.Conf
 	strict   bool
 	program  bool // its tasks have no Java class, so it never becomes a JVM
-	tez      jvm.Release
+	tez      protocol.Release
 	obstacle error // to every task, where the JVM is forbidden
 	jobToken security.Token
 	files    *filesys.Set
@@ -55,7 +56,7 @@ func (c *container) open(command []string) (err error) {
 		return ipo.Unsupportedf(ipo.ReasonDisabled, "%s is false", conf.EnabledKey)
 	}
 	c.strict = c.settings.Early().Bool("tezling.strict", false)
-	if c.tez, err = jvm.FindRelease(c.WorkDir, c.Classpath); err != nil {
+	if c.tez, err = protocol.FindRelease(c.WorkDir, c.Classpath); err != nil {
 		c.obstacle = ipo.Unsupportedf(ipo.ReasonTezVersion, "%v", err)
 		if !c.strict && !c.program {
 			return c.obstacle

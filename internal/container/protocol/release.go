@@ -1,4 +1,5 @@
-package jvm
+// Package protocol reads Tez's jars, to tell whether that build speaks a protocol that tezling knows.
+package protocol
 
 import (
 	"errors"
@@ -75,7 +76,7 @@ func (j *Jars) hasField(messageClass, field string) bool {
 
 // parts leaves out those of a module that is absent, since no task can use them.
 func (j *Jars) parts() []part {
-	return slices.DeleteFunc(slices.Clone(protocol), func(p part) bool { return !slices.Contains(j.modules, p.module) })
+	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !slices.Contains(j.modules, p.module) })
 }
 
 func (j *Jars) differences() string {

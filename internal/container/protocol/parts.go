@@ -1,4 +1,4 @@
-package jvm
+package protocol
 
 import (
 	_ "embed"
@@ -22,7 +22,7 @@ const (
 	payloads     = "runtime/library/shuffle/impl/ShuffleUserPayloads$"
 )
 
-var protocol = []part{
+var parts = []part{
 	// Calls and their results.
 	{internals, "common/TezTaskUmbilicalProtocol", service},
 	{internals, "common/ContainerContext", stream},

@@ -1,4 +1,4 @@
-package jvm
+package protocol
 
 import (
 	"archive/zip"
@@ -37,8 +37,8 @@ func moduleOf(path string) string {
 	return ""
 }
 
-// IsProtocolJar reports whether a file is one that [Jars.Add] wants.
-func IsProtocolJar(path string) bool { return moduleOf(path) != "" }
+// IsJar reports whether a file is one that [Jars.Add] wants.
+func IsJar(path string) bool { return moduleOf(path) != "" }
 
 // Jars gathers what tells a build of Tez from the jars of a class path. The zero
 // value is empty.
@@ -82,7 +82,7 @@ func (j *Jars) Complete() bool { return len(j.modules) == len(modules) }
 
 func entriesOf(module string) map[string]bool {
 	names := map[string]bool{versionEntry: module == api, countersClass + ".class": module == api}
-	for _, p := range protocol {
+	for _, p := range parts {
 		if p.module == module {
 			names[p.path()+".class"] = true
 		}
@@ -146,7 +146,7 @@ func OpenJars(workDir, classpath string) (*Jars, error) {
 		if j.Complete() && filepath.Dir(path) != dir {
 			break
 		}
-		if !IsProtocolJar(path) {
+		if !IsJar(path) {
 			continue
 		}
 		dir = filepath.Dir(path)

@@ -1,4 +1,4 @@
-package jvm
+package protocol
 
 import (
 	"archive/zip"
@@ -157,7 +157,7 @@ func FuzzLayouts(f *testing.F) {
 		if err != nil {
 			return
 		}
-		for _, p := range protocol {
+		for _, p := range parts {
 			l := p.layout(c)
 			if p.check(l) == nil && !strings.Contains(knownLayouts, p.line(l)) {
 				t.Errorf("accepted %s", p.line(l))
