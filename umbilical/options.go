@@ -50,10 +50,6 @@ type settings struct {
 
 func readSettings(o Options) (settings, error) {
 	c := conf.Over(o.Config)
-	millis := func(key string, def, least int64) time.Duration {
-		const year = 365 * 24 * 3600 * 1000 // keeps "never" from overflowing
-		return time.Duration(min(max(c.Int64(key, def), least), year)) * time.Millisecond
-	}
 	login, err := ipc.TokenLogin(o.Token.Identifier, o.Token.Password, c.Get("hadoop.rpc.protection", ""))
 	if err != nil {
 		return settings{}, fmt.Errorf("hadoop.rpc.protection: %w", err)
@@ -62,14 +58,14 @@ func readSettings(o Options) (settings, error) {
 		rpc: ipc.Options{
 			Protocol: amwire.Protocol, Auth: login,
 			MaxReply:     max(c.Int("ipc.maximum.response.length", 0), 0),
-			PingInterval: millis("ipc.ping.interval", 0, 0),
+			PingInterval: c.Millis("ipc.ping.interval", 0),
 		},
-		refusedPatience: time.Duration(c.Int("ipc.client.connect.max.retries", 10)) * millis("ipc.client.connect.retry.interval", 1000, 0),
-		silentPatience:  millis("tez.task.timeout-ms", 300_000, 0),
-		callTimeout:     millis("ipc.client.rpc-timeout.ms", 120_000, 0),
-		maxPoll:         millis("tez.task.get-task.sleep.interval-ms.max", 200, 1),
-		interval:        millis("tez.task.am.heartbeat.interval-ms.max", 100, 1),
-		counterInterval: millis("tez.task.am.heartbeat.counter.interval-ms.max", 4000, 0),
+		refusedPatience: time.Duration(c.Int("ipc.client.connect.max.retries", 10)) * c.Millis("ipc.client.connect.retry.interval", 1000),
+		silentPatience:  c.Millis("tez.task.timeout-ms", 300_000),
+		callTimeout:     c.Millis("ipc.client.rpc-timeout.ms", 120_000),
+		maxPoll:         max(c.Millis("tez.task.get-task.sleep.interval-ms.max", 200), time.Millisecond),
+		interval:        max(c.Millis("tez.task.am.heartbeat.interval-ms.max", 100), time.Millisecond),
+		counterInterval: c.Millis("tez.task.am.heartbeat.counter.interval-ms.max", 4000),
 		batch:           max(c.Int("tez.task.max-events-per-heartbeat", 500), 1),
 		backlog:         max(c.Int("tez.task.max-event-backlog", 10_000), 1),
 		counters: counterRules{

@@ -15,12 +15,9 @@ import (
 	"github.com/tezling/tezling/internal/wire/pb/hivepb"
 )
 
-const (
-	commandPipes memory.Purpose = "command pipes"
-	// unreadSlack is what fits in Java's buffers and a pipe of the usual size. A command that leaves more
-	// unread fails a Java task with a broken pipe.
-	unreadSlack = 80 << 10
-)
+// unreadSlack is what fits in Java's buffers and a pipe of the usual size. A command that leaves more
+// unread fails a Java task with a broken pipe.
+const unreadSlack = 80 << 10
 
 // transform is the twin of ScriptOperator. As in Hive, the command is started by the first row.
 type transform struct {
@@ -69,12 +66,12 @@ func (t *task) transform(operator *hivepb.Operator, exported *hivepb.Transform, 
 
 func (x *transform) start() error {
 	account := x.Store.Account()
-	buffer, err := account.Alloc(commandPipes, subprocess.BufferSize)
+	buffer, err := account.Alloc(memory.Pipes, subprocess.BufferSize)
 	if err != nil {
 		return err
 	}
 	x.AtClose(buffer.Free)
-	x.lines.alloc = hold.From(account, commandPipes)
+	x.lines.alloc = hold.From(account, memory.Pipes)
 	x.AtClose(x.lines.held.Free)
 	x.scanner, err = text.NewScanner(&x.lines, x.format, x.fields, account)
 	if err != nil {

@@ -20,7 +20,7 @@ func FuzzOutputLines(f *testing.F) {
 		if !utf8.ValidString(output) {
 			t.Skip()
 		}
-		lines := outputLines{alloc: hold.From(memory.Unlimited(), commandPipes)}
+		lines := outputLines{alloc: hold.From(memory.Unlimited(), memory.Pipes)}
 		defer lines.held.Free()
 		var got []string
 		drain := func() {

@@ -1,5 +1,5 @@
-// Package hive holds the twins of Hive's classes: its map and reduce processors, its splits and its
-// input format. They run the plan that the hook in java/hive has exported, on the engine of sql.
+// Package hive holds the twins of Hive's classes: its map and reduce processors, its splits, tables,
+// transactions and sinks. They run the plan that the hook in java/hive has exported, on the engine of sql.
 package hive
 
 import (

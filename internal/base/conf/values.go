@@ -68,6 +68,13 @@ func (c *Conf) Duration(key string, def, unit time.Duration) time.Duration {
 	})
 }
 
+// Millis returns a time that is a bare number of milliseconds. It lies between 0 and a year, since
+// "never" is often written as the largest long.
+func (c *Conf) Millis(key string, def int64) time.Duration {
+	const year = 365 * 24 * 3600 * 1000
+	return time.Duration(min(max(c.Int64(key, def), 0), year)) * time.Millisecond
+}
+
 // Strings splits a setting at commas and line ends, and trims the items. Empty
 // items stay, except at the end.
 func (c *Conf) Strings(key string, def ...string) []string {

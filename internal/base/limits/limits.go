@@ -1,5 +1,5 @@
 // Package limits works out how much memory and how many cores a container has,
-// and keeps it within them.
+// keeps it within them, and tunes Go's runtime to fit.
 package limits
 
 import (

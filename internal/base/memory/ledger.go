@@ -34,6 +34,7 @@ const (
 	Table  Purpose = "join table"
 	Cache  Purpose = "object registry"
 	Events Purpose = "queued events"
+	Pipes  Purpose = "command pipes"
 
 	Vectors Purpose = "vectors"
 	Scan    Purpose = "scan"

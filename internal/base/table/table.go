@@ -1,5 +1,5 @@
-// Package table is the hash table of joins: byte keys, each with any number of
-// byte values, all in memory from the ledger.
+// Package table is the hash table of Tez's stock joins and the SDK's: byte keys, each with any
+// number of byte values, all in memory from the ledger.
 //
 // The index is one array of slots, probed linearly and at most half full. A slot
 // holds 32 bits of its key's hash, so a miss seldom touches a key and growth never

@@ -15,25 +15,12 @@ import (
 	"github.com/tezling/tezling/internal/testkit/scantest"
 )
 
-// readAll decodes up to a hundred batches. Odd fields sit out most of them, and so must skip and seek.
 func readAll(account *memory.Account, f *File, file vfs.Reader, r Request) error {
 	scanner, err := f.Scan(account, file, r)
 	if err != nil {
 		return err
 	}
-	defer scanner.Close()
-	for batch := range 100 {
-		size, err := scanner.Next()
-		if size == 0 {
-			return err
-		}
-		for field := 0; field < len(r.Fields); field += 1 + min(batch%4, 1) {
-			if _, err = scanner.Column(field, columnar.FirstRows(size)[min(field%3, size-1):]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return scantest.Skim(scanner, len(r.Fields))
 }
 
 // survive reads any bytes as a file. It may fail, but must not panic or keep memory.

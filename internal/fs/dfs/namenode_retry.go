@@ -36,17 +36,17 @@ type retryPolicy struct {
 func readRetryPolicy(c *conf.Conf) retryPolicy {
 	const polling = "dfs.client.block.write.locateFollowingBlock."
 	p := retryPolicy{
-		firstPoll:       max(milliseconds(c, polling+"initial.delay.ms", 400), time.Millisecond),
-		longestPoll:     max(milliseconds(c, polling+"max.delay.ms", 60_000), time.Millisecond),
-		callTimeout:     cmp.Or(milliseconds(c, "ipc.client.rpc-timeout.ms", 0), defaultTimeout),
+		firstPoll:       max(c.Millis(polling+"initial.delay.ms", 400), time.Millisecond),
+		longestPoll:     max(c.Millis(polling+"max.delay.ms", 60_000), time.Millisecond),
+		callTimeout:     cmp.Or(c.Millis("ipc.client.rpc-timeout.ms", 0), defaultTimeout),
 		maxFailovers:    c.Int("dfs.client.failover.max.attempts", 15),
 		maxRetries:      c.Int("dfs.client.retry.max.attempts", 10),
-		sleepBase:       milliseconds(c, "dfs.client.failover.sleep.base.millis", 500),
-		sleepMax:        milliseconds(c, "dfs.client.failover.sleep.max.millis", 15_000),
+		sleepBase:       c.Millis("dfs.client.failover.sleep.base.millis", 500),
+		sleepMax:        c.Millis("dfs.client.failover.sleep.max.millis", 15_000),
 		connectRetries:  c.Int("ipc.client.connect.max.retries", 10),
-		connectInterval: milliseconds(c, "ipc.client.connect.retry.interval", 1000),
+		connectInterval: c.Millis("ipc.client.connect.retry.interval", 1000),
 	}
-	if milliseconds(c, "ipc.client.rpc-timeout.ms", 0) == 0 { // or it bounds Java's close too
+	if c.Millis("ipc.client.rpc-timeout.ms", 0) == 0 { // or it bounds Java's close too
 		// Sites with a busy NameNode raise these. 250 of the longest pauses still fit a Duration.
 		for poll := range min(c.Int(polling+"retries", 5), 250) {
 			p.reportWait += p.pollPause(quickPolls + poll)

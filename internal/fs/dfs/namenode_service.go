@@ -66,7 +66,7 @@ func readService(c *conf.Conf, p vfs.Path) (service, error) {
 		tokenByIP:      c.Bool("hadoop.security.token.service.use_ip", true),
 		principal:      c.Trimmed("dfs.namenode.kerberos.principal", ""),
 		protection:     c.Get("hadoop.rpc.protection", ""),
-		connectTimeout: milliseconds(c, "ipc.client.connect.timeout", 0),
+		connectTimeout: c.Millis("ipc.client.connect.timeout", 0),
 		maxReply:       max(c.Int("ipc.maximum.response.length", 0), 0),
 	}
 	provider := c.Trimmed("dfs.client.failover.proxy.provider."+host, "")
@@ -121,9 +121,4 @@ func splitAuthority(authority string) (host, port string, ok bool) {
 		return "", "", false
 	}
 	return u.Hostname(), cmp.Or(u.Port(), defaultPort), true
-}
-
-func milliseconds(c *conf.Conf, key string, def int64) time.Duration {
-	const year = 365 * 24 * 3600 * 1000 // keeps "never" from overflowing
-	return time.Duration(min(max(c.Int64(key, def), 0), year)) * time.Millisecond
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// syncInterval is Java's distance between the syncs among records.
-	syncInterval = 100 << 10
+	// SyncInterval is Java's distance between the syncs among records.
+	SyncInterval = 100 << 10
 	// flushSize is how much is gathered for one write to the file.
 	flushSize = 64 << 10
 	// maxBlockRecords ends a block of records that have no bytes.
@@ -68,7 +68,7 @@ func (w *Writer) Write(key, value []byte) error {
 	if w.pieces != nil {
 		value = w.compress(value)
 	}
-	if w.offset() >= w.lastSync+syncInterval {
+	if w.offset() >= w.lastSync+SyncInterval {
 		w.sync()
 	}
 	w.pending = writable.AppendInt32(w.pending, w.size(len(key)+len(value)))

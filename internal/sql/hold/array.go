@@ -1,5 +1,5 @@
-// Package hold keeps rows and keys beyond their batch, in memory from the ledger. It serves
-// GROUP BY and joins.
+// Package hold keeps rows and keys beyond their batch, in memory from the ledger or on disk. It serves
+// GROUP BY, joins and windows.
 package hold
 
 import (

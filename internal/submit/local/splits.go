@@ -12,6 +12,7 @@ import (
 
 	"github.com/tezling/tezling/internal/base/codec"
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/mrio/seqfile"
 	"github.com/tezling/tezling/internal/mrio/splits"
 	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
@@ -21,8 +22,6 @@ import (
 const (
 	// slop is how much longer than the others a file's last split may be.
 	slop = 1.1
-	// syncInterval is the distance between a SequenceFile's marks.
-	syncInterval = 100 << 10
 	// minGroup replaces Tez's 50 MiB, which pays for starting a container.
 	minGroup = 4 << 20
 )
@@ -114,7 +113,7 @@ func splitSize(settings *conf.Conf, classes api, format string, total int64) int
 	}
 	least := max(settings.Int64(key+"minsize", 1), 1)
 	if strings.Contains(format, ".SequenceFile") {
-		least = max(least, syncInterval)
+		least = max(least, seqfile.SyncInterval)
 	}
 	return max(least, min(most, settings.Int64("fs.local.block.size", 32<<20)))
 }

@@ -61,6 +61,10 @@ const (
 	FailurePercent = "tez.vertex.failures.maxpercent"
 )
 
+// MaxTasks is the limit of a vertex's tasks. The AM and every producer keep a
+// record for each, so a slip of the keyboard would use up their memory.
+const MaxTasks = 1_000_000
+
 // Vertex is a set of tasks with one processor.
 type Vertex struct {
 	Name        string

@@ -34,7 +34,3 @@ func (s Site) QualifyGlob(glob string) string {
 	s.WorkDir = EscapeGlob(s.WorkDir)
 	return s.Qualify(glob)
 }
-
-// MaxTasks is the limit of a vertex's tasks. The AM and every producer keep a
-// record for each, so a slip of the keyboard would use up their memory.
-const MaxTasks = 1_000_000

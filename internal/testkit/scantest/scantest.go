@@ -67,6 +67,25 @@ func EachBatch(t testing.TB, scanner columnar.Scanner, use func(scanner columnar
 	}
 }
 
+// Skim decodes up to a hundred batches and closes the scanner. Odd fields sit out most batches,
+// and some fields the first rows, so they must skip and seek.
+func Skim(scanner columnar.Scanner, fields int) error {
+	defer scanner.Close()
+	for batch := range 100 {
+		size, err := scanner.Next()
+		if size == 0 {
+			return err
+		}
+		for field := 0; field < fields; field += 1 + min(batch%4, 1) {
+			rows := columnar.FirstRows(size)[min(field%3, size-1):]
+			if _, err = scanner.Column(field, rows); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // Values returns the rows of a scan. It looks at a batch only when all its columns are decoded, so that none may overwrite another.
 func Values(t testing.TB, scanner columnar.Scanner, fields int) (rows [][]columnar.Value) {
 	t.Helper()

@@ -53,13 +53,13 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 		reporterPrefix: t.Conf.Get("stream.stderr.reporter.prefix", "reporter:"),
 		exitMatters:    t.Conf.Bool("stream.non.zero.exit.is.failure", true),
 		enough:         math.MaxInt64,
-		linger:         milliseconds(t.Conf.Int64("stream.joindelay.milli", 0)),
+		linger:         t.Conf.Millis("stream.joindelay.milli", 0),
 	}
 	if r == mapper {
 		c.enough = t.Conf.Int64("stream.minRecWrittenToEnableSkip_", math.MaxInt64)
 	}
 	if t.Classic {
-		c.timeout = milliseconds(t.Conf.Int64("mapreduce.task.timeout", 600_000))
+		c.timeout = t.Conf.Millis("mapreduce.task.timeout", 600_000)
 	}
 	var err error
 	if c.line, err = decodeCommand(t.Conf.Get(r.setting, "")); err != nil {
@@ -76,11 +76,6 @@ func (h Host) newCommand(t *mapred.Task, r role, in ipo.Schema) (*command, error
 		return nil, err
 	}
 	return c, t.Conf.Err()
-}
-
-// milliseconds saturates, since "never" is often written as the largest long.
-func milliseconds(n int64) time.Duration {
-	return time.Duration(min(max(n, 0), math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
 }
 
 func decodeCommand(encoded string) (string, error) {

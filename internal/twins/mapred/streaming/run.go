@@ -118,7 +118,7 @@ func (e *execution) pump(feed func(*feeder) error, out ipo.Writer, r *reporter) 
 	account := memory.Of(e.task.Account)
 	var unread, records, ignored int64
 	e.work(func() error {
-		buffer, err := account.Take(pipes, 2*bufferSize)
+		buffer, err := account.Take(memory.Pipes, 2*bufferSize)
 		if err != nil {
 			return err
 		}

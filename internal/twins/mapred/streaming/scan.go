@@ -8,17 +8,13 @@ import (
 	"github.com/tezling/tezling/internal/base/subprocess"
 )
 
-const (
-	bufferSize = subprocess.BufferSize
-	// pipes is the purpose of the buffers on our side of a command's pipes.
-	pipes memory.Purpose = "command pipes"
-)
+const bufferSize = subprocess.BufferSize
 
 // scan parses all of r. It returns the number of records, and that of the bytes
 // after an end mark.
 func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored int64, _ error) {
 	size := bufferSize // of the window, less the room that writeInPlace borrows
-	window, err := account.Take(pipes, size+framingRoom)
+	window, err := account.Take(memory.Pipes, size+framingRoom)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -46,7 +42,7 @@ func scan(account *memory.Account, r io.Reader, parse parser) (records, ignored 
 		held = copy(window.B, data[taken:])
 		if held == size {
 			size *= 2
-			larger, err := account.Take(pipes, size+framingRoom)
+			larger, err := account.Take(memory.Pipes, size+framingRoom)
 			if err != nil {
 				return records, 0, failuref("wrote a record of more than %v, which starts with %.20q: %v", memory.Size(held), data, err)
 			}
