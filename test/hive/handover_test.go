@@ -82,6 +82,28 @@ func TestWithoutTheHook(t *testing.T) {
 	}
 }
 
+// The client's last step shares its evaluators with the plan that the hook looks at.
+func TestAggregatesThatTheClientFinishes(t *testing.T) {
+	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})
+	for _, aggregates := range []string{
+		"count(*), min(s), max(id)",
+		"sum(CAST(id AS string)), avg(id), variance(CAST(id AS string))",
+		"size(collect_set(t)), percentile(id, 0.5)",
+	} {
+		query := "SELECT " + aggregates + " FROM a"
+		hive.use(t)
+		want := hive.onJava(t, query).Rows
+		hive.use(t, settings{"hive.fetch.task.aggr": "true"})
+		got := hive.run(t, query)
+		if vertices := got.DAGs[0].Vertices; len(vertices) != 1 {
+			t.Errorf("%s has the vertices %v, so the client did not finish it", query, vertices)
+		}
+		if err := hiverows.Diff(want, got.Rows); err != nil {
+			t.Errorf("%s: %v", query, err)
+		}
+	}
+}
+
 func TestDamagedFile(t *testing.T) {
 	cluster := minicluster.Shared(t)
 	hive := withTables(t, minicluster.HiveOptions{Runtime: minicluster.Tezling})

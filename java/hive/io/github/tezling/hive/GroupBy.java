@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.ql.exec.SerializationUtilities;
 import org.apache.hadoop.hive.ql.metadata.HiveException;
 import org.apache.hadoop.hive.ql.plan.AggregationDesc;
 import org.apache.hadoop.hive.ql.plan.ExprNodeDesc;
@@ -200,14 +201,15 @@ final class GroupBy {
     }
   }
 
-  /** Asks the evaluator, as Hive's vectorizer does. */
+  /** Asks a copy of the evaluator, as a task would get it. The plan's own may be in use by Hive's client. */
   private static TypeInfo resultType(AggregationDesc aggregate) {
+    String serialized = SerializationUtilities.serializeObject(aggregate);
+    GenericUDAFEvaluator copy = SerializationUtilities.deserializeObject(serialized, AggregationDesc.class).getGenericUDAFEvaluator();
     ObjectInspector[] arguments = Api.parameters(aggregate).stream()
         .map(argument -> TypeInfoUtils.getStandardWritableObjectInspectorFromTypeInfo(argument.getTypeInfo()))
         .toArray(ObjectInspector[]::new);
     try {
-      return TypeInfoUtils.getTypeInfoFromObjectInspector(
-          aggregate.getGenericUDAFEvaluator().init(aggregate.getMode(), arguments));
+      return TypeInfoUtils.getTypeInfoFromObjectInspector(copy.init(aggregate.getMode(), arguments));
     } catch (HiveException e) {
       throw new IllegalStateException(e);
     }
