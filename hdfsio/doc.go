@@ -1,4 +1,4 @@
-// Package hdfsio connects tasks to files, on HDFS and on the local file system.
+// Package hdfsio connects tasks to files, on HDFS, ViewFS, S3 and the local file system.
 //
 // A container has one [FileSystems]. Its methods [FileSystems.Input] and
 // [FileSystems.Output] are the twins of Tez's MRInput and MROutput, which look

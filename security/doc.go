@@ -1,6 +1,5 @@
 // Package security holds what a task proves itself with: Hadoop's tokens, the
-// files that carry them, and the signatures of shuffle requests. The umbilical,
-// the HDFS client and the shuffle call it.
+// files that carry them, and the signatures of shuffle requests.
 //
 // A token file is "HDTS", a version byte and a body. The body of version 1 is a
 // protobuf message after its length. That of version 0, which the AM also sends

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"iter"
 	"math/bits"
+
+	"github.com/tezling/tezling/internal/base/javalang"
 )
 
 // Text is Hadoop's Text: bytes that are usually UTF-8. A Text that an input
@@ -41,7 +43,6 @@ func (t Text) Words() iter.Seq[Text] {
 
 // blanks returns a mask with bit i set if b[i] parts words, or is beyond b.
 func blanks(b []byte) (mask uint64) {
-	const eachByte, highBits = 0x0101010101010101, 0x8080808080808080
 	n := min(len(b), 64)
 	if n < 8 {
 		for i, c := range b {
@@ -53,14 +54,7 @@ func blanks(b []byte) (mask uint64) {
 	}
 	for i := 0; i < n; i += 8 {
 		at := min(i, n-8) // the last load overlaps the one before
-		word := binary.LittleEndian.Uint64(b[at:])
-		low := word &^ highBits
-		// Each of these leaves its answer in the high bit of every byte.
-		notSpace := (low ^ ' '*eachByte) + 0x7F*eachByte
-		notVerticalTab := (low ^ '\v'*eachByte) + 0x7F*eachByte
-		control := (low + (0x80-'\t')*eachByte) &^ (low + (0x7F-'\r')*eachByte)
-		found := (^notSpace | control&notVerticalTab) &^ word & highBits
-		mask |= (found >> 7 * 0x0102040810204080 >> 56) << (at & 63)
+		mask |= javalang.Delimiters(binary.LittleEndian.Uint64(b[at:])) << (at & 63)
 	}
 	return mask | ^uint64(0)<<n
 }

@@ -75,6 +75,11 @@ func (c *Conf) Millis(key string, def int64) time.Duration {
 	return time.Duration(min(max(c.Int64(key, def), 0), year)) * time.Millisecond
 }
 
+// IntMillis is [Conf.Millis] for a setting that Java reads as an int.
+func (c *Conf) IntMillis(key string, def int) time.Duration {
+	return time.Duration(max(c.Int(key, def), 0)) * time.Millisecond
+}
+
 // Strings splits a setting at commas and line ends, and trims the items. Empty
 // items stay, except at the end.
 func (c *Conf) Strings(key string, def ...string) []string {

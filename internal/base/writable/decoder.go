@@ -120,3 +120,11 @@ func (d *Decoder) UTF() string {
 	}
 	return string(utf16.Decode(units))
 }
+
+// BigEndian reads a number of up to eight bytes.
+func BigEndian[Bytes string | []byte](b Bytes) (n uint64) {
+	for i := range len(b) {
+		n = n<<8 | uint64(b[i])
+	}
+	return n
+}

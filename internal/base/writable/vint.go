@@ -64,17 +64,20 @@ func AppendVInt(b []byte, v int64) []byte {
 }
 
 func appendLongVInt(b []byte, v int64) []byte {
-	n := SizeVInt(v) - 1
-	if n == 0 {
-		return append(b, byte(v))
+	var room [MaxVIntLen]byte
+	size := PutVInt(room[:], v)
+	return append(b, room[:size]...)
+}
+
+// PutVInt writes v at the start of out and returns its size. It stores a whole word, so out must have [MaxVIntLen] bytes to spare.
+func PutVInt(out []byte, v int64) int {
+	if uint64(v+112) < 240 {
+		out[0] = byte(v)
+		return 1
 	}
-	marker := -112 - n
-	if v < 0 {
-		v, marker = ^v, -120-n
-	}
-	b = append(b, byte(marker))
-	for shift := 8 * (n - 1); shift >= 0; shift -= 8 {
-		b = append(b, byte(v>>shift))
-	}
-	return b
+	sign := v >> 63
+	size := (bits.Len64(uint64(v^sign)) + 7) / 8
+	out[0] = byte(-112 - size + int(sign)*8)
+	binary.BigEndian.PutUint64(out[1:], uint64(v^sign)<<(uint(64-8*size)%64))
+	return 1 + size
 }

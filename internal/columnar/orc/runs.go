@@ -1,6 +1,10 @@
 package orc
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/tezling/tezling/internal/base/writable"
+)
 
 // The runs of integers, in version 1:
 //
@@ -216,20 +220,13 @@ func fillSteps(dst []int64, value, step int64) {
 	}
 }
 
-func bigEndian(b []byte) (n uint64) {
-	for _, next := range b {
-		n = n<<8 | uint64(next)
-	}
-	return n
-}
-
 func (r *intRuns) decodeRepeat(dst []int64, size int) error {
 	if len(r.data) <= size {
 		if err := r.need(1 + size); err != nil {
 			return err
 		}
 	}
-	fillSteps(dst, r.value(bigEndian(r.data[1:1+size])), 0)
+	fillSteps(dst, r.value(writable.BigEndian(r.data[1:1+size])), 0)
 	r.data = r.data[1+size:]
 	return nil
 }
@@ -271,7 +268,7 @@ func (r *intRuns) decodePatched(dst []int64, width uint) error {
 		return err
 	}
 	// The base has a sign bit and a magnitude.
-	base := int64(bigEndian(stored) &^ (1 << (8*baseSize - 1)))
+	base := int64(writable.BigEndian(stored) &^ (1 << (8*baseSize - 1)))
 	if stored[0] >= 0x80 {
 		base = -base
 	}

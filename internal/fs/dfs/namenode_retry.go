@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strconv"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/base/wait"
 	"github.com/tezling/tezling/internal/wire/ipc"
 )
 
@@ -118,7 +118,7 @@ func (r *retrier) after(turn int64, err error) (time.Duration, error) {
 	case errors.Is(err, errBusy):
 		r.retries++
 		if r.retries <= r.maxRetries {
-			return r.pause(r.retries), nil
+			return wait.Backoff(r.sleepBase, r.sleepMax, r.retries), nil
 		}
 	case errors.Is(err, errSafeMode) && patient:
 		return r.connectInterval, nil
@@ -158,7 +158,7 @@ func (r *retrier) failOver(turn int64, err error) (time.Duration, error) {
 		if r.losses < len(n.addresses) { // there is one that has not been asked
 			return 0, nil
 		}
-		return r.pause(r.losses - 1), nil
+		return wait.Backoff(r.sleepBase, r.sleepMax, r.losses-1), nil
 	}
 	err = fmt.Errorf("no NameNode of %s was active within dfs.client.failover.max.attempts, which is %d", n.name, r.maxFailovers)
 	for _, address := range n.addresses {
@@ -167,11 +167,4 @@ func (r *retrier) failOver(turn int64, err error) (time.Duration, error) {
 		}
 	}
 	return 0, err
-}
-
-// pause doubles with each failure. Its jitter keeps a cluster's tasks from
-// returning all at once.
-func (p retryPolicy) pause(failures int) time.Duration {
-	mean := min(float64(p.sleepBase)*float64(uint64(1)<<min(failures, 62)), float64(p.sleepMax))
-	return time.Duration(mean * (0.5 + rand.Float64()))
 }

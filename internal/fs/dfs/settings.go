@@ -80,7 +80,6 @@ func readSettings(c *conf.Conf) (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
-	millis := func(key string, def int64) time.Duration { return time.Duration(c.Int64(key, def)) * time.Millisecond }
 	timeout := func(d time.Duration) time.Duration {
 		if d <= 0 { // Java would wait for ever
 			return defaultTimeout
@@ -93,19 +92,19 @@ func readSettings(c *conf.Conf) (*settings, error) {
 		umask:             umask,
 		useHostname:       c.Bool("dfs.client.use.datanode.hostname", false),
 		retryPolicy:       readRetryPolicy(c),
-		socketTimeout:     timeout(millis("dfs.client.socket-timeout", 60_000)),
+		socketTimeout:     timeout(c.Millis("dfs.client.socket-timeout", 60_000)),
 		readRetries:       c.Int("dfs.client.max.block.acquire.failures", 3),
-		readRetryStep:     millis("dfs.client.retry.window.base", 3000),
+		readRetryStep:     c.Millis("dfs.client.retry.window.base", 3000),
 		transfer:          transfer,
 		lastBlockRetries:  c.Int("dfs.client.retry.times.get-last-block-length", 3),
-		lastBlockInterval: millis("dfs.client.retry.interval-ms.get-last-block-length", 4000),
+		lastBlockInterval: c.Millis("dfs.client.retry.interval-ms.get-last-block-length", 4000),
 		restartWait:       restartWait,
 		replication:       c.Int("dfs.replication", 3),
 		blockSize:         c.Bytes("dfs.blocksize", 128<<20),
 		chunkSize:         c.Int("dfs.bytes-per-checksum", 512),
 		sendBuffer:        c.Int("dfs.client.socket.send.buffer.size", 0),
 		writeRetries:      c.Int("dfs.client.block.write.retries", 3),
-		excludeFor:        millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
+		excludeFor:        c.Millis("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", 600_000),
 		leaseInterval:     leaseInterval,
 		replace: replacePolicy{
 			never:      !c.Bool(replace+"enable", true) || policy == "NEVER" || policy == "DISABLE",

@@ -78,8 +78,8 @@ func NewClient(c *conf.Conf, uri string, user User) (*Client, error) {
 	}
 	k.turn.Store(rand.Int64N(int64(len(k.hosts)))) // which spreads a cluster's tasks
 	k.maxFailovers = max(c.Int(prefix+"failover.max.retries", len(k.hosts)), len(k.hosts)-1)
-	k.sleepBase = time.Duration(c.Int(prefix+"failover.sleep.base.millis", 100)) * time.Millisecond
-	k.sleepMax = time.Duration(c.Int(prefix+"failover.sleep.max.millis", 2000)) * time.Millisecond
+	k.sleepBase = c.IntMillis(prefix+"failover.sleep.base.millis", 100)
+	k.sleepMax = c.IntMillis(prefix+"failover.sleep.max.millis", 2000)
 	var err error
 	k.web, err = web.NewClient(c, parts[1], time.Duration(c.Int(prefix+"timeout", 60))*time.Second)
 	return k, cmp.Or(err, c.Err())

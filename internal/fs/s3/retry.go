@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"slices"
@@ -26,12 +24,6 @@ type retryPolicy struct{ failures, throttles backOff }
 type backOff struct {
 	limit int
 	first time.Duration
-}
-
-// pause has jitter, which keeps a cluster's tasks from returning all at once.
-func (b backOff) pause(earlier int) time.Duration {
-	mean := min(math.Ldexp(float64(b.first), earlier), float64(longestPause))
-	return time.Duration(mean * (0.5 + rand.Float64()))
 }
 
 // retrier follows one request through its failures.
@@ -63,7 +55,7 @@ func (r *retrier) after(ctx context.Context, err error) error {
 	if *count >= policy.limit {
 		return fmt.Errorf("after %d tries: %w", r.failed+r.throttled+1, err)
 	}
-	_ = wait.Sleep(ctx, policy.pause(*count)) // its cause may be another file's
+	_ = wait.Sleep(ctx, wait.Backoff(policy.first, longestPause, *count)) // its cause may be another file's
 	*count++
 	return ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/convert"
 	"github.com/tezling/tezling/internal/columnar/decimal"
@@ -133,7 +134,7 @@ func (c *keyColumn) read(value string, v *columnar.Vector, row columnar.Row, scr
 // integer undoes appendSortableInt.
 func (c *keyColumn) integer(value string) int64 {
 	unused := 64 - 8*len(value)
-	return (int64(bigEndian(value)<<unused^1<<63) >> unused) ^ int64(int8(c.invert))
+	return (int64(writable.BigEndian(value)<<unused^1<<63) >> unused) ^ int64(int8(c.invert))
 }
 
 func (c *keyColumn) floatBits(value string) uint64 {

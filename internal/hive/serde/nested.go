@@ -95,7 +95,7 @@ func appendNestedValue(dst []byte, t columnar.Type, items string, cell *packed.C
 
 // appendItems reads what [appendNestedValue] wrote.
 func (c *cursor) appendItems(dst []byte, t columnar.Type, cell *packed.Cell) []byte {
-	inner := cursor{rest: c.take(int64(bigEndian(c.take(4))))}
+	inner := cursor{rest: c.take(int64(writable.BigEndian(c.take(4))))}
 	count, presence := int64(len(t.Parts())), ""
 	if t.Kind != columnar.Struct {
 		count *= int64(uint32(inner.vint()))

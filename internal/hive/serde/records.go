@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 
+	"github.com/tezling/tezling/internal/base/writable"
 	"github.com/tezling/tezling/internal/columnar"
 	"github.com/tezling/tezling/internal/columnar/packed"
 )
@@ -189,7 +190,7 @@ func (r *Records) writeValues(v *columnar.Vector, rows []columnar.Row) {
 		excess := uint(32*columnar.OneIf(kind != columnar.BigInt)) % 64
 		for i, row := range rows {
 			if !v.IsNull(row) {
-				ends[i] += putVInt(bytes[ends[i]:], ints[row]<<excess>>excess)
+				ends[i] += writable.PutVInt(bytes[ends[i]:], ints[row]<<excess>>excess)
 			}
 		}
 	case kind == columnar.Decimal && !v.Wide:
@@ -202,7 +203,7 @@ func (r *Records) writeValues(v *columnar.Vector, rows []columnar.Row) {
 		for i, row := range rows {
 			if !v.IsNull(row) {
 				text := v.Strings[row]
-				start := ends[i] + putVInt(bytes[ends[i]:], int64(len(text)))
+				start := ends[i] + writable.PutVInt(bytes[ends[i]:], int64(len(text)))
 				ends[i] = start + copy(bytes[start:], text)
 			}
 		}
@@ -221,19 +222,6 @@ func (r *Records) writeOtherValues(v *columnar.Vector, rows []columnar.Row) {
 			r.ends[i] = len(appendColumn(r.bytes[:r.ends[i]], v, row))
 		}
 	}
-}
-
-// putVInt stores a whole word, of which only the returned number of bytes count.
-func putVInt(out []byte, n int64) int {
-	if uint64(n+112) < 240 {
-		out[0] = byte(n)
-		return 1
-	}
-	sign := n >> 63
-	size := (bits.Len64(uint64(n^sign)) + 7) / 8
-	out[0] = byte(-112 - size + int(sign)*8)
-	binary.BigEndian.PutUint64(out[1:], uint64(n^sign)<<(uint(64-8*size)%64))
-	return 1 + size
 }
 
 func putDecimal(out []byte, digits int64, scale int) int {

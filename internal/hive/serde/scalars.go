@@ -19,11 +19,3 @@ func splitInterval(x decimal.Int128) (seconds, nanos int64) {
 	}
 	return int64(quotient.Lo), int64(remainder)
 }
-
-// bigEndian reads up to eight bytes.
-func bigEndian(b string) (n uint64) {
-	for i := range len(b) {
-		n = n<<8 | uint64(b[i])
-	}
-	return n
-}

@@ -98,15 +98,15 @@ func readColumn(values []string, rows []columnar.Row, v *columnar.Vector) error 
 			// Hive's row engine sends the padding.
 			v.Strings[row] = strings.TrimRight(c.take(c.vint()), " ")
 		case columnar.Boolean:
-			v.Ints[row] = int64(bigEndian(c.take(1)) & 1)
+			v.Ints[row] = int64(writable.BigEndian(c.take(1)) & 1)
 		case columnar.TinyInt:
-			v.Ints[row] = int64(int8(bigEndian(c.take(1))))
+			v.Ints[row] = int64(int8(writable.BigEndian(c.take(1))))
 		case columnar.SmallInt:
-			v.Ints[row] = int64(int16(bigEndian(c.take(2))))
+			v.Ints[row] = int64(int16(writable.BigEndian(c.take(2))))
 		case columnar.Float:
-			v.Floats[row] = float64(math.Float32frombits(uint32(bigEndian(c.take(4)))))
+			v.Floats[row] = float64(math.Float32frombits(uint32(writable.BigEndian(c.take(4)))))
 		case columnar.Double:
-			v.Floats[row] = math.Float64frombits(bigEndian(c.take(8)))
+			v.Floats[row] = math.Float64frombits(writable.BigEndian(c.take(8)))
 		case columnar.Timestamp, columnar.Instant:
 			v.SetInt128(row, c.timestamp())
 		case columnar.DayTime:
@@ -143,7 +143,7 @@ func (c *cursor) readShortDecimal(v *columnar.Vector, row columnar.Row) bool {
 		return false
 	}
 	unused := uint(64-8*size) % 64
-	digits, limit := int64(bigEndian(c.rest[2:2+size])<<unused)>>unused, int64(decimal.Pow10[room].Lo)
+	digits, limit := int64(writable.BigEndian(c.rest[2:2+size])<<unused)>>unused, int64(decimal.Pow10[room].Lo)
 	if digits >= limit || digits <= -limit {
 		return false
 	}
@@ -152,7 +152,7 @@ func (c *cursor) readShortDecimal(v *columnar.Vector, row columnar.Row) bool {
 }
 
 func (c *cursor) timestamp() decimal.Int128 {
-	first := int64(bigEndian(c.take(4)))
+	first := int64(writable.BigEndian(c.take(4)))
 	seconds := first & math.MaxInt32
 	if first == seconds {
 		return convert.Timestamp(seconds, 0)

@@ -19,8 +19,13 @@ import (
 	"github.com/tezling/tezling/internal/fs/vfs"
 )
 
+// The names that FileOutputCommitter keeps in an output directory.
 const (
-	pendingDir   = "_temporary"
+	PendingDir    = "_temporary"
+	SuccessMarker = "_SUCCESS"
+)
+
+const (
 	algorithmKey = "mapreduce.fileoutputcommitter.algorithm.version"
 	s3Factory    = "org.apache.hadoop.fs.s3a.commit.S3ACommitterFactory"
 )
@@ -52,9 +57,9 @@ func New(settings *conf.Conf, fsys vfs.FS, out vfs.Path, task Task) (*Committer,
 	}
 	a := task.Attempt
 	id := fmt.Sprintf("%d%d_%04d_%s_%06d", a.ClusterTime, a.Vertex, a.App, task.Type, a.Task)
-	jobDir := out.Join(pendingDir, strconv.Itoa(task.AppAttempt))
+	jobDir := out.Join(PendingDir, strconv.Itoa(task.AppAttempt))
 	c := &Committer{
-		WorkDir:   jobDir.Join(pendingDir, fmt.Sprintf("attempt_%s_%d", id, a.Attempt)),
+		WorkDir:   jobDir.Join(PendingDir, fmt.Sprintf("attempt_%s_%d", id, a.Attempt)),
 		fs:        fsys,
 		algorithm: settings.Int(algorithmKey, 2),
 		cleanUp:   settings.Bool("mapreduce.fileoutputcommitter.task.cleanup.enabled", false),

@@ -1,5 +1,5 @@
-// Package splits reads and writes the input splits that Hadoop and Tez serialize,
-// for MRInput. Strings are Texts; other numbers are big-endian.
+// Package splits reads and writes the input splits that Hadoop and Tez serialize.
+// Strings are Texts; other numbers are big-endian.
 //
 //	FileSplit          path, int64 start, int64 length
 //	CombineFileSplit   int64 length, and after an int32 n each: n int64 lengths,

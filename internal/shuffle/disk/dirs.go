@@ -1,4 +1,4 @@
-// Package disk keeps the files of shuffle inputs and outputs in the container's
+// Package disk keeps a task's shuffle files and spills in the container's
 // local directories, which usually lie on different disks. A file is known by a
 // relative name and may be under any of them, as the shuffle service expects.
 package disk

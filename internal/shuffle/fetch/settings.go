@@ -41,20 +41,17 @@ func ReadSettings(c *conf.Conf, inputs int) (Settings, error) {
 	if mac := c.Trimmed(macKey, "HmacSHA1"); !strings.EqualFold(mac, "HmacSHA1") {
 		return Settings{}, ipo.Unsupportedf(ipo.ReasonSetting, "the Go shuffle does not support %s=%s", macKey, mac)
 	}
-	millis := func(key string, def int) time.Duration {
-		return time.Duration(max(c.Int(shuffleKey+key, def), 0)) * time.Millisecond
-	}
 	s := Settings{
 		parallel:       max(c.Int(shuffleKey+"parallel.copies", 20), 1),
 		batch:          min(max(c.Int(shuffleKey+"fetch.max.task.output.at.once", 20), 1), maxBatch),
 		local:          c.Bool("tez.runtime.optimize.local.fetch", true),
 		keepAlive:      c.Bool(shuffleKey+"keep-alive.enabled", true), // Java's default is false
-		connectTimeout: millis("connect.timeout", 180000),
-		readTimeout:    millis("read.timeout", 180000),
+		connectTimeout: c.IntMillis(shuffleKey+"connect.timeout", 180000),
+		readTimeout:    c.IntMillis(shuffleKey+"read.timeout", 180000),
 		failures: failurePolicy{
 			reportAtOnce:    c.Bool(shuffleKey+"notify.readerror", true),
 			reportEvery:     max(c.Int(shuffleKey+"fetch.failures.limit", 5), 1),
-			maxRest:         millis("host.penalty.time.limit", 600000),
+			maxRest:         c.IntMillis(shuffleKey+"host.penalty.time.limit", 600000),
 			abortLimit:      c.Int(shuffleKey+"src-attempt.abort.limit", -1),
 			perHost:         c.Int(shuffleKey+"min.failures.per.host", 4),
 			hostShare:       c.Float(shuffleKey+"acceptable.host-fetch.failure.fraction", 0.2),

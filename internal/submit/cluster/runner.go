@@ -118,7 +118,7 @@ func (r *Runner) kill(ctx context.Context, cause error) error {
 		return cause
 	}
 	// Until its next heartbeat a node lets the tasks run, and they could make their directories again.
-	time.Sleep(2 * time.Duration(app.config.Int("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 1000)) * time.Millisecond)
+	time.Sleep(2 * app.config.IntMillis("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 1000))
 	return fmt.Errorf("%w; %s was killed", cause, app)
 }
 

@@ -11,11 +11,10 @@ import (
 	"strings"
 
 	"github.com/tezling/tezling/internal/base/conf"
+	"github.com/tezling/tezling/internal/mrio/commit"
 	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
-
-const pendingDir = "_temporary"
 
 // sink is a directory under the job's half of FileOutputCommitter.
 type sink struct {
@@ -24,7 +23,7 @@ type sink struct {
 }
 
 // jobDir holds the attempts' files, and under algorithm 1 the committed tasks'.
-func (s sink) jobDir() string { return filepath.Join(s.dir, pendingDir, "1") }
+func (s sink) jobDir() string { return filepath.Join(s.dir, commit.PendingDir, "1") }
 
 type sinks []sink
 
@@ -89,10 +88,10 @@ func (s sink) commit(ctx context.Context, site paths.Files) error {
 			}
 		}
 	}
-	if err := os.RemoveAll(filepath.Join(s.dir, pendingDir)); err != nil || !s.marked {
+	if err := os.RemoveAll(filepath.Join(s.dir, commit.PendingDir)); err != nil || !s.marked {
 		return err
 	}
-	marker, err := site.Create(ctx, site.Settings, "file://"+filepath.Join(s.dir, "_SUCCESS"))
+	marker, err := site.Create(ctx, site.Settings, "file://"+filepath.Join(s.dir, commit.SuccessMarker))
 	if err != nil {
 		return err
 	}
@@ -115,7 +114,7 @@ func moveFiles(from, to string) error {
 // abort leaves, as Hadoop does, the directory and what algorithm 2 has put in it.
 func (all sinks) abort() (err error) {
 	for _, s := range all {
-		err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, pendingDir)))
+		err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, commit.PendingDir)))
 	}
 	return err
 }

@@ -10,11 +10,10 @@ import (
 	"slices"
 
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/commit"
 	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
-
-const successMarker = "_SUCCESS"
 
 // Runner is a [plan.Runner] that also reaches its DAGs' files.
 type Runner interface {
@@ -117,7 +116,7 @@ func (o *output) exists(ctx context.Context, p vfs.Path) (bool, error) {
 
 // discard leaves a result that is complete: another job may have written it meanwhile.
 func (o *output) discard(ctx context.Context) error {
-	complete, err := o.exists(ctx, o.dir.Join(successMarker))
+	complete, err := o.exists(ctx, o.dir.Join(commit.SuccessMarker))
 	if err == nil && (!complete || o.Replaces) {
 		err = o.fs.Delete(ctx, o.dir)
 	}
@@ -174,7 +173,7 @@ func (o *output) ran(dag *plan.DAG, choices map[string]plan.Choice) (bool, error
 }
 
 func (o *output) mark(ctx context.Context) error {
-	marker, err := o.fs.Create(ctx, o.dir.Join(successMarker), true)
+	marker, err := o.fs.Create(ctx, o.dir.Join(commit.SuccessMarker), true)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tezling/tezling/internal/columnar/partdir"
 	"github.com/tezling/tezling/internal/fs/vfs"
+	"github.com/tezling/tezling/internal/mrio/commit"
 	"github.com/tezling/tezling/internal/submit/paths"
 	"github.com/tezling/tezling/internal/submit/plan"
 )
@@ -196,7 +197,7 @@ func (o *output) names(ctx context.Context, root vfs.Path, dir string, depth int
 	for _, entry := range entries {
 		switch name := path.Join(dir, entry.Path.Name()); {
 		case strings.HasPrefix(name, stagingPrefix):
-		case name == successMarker:
+		case name == commit.SuccessMarker:
 			names = slices.Insert(names, 0, name)
 		case depth == 1 || !entry.IsDir:
 			names = append(names, name)

@@ -31,15 +31,12 @@ func notifyEnd(ctx context.Context, site *conf.Conf, dag *plan.DAG, id string, o
 		return nil
 	}
 	target = strings.NewReplacer("$jobId", url.QueryEscape(dagID.ReplaceAllString(id, "job_$1")), "$jobStatus", status(ctx, outcome)).Replace(target)
-	millis := func(key string, def int) time.Duration {
-		return time.Duration(c.Int(notifyPrefix+key, def)) * time.Millisecond
-	}
-	client := &http.Client{Timeout: millis("timeout", 5000), Transport: &http.Transport{Proxy: http.ProxyURL(proxy(c)), DisableKeepAlives: true}}
+	client := &http.Client{Timeout: c.IntMillis(notifyPrefix+"timeout", 5000), Transport: &http.Transport{Proxy: http.ProxyURL(proxy(c)), DisableKeepAlives: true}}
 	tries := min(c.Int(notifyPrefix+"retry.attempts", 0)+1, c.Int(notifyPrefix+"max.attempts", 5))
 	var err error
 	for try := range tries {
 		if try > 0 {
-			time.Sleep(min(millis("retry.interval", 1000), millis("max.retry.interval", 5000)))
+			time.Sleep(min(c.IntMillis(notifyPrefix+"retry.interval", 1000), c.IntMillis(notifyPrefix+"max.retry.interval", 5000)))
 		}
 		// A job that was cancelled is reported too.
 		if err = get(context.WithoutCancel(ctx), client, target); err == nil {

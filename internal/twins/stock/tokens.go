@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/tezling/tezling/child/ipo"
+	"github.com/tezling/tezling/internal/base/javalang"
 	"github.com/tezling/tezling/internal/base/writable"
 )
 
@@ -18,8 +19,6 @@ type tokenizer struct {
 
 const (
 	blockSize = 64
-	eachByte  = 0x0101010101010101
-	highBits  = 0x80 * eachByte
 	blanks    = "                                                                "
 )
 
@@ -62,15 +61,7 @@ func (t *tokenizer) write(line []byte, out ipo.Writer, value []byte) error {
 // delimiters returns a mask with bit i set if block[i] is a delimiter.
 func delimiters(block *[blockSize]byte) (mask uint64) {
 	for i := 0; i < blockSize; i += 8 {
-		word := binary.LittleEndian.Uint64(block[i:])
-		low := word &^ highBits
-		// Each of these leaves its answer in the high bit of every byte.
-		notSpace := (low ^ ' '*eachByte) + 0x7F*eachByte
-		notVerticalTab := (low ^ '\v'*eachByte) + 0x7F*eachByte
-		fromTab := low + (0x80-'\t')*eachByte
-		pastCR := low + (0x7F-'\r')*eachByte
-		found := (^notSpace | fromTab&^pastCR&notVerticalTab) &^ word & highBits
-		mask |= (found >> 7 * 0x0102040810204080 >> 56) << i
+		mask |= javalang.Delimiters(binary.LittleEndian.Uint64(block[i:])) << i
 	}
 	return mask
 }

@@ -1,5 +1,4 @@
-// Package ipc is a client of Hadoop's RPC, version 9. The umbilical and the HDFS
-// client call it, and fake servers borrow its framing.
+// Package ipc is a client of Hadoop's RPC, version 9. Fake servers borrow its framing.
 //
 // A connection carries
 //

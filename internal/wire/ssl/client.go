@@ -1,5 +1,5 @@
 // Package ssl is the client's side of TLS as Hadoop configures it: Java's key
-// stores, and Hadoop's checks of a host's name. The shuffle and doctor call it.
+// stores, and Hadoop's checks of a host's name.
 package ssl
 
 import (
