@@ -117,7 +117,7 @@ test-versions:
 	go test -tags versions -count=1 -timeout=30m -v ./test/versions
 
 test-hive:
-	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=3h ./test/hive
+	$(if $(TEZLING_CLUSTER),,$(CLUSTER) with) go test -tags hive -count=1 -timeout=3h -v ./test/hive
 
 test-releases: $(HIVES:%=test-release-%)
 
