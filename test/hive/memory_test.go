@@ -127,7 +127,11 @@ func (q hungryQuery) check(t *testing.T, hive *session, rows int64) time.Duratio
 	must(t, hiverows.Diff(q.want(rows), got.Rows))
 	spills := counter(got, minicluster.TezlingCounters, "OPERATOR_SPILLS")
 	t.Logf("CPU %v, %d spills", cpu, spills)
-	if killed := counter(got, minicluster.DAGCounters, "NUM_KILLED_TASKS"); killed > 0 || q.spills && spills == 0 {
+	killed := counter(got, minicluster.DAGCounters, "NUM_KILLED_TASKS")
+	for _, dag := range got.DAGs {
+		killed -= dag.Preempted // for lack of containers, not of memory
+	}
+	if killed > 0 || q.spills && spills == 0 {
 		t.Errorf("%d attempts were killed, and %d operators spilled", killed, spills)
 	}
 	return cpu

@@ -27,6 +27,7 @@ type DAG struct {
 	Diagnostics string
 	Counters    map[string]map[string]int64 // by group, then by name
 	Revoked     int64                       // attempts that succeeded, and then lost their output
+	Preempted   int64                       // attempts that the AM killed to make room for others
 	Containers  []string                    // where each attempt started
 	Vertices    []string                    // what each attempt belongs to
 }
@@ -39,7 +40,7 @@ var attemptStarted = regexp.MustCompile(`\[Event:TASK_ATTEMPT_STARTED\]: vertexN
 
 func parseDAGs(amLog string) []DAG {
 	var dags []DAG
-	revoked := countRevoked(amLog)
+	revoked, preempted := countRevoked(amLog), countPreempted(amLog)
 	containers, vertices := make(map[string][]string), make(map[string][]string)
 	for _, m := range attemptStarted.FindAllStringSubmatch(amLog, -1) {
 		containers[m[2]] = append(containers[m[2]], m[3])
@@ -48,13 +49,13 @@ func parseDAGs(amLog string) []DAG {
 	for _, m := range dagFinished.FindAllStringSubmatch(amLog, -1) {
 		number, _ := strconv.Atoi(m[1])
 		elapsed, _ := time.ParseDuration(m[2] + "ms")
-		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]], containers[m[1]], vertices[m[1]]})
+		dags = append(dags, DAG{number, elapsed, m[3], m[4], parseCounters(m[5]), revoked[m[1]], preempted[m[1]], containers[m[1]], vertices[m[1]]})
 	}
 	slices.SortFunc(dags, func(a, b DAG) int { return cmp.Compare(a.Number, b.Number) })
 	return dags
 }
 
-var attemptFinished = regexp.MustCompile(`\[Event:TASK_ATTEMPT_FINISHED\]: .*?taskAttemptId=(attempt_\d+_\d+_(\d+)_\w+), .*?status=(\w+)`)
+var attemptFinished = regexp.MustCompile(`\[Event:TASK_ATTEMPT_FINISHED\]: .*?taskAttemptId=(attempt_\d+_\d+_(\d+)_\w+), .*?status=(\w+)(?:, errorEnum=(\w+))?`)
 
 // countRevoked counts, by DAG number, the attempts that ended again after a success.
 func countRevoked(amLog string) map[string]int64 {
@@ -67,6 +68,16 @@ func countRevoked(amLog string) map[string]int64 {
 		succeeded[attempt] = ok
 	}
 	return revoked
+}
+
+func countPreempted(amLog string) map[string]int64 {
+	preempted := make(map[string]int64)
+	for _, m := range attemptFinished.FindAllStringSubmatch(amLog, -1) {
+		if dag, cause := m[2], m[4]; cause == "INTERNAL_PREEMPTION" {
+			preempted[dag]++
+		}
+	}
+	return preempted
 }
 
 // parseCounters reads a list in which each group's name is followed by its

@@ -18,13 +18,14 @@ func TestParseDAGs(t *testing.T) {
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000000_0, timeTaken=1, status=SUCCEEDED, diagnostics=
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000001_0, timeTaken=1, status=FAILED, diagnostics=
 [Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000000_0, timeTaken=1, status=FAILED, diagnostics=
+[Event:TASK_ATTEMPT_FINISHED]: vertexName=A, taskAttemptId=attempt_17_0001_2_00_000001_1, timeTaken=1, status=KILLED, errorEnum=INTERNAL_PREEMPTION, diagnostics=
 `
 	want := []DAG{
 		{2, 3342 * time.Millisecond, Succeeded, "", map[string]map[string]int64{
 			"File System Counters": {"READ": 1, "WRITTEN": 2},
 			TezlingCounters:        {"NATIVE_TASKS": 4},
-		}, 1, []string{"container_17_0001_01_000002"}, []string{"A"}},
-		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0, nil, nil},
+		}, 1, 1, []string{"container_17_0001_01_000002"}, []string{"A"}},
+		{10, 8 * time.Millisecond, "FAILED", "Vertex failed, vertexName=A\n\tat Some.frame", map[string]map[string]int64{}, 0, 0, nil, nil},
 	}
 	if diff := cmp.Diff(want, parseDAGs(log)); diff != "" {
 		t.Error(diff)
