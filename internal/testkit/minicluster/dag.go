@@ -40,7 +40,7 @@ var attemptStarted = regexp.MustCompile(`\[Event:TASK_ATTEMPT_STARTED\]: vertexN
 
 func parseDAGs(amLog string) []DAG {
 	var dags []DAG
-	revoked, preempted := countRevoked(amLog), countPreempted(amLog)
+	revoked, preempted := countLost(amLog)
 	containers, vertices := make(map[string][]string), make(map[string][]string)
 	for _, m := range attemptStarted.FindAllStringSubmatch(amLog, -1) {
 		containers[m[2]] = append(containers[m[2]], m[3])
@@ -57,27 +57,21 @@ func parseDAGs(amLog string) []DAG {
 
 var attemptFinished = regexp.MustCompile(`\[Event:TASK_ATTEMPT_FINISHED\]: .*?taskAttemptId=(attempt_\d+_\d+_(\d+)_\w+), .*?status=(\w+)(?:, errorEnum=(\w+))?`)
 
-// countRevoked counts, by DAG number, the attempts that ended again after a success.
-func countRevoked(amLog string) map[string]int64 {
-	revoked, succeeded := make(map[string]int64), make(map[string]bool)
+// countLost counts, by DAG number, the attempts that ended again after a success, and those that the AM preempted.
+func countLost(amLog string) (revoked, preempted map[string]int64) {
+	revoked, preempted = make(map[string]int64), make(map[string]int64)
+	succeeded := make(map[string]bool)
 	for _, m := range attemptFinished.FindAllStringSubmatch(amLog, -1) {
-		attempt, dag, ok := m[1], m[2], m[3] == Succeeded
+		attempt, dag, ok, cause := m[1], m[2], m[3] == Succeeded, m[4]
 		if succeeded[attempt] && !ok {
 			revoked[dag]++
 		}
-		succeeded[attempt] = ok
-	}
-	return revoked
-}
-
-func countPreempted(amLog string) map[string]int64 {
-	preempted := make(map[string]int64)
-	for _, m := range attemptFinished.FindAllStringSubmatch(amLog, -1) {
-		if dag, cause := m[2], m[4]; cause == "INTERNAL_PREEMPTION" {
+		if cause == "INTERNAL_PREEMPTION" {
 			preempted[dag]++
 		}
+		succeeded[attempt] = ok
 	}
-	return preempted
+	return revoked, preempted
 }
 
 // parseCounters reads a list in which each group's name is followed by its
