@@ -42,6 +42,10 @@ libraries="$jars/tez/*:$jars/hadoop/*"
 quick_jvm=(
 	-XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED
 	-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Djava.net.preferIPv4Stack=true
+	# With C1 alone the default is 48 MB, which Hive's client fills.
+	-XX:ReservedCodeCacheSize=240m
+	# Standard output carries answers, so the JVM's own text must go elsewhere.
+	-Xlog:disable -Xlog:all=warning:stderr -XX:+DisplayVMOutputToStderr
 )
 
 # Containers take JAVA_HOME from the NodeManager's environment.

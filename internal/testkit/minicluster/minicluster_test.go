@@ -89,3 +89,12 @@ func TestJavaHasHadoopsJars(t *testing.T) {
 		t.Errorf("VersionInfo printed %q", out)
 	}
 }
+
+func TestTheJVMKeepsOffStandardOutput(t *testing.T) {
+	// The first two options provoke a warning. The third prints what a full code cache does.
+	t.Setenv("JAVA_OPTS", "-Xmx64m -XX:MaxNewSize=128m -XX:+PrintCodeCache")
+	out := string(Java(t, nil, "org.apache.hadoop.util.VersionInfo"))
+	if strings.Contains(out, "[warning]") || strings.Contains(out, "CodeCache") {
+		t.Errorf("the JVM's own text is in the output: %q", out)
+	}
+}
