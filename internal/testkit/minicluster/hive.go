@@ -176,6 +176,8 @@ func (h *Hive) Query(ctx context.Context, statement string) (Answer, error) {
 		err = h.answers.Decode(&answer)
 	}
 	if err != nil {
+		// The decoder reads no more, so a client that lived on would fill its pipes and block.
+		_ = h.client.Process.Kill()
 		return answer, fmt.Errorf("the client of Hive has ended; see %s: %w", h.LogFile, errors.Join(err, ctx.Err()))
 	}
 	answer.Wait = time.Since(asked)
